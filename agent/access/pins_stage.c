@@ -1,0 +1,3 @@
+#include "stage.h"
+
+const rs_stage rs_pins_stage = {0};

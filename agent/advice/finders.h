@@ -1,0 +1,16 @@
+/* The finders: each is a pure function that adds what a snapshot supports to a list of findings. */
+#pragma once
+
+#include "snapshot.h"
+
+/* Returns a zeroed finding at the end of the list, or NULL when the list is full. */
+static inline rs_finding *rs_findings_add(rs_findings *findings, const char *kind, uint64_t key) {
+    if (findings->count == RS_MAX_FINDINGS)
+        return NULL;
+    rs_finding *finding = &findings->list[findings->count++];
+    *finding = (rs_finding){.kind = kind, .key = key};
+    return finding;
+}
+
+void rs_find_sharing(const rs_snapshot *snapshot, rs_findings *findings);
+void rs_find_pinning(const rs_snapshot *snapshot, rs_findings *findings);

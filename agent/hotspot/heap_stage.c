@@ -1,0 +1,3 @@
+#include "stage.h"
+
+const rs_stage rs_heap_stage = {0};

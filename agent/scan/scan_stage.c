@@ -1,0 +1,3 @@
+#include "stage.h"
+
+const rs_stage rs_scan_stage = {0};

@@ -1,0 +1,26 @@
+/* What the JVM is, and the effective values of the flags that advice depends on. */
+#pragma once
+
+#include "snapshot/common.h"
+
+typedef enum rs_collector {
+    RS_COLLECTOR_UNKNOWN,
+    RS_COLLECTOR_SERIAL,
+    RS_COLLECTOR_PARALLEL,
+    RS_COLLECTOR_G1,
+    RS_COLLECTOR_SHENANDOAH,
+    RS_COLLECTOR_ZGC
+} rs_collector;
+
+typedef struct rs_jvm {
+    char version[64]; /* "21.0.5", "1.8.0_472" */
+    int release;      /* 8, 11, 17, ... */
+    rs_collector collector;
+    char collector_name[32]; /* "G1", "Serial", "Parallel", "Shenandoah", "ZGC", "CMS", "Epsilon" */
+    bool generational;
+    bool use_numa;           /* the effective value, which the JVM may have turned off */
+    bool use_numa_requested; /* the user gave -XX:+UseNUMA */
+    bool pins_regions;       /* a JNI critical section pins its region, and holds up no collection */
+    uint64_t max_heap_bytes;
+    uint64_t pause_goal_ns; /* G1's; 0 elsewhere */
+} rs_jvm;

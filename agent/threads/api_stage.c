@@ -1,0 +1,3 @@
+#include "stage.h"
+
+const rs_stage rs_api_stage = {0};
