@@ -24,5 +24,14 @@ void *rs_vm_symbol(const char *name);
 /* Whether an address lies in libjvm's own image. */
 bool rs_vm_owns(uintptr_t address);
 
+typedef struct rs_vm_field {
+    ptrdiff_t *offset;
+    const char *type;
+    const char *field;
+} rs_vm_field;
+
+/* Stores the offset of each field, and returns whether all exist. */
+bool rs_vm_find(const rs_vm_field *wanted, size_t count);
+
 /* One read of a field that the JVM may be changing. */
-#define RS_FIELD(type, base, offset) (*(const volatile type *)((uintptr_t)(base) + (uintptr_t)(offset)))
+#define RS_FIELD(type, base, offset) (*(type const volatile *)((uintptr_t)(base) + (uintptr_t)(offset)))

@@ -1,0 +1,81 @@
+#include "hotspot/flags.h"
+
+#include "hotspot/vmstructs.h"
+#include "snapshot/common.h"
+
+#include <string.h>
+
+#define FLAG_TYPE "JVMFlag|Flag"
+
+/* In the order in which JDKs from 17 on number them; older ones give the name. */
+static const struct {
+    const char *name;
+    size_t bytes;
+} integer_types[] = {{"bool", 1},  {"int", 4},      {"uint", 4},  {"intx", 8},
+                     {"uintx", 8}, {"uint64_t", 8}, {"size_t", 8}};
+
+typedef struct flag {
+    void *value;
+    size_t bytes; /* 0 unless it is an integer or a boolean */
+    uint32_t attributes;
+} flag;
+
+static size_t type_bytes(uintptr_t type_field) {
+    bool numbered = strcmp(rs_vm_field_type(FLAG_TYPE, "_type"), "int") == 0;
+    for (size_t i = 0; i < RS_COUNT(integer_types); i++) {
+        if (numbered ? RS_FIELD(uint32_t, type_field, 0) == i
+                     : strcmp(RS_FIELD(char *, type_field, 0), integer_types[i].name) == 0)
+            return integer_types[i].bytes;
+    }
+    return 0;
+}
+
+static flag find(const char *name) {
+    ptrdiff_t name_at = 0;
+    ptrdiff_t value_at = 0;
+    ptrdiff_t type_at = 0;
+    ptrdiff_t attributes_at = 0;
+    const rs_vm_field wanted[] = {{&name_at, FLAG_TYPE, "_name"},
+                                  {&value_at, FLAG_TYPE, "_addr"},
+                                  {&type_at, FLAG_TYPE, "_type"},
+                                  {&attributes_at, FLAG_TYPE, "_flags"}};
+    const uintptr_t *first = rs_vm_static(FLAG_TYPE, "flags");
+    const size_t *count = rs_vm_static(FLAG_TYPE, "numFlags");
+    size_t stride = rs_vm_size(FLAG_TYPE);
+    if (!rs_vm_find(wanted, RS_COUNT(wanted)) || !first || !count)
+        return (flag){0};
+    for (size_t i = 0; i < *count; i++) {
+        uintptr_t row = *first + i * stride;
+        const char *row_name = RS_FIELD(char *, row, name_at);
+        if (row_name && strcmp(row_name, name) == 0 && RS_FIELD(void *, row, value_at))
+            return (flag){RS_FIELD(void *, row, value_at), type_bytes(row + (uintptr_t)type_at),
+                          RS_FIELD(uint32_t, row, attributes_at)};
+    }
+    return (flag){0};
+}
+
+int64_t rs_flag(const char *name, int64_t otherwise) {
+    flag found = find(name);
+    if (!found.bytes)
+        return otherwise;
+    int64_t value = 0;
+    memcpy(&value, found.value, found.bytes);
+    return found.bytes == sizeof(int32_t) ? (int32_t)value : value;
+}
+
+bool rs_flag_set_by_user(const char *name) {
+    /* JDKs before 17 use the same numbers without exporting them. */
+    int64_t attributes = find(name).attributes;
+    int64_t origin = attributes & rs_vm_constant("JVMFlag::VALUE_ORIGIN_MASK", 15);
+    return (attributes & rs_vm_constant("JVMFlag::WAS_SET_ON_COMMAND_LINE", 0)) ||
+           origin == rs_vm_constant("JVMFlagOrigin::COMMAND_LINE", 1) ||
+           origin == rs_vm_constant("JVMFlagOrigin::ENVIRON_VAR", 2) ||
+           origin == rs_vm_constant("JVMFlagOrigin::CONFIG_FILE", 3);
+}
+
+bool rs_flag_write(const char *name, int64_t value) {
+    flag found = find(name);
+    if (found.bytes)
+        memcpy(found.value, &value, found.bytes);
+    return found.bytes != 0;
+}

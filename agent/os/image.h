@@ -1,0 +1,12 @@
+/* The shared library that holds an address. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct rs_image {
+    void *handle; /* for dlsym; kept for the life of the process */
+    uintptr_t start, end;
+} rs_image;
+
+bool rs_image_at(uintptr_t address, rs_image *image);
