@@ -1,0 +1,45 @@
+#include "threads/filter.h"
+
+#include "os/memory.h"
+
+#include <sys/mman.h>
+
+bool rs_filter_open(rs_filter *filter) {
+    if (!filter->bytes)
+        filter->bytes = rs_reserve(RS_FILTER_BYTES);
+    return filter->bytes != NULL;
+}
+
+void rs_filter_close(rs_filter *filter) {
+    rs_release((void *)atomic_exchange(&filter->bytes, NULL), RS_FILTER_BYTES);
+}
+
+size_t rs_filter_collect(const rs_filter *filter, int32_t *tids, size_t capacity) {
+    _Atomic uint8_t *bytes = filter->bytes;
+    size_t count = 0;
+    for (uint32_t place = 0; bytes && place <= RS_MAX_TID; place++) {
+        if (!atomic_load_explicit(&bytes[place], memory_order_relaxed))
+            continue;
+        if (count < capacity)
+            tids[count] = (int32_t)rs_filter_remap(place);
+        count++;
+    }
+    return count;
+}
+
+void rs_filter_clear_chunk(rs_filter *filter, uint32_t chunk) {
+    _Atomic uint8_t *bytes = filter->bytes;
+    if (!bytes)
+        return;
+    bytes += (size_t)chunk * RS_FILTER_CHUNK;
+    if (madvise((void *)bytes, RS_FILTER_CHUNK, MADV_DONTNEED) == 0)
+        return;
+    /* Locked memory cannot be given back. */
+    for (size_t place = 0; place < RS_FILTER_CHUNK; place++)
+        atomic_store_explicit(&bytes[place], 0, memory_order_relaxed);
+}
+
+void rs_filter_clear(rs_filter *filter) {
+    for (uint32_t chunk = 0; chunk < RS_FILTER_CHUNKS; chunk++)
+        rs_filter_clear_chunk(filter, chunk);
+}
