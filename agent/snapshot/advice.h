@@ -1,7 +1,7 @@
 /* The findings and the placement plan. */
 #pragma once
 
-#include "snapshot/common.h"
+#include "snapshot/placement.h"
 
 #define RS_MAX_FINDINGS 32
 #define RS_FINDING_REGIONS 64
@@ -27,4 +27,5 @@ typedef struct rs_findings {
 
 typedef struct rs_advice {
     rs_findings findings; /* largest effect first */
+    rs_placement placement;
 } rs_advice;
