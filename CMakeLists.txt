@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.20)
+project(regionscope VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "A JVM's heap region by region, with placement advice")
+
+option(REGIONSCOPE_STRICT "Treat compiler warnings in the product as errors" OFF)
+option(REGIONSCOPE_TESTS "Define the test targets, which need more packages" OFF)
+set(REGIONSCOPE_SANITIZE "" CACHE STRING "A value for -fsanitize=, for the C tests")
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    message(FATAL_ERROR "regionscope runs on Linux on x86-64 only")
+endif()
+
+find_package(Java 17 REQUIRED COMPONENTS Development)
+
+# The build tree has the layout of an installed one, so it can be used in place.
+include(cmake/Agent.cmake)
+include(cmake/Jars.cmake)
+include(cmake/Viewer.cmake)
+
+if(REGIONSCOPE_TESTS)
+    add_subdirectory(tests)
+endif()

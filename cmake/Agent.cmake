@@ -1,0 +1,58 @@
+# lib/libregionscope.so, and `agent-code`: the same objects as an archive, for the C tests and benches.
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(Threads REQUIRED)
+find_library(ZYDIS_LIBRARY Zydis REQUIRED)
+find_library(FFI_ARCHIVE NAMES libffi_pic.a libffi.a REQUIRED)
+
+file(REAL_PATH "${Java_JAVAC_EXECUTABLE}" javac)
+cmake_path(GET javac PARENT_PATH jdk_bin)
+find_path(JVMTI_INCLUDE_DIR jvmti.h HINTS "${jdk_bin}/../include" REQUIRED)
+
+include_directories("${PROJECT_SOURCE_DIR}/agent" "${PROJECT_SOURCE_DIR}")
+include_directories(SYSTEM "${JVMTI_INCLUDE_DIR}" "${JVMTI_INCLUDE_DIR}/linux")
+add_compile_definitions(_GNU_SOURCE "RS_VERSION=\"${PROJECT_VERSION}\"")
+add_compile_options(-Wall -Wextra "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
+if(REGIONSCOPE_SANITIZE)
+    add_compile_options(-fsanitize=${REGIONSCOPE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${REGIONSCOPE_SANITIZE})
+endif()
+
+file(GLOB_RECURSE agent_sources CONFIGURE_DEPENDS agent/*.c jni/*.c perfdata/*.c)
+add_library(agent-objects OBJECT ${agent_sources})
+target_compile_options(agent-objects PRIVATE -Wshadow -Wformat=2 -Wno-format-nonliteral
+                       -fstack-protector-strong $<$<BOOL:${REGIONSCOPE_STRICT}>:-Werror>)
+set(agent_libraries "${ZYDIS_LIBRARY}" "${FFI_ARCHIVE}" Threads::Threads ${CMAKE_DL_LIBS} m rt)
+
+add_library(agent-code STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:agent-objects>)
+target_link_libraries(agent-code PUBLIC ${agent_libraries})
+
+set(export_map "${CMAKE_CURRENT_LIST_DIR}/exports.map")
+add_library(regionscope MODULE $<TARGET_OBJECTS:agent-objects>)
+target_link_libraries(regionscope PRIVATE ${agent_libraries})
+target_link_options(regionscope PRIVATE
+    "LINKER:--version-script=${export_map}" LINKER:--exclude-libs,ALL LINKER:--as-needed
+    LINKER:-z,nodelete          # signal handlers and JNI hooks may outlive Agent_OnUnload
+    LINKER:-z,noexecstack
+    LINKER:--disable-new-dtags  # our Zydis wins over one in the application's LD_LIBRARY_PATH
+    $<$<BOOL:${REGIONSCOPE_STRICT}>:LINKER:-z,defs>)
+set_target_properties(regionscope PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
+    LINK_DEPENDS "${export_map}"
+    INSTALL_RPATH "$ORIGIN"
+    BUILD_WITH_INSTALL_RPATH ON)
+
+execute_process(COMMAND "${CMAKE_OBJDUMP}" -p "${ZYDIS_LIBRARY}" OUTPUT_VARIABLE zydis_headers)
+if(NOT zydis_headers MATCHES "SONAME +([^\n]+)")
+    message(FATAL_ERROR "${ZYDIS_LIBRARY} is not a shared library")
+endif()
+set(shipped_zydis "${PROJECT_BINARY_DIR}/lib/${CMAKE_MATCH_1}")
+configure_file("${ZYDIS_LIBRARY}" "${shipped_zydis}" COPYONLY)
+
+install(TARGETS regionscope LIBRARY DESTINATION lib)
+install(FILES "${shipped_zydis}" DESTINATION lib)

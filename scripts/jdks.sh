@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+# The JDKs that the tests run on.
+
+jdk_cache=${XDG_CACHE_HOME:-$HOME/.cache}/regionscope
+
+# find_jdk VERSION: prints its home. REGIONSCOPE_JDK_<VERSION> names one that is elsewhere.
+find_jdk() {
+    local version=$1 named=REGIONSCOPE_JDK_$1 home
+    for home in "${!named:-}" "$jdk_cache/jdk-$version/lib/jvm" "$jdk_cache/jdk-$version" \
+        /usr/lib/jvm/*-"$version"{,-*,.*}; do
+        if [[ -n $home && -x $home/bin/javac ]]; then
+            echo "$home"
+            return
+        fi
+    done
+    return 1
+}
+
+install_jdk() {
+    local version=$1
+    if ! command -v micromamba >/dev/null; then
+        say "JDK $version is missing: install micromamba so that it can be fetched, or set REGIONSCOPE_JDK_$version"
+        return 1
+    fi
+    say "installing JDK $version into $jdk_cache"
+    micromamba create -q -y -p "$jdk_cache/jdk-$version" -c conda-forge "openjdk=$version" >&2
+}
+
+# Leaves a link build/jdks/VERSION to each JDK that could be had. The harness reports the others.
+need_jdks() {
+    local version home links=$REGIONSCOPE_BUILD/jdks
+    mkdir -p "$links"
+    for version in 8 11 17 21 25; do
+        if home=$(find_jdk "$version") || { install_jdk "$version" && home=$(find_jdk "$version"); }; then
+            ln -sfn "$home" "$links/$version"
+        else
+            rm -f "$links/$version"
+        fi
+    done
+}

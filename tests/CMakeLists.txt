@@ -1,0 +1,71 @@
+# Nothing here is part of `all`. `./dev test` and `./dev bench` build the targets that they need.
+
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+find_library(SECCOMP_LIBRARY seccomp REQUIRED)
+add_link_options(LINKER:--as-needed)
+
+# Makes FOLDER/NAME.c into the target PREFIX-NAME, built as OUTPUT/NAME or OUTPUT/libNAME.so, and adds it to GROUP.
+function(add_each_c_file folder)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "SHARED" "GROUP;OUTPUT" "LIBRARIES")
+    file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.c")
+    foreach(source IN LISTS sources)
+        cmake_path(GET source STEM name)
+        set(target "${arg_OUTPUT}-${name}")
+        if(arg_SHARED)
+            add_library(${target} MODULE EXCLUDE_FROM_ALL "${source}")
+        else()
+            add_executable(${target} EXCLUDE_FROM_ALL "${source}")
+        endif()
+        set_target_properties(${target} PROPERTIES OUTPUT_NAME "${name}" C_VISIBILITY_PRESET default
+            RUNTIME_OUTPUT_DIRECTORY "${arg_OUTPUT}" LIBRARY_OUTPUT_DIRECTORY "${arg_OUTPUT}")
+        target_compile_definitions(${target} PRIVATE "RS_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
+        target_link_libraries(${target} PRIVATE ${arg_LIBRARIES} Threads::Threads ${CMAKE_DL_LIBS} m)
+        add_dependencies(${arg_GROUP} ${target})
+    endforeach()
+endfunction()
+
+add_custom_target(unit-tests)
+add_custom_target(jvm-tests)
+add_custom_target(benches)
+add_each_c_file(unit GROUP unit-tests OUTPUT unit LIBRARIES agent-code "${CMOCKA_LIBRARY}")
+add_each_c_file(jvm/native SHARED GROUP jvm-tests OUTPUT native)
+add_each_c_file(jvm/tools GROUP jvm-tests OUTPUT tools LIBRARIES "${SECCOMP_LIBRARY}")
+add_each_c_file(bench GROUP benches OUTPUT bench LIBRARIES agent-code)
+
+# The programs that tests run in the JVMs under test.
+find_system_jar(H2_JAR h2.jar)
+find_system_jar(LZ4_JAR lz4-java.jar)
+file(GLOB lucene_jar /usr/share/java/lucene-core-8*.jar)
+set(programs_jar "${CMAKE_CURRENT_BINARY_DIR}/programs.jar")
+set(program_libraries ${api_jar} "${H2_JAR}" "${LZ4_JAR}" ${lucene_jar})
+file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS jvm/programs/*.java)
+# -source and -target, since --release 8 hides sun.misc.Unsafe, with which programs read their own addresses.
+add_java_archive(programs JAR "${programs_jar}" SOURCES ${program_sources} CLASSPATH ${program_libraries}
+                 FLAGS -source 8 -target 8 -Xlint:-options -XDignore.symbol.file -nowarn)
+add_dependencies(programs api)
+
+set(programs21_jar "${CMAKE_CURRENT_BINARY_DIR}/programs21.jar")
+file(GLOB javac21 CONFIGURE_DEPENDS "${PROJECT_BINARY_DIR}/jdks/21/bin/javac")
+if(javac21)
+    file(GLOB_RECURSE program21_sources CONFIGURE_DEPENDS jvm/programs21/*.java)
+endif()
+add_java_archive(programs21 JAR "${programs21_jar}" JAVAC "${javac21}" SOURCES ${program21_sources}
+                 CLASSPATH "${programs_jar}" ${program_libraries} FLAGS -XDignore.symbol.file -nowarn)
+add_dependencies(programs21 programs)
+
+# The JUnit tests, the Java benches and their harness.
+find_system_jar(JUNIT_JAR junit-platform-console-standalone.jar)
+set(harness_jar "${CMAKE_CURRENT_BINARY_DIR}/harness.jar")
+set(harness_libraries ${viewer_jar} ${viewer_libraries} "${JUNIT_JAR}")
+file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS jvm/src/*.java)
+add_java_archive(harness-jar JAR "${harness_jar}" RELEASE 17 SOURCES ${harness_sources}
+                 CLASSPATH ${harness_libraries})
+add_dependencies(harness-jar viewer)
+
+string(JOIN ":" program_classpath "${programs_jar}" "${programs21_jar}" ${program_libraries})
+string(JOIN ":" harness_classpath "${harness_jar}" ${harness_libraries})
+configure_file(jvm/harness.in harness @ONLY)
+file(CONFIGURE OUTPUT programs.classpath CONTENT "${program_classpath}")
+
+add_dependencies(jvm-tests regionscope programs programs21 harness-jar)
+add_dependencies(benches jvm-tests)
