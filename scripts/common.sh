@@ -29,7 +29,7 @@ configure() {
 compile() {
     local dir=$1
     shift
-    ninja -C "$dir" --quiet -j "$(nproc)" "$@" | sed '/^ninja: \(Entering\|no work\)/d' >&2
+    ninja -C "$dir" --quiet -j "$(nproc)" "$@" 2>&1 | sed -E '/^(ninja: (Entering|no work)|-- )/d' >&2
 }
 
 build_product() {
