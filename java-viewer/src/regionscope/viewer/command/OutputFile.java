@@ -1,0 +1,32 @@
+package regionscope.viewer.command;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
+import regionscope.viewer.Failure;
+
+/** The file behind -o. It tells as much as the counters do, so like them it is for its owner alone. */
+public final class OutputFile {
+    private OutputFile() {
+    }
+
+    /** Not buffered. */
+    public static OutputStream create(Path path, boolean force) {
+        var creation = force ? StandardOpenOption.CREATE : StandardOpenOption.CREATE_NEW;
+        try {
+            return Channels.newOutputStream(Files.newByteChannel(path,
+                    Set.of(StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING, creation),
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))));
+        } catch (FileAlreadyExistsException e) {
+            throw new Failure(path + " exists; give another name, or --force to overwrite it");
+        } catch (IOException e) {
+            throw Failure.cannot("create " + path, e);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package regionscope.viewer.frame;
+
+import com.google.gson.JsonObject;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One whole publication of the agent.
+ *
+ * @param timestampMs when the agent last refreshed it, by the wall clock
+ * @param readMs the moment from which ages count: when it was read, or in a recording its own time
+ * @param status the collector's phase, as the bits below
+ * @param tables the JSON text of each table that is not null, by name
+ */
+public record Frame(long sequence, long timestampMs, long readMs, int status, long regionBytes,
+        List<Region> regions, References references, Map<String, String> tables) {
+    public static final int MOST_REGIONS = 4096;
+
+    public static final int MARKING = 1;
+    public static final int EVACUATING = 2;
+    public static final int UPDATING_REFERENCES = 4;
+    public static final int PAUSE = 8;
+
+    private static final List<String> STATUS_NAMES = List.of("marking", "evacuating", "updating-references", "pause");
+
+    public Frame {
+        regions = List.copyOf(regions);
+        tables = Collections.unmodifiableMap(tables);
+    }
+
+    /** Parses the table anew at each call. */
+    public Node table(String name) {
+        return Tables.parse(tables.get(name));
+    }
+
+    /** "running", "stopped" (the agent) or "exited" (the JVM). */
+    public String state() {
+        return table("jvm").get("state").text("running");
+    }
+
+    public boolean running() {
+        return "running".equals(state());
+    }
+
+    /** The same frame, for when the viewer knows more than the agent could write: that its JVM was killed. */
+    public Frame withState(String state) {
+        JsonObject jvm = table("jvm").json() instanceof JsonObject object ? object : new JsonObject();
+        jvm.addProperty("state", state);
+        var changed = new LinkedHashMap<>(tables);
+        changed.put("jvm", jvm.toString());
+        return new Frame(sequence, timestampMs, readMs, status, regionBytes, regions, references, changed);
+    }
+
+    public List<String> statusNames() {
+        return namesOfBits(status, STATUS_NAMES);
+    }
+
+    /** "exact", "approximate" or "sampled"; null without a matrix. */
+    public String referencesQuality() {
+        String quality = table("matrix").get("quality").text();
+        return "unavailable".equals(quality) ? null : quality;
+    }
+
+    public long ageMs() {
+        return Math.max(0, readMs - timestampMs);
+    }
+
+    /** Null for a table without a time. */
+    public Long ageMs(Node table) {
+        Long then = table.get("timestamp_ms").whole();
+        return then == null ? null : Math.max(0, readMs - then);
+    }
+
+    static List<String> namesOfBits(int bits, List<String> names) {
+        var set = new ArrayList<String>();
+        for (int bit = 0; bit < names.size(); bit++) {
+            if ((bits >> bit & 1) != 0) {
+                set.add(names.get(bit));
+            }
+        }
+        return set;
+    }
+}

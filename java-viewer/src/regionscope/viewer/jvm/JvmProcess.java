@@ -1,0 +1,163 @@
+package regionscope.viewer.jvm;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import regionscope.viewer.Failure;
+
+/** A process, seen through /proc alone: nothing here signals it, or needs its own hsperfdata file. */
+public record JvmProcess(long pid) {
+    private static final Path PROC = Path.of("/proc");
+    private static final int LONGEST_PID = 18;
+
+    public static boolean isPid(String word) {
+        String digits = word.strip();
+        for (int i = 0; i < digits.length(); i++) {
+            if (digits.charAt(i) < '0' || digits.charAt(i) > '9') {
+                return false;
+            }
+        }
+        return !digits.isEmpty();
+    }
+
+    /** The living process of that pid. */
+    public static JvmProcess of(String word) {
+        if (!isPid(word) || word.strip().length() > LONGEST_PID) {
+            throw Failure.usage("'" + word + "' is not a pid; 'regionscope list' shows the running JVMs");
+        }
+        var process = new JvmProcess(Long.parseLong(word.strip()));
+        ProcessStatus status = process.status();
+        if (!status.alive()) {
+            throw new Failure("there is no process " + process.pid + "; 'regionscope list' shows the running JVMs");
+        }
+        if (!status.group().equals(Long.toString(process.pid))) {
+            throw new Failure(process.pid + " is a thread of process " + status.group() + "; give that pid");
+        }
+        return process;
+    }
+
+    /** The JVMs that this user may look into, by rising pid, but for the viewer's own. */
+    public static List<JvmProcess> all() {
+        var jvms = new ArrayList<JvmProcess>();
+        try (DirectoryStream<Path> folders = Files.newDirectoryStream(PROC)) {
+            for (Path folder : folders) {
+                String name = folder.getFileName().toString();
+                if (isPid(name) && Long.parseLong(name) != ProcessHandle.current().pid()) {
+                    var process = new JvmProcess(Long.parseLong(name));
+                    if (process.isVisibleJvm()) {
+                        jvms.add(process);
+                    }
+                }
+            }
+        } catch (IOException e) {
+            throw Failure.cannot("list " + PROC, e);
+        }
+        jvms.sort(Comparator.comparingLong(JvmProcess::pid));
+        return jvms;
+    }
+
+    public boolean alive() {
+        return status().alive();
+    }
+
+    public boolean hasAgent() {
+        try {
+            return AgentFiles.in(file("fd")).isPresent();
+        } catch (IOException goneOrHidden) {
+            return false;
+        }
+    }
+
+    public Optional<AgentFiles> agent() {
+        try {
+            return AgentFiles.in(file("fd"));
+        } catch (IOException e) {
+            if (!alive()) {
+                return Optional.empty();
+            }
+            throw hidden(e);
+        }
+    }
+
+    public AgentFiles requireAgent() {
+        Optional<AgentFiles> agent = agent();
+        if (agent.isEmpty()) {
+            requireJvm();
+            throw new Failure("JVM " + pid + " does not run the agent; load it with 'regionscope attach " + pid + "'");
+        }
+        return agent.get();
+    }
+
+    void requireJvm() {
+        if (!maps("/libjvm.so")) {
+            ProcessStatus status = status();
+            throw new Failure("process " + pid + (status.alive() ? " (" + status.name() + ") is not a JVM" : " has ended")
+                    + "; 'regionscope list' shows the running JVMs");
+        }
+    }
+
+    /** Whether it has code from a file with this in its path. */
+    boolean maps(String library) {
+        return mapped(library).isPresent();
+    }
+
+    /** The path, as the process sees it, of a file from which it has code. */
+    Optional<String> mapped(String library) {
+        try (BufferedReader maps = Files.newBufferedReader(file("maps"), StandardCharsets.ISO_8859_1)) {
+            for (String line = maps.readLine(); line != null; line = maps.readLine()) {
+                if (line.contains(library) && line.contains(" r-xp ")) {
+                    return Optional.of(line.substring(line.indexOf('/')));
+                }
+            }
+        } catch (IOException e) {
+            if (alive()) {
+                throw hidden(e);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** The strings of cmdline or environ; none if they cannot be read. */
+    List<String> strings(String name) {
+        try {
+            return List.of(new String(Files.readAllBytes(file(name)), StandardCharsets.UTF_8).split("\0"));
+        } catch (IOException goneOrHidden) {
+            return List.of();
+        }
+    }
+
+    /** The way from here to what the process knows by this absolute path. */
+    Path inside(String path) {
+        return Path.of(file("root") + path);
+    }
+
+    Path file(String name) {
+        return PROC.resolve(Long.toString(pid)).resolve(name);
+    }
+
+    ProcessStatus status() {
+        return ProcessStatus.of(file(""));
+    }
+
+    private boolean isVisibleJvm() {
+        try {
+            return maps("/libjvm.so");
+        } catch (Failure hidden) {
+            return false;
+        }
+    }
+
+    private Failure hidden(IOException cause) {
+        return cause instanceof AccessDeniedException
+                ? new Failure("permission to look into process " + pid + " is denied; run as its user, or as root")
+                : Failure.cannot("look into process " + pid, cause);
+    }
+}
