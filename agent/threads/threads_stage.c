@@ -1,3 +1,149 @@
+/* Feeds the registry from the JVM's thread events, and follows renames. */
+#include "hotspot/java_thread.h"
+#include "os/cpu_timer.h"
 #include "stage.h"
+#include "threads/near_names.h"
+#include "threads/registry.h"
 
-const rs_stage rs_threads_stage = {0};
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* So many threads a second get their timer as they start. In heavier churn the rest wait for the next
+ * refresh, which most of them do not live to see. */
+#define PROMPT_STARTS 200
+/* The idle threads whose names are read again in one go. */
+#define NAMES_PER_TURN 256
+
+static _Atomic bool following;
+static _Atomic int prompt_starts;
+static _Atomic int32_t agent_tid;
+static char pattern[RS_PATTERN_SIZE];
+
+static void drop_handle(void *handle, void *argument) {
+    JNIEnv *jni = argument;
+    if (handle && jni)
+        (*jni)->DeleteGlobalRef(jni, handle);
+}
+
+static bool look_at(void *handle, char name[RS_NAME_SIZE], void *argument) {
+    rs_java_thread_name(argument, handle, name, RS_NAME_SIZE);
+    /* A thread that was found just as it ended sends no event. */
+    return rs_java_thread_alive(argument, handle);
+}
+
+static void visit(JNIEnv *jni, uint32_t others) {
+    rs_registry_visit(&(rs_visitor){look_at, drop_handle, jni}, others);
+}
+
+static void add(JNIEnv *jni, jthread thread, int32_t tid, bool starting) {
+    jobject handle = tid && tid != agent_tid ? (*jni)->NewGlobalRef(jni, thread) : NULL;
+    if (!handle)
+        return;
+    bool prompt = !starting || rs_registry_needs_names() || (prompt_starts > 0 && prompt_starts-- > 0);
+    char name[RS_NAME_SIZE];
+    if (prompt)
+        rs_java_thread_name(jni, thread, name, sizeof name);
+    drop_handle(rs_registry_add(tid, handle, prompt ? name : NULL, starting), jni);
+}
+
+static void thread_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
+    (void)jvmti;
+    if (following)
+        add(jni, thread, rs_own_tid(), true);
+}
+
+static void thread_end(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
+    (void)jvmti;
+    (void)thread;
+    if (following)
+        drop_handle(rs_registry_remove(rs_own_tid()), jni);
+}
+
+static bool set_events(jvmtiEnv *jvmti, jvmtiEventMode mode) {
+    return (*jvmti)->SetEventNotificationMode(jvmti, mode, JVMTI_EVENT_THREAD_END, NULL) ==
+               JVMTI_ERROR_NONE &&
+           (*jvmti)->SetEventNotificationMode(jvmti, mode, JVMTI_EVENT_THREAD_START, NULL) ==
+               JVMTI_ERROR_NONE;
+}
+
+static void init(rs_context *context) {
+    prompt_starts = PROMPT_STARTS;
+    following = rs_java_thread_open(context->jni) && rs_registry_open(context->options->threads) &&
+                set_events(context->jvmti, JVMTI_ENABLE);
+}
+
+static void add_running_threads(jvmtiEnv *jvmti, JNIEnv *jni) {
+    jint count = 0;
+    jthread *threads = NULL;
+    if ((*jvmti)->GetAllThreads(jvmti, &count, &threads) != JVMTI_ERROR_NONE)
+        return;
+    /* The references exist already, but -Xcheck:jni counts them against the frame's capacity. */
+    if ((*jni)->EnsureLocalCapacity(jni, count + 16) != JNI_OK)
+        (*jni)->ExceptionClear(jni);
+    for (jint i = 0; i < count; i++) {
+        add(jni, threads[i], rs_java_thread_tid(jni, threads[i]), false);
+        (*jni)->DeleteLocalRef(jni, threads[i]);
+    }
+    (*jvmti)->Deallocate(jvmti, (unsigned char *)threads);
+}
+
+static void start(rs_context *context) {
+    rs_feature_set(&context->snapshot->features, RS_FEATURE_THREADS,
+                   following ? NULL : "this JVM's threads cannot be followed");
+    context->snapshot->threads.pattern = pattern;
+    if (!following)
+        return;
+    agent_tid = rs_own_tid();
+    drop_handle(rs_registry_remove(agent_tid), context->jni);
+    add_running_threads(context->jvmti, context->jni);
+}
+
+static void configure(rs_context *context) {
+    memcpy(pattern, context->options->threads, sizeof pattern);
+    if (!following)
+        return;
+    visit(context->jni, UINT32_MAX);
+    rs_registry_select(pattern);
+}
+
+static void refresh(rs_context *context) {
+    if (following)
+        visit(context->jni, rs_registry_needs_names() ? NAMES_PER_TURN : 0);
+}
+
+static void digest(rs_context *context) {
+    if (!following)
+        return;
+    prompt_starts = PROMPT_STARTS;
+    visit(context->jni, NAMES_PER_TURN);
+
+    rs_threads *threads = &context->snapshot->threads;
+    uint64_t revision = threads->revision;
+    bool listed = rs_registry_list(threads);
+    rs_feature_set(&context->snapshot->features, RS_FEATURE_THREADS,
+                   listed ? NULL : "there is no memory for the list of threads");
+    if (threads->revision != revision && pattern[0] && !threads->matched)
+        rs_find_near_names(threads);
+}
+
+static void stop(rs_context *context) {
+    following = false;
+    agent_tid = 0;
+    if (context->exiting)
+        return;
+    set_events(context->jvmti, JVMTI_DISABLE);
+    rs_registry_close(drop_handle, context->jni);
+    rs_threads *threads = &context->snapshot->threads;
+    free(threads->list);
+    *threads = (rs_threads){.revision = threads->revision + 1};
+}
+
+const rs_stage rs_threads_stage = {.init = init,
+                                   .start = start,
+                                   .configure = configure,
+                                   .refresh = refresh,
+                                   .digest = digest,
+                                   .stop = stop,
+                                   .thread_start = thread_start,
+                                   .thread_end = thread_end};

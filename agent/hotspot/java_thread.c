@@ -1,0 +1,80 @@
+#include "hotspot/java_thread.h"
+
+#include "hotspot/vmstructs.h"
+#include "os/memory.h"
+#include "snapshot/common.h"
+
+static jfieldID name_field;
+static jfieldID native_thread_field;
+static ptrdiff_t os_thread_offset = -1;
+static ptrdiff_t tid_offset = -1;
+
+bool rs_java_thread_open(JNIEnv *jni) {
+    if (native_thread_field)
+        return true;
+    os_thread_offset = rs_vm_offset("JavaThread", "_osthread");
+    tid_offset = rs_vm_offset("OSThread", "_thread_id");
+    jclass type = (*jni)->FindClass(jni, "java/lang/Thread");
+    if (type)
+        name_field = (*jni)->GetFieldID(jni, type, "name", "Ljava/lang/String;");
+    if (name_field)
+        native_thread_field = (*jni)->GetFieldID(jni, type, "eetop", "J");
+    (*jni)->ExceptionClear(jni);
+    return native_thread_field != NULL;
+}
+
+static uintptr_t native_thread(JNIEnv *jni, jobject thread) {
+    return (uintptr_t)(*jni)->GetLongField(jni, thread, native_thread_field);
+}
+
+bool rs_java_thread_alive(JNIEnv *jni, jobject thread) {
+    return native_thread(jni, thread) != 0;
+}
+
+int32_t rs_java_thread_tid(JNIEnv *jni, jobject thread) {
+    uintptr_t native = native_thread(jni, thread);
+    uintptr_t os_thread = 0;
+    int32_t tid = 0;
+    if (!native || os_thread_offset < 0 || tid_offset < 0 ||
+        !rs_read_safely(&os_thread, native + (uintptr_t)os_thread_offset, sizeof os_thread) ||
+        !rs_read_safely(&tid, os_thread + (uintptr_t)tid_offset, sizeof tid))
+        return 0;
+    /* The JVM clears the field before it frees what we read. */
+    return native_thread(jni, thread) == native ? tid : 0;
+}
+
+/* JNI's own UTF-8 is the modified kind, in which a name with an emoji would match no pattern. */
+static void to_utf8(const jchar *units, size_t count, char *text, size_t size) {
+    static const uint8_t lead[] = {0, 0xC0, 0xE0, 0xF0};
+    size_t length = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t point = units[i];
+        if ((point & 0xFC00) == 0xD800 && i + 1 < count && (units[i + 1] & 0xFC00) == 0xDC00)
+            point = 0x10000 + ((point & 0x3FF) << 10 | (units[++i] & 0x3FFU));
+        else if (point == 0 || (point & 0xF800) == 0xD800)
+            point = 0xFFFD;
+        unsigned tail = (unsigned)(point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
+        if (length + tail + 1 >= size)
+            break;
+        text[length++] = (char)(lead[tail] | point >> (6 * tail));
+        while (tail--)
+            text[length++] = (char)(0x80 | (point >> (6 * tail) & 0x3F));
+    }
+    text[length] = '\0';
+}
+
+void rs_java_thread_name(JNIEnv *jni, jobject thread, char *name, size_t size) {
+    jchar units[RS_NAME_SIZE];
+    jsize count = 0;
+    jstring text = (*jni)->GetObjectField(jni, thread, name_field);
+    if (text) {
+        count = (*jni)->GetStringLength(jni, text);
+        count = count < RS_NAME_SIZE ? count : RS_NAME_SIZE;
+        (*jni)->GetStringRegion(jni, text, 0, count, units);
+        /* -Xcheck:jni wants this after any call that may throw. */
+        if ((*jni)->ExceptionCheck(jni))
+            count = 0;
+        (*jni)->DeleteLocalRef(jni, text);
+    }
+    to_utf8(units, (size_t)count, name, size);
+}

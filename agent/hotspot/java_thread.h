@@ -1,0 +1,18 @@
+/* What a java.lang.Thread says about itself. These are plain field reads: no safepoint and no Java code. */
+#pragma once
+
+#include <jni.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Finds the fields. False if this JVM keeps them elsewhere; then call nothing else. */
+bool rs_java_thread_open(JNIEnv *jni);
+
+/* The kernel's id of a running platform thread; 0 if it has ended, or its id cannot be told. */
+int32_t rs_java_thread_tid(JNIEnv *jni, jobject thread);
+
+bool rs_java_thread_alive(JNIEnv *jni, jobject thread);
+
+/* Writes the current name in UTF-8, cut to fit between characters. */
+void rs_java_thread_name(JNIEnv *jni, jobject thread, char *name, size_t size);

@@ -1,0 +1,128 @@
+#include "os/cpu_timer.h"
+
+#include "os/clock.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+/* The JDK wakes blocked threads with SIGRTMAX - 2, and programs count up from SIGRTMIN. */
+#define HIGHEST_SIGNAL (SIGRTMAX - 6)
+
+static rs_tick_handler *_Atomic tick_handler;
+static _Atomic int our_signal;
+
+typedef struct timer_label {
+    int32_t tid;
+    uint32_t serial;
+} timer_label;
+
+_Static_assert(sizeof(timer_label) == sizeof(union sigval), "a label travels in the signal's value");
+
+static void on_signal(int number, siginfo_t *info, void *context) {
+    static const int order[RS_REGISTERS] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP,
+                                            REG_RSI, REG_RDI, REG_R8,  REG_R9,  REG_R10, REG_R11,
+                                            REG_R12, REG_R13, REG_R14, REG_R15};
+    /* A later owner of the signal may pass its own on to us. */
+    if (number != our_signal || !info || !context || info->si_code != SI_TIMER)
+        return;
+    int saved_errno = errno;
+
+    const greg_t *saved = ((const ucontext_t *)context)->uc_mcontext.gregs;
+    rs_cpu_state state = {.pc = (uint64_t)saved[REG_RIP], .flags = (uint64_t)saved[REG_EFL]};
+    for (int i = 0; i < RS_REGISTERS; i++)
+        state.registers[i] = (uint64_t)saved[order[i]];
+
+    timer_label label;
+    memcpy(&label, &info->si_value, sizeof label);
+    rs_tick tick = {label.tid, label.serial, (uint32_t)info->si_overrun, sched_getcpu()};
+    rs_tick_handler *handler = tick_handler;
+    handler(&tick, &state);
+
+    errno = saved_errno;
+}
+
+bool rs_signal_held(void) {
+    struct sigaction present;
+    return our_signal && sigaction(our_signal, NULL, &present) == 0 && present.sa_sigaction == on_signal;
+}
+
+static bool take_signal(int number) {
+    struct sigaction previous;
+    if (sigaction(number, NULL, &previous) != 0 || previous.sa_handler != SIG_DFL)
+        return false;
+    struct sigaction ours = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
+    if (sigaction(number, &ours, &previous) != 0)
+        return false;
+    if (previous.sa_handler == SIG_DFL)
+        return true;
+    sigaction(number, &previous, NULL); /* somebody came between the two calls */
+    return false;
+}
+
+bool rs_signal_claim(rs_tick_handler *handler) {
+    tick_handler = handler;
+    if (rs_signal_held())
+        return true;
+    /* A blocked signal has an owner too, who takes it with sigwait or signalfd. */
+    sigset_t blocked;
+    if (pthread_sigmask(SIG_BLOCK, NULL, &blocked) != 0)
+        return false;
+    for (int number = HIGHEST_SIGNAL; number >= SIGRTMIN; number--) {
+        if (!sigismember(&blocked, number) && take_signal(number)) {
+            our_signal = number;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The kernel's name for the scheduler clock of one thread. */
+static clockid_t thread_clock(int32_t tid) {
+    return (clockid_t)(~(uint32_t)tid << 3 | 6);
+}
+
+static struct timespec to_timespec(uint64_t nanoseconds) {
+    return (struct timespec){(time_t)(nanoseconds / RS_SECOND), (long)(nanoseconds % RS_SECOND)};
+}
+
+/* These call the kernel directly: glibc keeps its wrappers in librt before 2.34, and allocates in them. */
+int rs_timer_start(int32_t tid, uint32_t serial, uint64_t period_ns) {
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = our_signal};
+    event._sigev_un._tid = tid;
+    memcpy(&event.sigev_value, &(timer_label){tid, serial}, sizeof event.sigev_value);
+    int timer = RS_NO_TIMER;
+    if (syscall(SYS_timer_create, thread_clock(tid), &event, &timer) != 0)
+        return RS_NO_TIMER;
+
+    /* Otherwise threads that use less than one period of CPU would never be seen. */
+    uint64_t first_ns = 1 + (serial * UINT64_C(0x9E3779B97F4A7C15) >> 16) % period_ns;
+    struct itimerspec times = {.it_interval = to_timespec(period_ns), .it_value = to_timespec(first_ns)};
+    if (syscall(SYS_timer_settime, timer, 0, &times, NULL) == 0)
+        return timer;
+    int cause = errno;
+    rs_timer_stop(timer);
+    errno = cause;
+    return RS_NO_TIMER;
+}
+
+void rs_timer_stop(int timer) {
+    syscall(SYS_timer_delete, timer);
+}
+
+uint32_t rs_timer_allowance(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_SIGPENDING, &limit) != 0 || limit.rlim_cur / 2 > UINT32_MAX)
+        return UINT32_MAX;
+    return (uint32_t)(limit.rlim_cur / 2);
+}
+
+int32_t rs_own_tid(void) {
+    return (int32_t)syscall(SYS_gettid);
+}
