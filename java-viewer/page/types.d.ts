@@ -1,0 +1,126 @@
+// What the viewer sends to the page. docs/counters.md describes the agent's tables.
+
+declare const uPlot: typeof import('uplot');
+
+type Figure = number | null;
+type RegionCounts = Record<string, number>;
+type Named = { name: string; samples: number };
+
+interface JavaThread { tid: number; name: string; selected: boolean; samples: number; regions: RegionCounts | null }
+interface HotSpot {
+    class?: string; field?: string; region?: number; samples: number; writes: number;
+    threads: Named[]; pools: Named[]; methods: Named[];
+}
+interface Finding {
+    kind: string; summary: string; evidence: Record<string, unknown>; action: string;
+    confidence: string; effect: number; regions: number[] | null;
+}
+interface Pin {
+    thread: string; method: string | null; held_ms: number; longest_ms: number; count: number;
+    holding: boolean; regions: number[] | null;
+}
+
+/** The reference matrix, cut to a bounded size by MatrixSummary.java. */
+interface References {
+    cells: number;
+    /** Triples of source, target and count: every cell, or the strongest of each region. */
+    edges: number[];
+    /** For each region, how many regions point into it, and how many it points to. */
+    sources: number[];
+    targets: number[];
+    /** The regions that have references. `bin` of them in a row share one row and column of `grid`. */
+    axis: number[];
+    bin: number;
+    grid: number[];
+}
+
+/** The parts of a frame. One that has not changed is the same object as in the frame before. */
+interface Parts {
+    kinds?: string[];
+    flags?: number[];
+    used?: Figure[];
+    live?: Figure[];
+    references?: References;
+    jvm?: { pid: number; version: string; collector: string; max_heap_bytes: Figure; main: string | null; state: string; out_of_memory: boolean };
+    agent?: { version: string; cpu_ms: Figure; options: Record<string, string> };
+    features?: Record<string, { available: boolean; reason: string | null }>;
+    heap?: {
+        region_bytes: number; joined: number; used_bytes: Figure; used_quality: string; committed_bytes: Figure;
+        live_bytes: Figure; live_quality: string; humongous_waste_bytes: Figure; pauses: Figure; pause_ms: Figure;
+        known_flags: string[]; known_status: string[];
+    };
+    scan?: {
+        number: number; timestamp_ms: number; quality: string; requested: boolean; objects: number;
+        pause_ms: number; duration_ms: number; memory_bytes: Figure; workers: Record<string, unknown>[];
+    };
+    scan_plan?: { predicted_pause_ms: Figure; pause_limit_ms: Figure; reason: string | null; surveying: boolean };
+    matrix?: { quality: string; timestamp_ms: Figure; reached_bytes: Figure; used_bytes: Figure };
+    classes?: { name: string; objects: number; bytes: number }[];
+    region_classes?: Record<string, { name: string; bytes: number }[]>;
+    humongous?: { region: number; class: string; bytes: number; waste_bytes: number }[];
+    threads?: JavaThread[];
+    selection?: { pattern: string; matched: number; near_names: string[] | null };
+    sampling?: { requested_hz: Figure; achieved_hz: Figure; window_ms: number; samples: number; heap_samples: number; yield: Figure };
+    hot?: { fields: HotSpot[]; classes: HotSpot[]; regions: HotSpot[] };
+    pins?: Pin[];
+    natives?: { method: string; calls: number; total_ms: number; regions: RegionCounts | null }[];
+    advice?: Finding[];
+    placement?: {
+        nodes: number[]; region_nodes: Figure[] | null;
+        table: { region: number; present: Figure; advised: number | string | null }[] | null;
+    };
+}
+
+/** A frame as it travels: the names of its parts with their ids. */
+interface PackedFrame { time: number; status: string[]; parts: Record<string, number> }
+interface Frame extends Parts { time: number; status: string[] }
+
+/** One point of the timeline. The times in each phase are running totals, in ms. */
+type Point = [
+    time: number, used: Figure, live: Figure, recent: Figure, collectionSet: Figure,
+    marking: number, evacuating: number, updating: number, pause: number,
+];
+
+interface SourceState {
+    state: 'live' | 'silent' | 'exited' | 'stopped' | 'recording' | 'file' | 'failed' | 'disconnected';
+    message?: string;
+    controllable: boolean;
+}
+
+/** The frame at or before a time (the newest for null), or its neighbour. */
+interface Position { at: number | null; step: -1 | 0 | 1 }
+
+interface Reply {
+    frame: PackedFrame;
+    /** Gzipped JSON in base 64 by id, for at least the parts that the page lacks. */
+    parts: Record<number, string>;
+    /** The points after the page's last; or all of them, with another edition. */
+    timeline: { edition: number; points: Point[] };
+    source: SourceState;
+}
+
+/** What a report carries. */
+interface Archive { frames: PackedFrame[]; parts: Record<number, string>; points: Point[]; source: SourceState }
+
+type Feed = (position: Position, have: number[], since: number, edition: number) => Promise<Reply>;
+
+/** A row of a panel whose regions are lit on the map. It is looked up again in every frame. */
+interface Choice { panel: string; key: string }
+
+interface Panel {
+    title: string;
+    render(frame: Frame, chosen: string | null): (Node | string | null)[];
+    regions?(frame: Frame, key: string): number[];
+}
+
+interface LegendEntry { label: string; colour?: string; ramp?: string[]; end?: string }
+
+/** One way to colour the map. */
+interface Colouring {
+    /** The colour of a region, or null where the figure is unknown. */
+    colour(region: number): string | null;
+    /** How much of the cell is solid, from 0 to 1; all of it without this. */
+    level?(region: number): number;
+    legend: LegendEntry[];
+    note?: string;
+}
