@@ -1,0 +1,80 @@
+#include "jni/holders.h"
+
+#define ROUND_SHIFT 48
+#define ENDED UINT64_C(1) /* a JNIEnv is aligned, so a key's low bit is spare */
+
+static bool same_round(uint64_t key, uint64_t other) {
+    return key >> ROUND_SHIFT == other >> ROUND_SHIFT;
+}
+
+void rs_holders_open(rs_holders *holders) {
+    if (++holders->rounds == 0)
+        holders->rounds = 1;
+    atomic_store(&holders->round, (uint64_t)holders->rounds << ROUND_SHIFT);
+}
+
+void rs_holders_close(rs_holders *holders) {
+    atomic_store(&holders->round, 0);
+}
+
+static rs_holder *remember(rs_holders *holders, uint64_t key, uint32_t index) {
+    atomic_store_explicit(rs_holders_hint(holders, key), (uint16_t)(index + 1), memory_order_relaxed);
+    return &holders->list[index];
+}
+
+rs_holder *rs_holders_search(rs_holders *holders, uint64_t key) {
+    uint32_t used = atomic_load(&holders->used);
+    for (uint32_t index = 0; index < used; index++)
+        if (atomic_load_explicit(&holders->claims[index], memory_order_relaxed) == key)
+            return remember(holders, key, index);
+    return NULL;
+}
+
+static void clear(rs_holder *holder) {
+    atomic_store_explicit(&holder->since, 0, memory_order_relaxed);
+    atomic_store_explicit(&holder->sections, 0, memory_order_relaxed);
+    atomic_store_explicit(&holder->site, 0, memory_order_relaxed);
+    atomic_store_explicit(&holder->site_count, 0, memory_order_relaxed);
+    atomic_store_explicit(&holder->depth, 0, memory_order_relaxed);
+    atomic_store_explicit(&holder->deepest, 0, memory_order_relaxed);
+}
+
+rs_holder *rs_holders_claim(rs_holders *holders, uint64_t key, int32_t tid) {
+    for (uint32_t index = 0; index < RS_HOLDERS; index++) {
+        uint64_t claim = atomic_load_explicit(&holders->claims[index], memory_order_relaxed);
+        if (same_round(claim, key))
+            continue;
+        /* A thread that slept through a change of round must not take the new round's records. */
+        if (!same_round(atomic_load(&holders->round), key))
+            return NULL;
+        if (!atomic_compare_exchange_strong(&holders->claims[index], &claim, key))
+            continue;
+        uint32_t used = atomic_load(&holders->used);
+        while (used <= index && !atomic_compare_exchange_weak(&holders->used, &used, index + 1))
+            continue;
+        rs_holder *holder = remember(holders, key, index);
+        clear(holder);
+        holder->tid = tid;
+        atomic_store_explicit(&holder->key, key, memory_order_release);
+        return holder;
+    }
+    return NULL;
+}
+
+void rs_holders_end(rs_holders *holders, rs_holder *holder) {
+    atomic_fetch_or(&holders->claims[holder - holders->list], ENDED);
+    atomic_store_explicit(&holder->since, 0, memory_order_relaxed);
+    atomic_fetch_or(&holder->key, ENDED);
+}
+
+rs_holder_state rs_holders_state(rs_holders *holders, uint32_t index) {
+    uint64_t key = atomic_load_explicit(&holders->list[index].key, memory_order_acquire);
+    if (key == 0 || !same_round(key, atomic_load_explicit(&holders->round, memory_order_relaxed)))
+        return RS_HOLDER_FREE;
+    return key & ENDED ? RS_HOLDER_ENDED : RS_HOLDER_RUNNING;
+}
+
+void rs_holders_free(rs_holders *holders, uint32_t index) {
+    atomic_store(&holders->list[index].key, 0);
+    atomic_store(&holders->claims[index], 0);
+}
