@@ -72,8 +72,8 @@ interface Parts {
 }
 
 /** A frame as it travels: the names of its parts with their ids. */
-interface PackedFrame { time: number; status: string[]; parts: Record<string, number> }
-interface Frame extends Parts { time: number; status: string[] }
+interface PackedFrame { point: Point; status: string[]; parts: Record<string, number> }
+interface Frame extends Parts { time: number; point: Point; status: string[] }
 
 /** One point of the timeline. The times in each phase are running totals, in ms. */
 type Point = [
@@ -85,6 +85,8 @@ interface SourceState {
     state: 'live' | 'silent' | 'exited' | 'stopped' | 'recording' | 'file' | 'failed' | 'disconnected';
     message?: string;
     controllable: boolean;
+    /** Of a scan asked for now, whichever frame is shown. */
+    predicted_pause_ms?: Figure;
 }
 
 /** The frame at or before a time (the newest for null), or its neighbour. */
@@ -103,9 +105,6 @@ interface Reply {
 interface Archive { frames: PackedFrame[]; parts: Record<number, string>; points: Point[]; source: SourceState }
 
 type Feed = (position: Position, have: number[], since: number, edition: number) => Promise<Reply>;
-
-/** A row of a panel whose regions are lit on the map. It is looked up again in every frame. */
-interface Choice { panel: string; key: string }
 
 interface Panel {
     title: string;

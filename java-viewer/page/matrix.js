@@ -1,0 +1,129 @@
+// The reference matrix as a heat map: a row for each source, a column for each target.
+import { KIND_COLOURS } from './colouring.js';
+import { counted } from './format.js';
+import { blank } from './grid.js';
+import { colour, ramp, shade } from './theme.js';
+
+/** Room for the axes, in CSS pixels. */
+const LEFT = 62;
+const TOP = 42;
+const STRIP = 5;
+
+/** @typedef {{row: number, column: number}} MatrixCell */
+
+export class MatrixPicture {
+    #references;
+    #stage;
+    #width;
+    #height;
+
+    /**
+     * @param {References} references
+     * @param {{width: number, height: number, scale: number}} stage in device pixels
+     */
+    constructor(references, stage) {
+        this.#references = references;
+        this.#stage = stage;
+        this.#width = stage.width / stage.scale - LEFT - 4;
+        this.#height = stage.height / stage.scale - TOP - 4;
+        this.side = Math.ceil(references.axis.length / references.bin);
+        this.most = references.grid.reduce((a, b) => Math.max(a, b), 2);
+    }
+
+    /**
+     * @param {HTMLElement} canvas
+     * @param {string[]} kinds
+     */
+    draw(canvas, kinds) {
+        const context = blank(canvas, this.#stage);
+        context.scale(this.#stage.scale, this.#stage.scale);
+        context.imageSmoothingEnabled = false;
+        context.drawImage(this.#pixels(), LEFT, TOP, this.#width, this.#height);
+        this.#drawAxes(context, kinds);
+    }
+
+    /**
+     * @param {HTMLElement} canvas
+     * @param {MatrixCell | null} cell
+     */
+    drawCursor(canvas, cell) {
+        const context = blank(canvas, this.#stage);
+        if (!cell) return;
+        const [across, down] = [this.#width / this.side, this.#height / this.side];
+        context.scale(this.#stage.scale, this.#stage.scale);
+        context.strokeStyle = colour('text');
+        context.globalAlpha = 0.6;
+        context.strokeRect(LEFT, TOP + cell.row * down, this.#width, down);
+        context.strokeRect(LEFT + cell.column * across, TOP, across, this.#height);
+    }
+
+    /**
+     * @param {number} x
+     * @param {number} y in CSS pixels
+     * @returns {MatrixCell | null}
+     */
+    cellAt(x, y) {
+        const row = Math.floor(((y - TOP) / this.#height) * this.side);
+        const column = Math.floor(((x - LEFT) / this.#width) * this.side);
+        return Math.min(row, column) >= 0 && Math.max(row, column) < this.side ? { row, column } : null;
+    }
+
+    /**
+     * The first region of a row or column.
+     * @param {number} index
+     */
+    regionOf(index) {
+        return this.#references.axis[index * this.#references.bin];
+    }
+
+    /** @param {MatrixCell} cell */
+    describe({ row, column }) {
+        const { axis, bin, grid } = this.#references;
+        const [from, to] = [row, column].map((index) => {
+            const regions = axis.slice(index * bin, (index + 1) * bin);
+            return regions.length > 1 ? `regions ${regions[0]}–${regions.at(-1)}` : `region ${regions[0]}`;
+        });
+        return `${counted(grid[row * this.side + column], 'reference')} from ${from} to ${to}.`;
+    }
+
+    /** One pixel for each cell. */
+    #pixels() {
+        const context = blank(document.createElement('canvas'), { width: this.side, height: this.side });
+        const image = context.createImageData(this.side, this.side);
+        const view = new DataView(image.data.buffer);
+        const steps = ramp('heat');
+        const zero = colour('well');
+        this.#references.grid.forEach((references, index) => {
+            const hex = references ? shade(steps, Math.log(references) / Math.log(this.most)) : zero;
+            view.setUint32(4 * index, parseInt(hex.slice(1), 16) * 256 + 255);
+        });
+        context.putImageData(image, 0, 0);
+        return context.canvas;
+    }
+
+    /**
+     * Region numbers, and a strip in the colour of each region's kind.
+     * @param {CanvasRenderingContext2D} context
+     * @param {string[]} kinds
+     */
+    #drawAxes(context, kinds) {
+        const [across, down] = [this.#width / this.side, this.#height / this.side];
+        context.font = `11px ${getComputedStyle(document.body).fontFamily}`;
+        context.textBaseline = 'middle';
+        for (let index = 0; index < this.side; index++) {
+            const region = this.regionOf(index);
+            context.fillStyle = colour(KIND_COLOURS[kinds[region]] ?? 'free');
+            context.fillRect(LEFT + index * across, TOP - STRIP - 2, across + 0.5, STRIP);
+            context.fillRect(LEFT - STRIP - 2, TOP + index * down, STRIP, down + 0.5);
+            context.fillStyle = colour('muted');
+            context.textAlign = 'center';
+            if (index % Math.ceil(56 / across) === 0) context.fillText(`${region}`, LEFT + (index + 0.5) * across, TOP - 16);
+            context.textAlign = 'right';
+            if (index % Math.ceil(32 / down) === 0) context.fillText(`${region}`, LEFT - 11, TOP + (index + 0.5) * down);
+        }
+        context.textAlign = 'center';
+        context.fillText('to region', LEFT + this.#width / 2, 8);
+        context.rotate(-Math.PI / 2);
+        context.fillText('from region', -TOP - this.#height / 2, 8);
+    }
+}

@@ -1,0 +1,47 @@
+// The hottest fields, classes and regions, with the threads and methods that touch them.
+import { h } from './dom.js';
+import { className, count, percent, unqualified } from './format.js';
+import { whyNoSamples, whyOff } from './frame.js';
+import { choosableRow, empty, name, note, row, share, table } from './widgets.js';
+
+const MOST_FIELDS = 20;
+const MOST_OTHERS = 10;
+
+/** @param {HotSpot} spot */
+function title(spot) {
+    if (spot.class == null) return `region ${spot.region}`;
+    const { field } = spot;
+    return className(spot.class) + (field ? `${/^\w/.test(field) ? '.' : ' '}${field}` : '');
+}
+
+/** @param {HotSpot} spot */
+function subject(spot) {
+    const who = (spot.threads.length > 1 && spot.pools.length ? spot.pools : spot.threads).map((each) => each.name);
+    const where = spot.methods.map((method) => unqualified(method.name));
+    const line = (/** @type {number} */ most) =>
+        [where.slice(0, most).join(', '), who.slice(0, 2 * most).join(', ')].filter(Boolean).join(' · ');
+    return h('span', name(unqualified(title(spot)), title(spot)), h('span.note', name(line(1), line(10))));
+}
+
+/** @type {Panel} */
+export const hotPanel = {
+    title: 'Hot fields',
+    render(frame, chosen) {
+        const why = whyNoSamples(frame);
+        if (why || !frame.hot) return [empty(why ?? 'No sample has fallen in the heap lately.')];
+        const list = (/** @type {string} */ heading, /** @type {HotSpot[]} */ spots) =>
+            spots.length === 0 ? null : table([heading, 'Samples', 'Writes', 'Of heap samples'], spots.map((spot) => {
+                const cells = [count(spot.samples), percent(spot.writes / spot.samples), share(spot.samples, frame.sampling?.heap_samples)];
+                return spot.region == null ? row(subject(spot), ...cells) : choosableRow(`${spot.region}`, chosen, subject(spot), ...cells);
+            }));
+        const off = whyOff(frame, 'fields');
+        return [
+            note('Samples weigh the time spent on an access, not the number of accesses.'),
+            off ? note(off) : null,
+            list('Field', frame.hot.fields.slice(0, MOST_FIELDS)),
+            list('Class', frame.hot.classes.slice(0, MOST_OTHERS)),
+            list('Region', frame.hot.regions.slice(0, MOST_OTHERS)),
+        ];
+    },
+    regions: (_, key) => [Number(key)],
+};
