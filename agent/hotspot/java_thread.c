@@ -8,10 +8,9 @@ static jfieldID name_field;
 static jfieldID native_thread_field;
 static ptrdiff_t os_thread_offset = -1;
 static ptrdiff_t tid_offset = -1;
+static _Atomic uintptr_t jni_offset; /* publishes the two offsets above */
 
-bool rs_java_thread_open(JNIEnv *jni) {
-    if (native_thread_field)
-        return true;
+static void find_fields(JNIEnv *jni) {
     os_thread_offset = rs_vm_offset("JavaThread", "_osthread");
     tid_offset = rs_vm_offset("OSThread", "_thread_id");
     jclass type = (*jni)->FindClass(jni, "java/lang/Thread");
@@ -20,11 +19,36 @@ bool rs_java_thread_open(JNIEnv *jni) {
     if (name_field)
         native_thread_field = (*jni)->GetFieldID(jni, type, "eetop", "J");
     (*jni)->ExceptionClear(jni);
-    return native_thread_field != NULL;
 }
 
 static uintptr_t native_thread(JNIEnv *jni, jobject thread) {
     return (uintptr_t)(*jni)->GetLongField(jni, thread, native_thread_field);
+}
+
+bool rs_java_thread_open(jvmtiEnv *jvmti, JNIEnv *jni) {
+    if (!native_thread_field)
+        find_fields(jni);
+    if (!native_thread_field)
+        return false;
+    /* A thread's JNIEnv is a part of its JavaThread. */
+    jthread self = NULL;
+    if (os_thread_offset >= 0 && tid_offset >= 0 &&
+        (*jvmti)->GetCurrentThread(jvmti, &self) == JVMTI_ERROR_NONE && self) {
+        uintptr_t offset = (uintptr_t)jni - native_thread(jni, self);
+        if (offset < rs_vm_size("JavaThread"))
+            jni_offset = offset;
+    }
+    return true;
+}
+
+uintptr_t rs_java_thread_of(const JNIEnv *jni) {
+    uintptr_t offset = jni_offset;
+    return offset ? (uintptr_t)jni - offset : 0;
+}
+
+int32_t rs_java_thread_own_tid(const JNIEnv *jni) {
+    uintptr_t native = rs_java_thread_of(jni);
+    return native ? RS_FIELD(int32_t, RS_FIELD(uintptr_t, native, os_thread_offset), tid_offset) : 0;
 }
 
 bool rs_java_thread_alive(JNIEnv *jni, jobject thread) {

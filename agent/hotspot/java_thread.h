@@ -1,13 +1,18 @@
 /* What a java.lang.Thread says about itself. These are plain field reads: no safepoint and no Java code. */
 #pragma once
 
-#include <jni.h>
+#include <jvmti.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-/* Finds the fields. False if this JVM keeps them elsewhere; then call nothing else. */
-bool rs_java_thread_open(JNIEnv *jni);
+/* Finds the fields. False if this JVM keeps them elsewhere; then pass no thread to the rest. */
+bool rs_java_thread_open(jvmtiEnv *jvmti, JNIEnv *jni);
+
+/* The JVM's JavaThread behind the caller's own JNIEnv, and its kernel id; 0 if they cannot be told.
+ * Plain reads, and safe in a JNI hook at any time. */
+uintptr_t rs_java_thread_of(const JNIEnv *jni);
+int32_t rs_java_thread_own_tid(const JNIEnv *jni);
 
 /* The kernel's id of a running platform thread; 0 if it has ended, or its id cannot be told. */
 int32_t rs_java_thread_tid(JNIEnv *jni, jobject thread);

@@ -69,8 +69,8 @@ static bool set_events(jvmtiEnv *jvmti, jvmtiEventMode mode) {
 
 static void init(rs_context *context) {
     prompt_starts = PROMPT_STARTS;
-    following = rs_java_thread_open(context->jni) && rs_registry_open(context->options->threads) &&
-                set_events(context->jvmti, JVMTI_ENABLE);
+    following = rs_java_thread_open(context->jvmti, context->jni) &&
+                rs_registry_open(context->options->threads) && set_events(context->jvmti, JVMTI_ENABLE);
 }
 
 static void add_running_threads(jvmtiEnv *jvmti, JNIEnv *jni) {

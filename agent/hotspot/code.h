@@ -1,0 +1,25 @@
+/* The code cache: from a program counter to the Java method that was compiled there. The JVM may free code
+ * at any time, so every answer is checked, and describes this moment. Only the agent's thread calls these. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* False if this JVM does not describe its code cache; then nothing is ever found. May be called again. */
+bool rs_code_open(void);
+
+/* Whether the JVM generated the code at this address. Safe in a signal handler. */
+bool rs_code_contains(uintptr_t pc);
+
+typedef struct rs_code {
+    uintptr_t begin; /* its first instruction */
+    uintptr_t end;
+    uintptr_t method; /* the JVM's Method; 0 for the interpreter and for stubs */
+} rs_code;
+
+/* A method that was inlined is part of its caller's code. */
+bool rs_code_at(uintptr_t pc, rs_code *code);
+
+/* Writes "package.Class.method", cut to fit. It costs several system calls. */
+bool rs_method_name(uintptr_t method, char *name, size_t size);
