@@ -1,6 +1,8 @@
 /* The agent's options. */
 #pragma once
 
+#include "text/json.h"
+
 #include <limits.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -27,4 +29,28 @@ typedef struct rs_options {
     rs_mirror_mode mirror;
     char file[PATH_MAX];     /* empty for none */
     char topology[PATH_MAX]; /* empty for the machine's */
+    char log[PATH_MAX];      /* "stderr", "off" or a path */
 } rs_options;
+
+#define RS_OPTIONS_MAX_LENGTH 16384
+#define RS_MESSAGE_SIZE 4000
+
+/* An option string, understood: the options that it leads to, and what it asks for once. */
+typedef struct rs_request {
+    rs_options options;
+    bool scan_now;
+    uint64_t scan_now_pause_ns;
+    bool names_file; /* file= was given, even if with the value that it had */
+    bool help;
+    bool stop;
+    char message[RS_MESSAGE_SIZE]; /* what is wrong, or the help if that was asked for; else empty */
+} rs_request;
+
+void rs_options_default(rs_options *options);
+
+/* Fills the request with the current options, changed in the keys that the text names. False if the text is
+ * bad: then only the request's message is of use. */
+bool rs_options_parse(const rs_options *current, const char *text, rs_request *request);
+
+/* Writes an object with every option's value as text. */
+void rs_options_describe(rs_json *json, const char *key, const rs_options *options);

@@ -1,0 +1,102 @@
+#include "hotspot/perf_memory.h"
+
+#include "hotspot/flags.h"
+#include "hotspot/vmstructs.h"
+#include "perfdata/format.h"
+
+#define SIZE_FLAG "PerfDataMemorySize"
+
+enum {
+    LARGEST_SIZE = 2 * 1024 * 1024,
+    /* The class library makes counters of its own as it is used, and an overflow drops them silently. */
+    LEFT_FOR_THE_JVM = 6 * 1024
+};
+
+static struct {
+    bool known;
+    const char *obstacle;
+    bool region_counters;
+    void *top, *end; /* where the JVM keeps these two pointers */
+    jobject perf;
+    jmethodID create_long, create_byte_array;
+} memory;
+
+void rs_perf_memory_enlarge(void) {
+    if (!rs_flag_set_by_user(SIZE_FLAG) && rs_flag("UsePerfData", 0) && !rs_flag("PerfDisableSharedMem", 1))
+        (void)rs_flag_write(SIZE_FLAG, LARGEST_SIZE);
+}
+
+static void look_up(void) {
+    if (memory.known)
+        return;
+    memory.known = true;
+    memory.top = rs_vm_static("PerfMemory", "_top");
+    memory.end = rs_vm_static("PerfMemory", "_end");
+    memory.region_counters = rs_flag("UseShenandoahGC", 0) && rs_flag("ShenandoahRegionSampling", 0);
+    if (!rs_flag("UsePerfData", 0))
+        memory.obstacle = "the JVM runs with -XX:-UsePerfData";
+    else if (rs_flag("PerfDisableSharedMem", 0))
+        memory.obstacle = "the JVM does not share its counters (-XX:+PerfDisableSharedMem)";
+    else if (!memory.top || !memory.end)
+        memory.obstacle = "the JVM does not describe its counter memory";
+}
+
+const char *rs_perf_memory_obstacle(void) {
+    look_up();
+    return memory.obstacle;
+}
+
+bool rs_perf_memory_has_region_counters(void) {
+    look_up();
+    return memory.region_counters;
+}
+
+/* Appending entries from here would race with the JVM's own appends, so it is asked to make them. */
+static bool find_perf(JNIEnv *jni) {
+    jclass type = (*jni)->FindClass(jni, "jdk/internal/perf/Perf");
+    if (!type) {
+        (*jni)->ExceptionClear(jni);
+        type = (*jni)->FindClass(jni, "sun/misc/Perf");
+    }
+    if (!type)
+        return false;
+    memory.create_long = (*jni)->GetMethodID(jni, type, "createLong", "(Ljava/lang/String;IIJ)Ljava/nio/ByteBuffer;");
+    if (!memory.create_long)
+        return false;
+    memory.create_byte_array =
+        (*jni)->GetMethodID(jni, type, "createByteArray", "(Ljava/lang/String;II[BI)Ljava/nio/ByteBuffer;");
+    /* The class has no state, so a bare instance does as well as the one behind its permission check. */
+    jobject perf = memory.create_byte_array ? (*jni)->AllocObject(jni, type) : NULL;
+    memory.perf = perf ? (*jni)->NewGlobalRef(jni, perf) : NULL;
+    return memory.perf;
+}
+
+static jobject create(JNIEnv *jni, const char *name, size_t capacity) {
+    jstring text = (*jni)->NewStringUTF(jni, name);
+    if (!text)
+        return NULL;
+    if (!capacity)
+        return (*jni)->CallObjectMethod(jni, memory.perf, memory.create_long, text, RS_PERF_VARIABLE,
+                                        RS_PERF_UNITS_NONE, (jlong)0);
+    jbyteArray empty = (*jni)->NewByteArray(jni, 1);
+    return empty ? (*jni)->CallObjectMethod(jni, memory.perf, memory.create_byte_array, text, RS_PERF_VARIABLE,
+                                            RS_PERF_UNITS_STRING, empty, (jint)capacity)
+                 : NULL;
+}
+
+void *rs_perf_memory_add(JNIEnv *jni, const char *name, size_t capacity) {
+    if (rs_perf_memory_obstacle())
+        return NULL;
+    uintptr_t room = RS_FIELD(uintptr_t, memory.end, 0) - RS_FIELD(uintptr_t, memory.top, 0);
+    if (room < rs_perf_entry_size(name, capacity) + LEFT_FOR_THE_JVM)
+        return NULL;
+    void *value = NULL;
+    if ((*jni)->PushLocalFrame(jni, 8) == JNI_OK) {
+        jobject buffer = memory.perf || find_perf(jni) ? create(jni, name, capacity) : NULL;
+        if (!(*jni)->ExceptionCheck(jni) && buffer)
+            value = (*jni)->GetDirectBufferAddress(jni, buffer);
+        (void)(*jni)->PopLocalFrame(jni, NULL);
+    }
+    (*jni)->ExceptionClear(jni);
+    return value;
+}

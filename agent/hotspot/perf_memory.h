@@ -1,0 +1,19 @@
+/* The JVM's own counter memory: the file hsperfdata_USER/PID. */
+#pragma once
+
+#include <jni.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Asks for more of it, unless the user chose a size. Only meaningful in Agent_OnLoad. */
+void rs_perf_memory_enlarge(void);
+
+/* Why no other process could read a counter there, or NULL. */
+const char *rs_perf_memory_obstacle(void);
+
+/* Whether the JVM has the names under sun.gc.shenandoah.regions in use. */
+bool rs_perf_memory_has_region_counters(void);
+
+/* Has the JVM make a long, or a string if there is a capacity, and returns the address of its value, which
+ * lasts as long as the JVM. NULL on failure, or if it would leave the JVM too little room for its own. */
+void *rs_perf_memory_add(JNIEnv *jni, const char *name, size_t capacity);

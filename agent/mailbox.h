@@ -1,0 +1,29 @@
+/* How the JVM's threads hand work to the agent's thread and wait for it. The mailbox is open exactly while
+ * that thread exists. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct rs_mail {
+    const char *request; /* an option string, or NULL; valid until it is answered */
+    bool out_of_memory;
+    bool exiting;
+} rs_mail;
+
+typedef enum rs_answer { RS_UNANSWERED, RS_ACCEPTED, RS_REFUSED } rs_answer;
+
+/* False once the JVM is exiting. */
+bool rs_mailbox_open(void);
+
+/* For the agent's thread. Waits for mail, until a time on the monotonic clock. */
+rs_mail rs_mailbox_wait(uint64_t until_ns);
+void rs_mailbox_answer(bool accepted);
+void rs_mailbox_out_of_memory_done(void);
+void rs_mailbox_close(void);
+
+/* For the JVM's threads. One request at a time; it is unanswered if the mailbox is closed, or closes. */
+rs_answer rs_mailbox_request(const char *text);
+/* Both wait until the agent's thread has dealt with it, but no longer than the limit. */
+void rs_mailbox_out_of_memory(uint64_t limit_ns);
+void rs_mailbox_exit(uint64_t limit_ns);

@@ -1,0 +1,138 @@
+#include "publish/publish.h"
+
+#include "log.h"
+#include "os/clock.h"
+#include "publish/counter_file.h"
+#include "publish/kept_file.h"
+#include "publish/mirror.h"
+
+#include <errno.h>
+#include <string.h>
+
+/* How often the kept copy is renewed when only the time has changed. */
+#define QUIET_KEEP_PERIOD (30 * RS_SECOND)
+
+static rs_run run;
+static rs_counter_file counters;
+
+static struct {
+    rs_live_file counters, control;
+    char stem[RS_LIVE_PATH_SIZE];
+    bool anonymous; /* the folder cannot be used */
+    bool failure_told;
+} live = {.counters.fd = -1, .control.fd = -1};
+
+static struct {
+    char path[PATH_MAX]; /* empty while there is nothing to keep */
+    uint64_t news, saved_ns;
+    bool failure_told;
+} kept;
+
+static void leave_folder(const char *cause) {
+    rs_log("cannot use %.*s: %s; the counters are kept in memory, where the viewer finds them by pid",
+           (int)(strrchr(live.stem, '/') - live.stem), live.stem, cause);
+    live.anonymous = true;
+}
+
+void rs_publish_open(rs_context *context) {
+    rs_run_begin(&run, context);
+    live.anonymous = live.failure_told = false;
+    const char *problem = rs_live_prepare(live.stem);
+    if (problem)
+        leave_folder(problem);
+    rs_mirror_open(context);
+}
+
+void rs_publish_close(void) {
+    rs_counter_file_close(&counters);
+    rs_live_close(&live.counters);
+    rs_live_close(&live.control);
+}
+
+int rs_publish_control_fd(void) {
+    return live.control.fd;
+}
+
+/* The counter file is revealed last, and whole: the viewer takes it as the sign that the agent runs. */
+static bool create_files(const rs_snapshot *snapshot) {
+    return rs_live_create(&live.control, live.stem, ".control", live.anonymous) &&
+           rs_live_reveal(&live.control) &&
+           rs_live_create(&live.counters, live.stem, ".counters", live.anonymous) &&
+           rs_counter_file_open(&counters, &live.counters, &snapshot->heap) &&
+           rs_counter_file_write(&counters, snapshot, &run, true) && rs_live_reveal(&live.counters);
+}
+
+/* When a write fails the files move from the folder to anonymous memory. If that fails too there are none,
+ * which is better than stale ones, until a later digest succeeds. */
+static void write_live(const rs_snapshot *snapshot, bool digested) {
+    if (live.counters.fd < 0 && !digested)
+        return;
+    while (live.counters.fd < 0 ? !create_files(snapshot)
+                                : !rs_counter_file_write(&counters, snapshot, &run, digested)) {
+        int cause = errno;
+        rs_publish_close();
+        if (live.anonymous) {
+            if (!live.failure_told)
+                rs_log("cannot publish the counters: %s; trying again each second", rs_error_text(cause));
+            live.failure_told = true;
+            return;
+        }
+        leave_folder(rs_error_text(cause));
+    }
+}
+
+static void report_kept(rs_features *features, const char *path, const char *problem) {
+    char reason[sizeof features->reason[0]] = "";
+    if (problem)
+        (void)snprintf(reason, sizeof reason, "cannot write %.160s: %s", path, problem);
+    if (problem && !kept.failure_told)
+        rs_log("%s", reason);
+    kept.failure_told |= problem != NULL;
+    rs_feature_set(features, RS_FEATURE_FILE, reason);
+}
+
+void rs_publish_keep(rs_context *context) {
+    kept.saved_ns = 0;
+    kept.failure_told = false;
+    bool fits = rs_kept_path(kept.path, context->options->file);
+    if (!fits)
+        kept.path[0] = '\0';
+    report_kept(&context->snapshot->features, context->options->file, fits ? NULL : "the path is too long");
+}
+
+static bool keep_is_due(const rs_snapshot *snapshot, rs_occasion occasion) {
+    if (!kept.path[0] || live.counters.fd < 0 || occasion == RS_ON_REFRESH)
+        return false;
+    return occasion != RS_ON_DIGEST || !kept.saved_ns || kept.news != counters.news ||
+           snapshot->now_ns - kept.saved_ns >= QUIET_KEEP_PERIOD;
+}
+
+static void write_kept(rs_snapshot *snapshot, rs_occasion occasion) {
+    const char *problem = rs_kept_save(kept.path, live.counters.fd, counters.used);
+    bool had_problem = snapshot->features.reason[RS_FEATURE_FILE][0];
+    report_kept(&snapshot->features, kept.path, problem);
+    kept.news = counters.news;
+    kept.saved_ns = snapshot->now_ns;
+    /* Whatever comes after the error would overwrite its explanation. */
+    bool freeze = occasion == RS_ON_OUT_OF_MEMORY && !problem;
+    if (freeze) {
+        kept.path[0] = '\0';
+        rs_feature_set(&snapshot->features, RS_FEATURE_FILE,
+                       "it holds the state at the first OutOfMemoryError; give file= again to go on");
+    }
+    if (freeze || had_problem != (problem != NULL))
+        write_live(snapshot, true);
+}
+
+void rs_publish(rs_context *context, rs_occasion occasion) {
+    rs_snapshot *snapshot = context->snapshot;
+    run.out_of_memory |= occasion == RS_ON_OUT_OF_MEMORY;
+    run.state = occasion == RS_ON_EXIT ? "exited" : occasion == RS_ON_STOP ? "stopped" : "running";
+    if (occasion == RS_ON_STOP)
+        rs_mirror_withdraw();
+    if (occasion <= RS_ON_REQUEST)
+        rs_mirror_update(context, live.counters.fd < 0 ? "" : live.counters.path, occasion);
+    write_live(snapshot, occasion != RS_ON_REFRESH);
+    if (keep_is_due(snapshot, occasion))
+        write_kept(snapshot, occasion);
+}

@@ -1,0 +1,76 @@
+#include "publish/table_agent.h"
+
+#include "os/clock.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static const char *const FEATURE_NAMES[] = {
+    [RS_FEATURE_REGIONS] = "regions", [RS_FEATURE_SCAN] = "scan",         [RS_FEATURE_SURVEY] = "survey",
+    [RS_FEATURE_THREADS] = "threads", [RS_FEATURE_SAMPLING] = "sampling", [RS_FEATURE_FIELDS] = "fields",
+    [RS_FEATURE_METHODS] = "methods", [RS_FEATURE_PINS] = "pins",         [RS_FEATURE_NATIVES] = "natives",
+    [RS_FEATURE_API] = "api",         [RS_FEATURE_PAGES] = "pages",       [RS_FEATURE_APPLY] = "apply",
+    [RS_FEATURE_MIRROR] = "mirror",   [RS_FEATURE_FILE] = "file"};
+_Static_assert(RS_COUNT(FEATURE_NAMES) == RS_FEATURE_COUNT, "every feature has a name");
+
+/* Arguments may hold secrets, so they are left out. A jar's path may hold spaces, but is the class path. */
+static int main_length(const char *command, const char *class_path) {
+    size_t length = class_path ? strlen(class_path) : 0;
+    bool is_jar = length && strncmp(command, class_path, length) == 0 &&
+                  (command[length] == ' ' || command[length] == '\0');
+    return (int)(is_jar ? length : strcspn(command, " "));
+}
+
+static char *property(jvmtiEnv *jvmti, const char *name) {
+    char *value = NULL;
+    return (*jvmti)->GetSystemProperty(jvmti, name, &value) == JVMTI_ERROR_NONE ? value : NULL;
+}
+
+void rs_run_begin(rs_run *run, const rs_context *context) {
+    *run = (rs_run){.options = context->options, .state = "running"};
+    jvmtiEnv *jvmti = context->jvmti;
+    char *command = property(jvmti, "sun.java.command");
+    char *class_path = property(jvmti, "java.class.path");
+    if (command)
+        (void)snprintf(run->main, sizeof run->main, "%.*s", main_length(command, class_path), command);
+    (void)(*jvmti)->Deallocate(jvmti, (unsigned char *)command);
+    (void)(*jvmti)->Deallocate(jvmti, (unsigned char *)class_path);
+}
+
+static const char *unless_empty(const char *text) {
+    return text[0] ? text : NULL;
+}
+
+void rs_table_jvm(rs_json *json, const rs_snapshot *snapshot, const rs_run *run) {
+    const rs_jvm *jvm = &snapshot->jvm;
+    rs_json_object(json, NULL);
+    rs_json_known(json, "pid", getpid());
+    rs_json_string(json, "version", unless_empty(jvm->version));
+    rs_json_string(json, "collector", unless_empty(jvm->collector_name));
+    rs_json_known(json, "max_heap_bytes", jvm->max_heap_bytes ? (int64_t)jvm->max_heap_bytes : RS_UNKNOWN);
+    rs_json_string(json, "main", unless_empty(run->main));
+    rs_json_string(json, "state", run->state);
+    rs_json_bool(json, "out_of_memory", run->out_of_memory);
+    rs_json_end_object(json);
+}
+
+void rs_table_agent(rs_json *json, const rs_snapshot *snapshot, const rs_run *run) {
+    (void)snapshot;
+    rs_json_object(json, NULL);
+    rs_json_string(json, "version", RS_VERSION);
+    rs_json_ms(json, "cpu_ms", rs_thread_cpu_ns());
+    rs_options_describe(json, "options", run->options);
+    rs_json_end_object(json);
+}
+
+void rs_table_features(rs_json *json, const rs_snapshot *snapshot) {
+    rs_json_object(json, NULL);
+    for (size_t i = 0; i < RS_FEATURE_COUNT; i++) {
+        const char *reason = unless_empty(snapshot->features.reason[i]);
+        rs_json_object(json, FEATURE_NAMES[i]);
+        rs_json_bool(json, "available", !reason);
+        rs_json_string(json, "reason", reason);
+        rs_json_end_object(json);
+    }
+    rs_json_end_object(json);
+}

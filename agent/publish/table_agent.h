@@ -1,0 +1,18 @@
+/* The tables about the JVM and the agent itself. */
+#pragma once
+
+#include "stage.h"
+
+/* What they tell beyond the snapshot. */
+typedef struct rs_run {
+    const rs_options *options;
+    const char *state; /* "running", "stopped" or "exited" */
+    bool out_of_memory;
+    char main[RS_NAME_SIZE];
+} rs_run;
+
+void rs_run_begin(rs_run *run, const rs_context *context);
+
+void rs_table_jvm(rs_json *json, const rs_snapshot *snapshot, const rs_run *run);
+void rs_table_agent(rs_json *json, const rs_snapshot *snapshot, const rs_run *run);
+void rs_table_features(rs_json *json, const rs_snapshot *snapshot);

@@ -1,0 +1,103 @@
+#include "publish/table_section.h"
+
+#include "publish/tables.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct table {
+    const char *name;
+    unsigned events;
+    void (*write)(rs_json *json, const rs_snapshot *snapshot);
+    void (*write_with_run)(rs_json *json, const rs_snapshot *snapshot, const rs_run *run);
+} table;
+
+#define PREFIX "regionscope.table."
+
+/* Those that change most often come first, so that they share pages. */
+static const table TABLES[] = {
+    {PREFIX "heap", RS_REFRESHED, .write = rs_table_heap},
+    {PREFIX "agent", RS_DIGESTED, .write_with_run = rs_table_agent},
+    {PREFIX "scan_plan", RS_DIGESTED | RS_SCANNED, .write = rs_table_scan_plan},
+    {PREFIX "sampling", RS_DIGESTED, .write = rs_table_sampling},
+    {PREFIX "jvm", RS_DIGESTED, .write_with_run = rs_table_jvm},
+    {PREFIX "features", RS_DIGESTED, .write = rs_table_features},
+    {PREFIX "selection", RS_DIGESTED, .write = rs_table_selection},
+    {PREFIX "threads", RS_DIGESTED, .write = rs_table_threads},
+    {PREFIX "hot", RS_DIGESTED, .write = rs_table_hot},
+    {PREFIX "pins", RS_DIGESTED, .write = rs_table_pins},
+    {PREFIX "natives", RS_DIGESTED, .write = rs_table_natives},
+    {PREFIX "advice", RS_DIGESTED, .write = rs_table_advice},
+    {PREFIX "placement", RS_DIGESTED, .write = rs_table_placement},
+    {PREFIX "scan", RS_SCANNED, .write = rs_table_scan},
+    {PREFIX "matrix", RS_SCANNED, .write = rs_table_matrix},
+    {PREFIX "classes", RS_SCANNED, .write = rs_table_classes},
+    {PREFIX "region_classes", RS_SCANNED, .write = rs_table_region_classes},
+    {PREFIX "humongous", RS_SCANNED, .write = rs_table_humongous},
+};
+_Static_assert(RS_COUNT(TABLES) <= RS_MAX_TABLES, "every table has a slot");
+
+enum { LEAST_CAPACITY = 1024, KEPT_BUFFER = 65536 };
+
+/* Moves every table into a new image, where one of them has more room. Changes nothing on failure. */
+static bool lay_out(rs_table_section *section, size_t grown, size_t capacity) {
+    rs_table_section next = {.json = section->json};
+    for (size_t i = 0; i < RS_COUNT(TABLES); i++) {
+        size_t wanted = i == grown ? capacity : section->slots[i].capacity;
+        next.slots[i].capacity = wanted > LEAST_CAPACITY ? wanted : LEAST_CAPACITY;
+        next.slots[i].offset = rs_image_add(&next.image, TABLES[i].name, next.slots[i].capacity);
+    }
+    if (next.image.failed) {
+        rs_image_free(&next.image);
+        return false;
+    }
+    for (size_t i = 0; section->image.size && i < RS_COUNT(TABLES); i++)
+        rs_image_set(&next.image, next.slots[i].offset, section->image.bytes + section->slots[i].offset,
+                     section->slots[i].capacity);
+    rs_image_free(&section->image);
+    *section = next;
+    return true;
+}
+
+static bool update(rs_table_section *section, size_t index, const rs_snapshot *snapshot, const rs_run *run) {
+    rs_json *json = &section->json;
+    json->length = 0;
+    json->failed = false;
+    if (TABLES[index].write)
+        TABLES[index].write(json, snapshot);
+    else
+        TABLES[index].write_with_run(json, snapshot, run);
+
+    const char *text = json->failed || !json->length ? "" : json->text;
+    size_t size = strlen(text) + 1;
+    if (size > section->slots[index].capacity && !lay_out(section, index, size + size / 2))
+        text = "";
+    size_t offset = section->slots[index].offset;
+    bool changed = strcmp(section->image.bytes + offset, text) != 0;
+    rs_image_set(&section->image, offset, text, strlen(text) + 1);
+    return changed;
+}
+
+bool rs_table_section_update(rs_table_section *section, const rs_snapshot *snapshot, const rs_run *run,
+                             unsigned events) {
+    if (!section->image.size) {
+        if (!lay_out(section, 0, 0))
+            return false;
+        events = RS_REFRESHED | RS_SCANNED | RS_DIGESTED;
+    }
+    bool news = false;
+    for (size_t i = 0; i < RS_COUNT(TABLES); i++)
+        if (TABLES[i].events & events && update(section, i, snapshot, run))
+            news |= TABLES[i].write_with_run != rs_table_agent;
+    if (section->json.capacity > KEPT_BUFFER) {
+        free(section->json.text);
+        section->json = (rs_json){0};
+    }
+    return news;
+}
+
+void rs_table_section_free(rs_table_section *section) {
+    rs_image_free(&section->image);
+    free(section->json.text);
+    *section = (rs_table_section){0};
+}
