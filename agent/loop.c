@@ -118,7 +118,7 @@ static void finish(void) {
 static bool serve_attach(const char *text) {
     bool accepted = act_on(text);
     if (loop.request.message[0])
-        rs_log("%s", loop.request.message);
+        rs_reply("%s", loop.request.message);
     if (loop.request.stop) {
         finish();
         rs_publish_close();
@@ -184,7 +184,7 @@ static void *thread_main(void *group) {
         run();
         (void)(*vm)->DetachCurrentThread(vm);
     } else {
-        rs_log("not started: the JVM would not take the agent's thread; it may be out of memory");
+        rs_reply("not started: the JVM would not take the agent's thread; it may be out of memory");
         rs_stages_abandon(&loop.context);
     }
     rs_mailbox_close();
@@ -213,7 +213,7 @@ bool rs_loop_start(const rs_context *context, rs_options *options) {
         int error = pthread_create(&thread, NULL, thread_main, system_group(context));
         if (!error)
             return pthread_detach(thread) == 0;
-        rs_log("not started: cannot create the agent's thread: %s", rs_error_text(error));
+        rs_reply("not started: cannot create the agent's thread: %s", rs_error_text(error));
         rs_mailbox_close();
     }
     rs_stages_abandon(&loop.context);

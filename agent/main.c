@@ -57,7 +57,7 @@ static bool connect_to(JavaVM *vm) {
     if (context.jvmti)
         return true;
     if (!rs_vm_open(vm)) {
-        rs_log("not started: this JVM is not HotSpot");
+        rs_reply("not started: this JVM is not HotSpot");
         return false;
     }
     jvmtiEventCallbacks callbacks = {
@@ -68,7 +68,7 @@ static bool connect_to(JavaVM *vm) {
         (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks) != JVMTI_ERROR_NONE ||
         (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_VM_INIT, NULL) != JVMTI_ERROR_NONE ||
         (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_VM_DEATH, NULL) != JVMTI_ERROR_NONE) {
-        rs_log("not started: this JVM does not offer JVMTI 1.2");
+        rs_reply("not started: this JVM does not offer JVMTI 1.2");
         return false;
     }
     context.vm = vm;
@@ -85,7 +85,7 @@ static bool take_options(const char *text, rs_request *request) {
     }
     bool good = rs_options_parse(&options, text, request);
     if (request->message[0])
-        rs_log("%s", request->message);
+        rs_reply("%s", request->message);
     if (good) {
         options = request->options;
         rs_log_direct(options.log);
@@ -98,7 +98,7 @@ static jint load_early(JavaVM *vm, const char *text) {
     if (!take_options(text, &request))
         return JNI_EINVAL;
     if (request.scan_now) {
-        rs_log("option scan-now is for a JVM that is running; at start-up give scan=PERIOD");
+        rs_reply("option scan-now is for a JVM that is running; at start-up give scan=PERIOD");
         return JNI_EINVAL;
     }
     if (request.stop && awaiting_init)
@@ -156,7 +156,8 @@ JNIEXPORT jint JNICALL Agent_OnAttach(JavaVM *vm, char *text, void *reserved) {
         return first(vm, text, reserved);
     pthread_mutex_lock(&entry_lock);
     /* The JVM takes attaches a moment before it posts VMInit. */
-    jint result = (awaiting_init ? load_early : load_late)(vm, text ? text : "");
+    jint result = (awaiting_init ? load_early : load_late)(vm, rs_reply_begin(text ? text : ""));
+    rs_reply_end();
     pthread_mutex_unlock(&entry_lock);
     return result;
 }

@@ -1,11 +1,11 @@
 #include "option_values.h"
 
 #include "advice/policy.h"
+#include "os/topology.h"
 #include "threads/pattern.h"
 
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 static const char *const WRONG_FORM = "";
 
@@ -103,12 +103,12 @@ static const char *parse_file(const rs_option *option, const char *value, rs_req
     return parse_path(option, value, request);
 }
 
-static const char *parse_folder(const rs_option *option, const char *value, rs_request *request) {
+static const char *parse_topology(const rs_option *option, const char *value, rs_request *request) {
     const char *problem = parse_path(option, value, request);
     const char *path = field(option, request);
-    struct stat status;
-    if (!problem && path[0] && (stat(path, &status) != 0 || !S_ISDIR(status.st_mode)))
-        return "the JVM sees no such folder";
+    static _Thread_local char cause[512];
+    if (!problem && path[0] && !rs_topology_check(path, cause, sizeof cause))
+        return cause;
     return problem;
 }
 
@@ -132,6 +132,6 @@ const rs_option_type rs_scan_now_option = {parse_scan_now, NULL};
 const rs_option_type rs_pattern_option = {parse_pattern, show_text};
 const rs_option_type rs_policy_option = {parse_policy, show_text};
 const rs_option_type rs_file_option = {parse_file, show_text};
-const rs_option_type rs_folder_option = {parse_folder, show_text};
+const rs_option_type rs_topology_option = {parse_topology, show_text};
 const rs_option_type rs_log_option = {parse_log, show_text};
 const rs_option_type rs_action_option = {parse_action, NULL};

@@ -37,6 +37,6 @@ extern const rs_option_type rs_scan_now_option;
 extern const rs_option_type rs_pattern_option;
 extern const rs_option_type rs_policy_option;
 extern const rs_option_type rs_file_option;
-extern const rs_option_type rs_folder_option;
+extern const rs_option_type rs_topology_option;
 extern const rs_option_type rs_log_option;
 extern const rs_option_type rs_action_option;

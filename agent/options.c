@@ -46,7 +46,7 @@ static const rs_option TABLE[] = {
     {"file", "none", "a path, where %p is the pid and %t the time, or none",
      "keep a copy of the counters, after exit too", &rs_file_option, IN(options.file)},
     {"topology", "none", "the path of a sysfs tree, or none", "plan for another machine; rules out apply",
-     &rs_folder_option, IN(options.topology)},
+     &rs_topology_option, IN(options.topology)},
     {"log", "stderr", "stderr, off, or a path", "where the agent's messages go", &rs_log_option,
      IN(options.log)},
     {"scan-now", NULL, "the longest pause allowed, from 0 to 24h", "scan a running JVM once, exactly",

@@ -39,6 +39,7 @@ target_link_options(regionscope PRIVATE
     "LINKER:--version-script=${export_map}" LINKER:--exclude-libs,ALL LINKER:--as-needed
     LINKER:-z,nodelete          # signal handlers and JNI hooks may outlive Agent_OnUnload
     LINKER:-z,noexecstack
+    LINKER:-soname,libregionscope.so  # by which a second copy finds the first
     LINKER:--disable-new-dtags  # our Zydis wins over one in the application's LD_LIBRARY_PATH
     $<$<BOOL:${REGIONSCOPE_STRICT}>:LINKER:-z,defs>)
 set_target_properties(regionscope PROPERTIES

@@ -8,7 +8,7 @@
 static const char SONAME[] = "libregionscope.so";
 
 void *rs_earlier_copy(const char *symbol) {
-    void *first = dlopen(SONAME, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    void *first = dlopen(SONAME, RTLD_LAZY | RTLD_NOLOAD);
     if (!first)
         return NULL;
     void *address = dlsym(first, symbol);
