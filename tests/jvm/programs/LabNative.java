@@ -1,0 +1,25 @@
+import java.lang.reflect.Field;
+
+/** The functions of libheaplab.so. */
+final class LabNative {
+    static {
+        System.loadLibrary("heaplab");
+    }
+
+    private LabNative() {
+    }
+
+    /** Where the object is now, with ZGC's colour bits if it has any; 0 for null. */
+    static native long addressOf(Object object);
+
+    static native long sizeOf(Object object);
+
+    static native int offsetOf(Field field);
+
+    static native void holdGlobally(Object object);
+
+    static native void holdWeakly(Object object);
+
+    /** Walks the whole heap with JVMTI, and returns the number of references met. */
+    static native long followReferences();
+}

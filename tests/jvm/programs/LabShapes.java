@@ -1,0 +1,65 @@
+import java.util.Arrays;
+import java.util.SplittableRandom;
+
+/** Big heaps of small objects, linked in an order that has nothing to do with their addresses. */
+final class LabShapes {
+    static final class Node {
+        Node left;
+        Node right;
+        Node other;
+        long value;
+    }
+
+    private static final int CLUSTER = 1 << 18;
+    private static final int FAR_EVERY = 1000;
+
+    private LabShapes() {
+    }
+
+    /**
+     * Returns the only root. "random" is a binary tree in which each node also points to any other, so every
+     * region points to every region. "clustered" keeps all but a few edges among neighbours, which leaves the
+     * matrix sparse. "list" is one chain, which no marker can share out or prefetch.
+     */
+    static Object build(String shape, int count) {
+        SplittableRandom random = new SplittableRandom(count);
+        Node[] nodes = new Node[count];
+        for (int i = 0; i < count; i++) {
+            nodes[i] = new Node();
+        }
+        int span = shape.equals("clustered") ? CLUSTER : count;
+        Node[] roots = new Node[(count + span - 1) / span];
+        for (int start = 0; start < count; start += span) {
+            int size = Math.min(span, count - start);
+            shuffle(nodes, start, size, random);
+            if (shape.equals("list")) {
+                for (int i = 1; i < size; i++) {
+                    nodes[i - 1].left = nodes[i];
+                }
+            } else {
+                linkTree(nodes, start, size, random);
+            }
+            roots[start / span] = nodes[start];
+        }
+        Arrays.fill(nodes, null);
+        return roots;
+    }
+
+    private static void shuffle(Node[] nodes, int start, int size, SplittableRandom random) {
+        for (int i = size - 1; i > 0; i--) {
+            int other = start + random.nextInt(i + 1);
+            Node node = nodes[other];
+            nodes[other] = nodes[start + i];
+            nodes[start + i] = node;
+        }
+    }
+
+    private static void linkTree(Node[] nodes, int start, int size, SplittableRandom random) {
+        for (int i = 0; i < size; i++) {
+            Node node = nodes[start + i];
+            node.left = 2L * i + 1 < size ? nodes[start + 2 * i + 1] : null;
+            node.right = 2L * i + 2 < size ? nodes[start + 2 * i + 2] : null;
+            node.other = nodes[i % FAR_EVERY == 0 ? random.nextInt(nodes.length) : start + random.nextInt(size)];
+        }
+    }
+}
