@@ -68,8 +68,8 @@ static void pass(rs_occasion occasion) {
 static void watch_out_of_memory(bool wanted) {
     jvmtiEnv *jvmti = loop.context.jvmti;
     if (wanted)
-        (void)(*jvmti)->AddCapabilities(jvmti,
-                                        &(jvmtiCapabilities){.can_generate_resource_exhaustion_heap_events = 1});
+        (void)(*jvmti)->AddCapabilities(
+            jvmti, &(jvmtiCapabilities){.can_generate_resource_exhaustion_heap_events = 1});
     (void)(*jvmti)->SetEventNotificationMode(jvmti, wanted ? JVMTI_ENABLE : JVMTI_DISABLE,
                                              JVMTI_EVENT_RESOURCE_EXHAUSTED, NULL);
 }
@@ -196,7 +196,8 @@ static jobject system_group(const rs_context *context) {
     static jobject group;
     jint count = 0;
     jthreadGroup *groups = NULL;
-    if (!group && (*context->jvmti)->GetTopThreadGroups(context->jvmti, &count, &groups) == JVMTI_ERROR_NONE) {
+    if (!group &&
+        (*context->jvmti)->GetTopThreadGroups(context->jvmti, &count, &groups) == JVMTI_ERROR_NONE) {
         group = count ? (*context->jni)->NewGlobalRef(context->jni, groups[0]) : NULL;
         (void)(*context->jvmti)->Deallocate(context->jvmti, (unsigned char *)groups);
     }

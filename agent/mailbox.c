@@ -13,7 +13,8 @@ static rs_answer answer;
 
 /* False at the deadline. */
 static bool await_change(uint64_t until_ns) {
-    struct timespec time = {.tv_sec = (time_t)(until_ns / RS_SECOND), .tv_nsec = (long)(until_ns % RS_SECOND)};
+    struct timespec time = {.tv_sec = (time_t)(until_ns / RS_SECOND),
+                            .tv_nsec = (long)(until_ns % RS_SECOND)};
     return pthread_cond_clockwait(&changed, &lock, CLOCK_MONOTONIC, &time) == 0;
 }
 

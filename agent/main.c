@@ -66,8 +66,10 @@ static bool connect_to(JavaVM *vm) {
     jvmtiEnv *jvmti = NULL;
     if ((*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2) != JNI_OK ||
         (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks) != JVMTI_ERROR_NONE ||
-        (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_VM_INIT, NULL) != JVMTI_ERROR_NONE ||
-        (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_VM_DEATH, NULL) != JVMTI_ERROR_NONE) {
+        (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_VM_INIT, NULL) !=
+            JVMTI_ERROR_NONE ||
+        (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_VM_DEATH, NULL) !=
+            JVMTI_ERROR_NONE) {
         rs_reply("not started: this JVM does not offer JVMTI 1.2");
         return false;
     }
@@ -76,7 +78,8 @@ static bool connect_to(JavaVM *vm) {
     return true;
 }
 
-/* While no loop runs. The options start from their defaults, unless the agent was already named at start-up. */
+/* While no loop runs. The options start from their defaults, unless the agent was already named at start-up.
+ */
 static bool take_options(const char *text, rs_request *request) {
     if (!awaiting_init) {
         rs_options_default(&options);

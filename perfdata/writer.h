@@ -8,7 +8,8 @@
 
 bool rs_write_at(int fd, const void *bytes, size_t count, size_t offset);
 
-/* A run of entries kept in memory, of which only the pages that changed are written. Start with a zeroed one. */
+/* A run of entries kept in memory, of which only the pages that changed are written. Start with a zeroed one.
+ */
 typedef struct rs_image {
     char *bytes;
     bool *dirty; /* for each page */

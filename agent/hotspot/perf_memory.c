@@ -60,7 +60,8 @@ static bool find_perf(JNIEnv *jni) {
     }
     if (!type)
         return false;
-    memory.create_long = (*jni)->GetMethodID(jni, type, "createLong", "(Ljava/lang/String;IIJ)Ljava/nio/ByteBuffer;");
+    memory.create_long =
+        (*jni)->GetMethodID(jni, type, "createLong", "(Ljava/lang/String;IIJ)Ljava/nio/ByteBuffer;");
     if (!memory.create_long)
         return false;
     memory.create_byte_array =
@@ -79,8 +80,8 @@ static jobject create(JNIEnv *jni, const char *name, size_t capacity) {
         return (*jni)->CallObjectMethod(jni, memory.perf, memory.create_long, text, RS_PERF_VARIABLE,
                                         RS_PERF_UNITS_NONE, (jlong)0);
     jbyteArray empty = (*jni)->NewByteArray(jni, 1);
-    return empty ? (*jni)->CallObjectMethod(jni, memory.perf, memory.create_byte_array, text, RS_PERF_VARIABLE,
-                                            RS_PERF_UNITS_STRING, empty, (jint)capacity)
+    return empty ? (*jni)->CallObjectMethod(jni, memory.perf, memory.create_byte_array, text,
+                                            RS_PERF_VARIABLE, RS_PERF_UNITS_STRING, empty, (jint)capacity)
                  : NULL;
 }
 

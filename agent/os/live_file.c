@@ -28,6 +28,20 @@ static draft_path draft_of(const rs_live_file *file) {
     return draft;
 }
 
+static bool still_has_name(int fd) {
+    struct stat status;
+    return fstat(fd, &status) == 0 && status.st_nlink;
+}
+
+/* In a JVM started with its standard streams closed, what it prints would otherwise land in our file. */
+static int above_standard_streams(int fd) {
+    if (fd < 0 || fd > STDERR_FILENO)
+        return fd;
+    int moved = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(fd);
+    return moved;
+}
+
 /* A lock, unlike a pid, means the same in every pid namespace that shares the folder. */
 static void remove_if_abandoned(int folder, const char *name) {
     if (!strstr(name, ".counters") && !strstr(name, ".control"))
@@ -35,7 +49,7 @@ static void remove_if_abandoned(int folder, const char *name) {
     int fd = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0)
         return;
-    if (flock(fd, LOCK_EX | LOCK_NB) == 0)
+    if (flock(fd, LOCK_EX | LOCK_NB) == 0 && still_has_name(fd))
         (void)unlinkat(folder, name, 0);
     close(fd);
 }
@@ -77,11 +91,10 @@ const char *rs_live_prepare(char stem[RS_LIVE_PATH_SIZE]) {
 /* Another agent's sweep can take the new file before it is locked; then it is made again. */
 static bool create_named(rs_live_file *file) {
     for (int attempt = 0; attempt < 100; attempt++) {
-        file->fd = open(draft_of(file).text, O_RDWR | O_CREAT | O_EXCL | O_NOFOLLOW | O_CLOEXEC, 0600);
+        file->fd = above_standard_streams(open(draft_of(file).text, O_RDWR | O_CREAT | O_EXCL | O_NOFOLLOW | O_CLOEXEC, 0600));
         if (file->fd < 0)
             return false;
-        struct stat status;
-        if (flock(file->fd, LOCK_EX | LOCK_NB) == 0 && fstat(file->fd, &status) == 0 && status.st_nlink)
+        if (flock(file->fd, LOCK_EX) == 0 && still_has_name(file->fd))
             return true;
         rs_live_close(file);
     }
@@ -89,7 +102,7 @@ static bool create_named(rs_live_file *file) {
 }
 
 static bool create_anonymous(rs_live_file *file) {
-    file->fd = memfd_create(file->path + strlen(PARENT), MFD_CLOEXEC);
+    file->fd = above_standard_streams(memfd_create(file->path + strlen(PARENT), MFD_CLOEXEC));
     (void)snprintf(file->path, sizeof file->path, "/proc/%d/fd/%d", (int)getpid(), file->fd);
     return file->fd >= 0;
 }

@@ -22,7 +22,8 @@ bool rs_kept_path(char path[PATH_MAX], const char *pattern) {
             struct tm fields;
             if (*pattern == 'p')
                 (void)snprintf(piece, sizeof piece, "%d", (int)getpid());
-            else if (!localtime_r(&now, &fields) || !strftime(piece, sizeof piece, "%Y-%m-%d_%H-%M-%S", &fields))
+            else if (!localtime_r(&now, &fields) ||
+                     !strftime(piece, sizeof piece, "%Y-%m-%d_%H-%M-%S", &fields))
                 return false;
         }
         if (length + strlen(piece) >= PATH_MAX)
@@ -46,7 +47,8 @@ static const char *check_replaceable(const char *path) {
     if (fd < 0)
         return rs_error_text(errno);
     char magic[RS_PERF_MAGIC_SIZE];
-    bool counters = read(fd, magic, sizeof magic) == sizeof magic && !memcmp(magic, RS_PERF_MAGIC, sizeof magic);
+    bool counters =
+        read(fd, magic, sizeof magic) == sizeof magic && !memcmp(magic, RS_PERF_MAGIC, sizeof magic);
     close(fd);
     return counters ? NULL : "it exists, and is not a counter file";
 }

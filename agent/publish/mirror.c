@@ -19,7 +19,7 @@ static const char *const HEADER_NAMES[] = {"timestamp", "max_regions", "region_s
 
 /* The counters under one prefix. They are made in the order of the fields, as far as there is room. */
 typedef struct bank {
-    uint32_t made;
+    uint32_t made, regions;
     uint64_t *header[HEADER_COUNT];
     uint64_t *words[RS_MAX_REGIONS];
     char *rows[RS_MAX_REGIONS];
@@ -86,14 +86,15 @@ static bool make_next(JNIEnv *jni, bank *counters, const char *prefix, uint32_t 
         return counters->words[index];
     }
     index -= regions;
-    counters->rows[index] =
-        rs_perf_memory_add(jni, rs_region_counter(prefix, index, "matrix").text, rs_matrix_length(regions) + 1);
+    counters->rows[index] = rs_perf_memory_add(jni, rs_region_counter(prefix, index, "matrix").text,
+                                               rs_matrix_length(regions) + 1);
     return counters->rows[index];
 }
 
 /* Makes what is missing, as far as it can, and returns the number of counters that still are. */
 static uint32_t complete(JNIEnv *jni, rs_mirror_mode mode, uint32_t regions) {
     bank *counters = &banks[mode];
+    counters->regions = regions;
     uint32_t wanted = HEADER_COUNT + 2 * regions;
     while (counters->made < wanted && make_next(jni, counters, NAMINGS[mode].prefix, regions))
         counters->made++;
@@ -159,9 +160,11 @@ static void show(rs_context *context, const char *path) {
     mirror.scan_revision = snapshot->scan.revision;
 }
 
-static const char *obstacle(rs_mirror_mode mode) {
+static const char *obstacle(rs_mirror_mode mode, uint32_t regions) {
     if (mode == RS_MIRROR_OFF)
         return "turned off by mirror=off";
+    if (!regions || (banks[mode].made && banks[mode].regions != regions))
+        return "the regions cannot be read";
     const char *reason = rs_perf_memory_obstacle();
     if (!reason && mode == RS_MIRROR_SHENANDOAH && rs_perf_memory_has_region_counters())
         return "the JVM publishes Shenandoah's region counters itself";
@@ -174,10 +177,11 @@ void rs_mirror_update(rs_context *context, const char *path, rs_occasion occasio
         return;
     mirror.scan_number = snapshot->scan.number;
     rs_mirror_mode mode = context->options->mirror;
-    const char *reason = obstacle(mode);
+    const char *reason = obstacle(mode, snapshot->heap.count);
     if (reason || mirror.shown != &banks[mode])
         rs_mirror_withdraw();
-    if (!reason && !mirror.sequence && occasion != RS_ON_REQUEST && snapshot->now_ns - mirror.opened_ns < DELAY)
+    if (!reason && !mirror.sequence && occasion != RS_ON_REQUEST &&
+        snapshot->now_ns - mirror.opened_ns < DELAY)
         return;
     if (!reason && !make_common(context->jni))
         reason = "no room in the JVM's PerfDataMemorySize; the counter file has everything";

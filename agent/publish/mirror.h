@@ -1,5 +1,5 @@
-/* The header, words and matrix rows again, in the JVM's own hsperfdata, where jcmd and jstat find them by pid.
- * The JVM never frees a counter, so they are made once and serve every later start of the agent. */
+/* The header, words and matrix rows again, in the JVM's own hsperfdata, where jcmd and jstat find them by
+ * pid. The JVM never frees a counter, so they are made once and serve every later start of the agent. */
 #pragma once
 
 #include "publish/publish.h"

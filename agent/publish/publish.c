@@ -67,6 +67,9 @@ static bool create_files(const rs_snapshot *snapshot) {
 static void write_live(const rs_snapshot *snapshot, bool digested) {
     if (live.counters.fd < 0 && !digested)
         return;
+    /* The regions turned out to be unreadable after all, or became readable. */
+    if (counters.regions.count != snapshot->heap.count)
+        rs_publish_close();
     while (live.counters.fd < 0 ? !create_files(snapshot)
                                 : !rs_counter_file_write(&counters, snapshot, &run, digested)) {
         int cause = errno;

@@ -8,6 +8,7 @@
 bool rs_region_section_open(rs_region_section *section, const rs_heap *heap, const char *path) {
     rs_image *image = &section->image;
     *image = (rs_image){0};
+    section->count = heap->count;
     (void)rs_image_extend(image, sizeof(rs_perf_prologue));
     size_t version = rs_image_add(image, RS_VERSION_COUNTER, 0);
     section->sequence = rs_image_add(image, RS_SEQUENCE_COUNTER, 0);
@@ -47,6 +48,7 @@ void rs_region_section_update(rs_region_section *section, const rs_heap *heap) {
         }
     }
     rs_image_set(&section->image, section->kinds, kinds, heap->count);
-    rs_image_set(&section->image, section->remainders, remainders, (size_t)heap->count * RS_REMAINDERS_LENGTH);
+    rs_image_set(&section->image, section->remainders, remainders,
+                 (size_t)heap->count * RS_REMAINDERS_LENGTH);
     rs_image_set_long(&section->image, section->status, heap->status);
 }

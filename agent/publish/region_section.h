@@ -1,5 +1,5 @@
-/* The start of the counter file: the prologue, the header counters, and what each refresh says of the regions.
- * Nothing in it ever moves. */
+/* The start of the counter file: the prologue, the header counters, and what each refresh says of the
+ * regions. Nothing in it ever moves. */
 #pragma once
 
 #include "perfdata/writer.h"
@@ -8,6 +8,7 @@
 /* The fields are the offsets of values in the image, and so in the file. */
 typedef struct rs_region_section {
     rs_image image;
+    uint32_t count; /* of regions */
     size_t sequence, timestamp; /* neighbours, in this order */
     size_t status, kinds, remainders;
     uint32_t word_offsets[RS_MAX_REGIONS];
