@@ -19,6 +19,7 @@ find_package(Java 17 REQUIRED COMPONENTS Development)
 include(cmake/Agent.cmake)
 include(cmake/Jars.cmake)
 include(cmake/Viewer.cmake)
+include(cmake/Extras.cmake)
 
 if(REGIONSCOPE_TESTS)
     add_subdirectory(tests)

@@ -27,10 +27,10 @@ file(GLOB_RECURSE agent_sources CONFIGURE_DEPENDS agent/*.c jni/*.c perfdata/*.c
 add_library(agent-objects OBJECT ${agent_sources})
 target_compile_options(agent-objects PRIVATE -Wshadow -Wformat=2 -Wno-format-nonliteral
                        -fstack-protector-strong $<$<BOOL:${REGIONSCOPE_STRICT}>:-Werror>)
-set(agent_libraries "${ZYDIS_LIBRARY}" "${FFI_ARCHIVE}" Threads::Threads ${CMAKE_DL_LIBS} m rt)
+set(agent_libraries "${FFI_ARCHIVE}" Threads::Threads ${CMAKE_DL_LIBS} m rt)
 
 add_library(agent-code STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:agent-objects>)
-target_link_libraries(agent-code PUBLIC ${agent_libraries})
+target_link_libraries(agent-code PUBLIC ${agent_libraries} "${ZYDIS_LIBRARY}")
 
 set(export_map "${CMAKE_CURRENT_LIST_DIR}/exports.map")
 add_library(regionscope MODULE $<TARGET_OBJECTS:agent-objects>)
@@ -40,20 +40,18 @@ target_link_options(regionscope PRIVATE
     LINKER:-z,nodelete          # signal handlers and JNI hooks may outlive Agent_OnUnload
     LINKER:-z,noexecstack
     LINKER:-soname,libregionscope.so  # by which a second copy finds the first
-    LINKER:--disable-new-dtags  # our Zydis wins over one in the application's LD_LIBRARY_PATH
     $<$<BOOL:${REGIONSCOPE_STRICT}>:LINKER:-z,defs>)
 set_target_properties(regionscope PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
-    LINK_DEPENDS "${export_map}"
-    INSTALL_RPATH "$ORIGIN"
-    BUILD_WITH_INSTALL_RPATH ON)
+    LINK_DEPENDS "${export_map}")
 
+# The agent opens Zydis from $ORIGIN/regionscope when it takes its first sample.
 execute_process(COMMAND "${CMAKE_OBJDUMP}" -p "${ZYDIS_LIBRARY}" OUTPUT_VARIABLE zydis_headers)
 if(NOT zydis_headers MATCHES "SONAME +([^\n]+)")
     message(FATAL_ERROR "${ZYDIS_LIBRARY} is not a shared library")
 endif()
-set(shipped_zydis "${PROJECT_BINARY_DIR}/lib/${CMAKE_MATCH_1}")
+set(shipped_zydis "${PROJECT_BINARY_DIR}/lib/regionscope/${CMAKE_MATCH_1}")
 configure_file("${ZYDIS_LIBRARY}" "${shipped_zydis}" COPYONLY)
 
 install(TARGETS regionscope LIBRARY DESTINATION lib)
-install(FILES "${shipped_zydis}" DESTINATION lib)
+install(FILES "${shipped_zydis}" DESTINATION lib/regionscope)

@@ -3,9 +3,13 @@ package regionscope.test;
 import static org.junit.jupiter.api.Assertions.fail;
 
 import com.google.gson.JsonObject;
+import com.sun.tools.attach.AttachNotSupportedException;
+import com.sun.tools.attach.VirtualMachine;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -62,6 +66,21 @@ public final class Target extends Child {
         command.add(String.valueOf(pid()));
         command.addAll(List.of(words));
         return Command.run(command).ok();
+    }
+
+    /** The same diagnostic command without jcmd's start-up: it is sent from this JVM. */
+    public String diagnose(String... words) {
+        try {
+            VirtualMachine attached = VirtualMachine.attach(String.valueOf(pid()));
+            try (InputStream answer = (InputStream) attached.getClass().getMethod("executeJCmd", String.class)
+                    .invoke(attached, String.join(" ", words))) {
+                return new String(answer.readAllBytes(), StandardCharsets.UTF_8);
+            } finally {
+                attached.detach();
+            }
+        } catch (AttachNotSupportedException | IOException | ReflectiveOperationException e) {
+            return fail(String.join(" ", words) + " failed on " + this, e);
+        }
     }
 
     /** Runs its own JDK's jstat, which must succeed. The caller names the target: local://PID or file:PATH. */

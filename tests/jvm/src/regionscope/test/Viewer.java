@@ -6,6 +6,7 @@ import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import regionscope.viewer.Main;
 
 /** Runs the viewer. */
 public final class Viewer {
@@ -17,14 +18,8 @@ public final class Viewer {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         String[] words = Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new);
-        try {
-            int status = (Integer) Class.forName("regionscope.viewer.Main")
-                    .getMethod("run", String[].class, PrintWriter.class, PrintWriter.class)
-                    .invoke(null, words, new PrintWriter(out), new PrintWriter(err));
-            return new Result(status, out.toString(), err.toString());
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(e);
-        }
+        int status = Main.run(words, new PrintWriter(out), new PrintWriter(err));
+        return new Result(status, out.toString(), err.toString());
     }
 
     /** Adds --json; it must succeed. */

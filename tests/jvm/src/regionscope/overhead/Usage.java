@@ -1,0 +1,35 @@
+package regionscope.overhead;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import regionscope.test.Build;
+import regionscope.test.Command;
+import regionscope.test.Target;
+
+/** What a running JVM has used so far. */
+final class Usage {
+    private Usage() {
+    }
+
+    static double cpuSeconds(Target target) {
+        return Long.parseLong(Command.run(Build.tool("cpu_time"), target.pid()).ok().strip()) / 1e9;
+    }
+
+    /** Of the agent's threads, ended ones too, as the agent publishes it. */
+    static double agentCpuSeconds(Target target) {
+        return target.json("status").getAsJsonObject("agent").get("cpu_ms").getAsDouble() / 1e3;
+    }
+
+    /** Mapped files count, so the counter file and the agent's code do. */
+    static double residentMib(Target target) {
+        try {
+            String line = Files.readAllLines(Path.of("/proc/" + target.pid() + "/smaps_rollup")).stream()
+                    .filter(text -> text.startsWith("Rss:")).findFirst().orElseThrow();
+            return Long.parseLong(line.replaceAll("\\D", "")) / 1024.0;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
