@@ -1,12 +1,10 @@
 # shellcheck shell=bash
 # The JDKs that the tests run on.
 
-jdk_cache=${XDG_CACHE_HOME:-$HOME/.cache}/regionscope
-
 # find_jdk VERSION: prints its home. REGIONSCOPE_JDK_<VERSION> names one that is elsewhere.
 find_jdk() {
     local version=$1 named=REGIONSCOPE_JDK_$1 home
-    for home in "${!named:-}" "$jdk_cache/jdk-$version/lib/jvm" "$jdk_cache/jdk-$version" \
+    for home in "${!named:-}" "${cache:?}/jdk-$version/lib/jvm" "$cache/jdk-$version" \
         /usr/lib/jvm/*-"$version"{,-*,.*}; do
         if [[ -n $home && -x $home/bin/javac ]]; then
             echo "$home"
@@ -22,8 +20,8 @@ install_jdk() {
         say "JDK $version is missing: install micromamba so that it can be fetched, or set REGIONSCOPE_JDK_$version"
         return 1
     fi
-    say "installing JDK $version into $jdk_cache"
-    micromamba create -q -y -p "$jdk_cache/jdk-$version" -c conda-forge "openjdk=$version" >&2
+    say "installing JDK $version into $cache"
+    micromamba create -q -y -p "$cache/jdk-$version" -c conda-forge "openjdk=$version" >&2
 }
 
 # Leaves a link build/jdks/VERSION to each JDK that could be had. The harness reports the others.

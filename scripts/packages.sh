@@ -1,13 +1,25 @@
 # shellcheck shell=bash
 # The Debian and npm packages that each command needs.
 
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/regionscope
+
+apt_get_as_root() {
+    local as_root=()
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null || die "there is no sudo here; as root, run: apt-get $*"
+        as_root=(sudo)
+    fi
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@" >/dev/null
+}
+
+update_package_lists() {
+    [[ ${lists_updated:-} ]] || apt_get_as_root update || say "apt-get update failed; using the lists at hand"
+    lists_updated=yes
+}
+
 # need PACKAGE...: installs those that are missing. COMMAND:PACKAGE is satisfied by COMMAND on the PATH too.
 need() {
-    local entry missing=() installed as_root=()
-    if ! command -v dpkg-query >/dev/null; then
-        say "this is not a Debian system; make sure that you have the like of: ${*#*:}"
-        return
-    fi
+    local entry missing=() installed
     installed=$(dpkg-query -W -f ' ${Package}=${db:Status-Status} ' "${@#*:}" 2>/dev/null || true)
     for entry in "$@"; do
         [[ $entry == *:* ]] && command -v "${entry%:*}" >/dev/null && continue
@@ -15,15 +27,25 @@ need() {
     done
     ((${#missing[@]})) || return 0
 
-    if ((EUID != 0)); then
-        command -v sudo >/dev/null || die "there is no sudo here; as root, run: apt-get install ${missing[*]}"
-        as_root=(sudo)
+    if ! command -v apt-get >/dev/null; then
+        say "there is no apt-get here; going on in the hope that you have the like of: ${missing[*]}"
+        return
     fi
     say "installing ${missing[*]}"
-    local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
-    "${apt[@]}" update >&2 || say "apt-get update failed; trying with the package lists at hand"
-    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null ||
-        die "could not install: ${missing[*]}"
+    update_package_lists
+    apt_get_as_root install -y --no-install-recommends "${missing[@]}" || die "could not install: ${missing[*]}"
+}
+
+# Unpacked into the cache, since installing the package would start a server that listens on every address.
+need_prometheus() {
+    local dir=$cache/prometheus
+    PATH=$PATH:$dir/usr/bin
+    ! command -v prometheus promtool >/dev/null && command -v apt-get >/dev/null || return 0
+    say "unpacking prometheus into $dir"
+    update_package_lists
+    mkdir -p "$dir"
+    (cd "$dir" && apt-get -qq -o APT::Sandbox::User="$(id -un)" download prometheus &&
+        dpkg-deb -x prometheus_*.deb . && rm prometheus_*.deb)
 }
 
 need_build_packages() {
@@ -43,8 +65,8 @@ need_sanitizers() {
 }
 
 need_jvm_test_packages() {
-    need tmux:tmux numactl:numactl promtool:prometheus qemu-system-x86_64:qemu-system-x86 cpio:cpio \
-        strace:strace unshare:util-linux
+    need tmux:tmux numactl:numactl qemu-system-x86_64:qemu-system-x86 strace:strace unshare:util-linux
+    need_prometheus
 }
 
 need_node_modules() {
