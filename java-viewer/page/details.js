@@ -49,7 +49,9 @@ function threads(frame, region) {
  * @param {boolean} outgoing
  */
 function links({ references, kinds = [], live }, region, outgoing) {
-    const [title, near, far] = /** @type {const} */ (outgoing ? ['Points to', 'from', 'to'] : ['Pointed to from', 'to', 'from']);
+    const title = outgoing ? 'Points to' : 'Pointed to from';
+    const near = outgoing ? 'from' : 'to';
+    const far = outgoing ? 'to' : 'from';
     const degree = (outgoing ? references?.targets : references?.sources)?.[region];
     const key = swatch(colour(outgoing ? 'outgoing' : 'incoming'), '.stroke');
     const heading = h('h3.heading', key, degree ? `${title} ${counted(degree, 'region')}` : title);

@@ -46,7 +46,7 @@ export const counted = (value, noun) => `${count(value)} ${noun}${value === 1 ? 
  */
 export function age(frame, time) {
     if (time == null) return 'of unknown age';
-    const seconds = Math.floor((frame.time - time) / 1000);
+    const seconds = Math.floor((frame.timestamp - time) / 1000);
     return seconds < 1 ? 'just now' : `${duration(seconds * 1000)} ago`;
 }
 

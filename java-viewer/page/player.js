@@ -129,7 +129,7 @@ export class Player {
             const values = await Promise.all(named.map(([, id]) => this.#parts.get(id) ?? unpack(parts[id])));
             this.#parts = new Map(named.map(([, id], index) => [id, values[index]]));
             const tables = Object.fromEntries(named.map(([key], index) => [key, values[index]]));
-            this.frame = { ...tables, time: frame.point[0], status: frame.status, point: frame.point };
+            this.frame = { ...tables, time: frame.point[0], timestamp: frame.timestamp, status: frame.status, point: frame.point };
         }
         if (timeline.edition !== this.#edition) this.points = timeline.points;
         else if (timeline.points.length) this.points = this.points.concat(timeline.points);

@@ -8,8 +8,7 @@ import { figure } from './widgets.js';
 const STATES = {
     live: ['Live', ''],
     recording: ['Recording', ''],
-    file: ['Counter file', ''],
-    silent: ['No updates', 'The agent has published nothing for a while. The JVM may be suspended or in a long pause.'],
+    silent: ['No updates', 'These figures are old. The JVM is paused, suspended or was killed, or its interval= is long.'],
     exited: ['JVM exited', 'The JVM has exited. Its history is kept: step or scrub through it below.'],
     stopped: ['Agent stopped', 'The agent was stopped. Its history is kept: step or scrub through it below.'],
     failed: ['Cannot read', 'The counters can no longer be read. The history is kept.'],

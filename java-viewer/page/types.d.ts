@@ -1,6 +1,6 @@
 // What the viewer sends to the page. docs/counters.md describes the agent's tables.
 
-declare const uPlot: typeof import('uplot');
+/// <reference types="uplot" />
 
 type Figure = number | null;
 type RegionCounts = Record<string, number>;
@@ -72,8 +72,9 @@ interface Parts {
 }
 
 /** A frame as it travels: the names of its parts with their ids. */
-interface PackedFrame { point: Point; status: string[]; parts: Record<string, number> }
-interface Frame extends Parts { time: number; point: Point; status: string[] }
+interface PackedFrame { point: Point; timestamp: number; status: string[]; parts: Record<string, number> }
+/** Its time is a place on the timeline, which never runs backwards; ages count from its timestamp. */
+interface Frame extends Parts { time: number; timestamp: number; point: Point; status: string[] }
 
 /** One point of the timeline. The times in each phase are running totals, in ms. */
 type Point = [
@@ -82,7 +83,7 @@ type Point = [
 ];
 
 interface SourceState {
-    state: 'live' | 'silent' | 'exited' | 'stopped' | 'recording' | 'file' | 'failed' | 'disconnected';
+    state: 'live' | 'silent' | 'exited' | 'stopped' | 'recording' | 'failed' | 'disconnected';
     message?: string;
     controllable: boolean;
     /** Of a scan asked for now, whichever frame is shown. */

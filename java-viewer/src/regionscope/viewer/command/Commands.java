@@ -8,6 +8,8 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import regionscope.viewer.Failure;
 import regionscope.viewer.Installation;
+import regionscope.viewer.web.ReportCommand;
+import regionscope.viewer.web.ServeCommand;
 
 /** The table of commands, and the parser made from it. */
 public final class Commands {
@@ -16,7 +18,9 @@ public final class Commands {
             new Entry("status", StatusCommand.class),
             new Entry("scan", ScanCommand.class),
             new Entry("hot", HotCommand.class),
-            new Entry("advise", AdviseCommand.class));
+            new Entry("advise", AdviseCommand.class),
+            new Entry("serve", ServeCommand.class),
+            new Entry("report", ReportCommand.class));
 
     private record Entry(String name, Class<?> type) {
     }
