@@ -14,5 +14,35 @@ int rs_heap_region_at(uintptr_t address);
  * same, an address seen in the region still names the same object. Safe in a signal handler. */
 uint32_t rs_heap_epoch(int region);
 
-/* The number of collector pauses begun plus the number finished: odd during one. Safe in a signal handler. */
+/* Rises when a collector's pause begins and when it ends, and is odd during one. Safe in a signal handler. */
 uint64_t rs_heap_pause_count(void);
+
+typedef struct rs_heap_shape {
+    uintptr_t base;
+    uint64_t span;       /* every object lies in base .. base + span */
+    uint64_t capacity;   /* the most that can be in use; less than span on ZGC */
+    unsigned unit_shift; /* the collector's own region size */
+    unsigned region_shift;
+    uint32_t regions;
+} rs_heap_shape;
+
+/* NULL until the heap is open. */
+const rs_heap_shape *rs_heap_get_shape(void);
+
+/* A run of the heap with one use: a region, a page, or a generation's space. bottom .. top is in use, and
+ * stays mapped for the length of a safepoint in which the heap is settled. */
+typedef struct rs_space {
+    uintptr_t bottom, top, end;
+    rs_kind kind;
+    uint8_t flags;
+    bool continues; /* the humongous object in it began in an earlier space */
+} rs_space;
+
+typedef void rs_space_visitor(const rs_space *space, void *argument);
+
+/* Visits the committed spaces. On any thread; outside a safepoint the collector may be changing them. */
+void rs_heap_visit(rs_space_visitor *visitor, void *argument);
+
+/* Whether a concurrent collector is between moves, so that each object has one address until its next pause.
+ * It also brings epochs and forwarding up to date: call it before reading references. */
+bool rs_heap_settled(void);

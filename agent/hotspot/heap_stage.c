@@ -1,3 +1,107 @@
+/* Identifies the JVM, opens its heap, and refreshes the region table. */
+#include "hotspot/collector.h"
+#include "hotspot/flags.h"
+#include "hotspot/layout.h"
+#include "hotspot/regions.h"
+#include "hotspot/vmstructs.h"
+#include "os/clock.h"
 #include "stage.h"
 
-const rs_stage rs_heap_stage = {0};
+#include <stdlib.h>
+#include <string.h>
+
+static uintptr_t own_thread;
+
+/* What the collector's file found when the heap was opened, which happens once for all starts. */
+static struct {
+    bool tried;
+    const char *failure;
+    rs_jvm jvm;
+    uint32_t known_flags, known_status;
+} opened;
+
+/* JDK 8 tells JVMTI only the VM's version, "25.472-b08", which belongs to 1.8.0_472. */
+static void identify(jvmtiEnv *jvmti, rs_jvm *jvm) {
+    char *text = NULL;
+    if ((*jvmti)->GetSystemProperty(jvmti, "java.vm.specification.version", &text) == JVMTI_ERROR_NONE) {
+        jvm->release = (int)strtol(strncmp(text, "1.", 2) == 0 ? text + 2 : text, NULL, 10);
+        (*jvmti)->Deallocate(jvmti, (unsigned char *)text);
+    }
+    if ((*jvmti)->GetSystemProperty(jvmti, "java.vm.version", &text) == JVMTI_ERROR_NONE) {
+        const char *dot = jvm->release == 8 ? strchr(text, '.') : NULL;
+        const char *digits = dot ? dot + 1 : text;
+        (void)snprintf(jvm->version, sizeof jvm->version, "%s%.*s", dot ? "1.8.0_" : "",
+                       (int)strspn(digits, "0123456789."), digits);
+        (*jvmti)->Deallocate(jvmti, (unsigned char *)text);
+    }
+    jvm->use_numa = rs_flag("UseNUMA", 0);
+    jvm->use_numa_requested = rs_flag_set_by_user("UseNUMA");
+    jvm->max_heap_bytes = (uint64_t)rs_flag("MaxHeapSize", 0);
+}
+
+static uintptr_t find_own_thread(jvmtiEnv *jvmti, JNIEnv *jni) {
+    jthread self = NULL;
+    jclass threads = (*jni)->FindClass(jni, "java/lang/Thread");
+    jfieldID native = threads ? (*jni)->GetFieldID(jni, threads, "eetop", "J") : NULL;
+    (*jni)->ExceptionClear(jni);
+    if (!native || (*jvmti)->GetCurrentThread(jvmti, &self) != JVMTI_ERROR_NONE)
+        return 0;
+    return (uintptr_t)(*jni)->GetLongField(jni, self, native);
+}
+
+static bool follow_pauses(jvmtiEnv *jvmti, jvmtiEventMode mode) {
+    const jvmtiCapabilities wanted = {.can_generate_garbage_collection_events = 1};
+    return (*jvmti)->AddCapabilities(jvmti, &wanted) == JVMTI_ERROR_NONE &&
+           (*jvmti)->SetEventNotificationMode(jvmti, mode, JVMTI_EVENT_GARBAGE_COLLECTION_FINISH, NULL) ==
+               JVMTI_ERROR_NONE &&
+           (*jvmti)->SetEventNotificationMode(jvmti, mode, JVMTI_EVENT_GARBAGE_COLLECTION_START, NULL) ==
+               JVMTI_ERROR_NONE;
+}
+
+static void open_once(rs_context *context) {
+    rs_snapshot *snapshot = context->snapshot;
+    if (!opened.tried) {
+        identify(context->jvmti, &snapshot->jvm);
+        opened.failure = rs_heap_open(snapshot);
+        opened.jvm = snapshot->jvm;
+        opened.known_flags = snapshot->heap.known_flags | RS_FLAG_UNUSED | RS_FLAG_RECENTLY_ALLOCATED;
+        opened.known_status = snapshot->heap.known_status | RS_STATUS_PAUSE;
+        opened.tried = true;
+    }
+    snapshot->jvm = opened.jvm;
+}
+
+static void refresh(rs_context *context) {
+    if (context->snapshot->heap.count)
+        rs_regions_refresh(&context->snapshot->heap, own_thread, rs_now_ns());
+}
+
+static void start(rs_context *context) {
+    rs_heap *heap = &context->snapshot->heap;
+    open_once(context);
+    rs_heap_resume();
+    const char *failure = opened.failure;
+    if (!failure && !follow_pauses(context->jvmti, JVMTI_ENABLE))
+        failure = "the JVM does not report its collections";
+    rs_feature_set(&context->snapshot->features, RS_FEATURE_REGIONS, failure);
+    heap->humongous_waste_bytes = RS_UNKNOWN;
+    if (failure)
+        return;
+    rs_feature_set(&context->snapshot->features, RS_FEATURE_SCAN, rs_layout_open(context->jni));
+    own_thread = find_own_thread(context->jvmti, context->jni);
+    heap->known_flags = opened.known_flags;
+    heap->known_status = own_thread ? opened.known_status : RS_STATUS_PAUSE;
+    rs_regions_reset(heap);
+    refresh(context);
+}
+
+static void stop(rs_context *context) {
+    if (!context->exiting)
+        follow_pauses(context->jvmti, JVMTI_DISABLE);
+}
+
+const rs_stage rs_heap_stage = {.start = start,
+                                .refresh = refresh,
+                                .stop = stop,
+                                .pause_start = rs_heap_pause_start,
+                                .pause_finish = rs_heap_pause_finish};

@@ -27,6 +27,9 @@ static table types = {.name = "Type", .column_names = {"TypeName", "SuperclassNa
 static table ints = {.name = "IntConstant", .column_names = {"Name", "Value"}};
 static table longs = {.name = "LongConstant", .column_names = {"Name", "Value"}};
 
+/* JVMCI's own integer constants, where the JVM has them, in rows of the same form. */
+static table compiler_ints;
+
 static rs_image libjvm;
 static bool opened;
 
@@ -51,8 +54,12 @@ static bool open_table(table *source) {
 }
 
 bool rs_vm_open(JavaVM *vm) {
-    if (!opened && rs_image_at((uintptr_t)(*vm)->GetEnv, &libjvm))
-        opened = open_table(&fields) && open_table(&types) && open_table(&ints) && open_table(&longs);
+    if (opened || !rs_image_at((uintptr_t)(*vm)->GetEnv, &libjvm))
+        return opened;
+    opened = open_table(&fields) && open_table(&types) && open_table(&ints) && open_table(&longs);
+    const uintptr_t *first = rs_vm_symbol("jvmciHotSpotVMIntConstants");
+    compiler_ints = ints;
+    compiler_ints.first = first ? *first : 0;
     return opened;
 }
 
@@ -71,7 +78,7 @@ static bool is_one_of(const char *name, const char *alternatives) {
 }
 
 static uintptr_t find(const table *source, const char *key, const char *field) {
-    if (!opened)
+    if (!opened || !source->first)
         return 0;
     for (uintptr_t row = source->first; CELL(char *, *source, row, KEY); row += source->stride) {
         if (is_one_of(CELL(char *, *source, row, KEY), key) &&
@@ -116,6 +123,7 @@ size_t rs_vm_size(const char *type) {
 
 int64_t rs_vm_constant(const char *name, int64_t otherwise) {
     uintptr_t row = find(&ints, name, NULL);
+    row = row ? row : find(&compiler_ints, name, NULL);
     if (row)
         return CELL(int32_t, ints, row, CONSTANT_VALUE);
     row = find(&longs, name, NULL);
@@ -128,6 +136,15 @@ void *rs_vm_symbol(const char *name) {
 
 bool rs_vm_owns(uintptr_t address) {
     return address >= libjvm.start && address < libjvm.end;
+}
+
+uintptr_t rs_vm_next_copy(uintptr_t value, uintptr_t after) {
+    for (uintptr_t at = after ? after + sizeof at : libjvm.data; at + sizeof at <= libjvm.end;
+         at += sizeof at) {
+        if (RS_FIELD(uintptr_t, at, 0) == value)
+            return at;
+    }
+    return 0;
 }
 
 bool rs_vm_find(const rs_vm_field *wanted, size_t count) {

@@ -24,6 +24,9 @@ void *rs_vm_symbol(const char *name);
 /* Whether an address lies in libjvm's own image. */
 bool rs_vm_owns(uintptr_t address);
 
+/* The next word of libjvm's static data that holds a value, or 0. Begin with after = 0. */
+uintptr_t rs_vm_next_copy(uintptr_t value, uintptr_t after);
+
 typedef struct rs_vm_field {
     ptrdiff_t *offset;
     const char *type;

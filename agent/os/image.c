@@ -15,18 +15,20 @@ static int visit(struct dl_phdr_info *library, size_t size, void *argument) {
     search *wanted = argument;
     uintptr_t start = UINTPTR_MAX;
     uintptr_t end = 0;
+    uintptr_t data = 0;
     for (int i = 0; i < library->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &library->dlpi_phdr[i];
         uintptr_t from = library->dlpi_addr + segment->p_vaddr;
         if (segment->p_type == PT_LOAD) {
             start = from < start ? from : start;
             end = from + segment->p_memsz;
+            data = from / sizeof data * sizeof data;
         }
     }
     if (wanted->address < start || wanted->address >= end)
         return 0;
     wanted->path = library->dlpi_name;
-    *wanted->image = (rs_image){.start = start, .end = end};
+    *wanted->image = (rs_image){.start = start, .end = end, .data = data};
     return 1;
 }
 

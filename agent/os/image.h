@@ -7,6 +7,7 @@
 typedef struct rs_image {
     void *handle; /* for dlsym; kept for the life of the process */
     uintptr_t start, end;
+    uintptr_t data; /* where the last segment, that of the static data, begins */
 } rs_image;
 
 bool rs_image_at(uintptr_t address, rs_image *image);

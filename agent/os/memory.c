@@ -55,3 +55,7 @@ void rs_read_batch(rs_read *reads, size_t count) {
         count -= done;
     }
 }
+
+void rs_discard(void *start, size_t bytes) {
+    madvise(start, bytes, MADV_DONTNEED);
+}

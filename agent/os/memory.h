@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define RS_PAGE ((size_t)4096)
 
@@ -14,6 +15,20 @@ void rs_release(void *start, size_t bytes);
 
 /* Copies from an address that may be unmapped. It is a system call, and safe in a signal handler. */
 bool rs_read_safely(void *into, uintptr_t from, size_t bytes);
+
+/* The same if careful; otherwise a plain copy, for memory that is known to be there. */
+static inline bool rs_copy_from(void *into, uintptr_t from, size_t bytes, bool careful) {
+    if (careful)
+        return rs_read_safely(into, from, bytes);
+    memcpy(into, (const void *)from, bytes);
+    return true;
+}
+
+/* The word at an address that may be unmapped, or 0. */
+static inline uintptr_t rs_word_at(uintptr_t address) {
+    uintptr_t word = 0;
+    return rs_read_safely(&word, address, sizeof word) ? word : 0;
+}
 
 typedef struct rs_read {
     void *into;
@@ -27,3 +42,6 @@ void rs_read_batch(rs_read *reads, size_t count);
 
 /* For a part of a reservation that will be written all over. */
 void rs_prefer_huge_pages(void *start, size_t bytes);
+
+/* Gives back the memory of whole pages in a reservation; they read as zero again. */
+void rs_discard(void *start, size_t bytes);

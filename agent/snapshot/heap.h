@@ -43,7 +43,7 @@ typedef struct rs_heap {
     uint32_t joined; /* the collector's regions in each of ours */
     uint64_t region_bytes;
     uint64_t used_bytes;
-    uint64_t committed_bytes;
+    uint64_t committed_bytes;      /* 0 where it is not known: on ZGC */
     int64_t humongous_waste_bytes; /* RS_UNKNOWN where it cannot be read */
     rs_quality used_quality;
     uint32_t status;

@@ -1,0 +1,103 @@
+/* Serial and Parallel: an old space, eden and two survivor spaces, which heap.c cuts into equal cells. */
+#include "hotspot/collector.h"
+#include "hotspot/vmstructs.h"
+
+enum { SPACES = 4 };
+
+static const rs_kind kinds[SPACES] = {RS_KIND_OLD, RS_KIND_EDEN, RS_KIND_SURVIVOR, RS_KIND_SURVIVOR};
+
+static struct {
+    uintptr_t spaces[SPACES]; /* the two survivors swap roles, but the objects stay */
+    ptrdiff_t bottom, top, end;
+    uintptr_t base, limit;
+    uintptr_t young_start, young_end; /* the young generation's whole reservation */
+} heap;
+
+static rs_space read_space(int index) {
+    uintptr_t at = heap.spaces[index];
+    return (rs_space){.bottom = RS_FIELD(uintptr_t, at, heap.bottom),
+                      .top = RS_FIELD(uintptr_t, at, heap.top),
+                      .end = RS_FIELD(uintptr_t, at, heap.end),
+                      .kind = kinds[index]};
+}
+
+/* False for a space that a pause is resizing. */
+static bool is_sound(const rs_space *space) {
+    return heap.base <= space->bottom && space->bottom <= space->top && space->top <= space->end &&
+           space->end <= heap.limit;
+}
+
+static void visit_spaces(rs_space_visitor *visitor, void *argument) {
+    for (int i = 0; i < SPACES; i++) {
+        rs_space space = read_space(i);
+        if (is_sound(&space))
+            visitor(&space, argument);
+    }
+}
+
+static bool open_spaces(const char *const types[3], uintptr_t old, uintptr_t young,
+                        const rs_heap_shape *shape, rs_snapshot *snapshot) {
+    ptrdiff_t at[SPACES] = {0};
+    ptrdiff_t reserved = 0;
+    ptrdiff_t words = 0;
+    const rs_vm_field wanted[] = {{&at[0], types[0], "_the_space|_object_space"},
+                                  {&at[1], types[1], "_eden_space"},
+                                  {&at[2], types[1], "_from_space"},
+                                  {&at[3], types[1], "_to_space"},
+                                  {&reserved, types[1], "_reserved"},
+                                  {&words, "MemRegion", "_word_size"},
+                                  {&heap.bottom, types[2], "_bottom"},
+                                  {&heap.top, types[2], "_top"},
+                                  {&heap.end, types[2], "_end"}};
+    if (!old || !young || !rs_vm_find(wanted, RS_COUNT(wanted)))
+        return false;
+    heap.base = shape->base;
+    heap.limit = shape->base + shape->span;
+    heap.young_start = RS_FIELD(uintptr_t, young, reserved + rs_vm_offset("MemRegion", "_start"));
+    heap.young_end = heap.young_start + RS_FIELD(size_t, young, reserved + words) * sizeof(uintptr_t);
+    do {
+        for (int i = 0; i < SPACES; i++)
+            heap.spaces[i] = RS_FIELD(uintptr_t, i ? young : old, at[i]);
+    } while (heap.spaces[2] && heap.spaces[2] == heap.spaces[3]);
+    snapshot->jvm.generational = true;
+    return heap.spaces[0] && heap.spaces[1] && heap.spaces[2] && heap.spaces[3] &&
+           heap.base <= heap.young_start && heap.young_end <= heap.limit;
+}
+
+static bool open_serial(uintptr_t collected, rs_heap_shape *shape, rs_snapshot *snapshot) {
+    static const char *const types[] = {"TenuredGeneration", "DefNewGeneration", "ContiguousSpace"};
+    ptrdiff_t young = rs_vm_offset("SerialHeap|GenCollectedHeap", "_young_gen|_gens");
+    ptrdiff_t old = rs_vm_offset("SerialHeap|GenCollectedHeap", "_old_gen");
+    if (old < 0) /* JDK 8 has the two in an array */
+        old = young + (ptrdiff_t)sizeof(uintptr_t);
+    return young >= 0 && open_spaces(types, RS_FIELD(uintptr_t, collected, old),
+                                     RS_FIELD(uintptr_t, collected, young), shape, snapshot);
+}
+
+static bool open_parallel(uintptr_t collected, rs_heap_shape *shape, rs_snapshot *snapshot) {
+    (void)collected;
+    static const char *const types[] = {"PSOldGen", "PSYoungGen", "MutableSpace"};
+    const uintptr_t *old = rs_vm_static("ParallelScavengeHeap", "_old_gen");
+    const uintptr_t *young = rs_vm_static("ParallelScavengeHeap", "_young_gen");
+    return old && young && open_spaces(types, *old, *young, shape, snapshot);
+}
+
+static void renew_young(void) {
+    rs_heap_renew_range(heap.young_start, heap.young_end);
+}
+
+const rs_collector_ops rs_serial = {.flag = "UseSerialGC",
+                                    .name = "Serial",
+                                    .collector = RS_COLLECTOR_SERIAL,
+                                    .stops_to_move = true,
+                                    .open = open_serial,
+                                    .visit = visit_spaces,
+                                    .pause_finish = renew_young};
+
+const rs_collector_ops rs_parallel = {.flag = "UseParallelGC",
+                                      .name = "Parallel",
+                                      .collector = RS_COLLECTOR_PARALLEL,
+                                      .stops_to_move = true,
+                                      .open = open_parallel,
+                                      .visit = visit_spaces,
+                                      .pause_finish = renew_young};

@@ -1,0 +1,199 @@
+#include "hotspot/layout.h"
+
+#include "hotspot/flags.h"
+#include "hotspot/heap.h"
+#include "hotspot/objects.h"
+#include "hotspot/vmstructs.h"
+#include "os/memory.h"
+
+#include <stdatomic.h>
+
+enum { MAX_KLASS = 768, WORD = sizeof(uintptr_t), ATTEMPTS = 16 };
+/* The parts of a class's layout helper, which is an instance's size or, if negative, describes an array. */
+enum { HEADER_SHIFT = 16, ELEMENT_SHIFT_MASK = 63, TAG_SHIFT = 30, TAG_REFERENCES = 2 };
+
+rs_layout rs_heap_layout;
+
+static struct {
+    ptrdiff_t helper, vtable_length, itable_length, map_words, reference_type;
+    size_t instance_bytes, array_bytes;
+    uintptr_t mirror, chunk; /* the classes java.lang.Class and StackChunk */
+    uint8_t soft, final;     /* reference types, whose numbers vary */
+} klasses;
+
+static _Atomic bool is_open; /* publishes rs_heap_layout and klasses */
+
+bool rs_layout_is_open(void) {
+    return atomic_load_explicit(&is_open, memory_order_acquire);
+}
+
+static bool read_encoding(const char *types, const char *base_field, const char *shift_field, uintptr_t *base,
+                          unsigned *shift) {
+    const uintptr_t *base_at = rs_vm_static(types, base_field);
+    const unsigned *shift_at = rs_vm_static(types, shift_field);
+    if (!base_at || !shift_at)
+        return false;
+    *base = *base_at;
+    *shift = *shift_at;
+    return true;
+}
+
+static bool read_header(rs_layout *layout) {
+    bool compact = rs_flag("UseCompactObjectHeaders", 0);
+    bool narrow_klass = rs_flag("UseCompressedClassPointers", 1);
+    layout->reference_size = rs_flag("UseCompressedOops", 0) ? 4 : WORD;
+    layout->alignment = (uint32_t)rs_flag("ObjectAlignmentInBytes", WORD);
+    layout->smallest = compact ? WORD : 2 * WORD;
+    layout->word_offset = compact ? 0 : WORD;
+    layout->word_shift = compact ? (unsigned)rs_vm_constant("markWord::klass_shift", 0) : 0;
+    layout->word_mask = narrow_klass ? UINT32_MAX : UINT64_MAX;
+    layout->length_offset = compact ? WORD : WORD + (narrow_klass ? 4 : WORD);
+    return (layout->reference_size == WORD ||
+            read_encoding("CompressedOops|Universe", "_base|_narrow_oop._base", "_shift|_narrow_oop._shift",
+                          &layout->narrow_base, &layout->narrow_shift)) &&
+           (!narrow_klass ||
+            read_encoding("CompressedKlassPointers|Universe", "_base|_narrow_klass._base",
+                          "_shift|_narrow_klass._shift", &layout->klass_base, &layout->klass_shift));
+}
+
+static bool read_mirror_offset(const char *name, uint32_t *offset) {
+    const uint32_t *value = rs_vm_static("java_lang_Class", name);
+    *offset = value ? *value : 0;
+    return *offset != 0;
+}
+
+static bool read_tables(rs_layout *layout) {
+    const rs_vm_field wanted[] = {{&klasses.helper, "Klass", "_layout_helper"},
+                                  {&klasses.vtable_length, "InstanceKlass", "_vtable_len"},
+                                  {&klasses.itable_length, "InstanceKlass", "_itable_len"},
+                                  {&klasses.map_words, "InstanceKlass", "_nonstatic_oop_map_size"},
+                                  {&klasses.reference_type, "InstanceKlass", "_reference_type"}};
+    klasses.instance_bytes = rs_vm_size("InstanceKlass");
+    klasses.array_bytes = rs_vm_size("ArrayKlass");
+    return rs_vm_find(wanted, RS_COUNT(wanted)) && klasses.instance_bytes <= MAX_KLASS &&
+           read_mirror_offset("_klass_offset", &layout->mirror_klass_offset) &&
+           read_mirror_offset("_oop_size_offset", &layout->mirror_words_offset) &&
+           read_mirror_offset("_static_oop_field_count_offset", &layout->mirror_statics_offset);
+}
+
+/* HotSpot's id for an instance field is its offset, shifted past two tag bits. */
+enum { FIELD_ID_SHIFT = 2 };
+
+uintptr_t rs_klass_of(JNIEnv *jni, jclass mirror) {
+    /* The mirror may move between the two reads. */
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        uint64_t pauses = rs_heap_pause_count();
+        uintptr_t address = rs_handle_address(mirror);
+        uintptr_t klass = rs_word_at(address + rs_heap_layout.mirror_klass_offset);
+        if (pauses % 2 == 0 && pauses == rs_heap_pause_count() && address == rs_handle_address(mirror))
+            return klass;
+        /* A call into the JVM waits for the pause to end, and brings this thread's handles up to date. */
+        (*jni)->DeleteLocalRef(jni, (*jni)->NewLocalRef(jni, mirror));
+    }
+    return 0;
+}
+
+static jclass find_class(JNIEnv *jni, const char *name) {
+    jclass found = (*jni)->FindClass(jni, name);
+    (*jni)->ExceptionClear(jni);
+    return found;
+}
+
+static uintptr_t find_klass(JNIEnv *jni, const char *name) {
+    jclass found = find_class(jni, name);
+    return found ? rs_klass_of(jni, found) : 0;
+}
+
+static uint32_t field_offset(JNIEnv *jni, const char *class_name, const char *name, const char *signature) {
+    jclass holder = find_class(jni, class_name);
+    jfieldID field = holder ? (*jni)->GetFieldID(jni, holder, name, signature) : NULL;
+    (*jni)->ExceptionClear(jni);
+    return (uint32_t)((uintptr_t)field >> FIELD_ID_SHIFT);
+}
+
+static uint8_t reference_type(JNIEnv *jni, const char *class_name) {
+    return (uint8_t)rs_word_at(find_klass(jni, class_name) + (uintptr_t)klasses.reference_type);
+}
+
+static bool read_classes(JNIEnv *jni, rs_layout *layout) {
+    klasses.mirror = find_klass(jni, "java/lang/Class");
+    klasses.soft = reference_type(jni, "java/lang/ref/SoftReference");
+    klasses.final = reference_type(jni, "java/lang/ref/FinalReference");
+    layout->referent_offset = field_offset(jni, "java/lang/ref/Reference", "referent", "Ljava/lang/Object;");
+    if (rs_vm_size("InstanceStackChunkKlass")) {
+        const char *chunk = "jdk/internal/vm/StackChunk";
+        klasses.chunk = find_klass(jni, chunk);
+        layout->chunk_words_offset = field_offset(jni, chunk, "size", "I");
+        layout->chunk_sp_offset = field_offset(jni, chunk, "sp", "I");
+        if (!klasses.chunk || !layout->chunk_words_offset || !layout->chunk_sp_offset)
+            return false;
+    }
+    return klasses.mirror && klasses.soft && klasses.final && layout->referent_offset;
+}
+
+/* A mirror must read as one, and String must have its one reference field where JNI says it is. */
+static bool passes_self_check(JNIEnv *jni) {
+    jclass string = find_class(jni, "java/lang/String");
+    uint32_t value = field_offset(jni, "java/lang/String", "value", "[B");
+    value = value ? value : field_offset(jni, "java/lang/String", "value", "[C");
+    rs_object mirror = {0};
+    rs_shape shape = {0};
+    rs_field_run run = {0};
+    return string && rs_object_at(rs_handle_address(string), &mirror) && mirror.mirror &&
+           rs_shape_read(rs_klass_of(jni, string), &shape) && shape.run_count == 1 &&
+           rs_read_safely(&run, shape.runs, sizeof run) && run.offset == value && run.count == 1;
+}
+
+const char *rs_layout_open(JNIEnv *jni) {
+    if (rs_layout_is_open())
+        return NULL;
+    if (!rs_word_at((uintptr_t) & (uintptr_t){1}))
+        return "the process_vm_readv system call is not allowed here";
+    if (!read_header(&rs_heap_layout) || !read_tables(&rs_heap_layout))
+        return "this JVM does not describe its object layout";
+    for (int attempt = 0; attempt < ATTEMPTS && !rs_layout_is_open(); attempt++) {
+        if ((*jni)->PushLocalFrame(jni, 32) != JNI_OK)
+            break;
+        atomic_store_explicit(&is_open, read_classes(jni, &rs_heap_layout) && passes_self_check(jni),
+                              memory_order_release);
+        (*jni)->PopLocalFrame(jni, NULL);
+    }
+    (*jni)->ExceptionClear(jni);
+    return rs_layout_is_open() ? NULL : "the object layout failed its self-check";
+}
+
+static rs_form instance_form(uintptr_t klass, const char *copy) {
+    uint8_t type = RS_FIELD(uint8_t, copy, klasses.reference_type);
+    if (klass == klasses.mirror)
+        return RS_FORM_MIRROR;
+    if (klass == klasses.chunk)
+        return RS_FORM_STACK_CHUNK;
+    return type == klasses.soft || type == klasses.final ? RS_FORM_KEEPS_REFERENT : RS_FORM_INSTANCE;
+}
+
+bool rs_shape_read(uintptr_t klass, rs_shape *shape) {
+    _Alignas(uintptr_t) char copy[MAX_KLASS];
+    /* A class is a C++ object of libjvm's. CDS copies the table of methods, so test the first method. */
+    if (klass % WORD || !klasses.mirror || !rs_read_safely(copy, klass, klasses.array_bytes) ||
+        !rs_vm_owns(rs_word_at(RS_FIELD(uintptr_t, copy, 0))))
+        return false;
+    int32_t helper = RS_FIELD(int32_t, copy, klasses.helper);
+    if (helper < 0) {
+        bool references = (uint32_t)helper >> TAG_SHIFT == TAG_REFERENCES;
+        *shape = (rs_shape){.bytes = (uint8_t)((uint32_t)helper >> HEADER_SHIFT),
+                            .form = references ? RS_FORM_REFERENCE_ARRAY : RS_FORM_VALUE_ARRAY,
+                            .element_shift = (uint8_t)(helper & ELEMENT_SHIFT_MASK)};
+        return shape->element_shift <= 3 && shape->bytes > rs_heap_layout.length_offset &&
+               shape->bytes <= 3 * WORD;
+    }
+    if (!rs_read_safely(copy, klass, klasses.instance_bytes))
+        return false;
+    uint32_t runs = RS_FIELD(uint32_t, copy, klasses.map_words);
+    uintptr_t tables = (uintptr_t)RS_FIELD(uint32_t, copy, klasses.vtable_length) +
+                       RS_FIELD(uint32_t, copy, klasses.itable_length);
+    *shape = (rs_shape){.bytes = (uint32_t)helper / WORD * WORD,
+                        .form = (uint8_t)instance_form(klass, copy),
+                        .run_count = (uint16_t)runs,
+                        .runs = klass + klasses.instance_bytes + tables * WORD};
+    return shape->bytes >= rs_heap_layout.smallest && shape->bytes <= RS_MAX_INSTANCE && runs <= UINT16_MAX;
+}

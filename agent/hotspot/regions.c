@@ -1,0 +1,159 @@
+#include "hotspot/regions.h"
+
+#include "hotspot/collector.h"
+#include "hotspot/colours.h"
+#include "hotspot/layout.h"
+#include "hotspot/objects.h"
+#include "os/clock.h"
+
+/* How long a region counts as recently allocated in, and how long a table outlasts a pause. */
+#define RECENT_NS RS_SECOND
+#define STALE_NS RS_SECOND
+
+typedef struct cell {
+    uint64_t start;
+    uint64_t used;
+    uint64_t largest; /* the used bytes of the space that gave the cell its kind */
+    uint32_t epoch;
+    uint8_t kind;
+    uint8_t flags;
+} cell;
+
+typedef struct reading {
+    const rs_heap_shape *shape;
+    uint64_t used, committed, waste;
+    uintptr_t object_start, object_end; /* the spaces of the humongous object being passed */
+} reading;
+
+static cell cells[RS_MAX_REGIONS];
+static uint64_t grew_ns[RS_MAX_REGIONS];
+static uint64_t accepted_ns;
+
+/* An object's size costs system calls, so the one that starts each region is remembered. */
+static struct {
+    uintptr_t address;
+    uint64_t bytes;
+    uint32_t epoch;
+} humongous[RS_MAX_REGIONS];
+
+static void finish_object(reading *state) {
+    uintptr_t start = state->object_start;
+    int region = rs_heap_region_at(start);
+    state->object_start = 0;
+    if (region < 0)
+        return;
+    uint32_t epoch = rs_heap_epoch(region);
+    uint64_t room = state->object_end - start;
+    uint64_t unit = UINT64_C(1) << state->shape->unit_shift;
+    if (humongous[region].address != start || humongous[region].epoch != epoch ||
+        room - humongous[region].bytes >= unit) {
+        rs_object object = {0};
+        humongous[region].address = start;
+        humongous[region].epoch = epoch;
+        humongous[region].bytes = rs_layout_is_open() && rs_object_at(start, &object) ? object.bytes : 0;
+    }
+    /* One that is still being allocated has no header, or not all its regions, and wastes nothing yet. */
+    if (room - humongous[region].bytes < unit)
+        state->waste += room - humongous[region].bytes;
+}
+
+static void note_humongous(reading *state, const rs_space *space) {
+    if (state->object_start && !(space->continues && space->bottom == state->object_end))
+        finish_object(state);
+    if (space->kind == RS_KIND_HUMONGOUS && !space->continues)
+        state->object_start = space->bottom;
+    state->object_end = space->end;
+}
+
+static void add_space(const rs_space *space, void *argument) {
+    reading *state = argument;
+    uint64_t unit_mask = (UINT64_C(1) << state->shape->unit_shift) - 1;
+    state->used += space->top - space->bottom;
+    state->committed += space->end - space->bottom;
+    note_humongous(state, space);
+    for (uintptr_t at = space->bottom, next = 0; at < space->end; at = next) {
+        next = state->shape->base + ((at - state->shape->base) | unit_mask) + 1;
+        int region = rs_heap_region_at(at);
+        if (region < 0)
+            continue;
+        cell *into = &cells[region];
+        uint64_t used = space->top <= at ? 0 : (space->top < next ? space->top : next) - at;
+        into->start = at;
+        into->used += used;
+        into->flags |= space->flags | (space->kind == RS_KIND_HUMONGOUS ? RS_FLAG_HUMONGOUS : 0);
+        if (used > into->largest || into->kind == RS_KIND_UNCOMMITTED) {
+            into->largest = used;
+            into->kind = (uint8_t)(used ? space->kind : RS_KIND_FREE);
+        }
+    }
+}
+
+static reading read_cells(const rs_heap *heap) {
+    reading state = {.shape = rs_heap_get_shape()};
+    /* ZGC's page table does not tell its cached memory from the rest. */
+    uint8_t empty = rs_references_are_coloured() ? RS_KIND_FREE : RS_KIND_UNCOMMITTED;
+    for (uint32_t i = 0; i < heap->count; i++)
+        cells[i] = (cell){.kind = empty, .epoch = rs_heap_epoch((int)i)};
+    rs_heap_visit(add_space, &state);
+    if (state.object_start)
+        finish_object(&state);
+    return state;
+}
+
+static bool is_young(uint8_t kind) {
+    return kind == RS_KIND_EDEN || kind == RS_KIND_SURVIVOR;
+}
+
+static void accept_cell(rs_heap *heap, uint32_t index, uint64_t now_ns) {
+    rs_region *region = &heap->regions[index];
+    cell *now = &cells[index];
+    /* A region whose evacuation failed halfway is kept as an old one, with some of its objects gone. */
+    if (now->epoch == region->epoch && is_young(region->kind) && now->kind == RS_KIND_OLD &&
+        heap->joined == 1) {
+        rs_heap_renew((int)index);
+        now->epoch = rs_heap_epoch((int)index);
+    }
+    bool moved = now->epoch != region->epoch;
+    if (accepted_ns && now->used > (moved && is_young(now->kind) ? 0 : region->used))
+        grew_ns[index] = now_ns;
+    bool recent = now->used && grew_ns[index] && now_ns - grew_ns[index] < RECENT_NS;
+    if (rs_references_are_coloured())
+        region->start = heap->joined == 1 ? now->start : 0;
+    region->used = now->used;
+    region->live = moved ? RS_UNKNOWN : region->live;
+    region->epoch = now->epoch;
+    region->kind = now->kind;
+    region->flags = now->flags | (now->used ? 0 : RS_FLAG_UNUSED) | (recent ? RS_FLAG_RECENTLY_ALLOCATED : 0);
+}
+
+void rs_regions_reset(rs_heap *heap) {
+    const rs_heap_shape *shape = rs_heap_get_shape();
+    heap->count = shape->regions;
+    heap->joined = 1U << (shape->region_shift - shape->unit_shift);
+    heap->region_bytes = UINT64_C(1) << shape->region_shift;
+    for (uint32_t i = 0; i < heap->count; i++)
+        heap->regions[i] = (rs_region){
+            .start = shape->base + i * heap->region_bytes, .live = RS_UNKNOWN, .kind = RS_KIND_UNKNOWN};
+    accepted_ns = 0;
+}
+
+void rs_regions_refresh(rs_heap *heap, uintptr_t thread, uint64_t now_ns) {
+    rs_heap_pause_totals(&heap->pauses, &heap->pause_ns);
+    heap->status = rs_heap_refresh(thread);
+    uint64_t pauses = rs_heap_pause_count();
+    /* In a pause the tables count moving objects twice, so the last whole table stands for a while. */
+    bool overdue = !accepted_ns || now_ns - accepted_ns > STALE_NS;
+    reading state = pauses % 2 && !overdue ? (reading){0} : read_cells(heap);
+    bool torn = pauses % 2 || pauses != rs_heap_pause_count();
+    heap->status |= torn ? RS_STATUS_PAUSE : 0;
+    if (torn && !overdue)
+        return;
+    for (uint32_t i = 0; i < heap->count; i++)
+        accept_cell(heap, i, now_ns);
+    accepted_ns = now_ns;
+    heap->used_bytes = state.used;
+    heap->used_quality = torn ? RS_APPROXIMATE : RS_EXACT;
+    heap->committed_bytes = rs_references_are_coloured() ? 0 : state.committed;
+    bool tells_humongous = (heap->known_flags & RS_FLAG_HUMONGOUS) && rs_layout_is_open();
+    heap->humongous_waste_bytes = tells_humongous ? (int64_t)state.waste : RS_UNKNOWN;
+}

@@ -1,0 +1,10 @@
+/* Turns the collector's spaces into the snapshot's region table. Private to hotspot/. */
+#pragma once
+
+#include "snapshot.h"
+
+/* Lays out an empty table for the open heap. */
+void rs_regions_reset(rs_heap *heap);
+
+/* thread is the calling JavaThread, or 0. */
+void rs_regions_refresh(rs_heap *heap, uintptr_t thread, uint64_t now_ns);

@@ -1,0 +1,149 @@
+/* Shenandoah: a table of regions, each with a state. */
+#include "hotspot/collector.h"
+#include "hotspot/vmstructs.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#define REGION "ShenandoahHeapRegion"
+
+enum { MAX_STATES = 16 };
+/* The bits of a thread's copy of the collector's state. */
+enum { THREAD_MARKING = 2, THREAD_EVACUATING = 4, THREAD_UPDATING = 8 };
+
+typedef struct state {
+    const char *name;
+    rs_kind kind;
+    uint8_t flags;
+    bool continues;
+    bool trash; /* dead, and about to be emptied */
+} state;
+
+static const state named_states[] = {
+    {REGION "::_empty_uncommitted", RS_KIND_UNCOMMITTED, 0, false, false},
+    {REGION "::_empty_committed", RS_KIND_FREE, 0, false, false},
+    {REGION "::_regular", RS_KIND_REGULAR, 0, false, false},
+    {REGION "::_humongous_start", RS_KIND_HUMONGOUS, 0, false, false},
+    {REGION "::_humongous_cont", RS_KIND_HUMONGOUS, 0, true, false},
+    {REGION "::_pinned_humongous_start", RS_KIND_HUMONGOUS, RS_FLAG_PINNED, false, false},
+    {REGION "::_cset", RS_KIND_REGULAR, RS_FLAG_COLLECTION_SET, false, false},
+    {REGION "::_pinned", RS_KIND_REGULAR, RS_FLAG_PINNED, false, false},
+    {REGION "::_pinned_cset", RS_KIND_REGULAR, RS_FLAG_PINNED | RS_FLAG_COLLECTION_SET, false, false},
+    {REGION "::_trash", RS_KIND_FREE, 0, false, true},
+};
+
+static struct {
+    const uintptr_t *regions;
+    size_t count;
+    size_t bytes;
+    uintptr_t base;
+    ptrdiff_t state, top, thread_state;
+    state states[MAX_STATES];
+    _Atomic uint32_t *kept; /* each region's used bytes at the last look; 0 once it is condemned */
+} heap;
+
+static const state *state_of(size_t index) {
+    return &heap.states[RS_FIELD(uint32_t, heap.regions[index], heap.state) % MAX_STATES];
+}
+
+static uint32_t used_of(size_t index) {
+    return (uint32_t)(RS_FIELD(uintptr_t, heap.regions[index], heap.top) - heap.base - index * heap.bytes);
+}
+
+static bool open_shenandoah(uintptr_t collected, rs_heap_shape *shape, rs_snapshot *snapshot) {
+    ptrdiff_t regions = 0;
+    ptrdiff_t count = 0;
+    ptrdiff_t bottom = 0;
+    const rs_vm_field wanted[] = {{&regions, "ShenandoahHeap", "_regions"},
+                                  {&count, "ShenandoahHeap", "_num_regions"},
+                                  {&bottom, REGION, "_bottom"},
+                                  {&heap.state, REGION, "_state"},
+                                  {&heap.top, REGION, "_top"}};
+    const size_t *bytes = rs_vm_static(REGION, "RegionSizeBytes");
+    if (!bytes || !rs_vm_find(wanted, RS_COUNT(wanted)))
+        return false;
+    heap.regions = RS_FIELD(const uintptr_t *, collected, regions);
+    heap.count = RS_FIELD(size_t, collected, count);
+    heap.bytes = *bytes;
+    heap.base = shape->base;
+    if (heap.count * heap.bytes != shape->span || RS_FIELD(uintptr_t, heap.regions[0], bottom) != heap.base)
+        return false;
+    for (size_t i = 0; i < MAX_STATES; i++)
+        heap.states[i].kind = RS_KIND_UNKNOWN;
+    for (size_t i = 0; i < RS_COUNT(named_states); i++) {
+        int64_t value = rs_vm_constant(named_states[i].name, MAX_STATES);
+        if (value >= MAX_STATES)
+            return false;
+        heap.states[value] = named_states[i];
+    }
+    /* The state leads a thread's collector data, as the marking queue does under G1. */
+    ptrdiff_t active = rs_vm_offset("SATBMarkQueue", "_active");
+    heap.thread_state = active < 0 ? -1 : rs_g1_marking_offset() - active;
+    heap.kept = calloc(heap.count, sizeof *heap.kept);
+
+    shape->unit_shift = (unsigned)__builtin_ctzl(heap.bytes);
+    snapshot->jvm.pins_regions = true;
+    snapshot->heap.known_flags |= RS_FLAG_COLLECTION_SET | RS_FLAG_HUMONGOUS | RS_FLAG_PINNED;
+    if (heap.thread_state >= 0)
+        snapshot->heap.known_status |= RS_STATUS_MARKING | RS_STATUS_EVACUATING | RS_STATUS_UPDATING;
+    return heap.kept != NULL;
+}
+
+static bool is_condemned(const state *now) {
+    return now->trash || (now->flags & RS_FLAG_COLLECTION_SET);
+}
+
+static void visit_regions(rs_space_visitor *visitor, void *argument) {
+    for (size_t i = 0; i < heap.count; i++) {
+        const state *now = state_of(i);
+        if (now->kind == RS_KIND_UNCOMMITTED)
+            continue;
+        uintptr_t bottom = heap.base + i * heap.bytes;
+        uint32_t used = now->kind == RS_KIND_FREE ? 0 : used_of(i);
+        atomic_store_explicit(&heap.kept[i], is_condemned(now) ? 0 : used, memory_order_relaxed);
+        visitor(
+            &(rs_space){bottom, bottom + used, bottom + heap.bytes, now->kind, now->flags, now->continues},
+            argument);
+    }
+}
+
+/* A concurrent cycle condemns a region in one pause and empties it later. A region that shrinks with no
+ * such warning shows a collection inside the pause, which may have slid anything. */
+static void renew_condemned(void) {
+    bool compacted = false;
+    for (size_t i = 0; i < heap.count; i++) {
+        const state *now = state_of(i);
+        uint32_t used = is_condemned(now) ? 0 : used_of(i);
+        if (!used)
+            rs_heap_renew(rs_heap_region_at(heap.base + i * heap.bytes));
+        compacted |= !is_condemned(now) && used < atomic_load_explicit(&heap.kept[i], memory_order_relaxed);
+        atomic_store_explicit(&heap.kept[i], used, memory_order_relaxed);
+    }
+    if (compacted)
+        rs_heap_renew_all();
+}
+
+/* Objects have forwarding pointers only while there is a collection set. */
+static bool has_no_collection_set(void) {
+    for (size_t i = 0; i < heap.count; i++) {
+        if (state_of(i)->flags & RS_FLAG_COLLECTION_SET)
+            return false;
+    }
+    return true;
+}
+
+static uint32_t status(uintptr_t thread) {
+    uint8_t bits = heap.thread_state < 0 ? 0 : RS_FIELD(uint8_t, thread, heap.thread_state);
+    return (bits & THREAD_MARKING ? RS_STATUS_MARKING : 0) |
+           (bits & THREAD_EVACUATING ? RS_STATUS_EVACUATING : 0) |
+           (bits & THREAD_UPDATING ? RS_STATUS_UPDATING : 0);
+}
+
+const rs_collector_ops rs_shenandoah = {.flag = "UseShenandoahGC",
+                                        .name = "Shenandoah",
+                                        .collector = RS_COLLECTOR_SHENANDOAH,
+                                        .open = open_shenandoah,
+                                        .visit = visit_regions,
+                                        .pause_finish = renew_condemned,
+                                        .settled = has_no_collection_set,
+                                        .status = status};
