@@ -50,7 +50,7 @@ final class Lab implements AutoCloseable {
     }
 
     String jcmd(String command) {
-        return target.jcmd(command);
+        return target.diagnose(command);
     }
 
     void configure(String options) {

@@ -33,9 +33,8 @@ final class WorkerChecks {
         assertEquals(view.scanNumber(), figure(worker, "scan"), text);
         assertTrue(figure(worker, "migrations") >= 0, text);
         for (String kind : PUSHES) {
-            assertTrue(figure(worker, "pushes." + kind + ".successes") <= figure(worker,
-                    "pushes." + kind + ".attempts"),
-                    text);
+            String pushes = "pushes." + kind;
+            assertTrue(figure(worker, pushes + ".successes") <= figure(worker, pushes + ".attempts"), text);
         }
         for (String kind : POPS) {
             long outcomes = List.of("successes", "lost", "empty", "looked_empty").stream()
