@@ -2,27 +2,38 @@ package regionscope.viewer.command;
 
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
-import regionscope.viewer.frame.Document;
+import regionscope.viewer.source.Source;
+import regionscope.viewer.view.AdviceView;
+import regionscope.viewer.view.PlacementView;
 
-@Command(name = "advise")
+@Command(name = "advise", description = "Findings, each with its evidence and an action.")
 final class AdviseCommand implements Runnable {
-    @Spec
-    private CommandSpec spec;
     @Mixin
     private Target target;
-    @Option(names = "--json")
-    private boolean json;
-    @Option(names = "--references")
-    private boolean references;
 
+    @Option(names = "--policies", description = "Also compare the placement policies.")
+    private boolean policies;
+
+    @Option(names = "--table", description = "Also show each region's samples by node, and its present and advised home.")
+    private boolean table;
+
+    @Mixin
+    private Output output;
 
     @Override
     public void run() {
-
-        Document.write(target.latest(), references, spec.commandLine().getOut());
-        spec.commandLine().getOut().println();
+        try (Source source = target.open()) {
+            output.show(source, false, (page, frame, rows) -> {
+                AdviceView.draw(page, frame);
+                PlacementView.applied(page, frame);
+                if (policies) {
+                    PlacementView.policies(page, frame);
+                }
+                if (table) {
+                    PlacementView.table(page, frame);
+                }
+            });
+        }
     }
 }

@@ -14,13 +14,19 @@ import regionscope.viewer.web.ServeCommand;
 /** The table of commands, and the parser made from it. */
 public final class Commands {
     private static final List<Entry> TABLE = List.of(
+            new Entry("list", ListCommand.class),
             new Entry("attach", AttachCommand.class),
             new Entry("status", StatusCommand.class),
+            new Entry("top", TopCommand.class),
             new Entry("scan", ScanCommand.class),
             new Entry("hot", HotCommand.class),
             new Entry("advise", AdviseCommand.class),
+            new Entry("advise", AdviseCommand.class),
             new Entry("serve", ServeCommand.class),
-            new Entry("report", ReportCommand.class));
+            new Entry("record", RecordCommand.class),
+            new Entry("report", ReportCommand.class),
+            new Entry("export", ExportCommand.class),
+            new Entry("completion", CompletionCommand.class));
 
     private record Entry(String name, Class<?> type) {
     }

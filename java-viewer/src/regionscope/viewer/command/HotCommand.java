@@ -2,27 +2,30 @@ package regionscope.viewer.command;
 
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
-import regionscope.viewer.frame.Document;
+import regionscope.viewer.source.Source;
+import regionscope.viewer.view.HotView;
 
-@Command(name = "hot")
+@Command(name = "hot", description = "The hottest fields, classes and regions; pins; native calls.")
 final class HotCommand implements Runnable {
-    @Spec
-    private CommandSpec spec;
     @Mixin
     private Target target;
-    @Option(names = "--json")
-    private boolean json;
-    @Option(names = "--references")
-    private boolean references;
 
+    @Option(names = "--by", paramLabel = "thread|pool",
+            description = "Name threads, or pools of threads with like names (default: thread).")
+    private HotView.By by = HotView.By.THREAD;
+
+    @Mixin
+    private RowLimit limit;
+
+    @Mixin
+    private Output output;
 
     @Override
     public void run() {
-
-        Document.write(target.latest(), references, spec.commandLine().getOut());
-        spec.commandLine().getOut().println();
+        int most = limit.rows();
+        try (Source source = target.open()) {
+            output.show(source, false, (page, frame, rows) -> new HotView(page, frame, by, most).draw());
+        }
     }
 }

@@ -1,32 +1,40 @@
 package regionscope.viewer.command;
 
+import java.time.Duration;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
-import regionscope.viewer.frame.Document;
+import regionscope.viewer.Failure;
+import regionscope.viewer.source.Source;
+import regionscope.viewer.view.ScanView;
 
-@Command(name = "scan")
+@Command(name = "scan", description = "Scan the heap now: live bytes, classes and references. It pauses the JVM.")
 final class ScanCommand implements Runnable {
-    @Spec
-    private CommandSpec spec;
     @Mixin
     private Target target;
-    @Option(names = "--json")
-    private boolean json;
-    @Option(names = "--references")
-    private boolean references;
-    @Option(names = "--max-pause")
-    private java.time.Duration maxPause = java.time.Duration.ofSeconds(1);
+
+    @Option(names = "--max-pause", paramLabel = "TIME",
+            description = "Do not scan if the pause would be longer (default: 1s).")
+    private Duration maxPause = Duration.ofSeconds(1);
+
+    @Option(names = "--last", description = "Show the last scan instead. A file or recording needs this.")
+    private boolean last;
+
+    @Mixin
+    private RowLimit limit;
+
+    @Mixin
+    private Output output;
 
     @Override
     public void run() {
-        references = true;
-        try (var source = target.open()) {
-            source.control().orElseThrow().scan(maxPause);
+        int most = limit.rows();
+        try (Source source = target.open()) {
+            if (!last) {
+                source.control().orElseThrow(() -> Failure.usage("only a running JVM can be scanned; give its pid,"
+                        + " or --last for the scan in this file")).scan(maxPause);
+            }
+            output.show(source, true, (page, frame, rows) -> ScanView.draw(page, frame, most));
         }
-        Document.write(target.latest(), references, spec.commandLine().getOut());
-        spec.commandLine().getOut().println();
     }
 }

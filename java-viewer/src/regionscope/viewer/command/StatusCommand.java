@@ -2,27 +2,34 @@ package regionscope.viewer.command;
 
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
-import regionscope.viewer.frame.Document;
+import regionscope.viewer.source.Source;
+import regionscope.viewer.view.Shading;
+import regionscope.viewer.view.StatusView;
 
-@Command(name = "status")
+@Command(name = "status", description = "One screen: heap map, summary, threads and advice.")
 final class StatusCommand implements Runnable {
-    @Spec
-    private CommandSpec spec;
     @Mixin
     private Target target;
-    @Option(names = "--json")
-    private boolean json;
-    @Option(names = "--references")
+
+    @Option(names = "--map", paramLabel = "kind|live|heat", description = "What the map shows (default: kind).")
+    private Shading shading = Shading.KIND;
+
+    @Option(names = "--references", description = "Add the strongest references; with --json, all of them.")
     private boolean references;
 
+    @Mixin
+    private Output output;
 
     @Override
     public void run() {
-
-        Document.write(target.latest(), references, spec.commandLine().getOut());
-        spec.commandLine().getOut().println();
+        try (Source source = target.open()) {
+            output.show(source, references, (page, frame, rows) -> {
+                StatusView.draw(page, frame, shading, rows);
+                if (references) {
+                    StatusView.references(page, frame);
+                }
+            });
+        }
     }
 }

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import regionscope.viewer.frame.Corrupt;
 import regionscope.viewer.frame.Frame;
@@ -105,12 +104,9 @@ final class FrameDecoder {
         for (int index = 0; index < count; index++) {
             regions.add(region(index));
         }
-        List<String> matrix = Arrays.asList(rows).subList(0, (int) count);
-        boolean sameMatrix = previous != null && previous.references().weights().equals(weights)
-                && previous.references().rows().equals(matrix);
+        var references = new References(Arrays.asList(rows).subList(0, (int) count), weights);
         return new Frame(sequence, timestampMs, System.currentTimeMillis(), (int) status, regionKib * KIB, regions,
-                sameMatrix ? previous.references() : new References(matrix, weights).checked(),
-                Tables.checked(tables, previous == null ? Map.of() : previous.tables()));
+                references.checked(previous), Tables.checked(tables, previous));
     }
 
     private Region region(int index) {

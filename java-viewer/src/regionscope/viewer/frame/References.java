@@ -42,8 +42,14 @@ public record References(List<String> rows, String weights) {
         }
     }
 
-    /** Throws {@link Corrupt} unless every source is a region and has exactly one weight. */
-    public References checked() {
+    /**
+     * Throws {@link Corrupt} unless every source is a region and has exactly one weight. Returns the matrix of the
+     * previous frame, which may be null, if it is the same.
+     */
+    public References checked(Frame previous) {
+        if (previous != null && weights.equals(previous.references().weights) && rows.equals(previous.references().rows)) {
+            return previous.references();
+        }
         long cells = 0;
         for (String row : rows) {
             cells += countSources(row);

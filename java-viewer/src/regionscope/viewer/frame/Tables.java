@@ -18,8 +18,9 @@ public final class Tables {
     private Tables() {
     }
 
-    /** Throws {@link Corrupt} unless all are strict JSON of bounded size. Those also in `known` are trusted. */
-    public static Map<String, String> checked(Map<String, String> tables, Map<String, String> known) {
+    /** Throws {@link Corrupt} unless all are strict JSON of bounded size. `previous` may be null. */
+    public static Map<String, String> checked(Map<String, String> tables, Frame previous) {
+        Map<String, String> known = previous == null ? Map.of() : previous.tables();
         Corrupt.unless(tables.size() <= MOST_TABLES, "it has too many tables");
         long bytes = 0;
         for (String text : tables.values()) {

@@ -1,5 +1,6 @@
 package regionscope.viewer.source;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -12,6 +13,11 @@ public interface Source extends AutoCloseable {
     /** Digits name a process, and anything else a file. */
     static Source open(String target) {
         return Targets.open(target);
+    }
+
+    /** The file that a target names. jstat wants a prefix, so people will type it. */
+    static Path path(String target) {
+        return Path.of(target.startsWith("file:") ? target.substring("file:".length()) : target);
     }
 
     /** The state now, or at the end of a recording. */
@@ -27,6 +33,12 @@ public interface Source extends AutoCloseable {
      * without waiting. The last frame of a live source is the one that says that it no longer runs.
      */
     default void follow(Duration interval, Predicate<Frame> each) {
+        follow(interval, null, each);
+    }
+
+    /** The same for a live source, which also ends after `duration` unless that is null. */
+    default void follow(Duration interval, Duration duration, Predicate<Frame> each) {
+        long firstNs = System.nanoTime();
         Frame last = null;
         while (true) {
             long startNs = System.nanoTime();
@@ -38,6 +50,9 @@ public interface Source extends AutoCloseable {
             }
             last = frame;
             Duration rest = interval.minusNanos(System.nanoTime() - startNs);
+            if (duration != null && rest.plusNanos(System.nanoTime() - firstNs).compareTo(duration) > 0) {
+                return;
+            }
             Deadline.sleep(rest.isNegative() ? Duration.ZERO : rest);
         }
     }

@@ -9,6 +9,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import regionscope.viewer.Failure;
 import regionscope.viewer.counters.CounterFile;
 import regionscope.viewer.jvm.JvmProcess;
+import regionscope.viewer.recording.RecordingReader;
 
 /** Tells what a target is: by its digits, or by the first bytes of the file. */
 final class Targets {
@@ -25,8 +26,7 @@ final class Targets {
             throw Failure.usage("the target is empty; give a pid, a counter file or a recording");
         }
         try {
-            // jstat wants this prefix, so people will type it.
-            return file(Path.of(target.startsWith("file:") ? target.substring("file:".length()) : target));
+            return file(Source.path(target));
         } catch (IOException e) {
             throw Failure.cannot("read " + target, e);
         } catch (InvalidPathException e) {
@@ -45,6 +45,9 @@ final class Targets {
         }
         if (CounterFile.hasMagic(head)) {
             return new FileSource(path);
+        }
+        if (RecordingReader.hasMagic(head)) {
+            return new RecordingSource(path);
         }
         throw new Failure(path + (head.length == 0 ? " is empty, so it is" : " is")
                 + " not a regionscope counter file or recording");

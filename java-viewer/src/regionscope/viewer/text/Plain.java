@@ -38,14 +38,18 @@ public final class Plain {
 
     /** Cuts the end off text that is too wide, and shows that it did. */
     static String cut(String plain, int room) {
-        if (columns(plain) <= room) {
-            return plain;
-        }
+        return columns(plain) <= room ? plain : head(plain, room - 1) + CUT;
+    }
+
+    /** As much of its start as fits. */
+    static String head(String plain, int room) {
         int end = 0;
-        for (int taken = columns(plain.codePointAt(0)); taken < room; taken += columns(plain.codePointAt(end))) {
+        int taken = 0;
+        while (end < plain.length() && taken + columns(plain.codePointAt(end)) <= room) {
+            taken += columns(plain.codePointAt(end));
             end += Character.charCount(plain.codePointAt(end));
         }
-        return room > 0 ? plain.substring(0, end) + CUT : "";
+        return plain.substring(0, end);
     }
 
     private static boolean drawable(int c) {

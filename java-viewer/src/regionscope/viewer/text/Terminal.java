@@ -1,8 +1,10 @@
 package regionscope.viewer.text;
 
 import java.io.FileDescriptor;
+import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -12,11 +14,14 @@ import java.util.List;
 
 /** Standard output, and what is behind it. Any other writer is taken for a file. */
 public final class Terminal extends PrintWriter {
+    private static final String CONTROLLING = "/dev/tty";
+
     private final String device;
 
     /** In characters. */
     public record Size(int columns, int rows) {
-        public static final Size CLASSIC = new Size(80, 24);
+        private static final Size CLASSIC = new Size(80, 24);
+        private static final Size PAPER = new Size(100, 48);
     }
 
     private Terminal(String device) {
@@ -30,6 +35,11 @@ public final class Terminal extends PrintWriter {
         } catch (IOException noProc) {
             return new Terminal("");
         }
+    }
+
+    /** Whether the viewer is a process of its own, and no guest in another program. */
+    public static boolean isStandardOutput(PrintWriter out) {
+        return out instanceof Terminal;
     }
 
     public static boolean isPipe(PrintWriter out) {
@@ -48,15 +58,24 @@ public final class Terminal extends PrintWriter {
 
     /** Asks the terminal anew at each call. */
     public static Size size(PrintWriter out) {
-        String[] figures = isTerminal(out) ? ((Terminal) out).stty("size").split(" ") : new String[0];
+        if (!isTerminal(out)) {
+            return Size.PAPER;
+        }
+        String[] figures = ((Terminal) out).stty("size").split(" ");
         // A serial line has no size, and says 0 0.
         return figures.length != 2 || "0".equals(figures[0]) || "0".equals(figures[1]) ? Size.CLASSIC
                 : new Size(Integer.parseInt(figures[1]), Integer.parseInt(figures[0]));
     }
 
+    /** What is typed at this terminal, whatever standard input is. */
+    InputStream keyboard() throws IOException {
+        return new FileInputStream(CONTROLLING);
+    }
+
     /** Java has no call for terminal modes. Returns what stty printed: nothing if it failed. */
     String stty(String... arguments) {
-        var command = new ArrayList<>(List.of("stty", "-F", device));
+        // Unlike the device itself, /dev/tty can still be opened after su.
+        var command = new ArrayList<>(List.of("stty", "-F", CONTROLLING));
         command.addAll(List.of(arguments));
         try {
             Process stty = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD).start();

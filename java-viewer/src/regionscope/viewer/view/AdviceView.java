@@ -1,0 +1,100 @@
+package regionscope.viewer.view;
+
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import regionscope.viewer.frame.Frame;
+import regionscope.viewer.frame.Node;
+import regionscope.viewer.text.Line;
+import regionscope.viewer.text.Page;
+import regionscope.viewer.text.Style;
+import regionscope.viewer.text.Units;
+
+/** The agent's findings. Evidence is shown by the form of its keys, so a new kind needs nothing here. */
+public final class AdviceView {
+    private static final List<String> CALM_KINDS = List.of("nothing-to-gain", "not-enough-data");
+    private static final int INDENT = 3;
+    private static final int TEXT_AT = 13;
+    private static final int ALL = Integer.MAX_VALUE;
+
+    private AdviceView() {
+    }
+
+    public static void draw(Page page, Frame frame) {
+        List<Node> findings = frame.table("advice").items();
+        if (findings.isEmpty()) {
+            page.labelled("Advice", "none yet; the agent works it out each second");
+        }
+        int rank = 0;
+        for (Node finding : findings) {
+            page.line();
+            page.line().add(Style.BOLD, ++rank + ". ").add(style(finding), Words.name(finding.get("kind")))
+                    .add(Style.DIM, "  confidence " + Words.name(finding.get("confidence")));
+            page.wrap(page.line().padTo(INDENT), INDENT, Words.name(finding.get("summary")), ALL);
+            String label = "Evidence";
+            for (Map.Entry<String, Node> fact : finding.get("evidence").members().entrySet()) {
+                detail(page, label, fact(fact.getKey(), fact.getValue()));
+                label = "";
+            }
+            detail(page, "Regions", Words.ranges(finding.get("regions")));
+            detail(page, "Action", finding.get("action").text(""));
+        }
+    }
+
+    /** The summaries alone, in at most `lines`. */
+    static void brief(Page page, Frame frame, int lines) {
+        List<Node> findings = frame.table("advice").items();
+        if (findings.isEmpty()) {
+            page.labelled("Advice", "none yet");
+            return;
+        }
+        int end = page.height() + lines;
+        List<Node> shown = Words.first(findings, lines);
+        for (int i = 0; i < shown.size(); i++) {
+            Node finding = shown.get(i);
+            int left = shown.size() - i;
+            int share = (end - page.height() + left - 1) / left;
+            String label = i > 0 ? "" : shown.size() < findings.size() ? "Advice (" + findings.size() + ")" : "Advice";
+            Line line = page.line().add(Style.BOLD, label).padTo(Page.MARGIN);
+            line.add(style(finding), Words.name(finding.get("kind"))).add(": ");
+            page.wrap(line, Page.MARGIN + 2, Words.name(finding.get("summary")), share);
+        }
+    }
+
+    private static Style style(Node finding) {
+        return CALM_KINDS.contains(Words.name(finding.get("kind"))) ? Style.GREEN : Style.YELLOW;
+    }
+
+    private static void detail(Page page, String label, String text) {
+        if (!text.isEmpty()) {
+            page.wrap(page.line().padTo(INDENT).add(Style.BOLD, label).padTo(TEXT_AT), TEXT_AT + 2, text, ALL);
+        }
+    }
+
+    /** "waste: 3 MiB" for "waste_bytes": 3145728. */
+    static String fact(String key, Node value) {
+        boolean unit = value.real() != null && (key.endsWith("_bytes") || key.endsWith("_ms"));
+        return (unit ? key.substring(0, key.lastIndexOf('_')) : key).replace('_', ' ') + ": " + value(key, value);
+    }
+
+    private static String value(String key, Node value) {
+        Double number = value.real();
+        if (number != null) {
+            if (key.endsWith("bytes")) {
+                return Units.bytes(value.whole());
+            }
+            return key.endsWith("_ms") ? Units.duration(number) : key.contains("share") ? Units.percent(number) : value.text();
+        }
+        if (value.text() != null || !value.present()) {
+            return key.endsWith("class") ? Words.className(value) : Words.name(value);
+        }
+        var parts = new StringJoiner(", ").setEmptyValue("none");
+        for (Node item : value.items()) {
+            parts.add(item.text() == null && item.present() ? "(" + value(key, item) + ")" : value(key, item));
+        }
+        for (Map.Entry<String, Node> member : value.members().entrySet()) {
+            parts.add(fact(member.getKey(), member.getValue()));
+        }
+        return parts.toString();
+    }
+}
