@@ -36,7 +36,8 @@ if(viewer_sources)
     set(viewer_jar "${jar_dir}/regionscope-viewer.jar")
 endif()
 add_java_archive(viewer ALL JAR "${viewer_jar}" RELEASE 17 SOURCES ${viewer_sources}
-                 CLASSPATH ${viewer_libraries} FLAGS ${product_lint} PAGE ${page_files}
+                 CLASSPATH ${viewer_libraries} PAGE ${page_files}
+                 FLAGS ${product_lint} -XDstringConcat=inline  # linking each concatenation would slow start-up
                  MANIFEST "Main-Class: regionscope.viewer.Main\nClass-Path: picocli.jar gson.jar\n")
 
 file(GLOB launcher CONFIGURE_DEPENDS java-viewer/bin/regionscope)
