@@ -27,6 +27,15 @@ static inline const uint8_t *rs_demand_pages(const rs_demand *demand, uint32_t r
     return demand->pages + (size_t)region * demand->topology->node_count;
 }
 
+/* 0 if nothing is known of where a region's pages are. */
+static inline uint32_t rs_demand_pages_asked(const rs_demand *demand, uint32_t region) {
+    const uint8_t *pages = rs_demand_pages(demand, region);
+    uint32_t count = 0;
+    for (uint32_t node = 0; node < demand->topology->node_count; node++)
+        count += pages[node];
+    return count;
+}
+
 /* The home whose CPUs took most of a region's samples, and how many; a tie goes to the one with its pages. */
 uint8_t rs_demand_hottest(const rs_demand *demand, uint32_t region, uint32_t *samples);
 

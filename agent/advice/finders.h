@@ -12,5 +12,15 @@ static inline rs_finding *rs_findings_add(rs_findings *findings, const char *kin
     return finding;
 }
 
+void rs_find_humongous_waste(const rs_snapshot *snapshot, rs_findings *findings);
+void rs_find_unscanned_waste(const rs_snapshot *snapshot, rs_findings *findings);
+void rs_find_thread_placement(const rs_snapshot *snapshot, rs_findings *findings);
+void rs_find_region_placement(const rs_snapshot *snapshot, rs_findings *findings);
+void rs_find_use_numa(const rs_snapshot *snapshot, rs_findings *findings);
+void rs_find_bind_to_node(const rs_snapshot *snapshot, rs_findings *findings);
 void rs_find_sharing(const rs_snapshot *snapshot, rs_findings *findings);
 void rs_find_pinning(const rs_snapshot *snapshot, rs_findings *findings);
+
+/* Adds nothing-to-gain or not-enough-data, unless a finding is about placement. previous is the kind that it
+ * added last time, or NULL. */
+void rs_add_verdict(const rs_snapshot *snapshot, const char *previous, rs_findings *findings);

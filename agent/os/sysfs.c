@@ -1,5 +1,7 @@
 #include "os/sysfs.h"
 
+#include "log.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -64,7 +66,7 @@ bool rs_sysfs_open(rs_sysfs *tree, const char *root) {
     tree->node_ids = (rs_ids){0};
     DIR *folder = opendir(root);
     if (!folder)
-        return rs_sysfs_fail(tree, "cannot open the folder %s: %s", root, strerror(errno));
+        return rs_sysfs_fail(tree, "cannot open the folder %s: %s", root, rs_error_text(errno));
     closedir(folder);
     for (size_t i = 0; i < RS_COUNT(below); i++) {
         (void)snprintf(tree->nodes, sizeof tree->nodes, "%s%s", root, below[i]);
@@ -77,7 +79,7 @@ bool rs_sysfs_open(rs_sysfs *tree, const char *root) {
 bool rs_sysfs_node_cpus(rs_sysfs *tree, int id, rs_ids *cpus) {
     attribute file;
     if (!load(tree, &file, "node%d/cpulist", id))
-        return rs_sysfs_fail(tree, "cannot read %s: %s", file.path, strerror(errno));
+        return rs_sysfs_fail(tree, "cannot read %s: %s", file.path, rs_error_text(errno));
     return rs_ids_parse(cpus, file.text) ||
            rs_sysfs_fail(tree, "%s is not a list of CPUs below %d, such as 0-3,8", file.path, RS_MAX_IDS);
 }

@@ -44,7 +44,9 @@ typedef struct rs_group {
     uint32_t first; /* into rs_grouping.members */
     uint32_t count;
     uint64_t samples;
-    uint8_t domain; /* RS_NO_PLACE if they fit none */
+    int32_t leader_tid; /* the lowest */
+    bool whole_pool;    /* they are all the sampled threads of one pool, and no others */
+    uint8_t domain;     /* RS_NO_PLACE if they fit none */
 } rs_group;
 
 typedef struct rs_grouping {
@@ -58,9 +60,9 @@ typedef struct rs_grouping {
 } rs_grouping;
 
 typedef struct rs_applied {
-    uint64_t rounds; /* times that a plan was taken up */
-    uint64_t pages_moved;
-    uint64_t pages_failed;
+    uint64_t rounds;       /* times that a plan was taken up */
+    uint64_t pages_placed; /* found on their advised node after a move */
+    uint64_t pages_failed; /* found elsewhere, or refused */
     uint32_t regions_pending;
     uint32_t regions_bound;
     uint32_t threads_bound;
@@ -78,8 +80,10 @@ typedef struct rs_placement {
 
     rs_demand demand; /* of the window */
     bool pages_known; /* the kernel answers where pages are */
+    bool interleaved; /* the process was started with its memory interleaved */
 
-    uint64_t scored_samples; /* that the scores come from; 0 while there are none */
+    uint64_t scored_samples;  /* that the scores come from; 0 while there are none */
+    double scored_firm_share; /* of the samples behind the scored plans, those in well-sampled regions */
     rs_score scores[RS_POLICY_COUNT];
     bool automatic;
     rs_policy policy;
@@ -87,7 +91,6 @@ typedef struct rs_placement {
     double plan_gain;    /* the share of the window's cost that it would save */
     rs_grouping grouping;
 
-    bool can_move_memory; /* apply=memory would work */
     bool moving_memory;
     bool moving_threads;
     rs_applied applied;

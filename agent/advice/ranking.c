@@ -1,0 +1,119 @@
+#include "advice/ranking.h"
+
+#include "advice/finders.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define FIRST_HOLD_NS UINT64_C(3000000000)
+#define HOLD_GROWTH 4
+/* A listed effect changes only by more than this factor, so that near equals keep their order. */
+#define EFFECT_STEP 1.25
+
+static const struct {
+    void (*find)(const rs_snapshot *snapshot, rs_findings *findings);
+    bool sampled;
+} finders[] = {
+    {rs_find_humongous_waste, false}, {rs_find_unscanned_waste, true},  {rs_find_pinning, true},
+    {rs_find_thread_placement, true}, {rs_find_region_placement, true}, {rs_find_use_numa, true},
+    {rs_find_bind_to_node, true},     {rs_find_sharing, true},
+};
+
+static rs_memo *memo_of(rs_ranking *ranking, const rs_finding *finding) {
+    for (rs_memo *memo = ranking->memos; memo < ranking->memos + RS_COUNT(ranking->memos); memo++) {
+        if (memo->kind && memo->key == finding->key && strcmp(memo->kind, finding->kind) == 0)
+            return memo;
+    }
+    return NULL;
+}
+
+/* There are more memos than findings, so one is always free to be replaced. */
+static rs_memo *oldest_unlisted(rs_ranking *ranking) {
+    rs_memo *oldest = ranking->memos;
+    for (rs_memo *memo = ranking->memos; memo < ranking->memos + RS_COUNT(ranking->memos); memo++) {
+        if (!memo->listed && (oldest->listed || memo->seen_ns < oldest->seen_ns))
+            oldest = memo;
+    }
+    return oldest;
+}
+
+static void unlist(rs_ranking *ranking, rs_findings *listed, uint32_t index) {
+    rs_memo *memo = memo_of(ranking, &listed->list[index]);
+    if (memo)
+        memo->listed = false;
+    if (index != --listed->count)
+        listed->list[index] = listed->list[listed->count];
+}
+
+/* The place of the same finding, or a new one. The last place is kept for the verdict. */
+static rs_finding *place_for(rs_ranking *ranking, rs_findings *listed, const rs_finding *finding) {
+    uint32_t weakest = 0;
+    for (uint32_t i = 0; i < listed->count; i++) {
+        if (listed->list[i].key == finding->key && strcmp(listed->list[i].kind, finding->kind) == 0)
+            return &listed->list[i];
+        if (listed->list[i].effect < listed->list[weakest].effect)
+            weakest = i;
+    }
+    if (listed->count >= RS_MAX_FINDINGS - 1) {
+        if (finding->effect <= listed->list[weakest].effect * EFFECT_STEP)
+            return NULL;
+        unlist(ranking, listed, weakest);
+    }
+    return rs_findings_add(listed, finding->kind, finding->key);
+}
+
+static void take(rs_ranking *ranking, rs_snapshot *snapshot, const rs_finding *finding, bool sampled) {
+    rs_finding *place = place_for(ranking, &snapshot->advice.findings, finding);
+    if (!place)
+        return;
+    double effect = place->effect;
+    *place = *finding;
+    if (finding->effect <= effect * EFFECT_STEP && effect <= finding->effect * EFFECT_STEP)
+        place->effect = effect;
+
+    uint64_t window_ns = snapshot->advice.placement.window_ns;
+    uint64_t longest = window_ns > FIRST_HOLD_NS ? window_ns : FIRST_HOLD_NS;
+    rs_memo *memo = memo_of(ranking, finding);
+    if (!memo || (!memo->listed && snapshot->now_ns - memo->seen_ns > HOLD_GROWTH * longest)) {
+        memo = memo ? memo : oldest_unlisted(ranking);
+        *memo = (rs_memo){.kind = finding->kind, .key = finding->key, .hold_ns = FIRST_HOLD_NS};
+    } else if (!memo->listed) {
+        memo->hold_ns = memo->hold_ns * HOLD_GROWTH < longest ? memo->hold_ns * HOLD_GROWTH : longest;
+    }
+    if (!sampled)
+        memo->hold_ns = 0;
+    memo->listed = true;
+    memo->seen_ns = snapshot->now_ns;
+    memo->pass = ranking->pass;
+}
+
+static int largest_effect_first(const void *left, const void *right) {
+    const rs_finding *a = left;
+    const rs_finding *b = right;
+    if (a->effect < b->effect || a->effect > b->effect)
+        return a->effect > b->effect ? -1 : 1;
+    int order = strcmp(a->kind, b->kind);
+    return order ? order : (a->key > b->key) - (a->key < b->key);
+}
+
+void rs_ranking_step(rs_ranking *ranking, rs_snapshot *snapshot) {
+    rs_findings *listed = &snapshot->advice.findings;
+    const char *verdict = NULL;
+    if (listed->count && !memo_of(ranking, &listed->list[listed->count - 1]))
+        verdict = listed->list[--listed->count].kind;
+
+    ranking->pass++;
+    for (size_t i = 0; i < RS_COUNT(finders); i++) {
+        ranking->found.count = 0;
+        finders[i].find(snapshot, &ranking->found);
+        for (uint32_t next = 0; next < ranking->found.count; next++)
+            take(ranking, snapshot, &ranking->found.list[next], finders[i].sampled);
+    }
+    for (uint32_t i = listed->count; i-- > 0;) {
+        const rs_memo *memo = memo_of(ranking, &listed->list[i]);
+        if (!memo || (memo->pass != ranking->pass && snapshot->now_ns - memo->seen_ns >= memo->hold_ns))
+            unlist(ranking, listed, i);
+    }
+    qsort(listed->list, listed->count, sizeof listed->list[0], largest_effect_first);
+    rs_add_verdict(snapshot, verdict, listed);
+}

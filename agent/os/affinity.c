@@ -1,0 +1,43 @@
+#include "os/affinity.h"
+
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* Reads the list after a key in the calling thread's status. */
+static bool status_list(const char *key, rs_ids *ids) {
+    FILE *status = fopen("/proc/thread-self/status", "re");
+    if (!status)
+        return false;
+    char *line = NULL;
+    size_t capacity = 0;
+    bool found = false;
+    while (!found && getline(&line, &capacity, status) > 0)
+        found = strncmp(line, key, strlen(key)) == 0 && rs_ids_parse(ids, line + strlen(key));
+    free(line);
+    (void)fclose(status);
+    return found;
+}
+
+bool rs_allowed_read(rs_allowed *allowed) {
+    if (!status_list("Mems_allowed_list:", &allowed->nodes))
+        memset(&allowed->nodes, 0xff, sizeof allowed->nodes);
+    return rs_affinity_get(getpid(), &allowed->cpus);
+}
+
+bool rs_affinity_get(int32_t tid, rs_ids *cpus) {
+    return sched_getaffinity(tid, sizeof *cpus, (cpu_set_t *)cpus) == 0;
+}
+
+bool rs_affinity_set(int32_t tid, const rs_ids *cpus) {
+    return (!tid || syscall(SYS_tgkill, getpid(), tid, 0) == 0) &&
+           sched_setaffinity(tid, sizeof *cpus, (const cpu_set_t *)cpus) == 0;
+}
+
+bool rs_system_calls_filtered(void) {
+    rs_ids mode;
+    return !status_list("Seccomp:", &mode) || !rs_ids_has(&mode, 0);
+}

@@ -1,3 +1,0 @@
-#include "stage.h"
-
-const rs_stage rs_placement_stage = {0};

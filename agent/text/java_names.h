@@ -1,0 +1,11 @@
+/* Java names as advice and tables show them. Each call cuts its result to fit, and returns it. */
+#pragma once
+
+#include <stddef.h>
+
+/* A thread's pool: its name with the last run of digits replaced by '*', as in "pool-2-thread-*".
+ * A name without digits is a pool of its own. */
+const char *rs_pool_name(const char *thread, char *pool, size_t size);
+
+/* A class as source code spells it: "byte[]" for "[B". */
+const char *rs_source_name(const char *class_name, char *name, size_t size);
