@@ -18,7 +18,7 @@ bool rs_locate_region(const rs_demand *demand, uint8_t *pages, uint32_t region) 
     /* An odd stride meets every node of an interleaved range. */
     uint64_t used_pages = (entry->used + RS_PAGE - 1) / RS_PAGE;
     uint64_t stride = used_pages / PAGES_ASKED | 1;
-    uintptr_t addresses[PAGES_ASKED];
+    uintptr_t addresses[PAGES_ASKED] = {0};
     int nodes[PAGES_ASKED];
     size_t count = 0;
     for (uint64_t page = 0; count < PAGES_ASKED && page < used_pages; page += stride)
