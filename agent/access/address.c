@@ -49,7 +49,7 @@ static value calculate(const rs_instruction *step, const machine *state) {
     value left = state->registers[step->target];
     value right = source_of(step, state);
     knowledge known = least(left.known, right.known);
-    unsigned count = right.bits & (step->wide ? 63 : 31);
+    unsigned count = (unsigned)right.bits & (step->wide ? 63 : 31);
     switch (step->operation) {
     case RS_OP_MOVE:
         return right;

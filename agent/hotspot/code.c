@@ -17,10 +17,7 @@ static struct offsets {
     ptrdiff_t name, method, const_method, constants, name_index, holder;
 } at;
 
-static const struct {
-    ptrdiff_t *offset;
-    const char *type, *field;
-} wanted[] = {
+static const rs_vm_field wanted[] = {
     {&at.memory, "CodeHeap", "_memory"},
     {&at.segment_map, "CodeHeap", "_segmap"},
     {&at.segment_shift, "CodeHeap", "_log2_segment_size"},
@@ -67,11 +64,8 @@ static uintptr_t space_field(uintptr_t heap, ptrdiff_t space, ptrdiff_t field) {
 bool rs_code_open(void) {
     if (heap_count)
         return true;
-    for (size_t i = 0; i < RS_COUNT(wanted); i++) {
-        *wanted[i].offset = rs_vm_offset(wanted[i].type, wanted[i].field);
-        if (*wanted[i].offset < 0)
-            return false;
-    }
+    if (!rs_vm_find(wanted, RS_COUNT(wanted)))
+        return false;
     bounds_are_addresses = rs_vm_offset("CodeBlob", "_code_begin") >= 0;
     begin_at = rs_vm_offset("CodeBlob", bounds_are_addresses ? "_code_begin" : "_code_offset");
     end_at = rs_vm_offset("CodeBlob", bounds_are_addresses ? "_code_end" : "_data_offset");

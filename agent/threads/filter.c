@@ -2,8 +2,6 @@
 
 #include "os/memory.h"
 
-#include <sys/mman.h>
-
 bool rs_filter_open(rs_filter *filter) {
     if (!filter->bytes)
         filter->bytes = rs_reserve(RS_FILTER_BYTES);
@@ -29,14 +27,8 @@ size_t rs_filter_collect(const rs_filter *filter, int32_t *tids, size_t capacity
 
 void rs_filter_clear_chunk(rs_filter *filter, uint32_t chunk) {
     _Atomic uint8_t *bytes = filter->bytes;
-    if (!bytes)
-        return;
-    bytes += (size_t)chunk * RS_FILTER_CHUNK;
-    if (madvise((void *)bytes, RS_FILTER_CHUNK, MADV_DONTNEED) == 0)
-        return;
-    /* Locked memory cannot be given back. */
-    for (size_t place = 0; place < RS_FILTER_CHUNK; place++)
-        atomic_store_explicit(&bytes[place], 0, memory_order_relaxed);
+    if (bytes)
+        rs_discard((void *)(bytes + (size_t)chunk * RS_FILTER_CHUNK), RS_FILTER_CHUNK);
 }
 
 void rs_filter_clear(rs_filter *filter) {

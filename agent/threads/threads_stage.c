@@ -1,4 +1,5 @@
 /* Feeds the registry from the JVM's thread events, and follows renames. */
+#include "hotspot/heap.h"
 #include "hotspot/java_thread.h"
 #include "os/cpu_timer.h"
 #include "stage.h"
@@ -60,17 +61,15 @@ static void thread_end(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
         drop_handle(rs_registry_remove(rs_own_tid()), jni);
 }
 
-static bool set_events(jvmtiEnv *jvmti, jvmtiEventMode mode) {
-    return (*jvmti)->SetEventNotificationMode(jvmti, mode, JVMTI_EVENT_THREAD_END, NULL) ==
-               JVMTI_ERROR_NONE &&
-           (*jvmti)->SetEventNotificationMode(jvmti, mode, JVMTI_EVENT_THREAD_START, NULL) ==
-               JVMTI_ERROR_NONE;
+static bool enable(jvmtiEnv *jvmti, jvmtiEvent event) {
+    return (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, event, NULL) == JVMTI_ERROR_NONE;
 }
 
 static void init(rs_context *context) {
     prompt_starts = PROMPT_STARTS;
-    following = rs_java_thread_open(context->jvmti, context->jni) &&
-                rs_registry_open(context->options->threads) && set_events(context->jvmti, JVMTI_ENABLE);
+    following =
+        rs_java_thread_open(context->jvmti, context->jni) && rs_registry_open(context->options->threads) &&
+        enable(context->jvmti, JVMTI_EVENT_THREAD_END) && enable(context->jvmti, JVMTI_EVENT_THREAD_START);
 }
 
 static void add_running_threads(jvmtiEnv *jvmti, JNIEnv *jni) {
@@ -108,7 +107,8 @@ static void configure(rs_context *context) {
 }
 
 static void refresh(rs_context *context) {
-    if (following)
+    /* A JNI call would hold the loop until the pause is over. */
+    if (following && rs_heap_pause_count() % 2 == 0)
         visit(context->jni, rs_registry_needs_names() ? NAMES_PER_TURN : 0);
 }
 
@@ -132,7 +132,6 @@ static void stop(rs_context *context) {
     agent_tid = 0;
     if (context->exiting)
         return;
-    set_events(context->jvmti, JVMTI_DISABLE);
     rs_registry_close(drop_handle, context->jni);
     rs_threads *threads = &context->snapshot->threads;
     free(threads->list);
