@@ -21,7 +21,6 @@ public final class Commands {
             new Entry("scan", ScanCommand.class),
             new Entry("hot", HotCommand.class),
             new Entry("advise", AdviseCommand.class),
-            new Entry("advise", AdviseCommand.class),
             new Entry("serve", ServeCommand.class),
             new Entry("record", RecordCommand.class),
             new Entry("report", ReportCommand.class),
