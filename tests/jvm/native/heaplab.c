@@ -1,6 +1,5 @@
 /* What HeapLab needs of JNI and JVMTI. It shares no code with the agent, whose answers it checks. */
 #include <jvmti.h>
-#include <stdint.h>
 
 static jvmtiEnv *jvmti;
 
@@ -19,12 +18,6 @@ JNIEXPORT jlong JNICALL Java_LabNative_sizeOf(JNIEnv *jni, jclass owner, jobject
     (void)jni, (void)owner;
     jlong size = 0;
     return (*jvmti)->GetObjectSize(jvmti, object, &size) == JVMTI_ERROR_NONE ? size : -1;
-}
-
-/* The id of an instance field is its offset, above two tag bits. */
-JNIEXPORT jint JNICALL Java_LabNative_offsetOf(JNIEnv *jni, jclass owner, jobject field) {
-    (void)owner;
-    return (jint)((uintptr_t)(*jni)->FromReflectedField(jni, field) >> 2);
 }
 
 JNIEXPORT void JNICALL Java_LabNative_holdGlobally(JNIEnv *jni, jclass owner, jobject object) {

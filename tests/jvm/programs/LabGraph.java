@@ -4,8 +4,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Random;
 
 /**
@@ -88,20 +86,19 @@ final class LabGraph {
 
     /**
      * Lets go of the garbage, and writes three longs a record: 'L' (live) or 'G' (garbage) with an object's
-     * address and size, then 'R' with the slot and the target of each of its references.
+     * address and size, then 'R' with the source and the target of each of its references. The source is
+     * the holder's address, or in an array the slot's.
      */
-    void writeLayout(String path) throws IOException, NoSuchFieldException {
+    void writeLayout(String path) throws IOException {
         try (Layout out = new Layout(path)) {
             out.object('L', this);
-            out.field(this, "root", root);
-            out.field(this, "index", index);
-            out.field(this, "garbage", garbage);
+            out.fields(this, root, index, garbage);
             out.array(index);
             out.tree(root);
             for (Garbage item : garbage) {
                 if (item != null) {
                     out.object('G', item);
-                    out.field(item, "target", item.target);
+                    out.fields(item, item.target);
                     // A marker that took this number for a reference would bring the garbage to life.
                     item.target.decoy = LabNative.addressOf(item);
                 }
@@ -113,7 +110,6 @@ final class LabGraph {
 
     private static final class Layout implements AutoCloseable {
         private final DataOutputStream out;
-        private final Map<String, Integer> offsets = new HashMap<>();
         private final long slotBytes = (LabNative.sizeOf(new Node[4096]) - LabNative.sizeOf(new Node[0])) / 4096;
         private final long firstSlot = firstSlot();
 
@@ -131,15 +127,12 @@ final class LabGraph {
             return empty - length * slotBytes;
         }
 
-        void tree(Node node) throws IOException, NoSuchFieldException {
+        void tree(Node node) throws IOException {
             if (node == null) {
                 return;
             }
             object('L', node);
-            field(node, "left", node.left);
-            field(node, "right", node.right);
-            field(node, "back", node.back);
-            field(node, "payload", node.payload);
+            fields(node, node.left, node.right, node.back, node.payload);
             if (node.payload instanceof Node[]) {
                 array((Node[]) node.payload);
             } else {
@@ -161,16 +154,15 @@ final class LabGraph {
             record(kind, LabNative.addressOf(object), LabNative.sizeOf(object));
         }
 
-        void field(Object holder, String name, Object target) throws IOException, NoSuchFieldException {
-            if (!offsets.containsKey(name)) {
-                offsets.put(name, LabNative.offsetOf(holder.getClass().getDeclaredField(name)));
+        void fields(Object holder, Object... targets) throws IOException {
+            for (Object target : targets) {
+                reference(LabNative.addressOf(holder), target);
             }
-            reference(LabNative.addressOf(holder) + offsets.get(name), target);
         }
 
-        private void reference(long slot, Object target) throws IOException {
+        private void reference(long source, Object target) throws IOException {
             if (target != null) {
-                record('R', slot, LabNative.addressOf(target));
+                record('R', source, LabNative.addressOf(target));
             }
         }
 

@@ -1,5 +1,3 @@
-import java.lang.reflect.Field;
-
 /** The functions of libheaplab.so. */
 final class LabNative {
     static {
@@ -13,8 +11,6 @@ final class LabNative {
     static native long addressOf(Object object);
 
     static native long sizeOf(Object object);
-
-    static native int offsetOf(Field field);
 
     static native void holdGlobally(Object object);
 

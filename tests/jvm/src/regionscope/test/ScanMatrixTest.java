@@ -65,14 +65,11 @@ class ScanMatrixTest {
             lab = started;
             lab.ask("roots");
             lab.ask("plugin " + PLUGIN_PARTS);
-            if (setup.vm().jdk() >= 21) {
-                lab.ask("virtual-threads");
-            }
             lab.ask("gc");
             lab.ask("graph 1");
             lab.ask("gc");
             lab.connect();
-            assertAll(setup.toString(), this::regions, this::scansAndSurvey, this::histogram);
+            assertAll(setup.toString(), this::regions, this::scansAndSurvey, this::histogram, this::virtualThreads);
         }
     }
 
@@ -106,8 +103,6 @@ class ScanMatrixTest {
         for (String holder : HELD) {
             assertEquals(ITEMS, view.objects("LabRoots$" + holder), quality + " count of " + holder);
         }
-        assertEquals(setup.vm().jdk() >= 21 ? ITEMS : 0, view.objects("LabRoots$ByVirtualFrame"),
-                quality + " count of ByVirtualFrame");
         assertEquals(PLUGIN_PARTS, view.objects("LabLoaders$Part"), quality + " count of a plug-in's statics");
         for (String holder : NOT_HELD) {
             assertTrue(view.objects("LabRoots$" + holder) <= stale, quality + " count of " + holder);
@@ -122,7 +117,8 @@ class ScanMatrixTest {
 
     private void automaticScan(HeapView exact) {
         HeapView view = lab.automaticScan();
-        assertScan(view, "approximate", STALE);
+        // On ZGC an automatic scan too takes its roots from the JVM.
+        assertScan(view, setup.vm().collector().isZ() ? "exact" : "approximate", STALE);
         oracle.assertScan(view, STALE);
         double live = exact.real("heap.live_bytes");
         assertEquals(live, view.real("heap.live_bytes"), live * 0.005, "approximate live bytes against exact ones");
@@ -157,6 +153,18 @@ class ScanMatrixTest {
         });
         assertEquals(scanned.number("heap.live_bytes"), view.number("heap.live_bytes"), "the heap's total stays");
         assertEquals(scanned.scanNumber(), view.scanNumber());
+    }
+
+    /** A collection changes the form of the chunks that hold their frames, so both forms are scanned. */
+    private void virtualThreads() {
+        if (setup.vm().jdk() < 21) {
+            return;
+        }
+        lab.ask("virtual-threads");
+        assertEquals(ITEMS, lab.scan().objects("LabRoots$ByVirtualFrame"), "held by parked virtual threads");
+        lab.ask("gc");
+        HeapView view = setup.late() ? lab.automaticScan() : lab.scan();
+        assertEquals(ITEMS, view.objects("LabRoots$ByVirtualFrame"), "the same after a collection");
     }
 
     private void histogram() {

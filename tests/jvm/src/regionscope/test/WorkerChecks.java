@@ -25,7 +25,6 @@ final class WorkerChecks {
         long popped = POPS.stream().mapToLong(kind -> total(view, "pops." + kind + ".successes")).sum();
         assertTrue(pushed > 0, all);
         assertEquals(pushed, popped, "whatever was pushed was popped: " + all);
-        assertEquals(total(view, "packets.acquired"), total(view, "packets.released"), "packets: " + all);
     }
 
     private static void assertWorker(HeapView view, JsonObject worker) {
@@ -36,6 +35,12 @@ final class WorkerChecks {
             String pushes = "pushes." + kind;
             assertTrue(figure(worker, pushes + ".successes") <= figure(worker, pushes + ".attempts"), text);
         }
+        long acquired = figure(worker, "packets.acquired");
+        assertEquals(POPS.stream().mapToLong(kind -> figure(worker, "pops." + kind + ".successes")).sum(), acquired,
+                "each packet acquired was popped: " + text);
+        assertEquals(acquired, figure(worker, "packets.released"), text);
+        assertEquals(figure(worker, "pops.steal.successes") + figure(worker, "pops.search.successes"),
+                figure(worker, "packets.exchanged"), text);
         for (String kind : POPS) {
             long outcomes = List.of("successes", "lost", "empty", "looked_empty").stream()
                     .mapToLong(outcome -> figure(worker, "pops." + kind + "." + outcome)).sum();
