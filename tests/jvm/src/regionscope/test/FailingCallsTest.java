@@ -1,0 +1,57 @@
+package regionscope.test;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.junit.jupiter.api.Test;
+
+/** The application runs, whatever fails under the agent. */
+class FailingCallsTest {
+    private static final String MARK = "failcall: ";
+
+    /** The JVM's exit waits for the agent's first pass, so each run covers a whole start and stop. */
+    @Test
+    void startUpSurvivesTheFailureOfEachCallInTurn() {
+        Set<String> failed = new TreeSet<>();
+        for (int number = 1;; number++) {
+            Result result = failing(Soak.pick("site", "call"), number)
+                    .agent("file=kept,natives=java.io.*").run();
+            assertEquals(Residents.READY, result.ok(), result.err());
+            assertTrue(result.err().lines().allMatch(line -> line.startsWith(MARK) || line.startsWith("regionscope: ")),
+                    result.err());
+            if (!result.err().contains(MARK)) {
+                break;
+            }
+            result.err().lines().filter(line -> line.startsWith(MARK))
+                    .forEach(line -> failed.add(line.substring(MARK.length())));
+        }
+        assertTrue(failed.containsAll(List.of("realloc", "mmap", "open", "pwrite", "pthread_create", "timer_create")),
+                failed::toString);
+    }
+
+    @Test
+    void aWriteThatNeverReturnsHoldsUpNoThreadNoCollectionAndNoExit() {
+        try (Target target = Residents.ready(failing("stall", 12).agent())) {
+            Await.until("the stall", () -> target.stderr().contains(MARK));
+            for (String command : List.of("threads 5", "load", "gc")) {
+                assertEquals("done", target.ask(command));
+            }
+            target.send("exit 7");
+            assertEquals(7, target.waitFor().status());
+        }
+    }
+
+    @Test
+    void aJvmThatIsNotHotSpotStartsWithOneLine() {
+        assertEquals(new Result(0, "", "regionscope: not started: this JVM is not HotSpot\n"),
+                Command.run(Build.tool("foreign_vm"), Build.AGENT));
+    }
+
+    private static Launch failing(String mode, int number) {
+        return Residents.on(Vm.DEFAULT)
+                .flags("-agentpath:" + Build.library("failcall") + "=" + mode + "," + number + "," + Build.AGENT);
+    }
+}
