@@ -63,12 +63,17 @@ __attribute__((format(printf, 2, 3))) static void say(rs_request *request, const
     va_end(arguments);
 }
 
-/* The user's text is cut short and kept on one line. */
 static void quote(rs_request *request, const char *text) {
     enum { MOST = 80 };
-    for (size_t i = 0; text[i] && i < MOST; i++)
-        say(request, "%c", (unsigned char)text[i] < ' ' || text[i] == '\x7f' ? '?' : text[i]);
-    say(request, "%s", strlen(text) > MOST ? "..." : "");
+    say(request, "%.*s%s", MOST, text, strlen(text) > MOST ? "..." : "");
+}
+
+/* A complaint repeats the user's text, and must stay one line. */
+static bool refuse(rs_request *request) {
+    for (char *letter = request->message; *letter; letter++)
+        if ((unsigned char)*letter < ' ' || *letter == '\x7f')
+            *letter = '?';
+    return false;
 }
 
 static void write_help(rs_request *request) {
@@ -161,7 +166,7 @@ bool rs_options_parse(const rs_options *current, const char *text, rs_request *r
     while (*text) {
         text = next_item(text, item);
         if (item[0] && !parse_item(item, request))
-            return false;
+            return refuse(request);
     }
     if (request->options.apply && request->options.topology[0]) {
         say(request, "option topology plans for another machine, which rules out apply; "

@@ -26,7 +26,7 @@
     X(fchmod, -1) X(ftruncate, -1) X(fallocate, -1) X(memfd_create, -1) X(mkostemp, -1) X(getrandom, -1)       \
     X(syscall, -1) X(process_vm_readv, -1) X(timer_create, -1) X(timer_settime, -1) X(sigaction, -1)           \
     X(sched_getaffinity, -1) X(sched_setaffinity, -1) X(sched_getcpu, -1) X(setpriority, -1) X(prctl, -1)      \
-    X(getrlimit, -1) X(dlopen, 0) X(pthread_create, EAGAIN) X(pthread_setname_np, ERANGE)
+    X(getrlimit, -1) X(access, -1) X(statfs, -1) X(setmntent, 0) X(getmntent_r, 0) X(dlopen, 0) X(pthread_create, EAGAIN) X(pthread_setname_np, ERANGE)
 
 /* On x86-64 this passes on the arguments of any of them. */
 #define PARAMETERS long a, long b, long c, long d, long e, long f, long g

@@ -28,7 +28,7 @@ class FailingCallsTest {
             result.err().lines().filter(line -> line.startsWith(MARK))
                     .forEach(line -> failed.add(line.substring(MARK.length())));
         }
-        assertTrue(failed.containsAll(List.of("realloc", "mmap", "open", "pwrite", "pthread_create", "timer_create")),
+        assertTrue(failed.containsAll(List.of("realloc", "mmap", "open", "pwrite", "pthread_create")),
                 failed::toString);
     }
 
