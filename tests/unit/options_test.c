@@ -125,6 +125,7 @@ static void input_past_a_limit_is_refused(void **state) {
     (void)state;
     static char text[RS_OPTIONS_MAX_LENGTH + 2] = "threads=";
     memset(text + strlen(text), 'a', RS_PATTERN_SIZE - 1);
+    text[100] = '+';
     accepted(text);
     text[strlen(text)] = 'a';
     assert_false(parse(text));
