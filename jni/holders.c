@@ -78,3 +78,7 @@ void rs_holders_free(rs_holders *holders, uint32_t index) {
     atomic_store(&holders->list[index].key, 0);
     atomic_store(&holders->claims[index], 0);
 }
+
+bool rs_holder_has_key(const rs_holder *holder, uint64_t key) {
+    return (atomic_load(&holder->key) & ~ENDED) == key;
+}

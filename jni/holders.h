@@ -83,3 +83,5 @@ typedef enum rs_holder_state { RS_HOLDER_FREE, RS_HOLDER_RUNNING, RS_HOLDER_ENDE
 rs_holder_state rs_holders_state(rs_holders *holders, uint32_t index);
 /* Lets another thread claim an ended record. */
 void rs_holders_free(rs_holders *holders, uint32_t index);
+/* Whether the record is the one that had this key, even if its thread has ended since. */
+bool rs_holder_has_key(const rs_holder *holder, uint64_t key);

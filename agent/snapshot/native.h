@@ -16,6 +16,14 @@ typedef struct rs_pin_impact {
     uint64_t longest_ns;
 } rs_pin_impact;
 
+static inline void rs_pin_impact_add(rs_pin_impact *sum, const rs_pin_impact *more) {
+    sum->collections += more->collections;
+    sum->sections += more->sections;
+    sum->held_ns += more->held_ns;
+    if (more->longest_ns > sum->longest_ns)
+        sum->longest_ns = more->longest_ns;
+}
+
 /* The critical sections of one thread in one native method. The totals include one that is still open. */
 typedef struct rs_pin {
     char thread[RS_NAME_SIZE];
@@ -26,7 +34,7 @@ typedef struct rs_pin {
     uint64_t longest_ns;
     bool holding;
     uint64_t holding_ns;          /* the age of the open section */
-    uint32_t holding_collections; /* those that ran around it, where sections pin regions */
+    uint32_t holding_collections; /* pauses begun since it opened */
     uint16_t regions[RS_PIN_REGIONS]; /* of the open or the latest section */
     uint32_t region_count;
     rs_pin_impact impact; /* over rs_pins.span_ns */

@@ -1,0 +1,49 @@
+#include "hotspot/waits.h"
+
+#include "hotspot/vmstructs.h"
+#include "os/memory.h"
+
+#include <string.h>
+
+#define HEAP_LOCK "Heap_lock"
+
+static uintptr_t heap_lock_owner; /* the field's address */
+static ptrdiff_t state_offset = -1;
+static int64_t blocked, in_vm;
+static bool opened;
+
+static uintptr_t find_heap_lock_owner(void) {
+    uintptr_t *const *locks = rs_vm_static("Mutex", "_mutex_array");
+    const int *count = rs_vm_static("Mutex", "_num_mutex");
+    ptrdiff_t name = rs_vm_offset("Mutex", "_name");
+    ptrdiff_t owner = rs_vm_offset("Mutex", "_owner");
+    if (!locks || !*locks || !count || name < 0 || owner < 0)
+        return 0;
+    for (int index = 0; index < *count; index++) {
+        uintptr_t lock = (*locks)[index];
+        if (lock && strcmp(RS_FIELD(const char *, lock, name), HEAP_LOCK) == 0)
+            return lock + (uintptr_t)owner;
+    }
+    return 0;
+}
+
+void rs_waits_open(void) {
+    if (opened)
+        return;
+    opened = true;
+    heap_lock_owner = find_heap_lock_owner();
+    state_offset = rs_vm_offset("JavaThread", "_thread_state");
+    blocked = rs_vm_constant("_thread_blocked", -1);
+    in_vm = rs_vm_constant("_thread_in_vm", -1);
+}
+
+bool rs_heap_lock_held(void) {
+    return heap_lock_owner && RS_FIELD(uintptr_t, heap_lock_owner, 0);
+}
+
+bool rs_thread_inside_vm(uintptr_t thread) {
+    int32_t state = 0;
+    return thread && state_offset >= 0 &&
+           rs_read_safely(&state, thread + (uintptr_t)state_offset, sizeof state) &&
+           (state == blocked || state == in_vm);
+}
