@@ -21,7 +21,7 @@ typedef struct rs_long_section {
 
 /* All are called inside a section or at its edge, and are bound by the same rules as the hooks. */
 typedef struct rs_critical_callbacks {
-    int32_t (*tid)(JNIEnv *jni);
+    int32_t (*tid)(const JNIEnv *jni);
     /* A value that stands for the native method in progress. */
     uintptr_t (*frame)(JNIEnv *jni);
     /* Where an array is. NULL if the pointer that the JVM hands out says so already. */

@@ -62,7 +62,7 @@ static void long_section(const rs_long_section *section) {
 }
 
 static rs_critical_callbacks callbacks = {
-    .tid = rs_native_tid, .frame = rs_native_frame, .contended = rs_heap_lock_held, .long_section = long_section};
+    .tid = rs_java_thread_own_tid, .frame = rs_native_frame, .contended = rs_heap_lock_held, .long_section = long_section};
 
 static bool reserve(void) {
     if (shared)
@@ -80,7 +80,7 @@ static bool reserve(void) {
 }
 
 static const char *follow(rs_context *context) {
-    if (!rs_native_frame_open(context->jvmti, context->jni) || !rs_java_thread_open(context->jni))
+    if (!rs_native_frame_open(context->jvmti, context->jni))
         return "this JVM's native frames cannot be read";
     if (!reserve() || !rs_ledger_open())
         return "there is no memory for the records of critical sections";
@@ -100,7 +100,8 @@ static void unfollow(rs_context *context) {
 }
 
 static void init(rs_context *context) {
-    reason = context->options->pins ? follow(context) : NULL;
+    if (context->options->pins && !following)
+        reason = follow(context);
 }
 
 static void configure(rs_context *context) {

@@ -1,7 +1,6 @@
 #include "access/pins_stalls.h"
 
 #include "hotspot/java_thread.h"
-#include "hotspot/native_frame.h"
 #include "hotspot/waits.h"
 #include "jni/listing.h"
 
@@ -32,8 +31,7 @@ static void look_at(jobject thread, void *argument) {
         (state & (JVMTI_THREAD_STATE_RUNNABLE | JVMTI_THREAD_STATE_SUSPENDED |
                   JVMTI_THREAD_STATE_IN_NATIVE)) != JVMTI_THREAD_STATE_RUNNABLE)
         return;
-    uintptr_t native = rs_native_thread(context->jni, thread);
-    if (!rs_thread_inside_vm(native) || !asked_for_memory(context->jvmti, thread))
+    if (!rs_thread_inside_vm(context->jni, thread) || !asked_for_memory(context->jvmti, thread))
         return;
     if (pins->stalled_count++ == 0)
         rs_java_thread_name(context->jni, thread, pins->stalled_thread, sizeof pins->stalled_thread);

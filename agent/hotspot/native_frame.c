@@ -1,6 +1,7 @@
 #include "hotspot/native_frame.h"
 
 #include "hotspot/code.h"
+#include "hotspot/java_thread.h"
 #include "hotspot/vmstructs.h"
 #include "os/memory.h"
 
@@ -10,19 +11,16 @@
 #define METHOD_SLOT (-3 * (ptrdiff_t)sizeof(uintptr_t))
 
 static struct {
-    ptrdiff_t env, os_thread, tid, anchor, sp, pc, fp;
+    ptrdiff_t anchor, sp, pc, fp;
 } offset;
 static uintptr_t interpreter_start, interpreter_size;
 static size_t method_size;
-static jfieldID thread_field;
 static bool opened;
 
 static bool find_layout(void) {
     ptrdiff_t buffer = -1;
     ptrdiff_t limit = -1;
-    const rs_vm_field fields[] = {{&offset.os_thread, "JavaThread", "_osthread"},
-                                  {&offset.tid, "OSThread", "_thread_id"},
-                                  {&offset.anchor, "JavaThread", "_anchor"},
+    const rs_vm_field fields[] = {{&offset.anchor, "JavaThread", "_anchor"},
                                   {&offset.sp, "JavaFrameAnchor", "_last_Java_sp"},
                                   {&offset.pc, "JavaFrameAnchor", "_last_Java_pc"},
                                   {&offset.fp, "JavaFrameAnchor", "_last_Java_fp"},
@@ -37,35 +35,14 @@ static bool find_layout(void) {
     return true;
 }
 
-uintptr_t rs_native_thread(JNIEnv *jni, jobject thread) {
-    return (uintptr_t)(*jni)->GetLongField(jni, thread, thread_field);
-}
-
-/* A JNIEnv is a field of its JavaThread, at an offset that the tables do not give. */
-static bool find_env(jvmtiEnv *jvmti, JNIEnv *jni) {
-    jthread self = NULL;
-    jclass type = (*jni)->FindClass(jni, "java/lang/Thread");
-    thread_field = type ? (*jni)->GetFieldID(jni, type, "eetop", "J") : NULL;
-    (*jni)->ExceptionClear(jni);
-    if (!thread_field || (*jvmti)->GetCurrentThread(jvmti, &self) != JVMTI_ERROR_NONE || !self)
-        return false;
-    uintptr_t distance = (uintptr_t)jni - rs_native_thread(jni, self);
-    offset.env = (ptrdiff_t)distance;
-    return distance < rs_vm_size("JavaThread");
-}
-
 bool rs_native_frame_open(jvmtiEnv *jvmti, JNIEnv *jni) {
     if (!opened)
-        opened = find_layout() && find_env(jvmti, jni);
+        opened = rs_java_thread_open(jvmti, jni) && rs_java_thread_of(jni) && find_layout();
     return opened;
 }
 
-int32_t rs_native_tid(JNIEnv *jni) {
-    return RS_FIELD(int32_t, RS_FIELD(uintptr_t, jni, offset.os_thread - offset.env), offset.tid);
-}
-
 uintptr_t rs_native_frame(JNIEnv *jni) {
-    uintptr_t anchor = (uintptr_t)jni - (uintptr_t)offset.env + (uintptr_t)offset.anchor;
+    uintptr_t anchor = rs_java_thread_of(jni) + (uintptr_t)offset.anchor;
     if (!RS_FIELD(uintptr_t, anchor, offset.sp))
         return 0;
     uintptr_t pc = RS_FIELD(uintptr_t, anchor, offset.pc);
@@ -76,8 +53,12 @@ uintptr_t rs_native_frame(JNIEnv *jni) {
 }
 
 bool rs_native_frame_name(uintptr_t frame, char *name, size_t size) {
-    uintptr_t method = frame & INTERPRETED ? frame & ~INTERPRETED : rs_code_method_at(frame);
-    return method && rs_method_name(method, name, size);
+    if (!rs_code_open())
+        return false;
+    if (frame & INTERPRETED)
+        return rs_method_name(frame & ~INTERPRETED, name, size);
+    rs_code code;
+    return rs_code_at(frame, &code) && code.method && rs_method_name(code.method, name, size);
 }
 
 void *rs_native_code(jmethodID id) {

@@ -9,12 +9,8 @@
 /* False if this JVM is laid out otherwise; then call nothing else. */
 bool rs_native_frame_open(jvmtiEnv *jvmti, JNIEnv *jni);
 
-/* The JVM's own JavaThread of a java.lang.Thread; 0 if it has ended. It may be freed at any moment. */
-uintptr_t rs_native_thread(JNIEnv *jni, jobject thread);
-
-/* These two describe the calling thread with a few plain reads, so they are safe in a critical section. */
-int32_t rs_native_tid(JNIEnv *jni);
-/* A value that stands for the native method in progress; 0 on a thread with no Java frame. */
+/* A value that stands for the native method in progress on the calling thread; 0 if it has no Java frame.
+ * A few plain reads, so it is safe in a critical section. */
 uintptr_t rs_native_frame(JNIEnv *jni);
 
 /* Writes "pkg.Class.method" for such a value. Only for the agent's thread. */

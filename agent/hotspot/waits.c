@@ -1,5 +1,6 @@
 #include "hotspot/waits.h"
 
+#include "hotspot/java_thread.h"
 #include "hotspot/vmstructs.h"
 #include "os/memory.h"
 
@@ -41,7 +42,8 @@ bool rs_heap_lock_held(void) {
     return heap_lock_owner && RS_FIELD(uintptr_t, heap_lock_owner, 0);
 }
 
-bool rs_thread_inside_vm(uintptr_t thread) {
+bool rs_thread_inside_vm(JNIEnv *jni, jobject object) {
+    uintptr_t thread = rs_java_thread_native(jni, object);
     int32_t state = 0;
     return thread && state_offset >= 0 &&
            rs_read_safely(&state, thread + (uintptr_t)state_offset, sizeof state) &&

@@ -1,8 +1,8 @@
 /* Signs that a collection is wanted and cannot start. The JVM does not export the fact itself. */
 #pragma once
 
+#include <jni.h>
 #include <stdbool.h>
-#include <stdint.h>
 
 void rs_waits_open(void);
 
@@ -10,5 +10,5 @@ void rs_waits_open(void);
  * Always false before JDK 24, which is the first to list its locks. One plain read. */
 bool rs_heap_lock_held(void);
 
-/* Whether a JavaThread, which may have been freed, is inside the JVM and not in Java or native code. */
-bool rs_thread_inside_vm(uintptr_t thread);
+/* Whether a thread is inside the JVM, and not in Java or native code. */
+bool rs_thread_inside_vm(JNIEnv *jni, jobject thread);
