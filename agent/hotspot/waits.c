@@ -1,6 +1,5 @@
 #include "hotspot/waits.h"
 
-#include "hotspot/java_thread.h"
 #include "hotspot/vmstructs.h"
 #include "os/memory.h"
 
@@ -43,7 +42,10 @@ bool rs_heap_lock_held(void) {
 }
 
 bool rs_thread_inside_vm(JNIEnv *jni, jobject object) {
-    uintptr_t thread = rs_java_thread_native(jni, object);
+    jclass type = (*jni)->FindClass(jni, "java/lang/Thread");
+    jfieldID field = type ? (*jni)->GetFieldID(jni, type, "eetop", "J") : NULL;
+    (*jni)->ExceptionClear(jni);
+    uintptr_t thread = field ? (uintptr_t)(*jni)->GetLongField(jni, object, field) : 0;
     int32_t state = 0;
     return thread && state_offset >= 0 &&
            rs_read_safely(&state, thread + (uintptr_t)state_offset, sizeof state) &&

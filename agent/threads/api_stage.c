@@ -95,7 +95,7 @@ static void start(rs_context *context) {
     if (virtual_threads_choose)
         follow_mounts();
     /* At start-up only a -javaagent can have used the API before init. */
-    if (context->late || rs_api_asked_early())
+    if (context->late || started_before || rs_api_asked_early())
         rs_api_connect(context->jvmti, context->jni);
     second_search_ns = context->late && !started_before ? rs_now_ns() + SECOND_SEARCH_NS : 0;
     started_before = true;
