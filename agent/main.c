@@ -148,7 +148,7 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *text, void *reserved) {
     pthread_mutex_lock(&entry_lock);
     jint result = load_early(vm, text ? text : "");
     if (awaiting_init && options.mirror != RS_MIRROR_OFF)
-        rs_mirror_make_room();
+        rs_mirror_make_room(context.jvmti);
     pthread_mutex_unlock(&entry_lock);
     return result;
 }

@@ -3,11 +3,18 @@
 #include "hotspot/flags.h"
 #include "hotspot/vmstructs.h"
 #include "perfdata/format.h"
+#include "snapshot/common.h"
+
+#include <stdlib.h>
 
 #define SIZE_FLAG "PerfDataMemorySize"
 
 enum {
-    LARGEST_SIZE = 2 * 1024 * 1024,
+    MIB = 1024 * 1024,
+    LARGEST_SIZE = 2 * MIB,
+    REGIONS_AIMED_AT = 2048,
+    LARGEST_G1_DEFAULT = 32 * MIB,
+    ROUNDING_REGIONS = 32,
     /* The class library makes counters of its own as it is used, and an overflow drops them silently. */
     LEFT_FOR_THE_JVM = 6 * 1024
 };
@@ -21,9 +28,39 @@ static struct {
     jmethodID create_long, create_byte_array;
 } memory;
 
-void rs_perf_memory_enlarge(void) {
-    if (!rs_flag_set_by_user(SIZE_FLAG) && rs_flag("UsePerfData", 0) && !rs_flag("PerfDisableSharedMem", 1))
-        (void)rs_flag_write(SIZE_FLAG, LARGEST_SIZE);
+static long release_of(jvmtiEnv *jvmti) {
+    char *text = NULL;
+    if ((*jvmti)->GetSystemProperty(jvmti, "java.vm.specification.version", &text) != JVMTI_ERROR_NONE)
+        return 0;
+    long release = strtol(text, NULL, 10);
+    (void)(*jvmti)->Deallocate(jvmti, (unsigned char *)text);
+    return release;
+}
+
+uint32_t rs_perf_memory_expected_regions(jvmtiEnv *jvmti) {
+    int64_t heap = rs_flag("MaxHeapSize", 0);
+    int64_t region = MIB;
+    if (rs_flag("UseShenandoahGC", 0)) {
+        region = MIB / 4;
+    } else if (rs_flag("UseSerialGC", 0) || rs_flag("UseParallelGC", 0) ||
+               (rs_flag("UseG1GC", 0) && !rs_flag("G1HeapRegionSize", 0) && release_of(jvmti) >= 17)) {
+        while (heap / region > REGIONS_AIMED_AT && region < LARGEST_G1_DEFAULT)
+            region *= 2;
+    }
+    /* The JVM may yet round its heap up. */
+    int64_t regions = heap / region + ROUNDING_REGIONS;
+    return regions < RS_MAX_REGIONS ? (uint32_t)regions : RS_MAX_REGIONS;
+}
+
+/* The JVM writes every page of it at start-up, so it is no larger than needed. */
+void rs_perf_memory_enlarge(size_t bytes) {
+    static int64_t default_size;
+    if (rs_flag_set_by_user(SIZE_FLAG) || !rs_flag("UsePerfData", 0) || rs_flag("PerfDisableSharedMem", 1))
+        return;
+    if (!default_size)
+        default_size = rs_flag(SIZE_FLAG, 0);
+    int64_t size = default_size + (int64_t)bytes;
+    (void)rs_flag_write(SIZE_FLAG, size < LARGEST_SIZE ? size : LARGEST_SIZE);
 }
 
 static void look_up(void) {

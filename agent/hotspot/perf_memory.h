@@ -1,12 +1,17 @@
 /* The JVM's own counter memory: the file hsperfdata_USER/PID. */
 #pragma once
 
-#include <jni.h>
+#include <jvmti.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
-/* Asks for more of it, unless the user chose a size. Only meaningful in Agent_OnLoad. */
-void rs_perf_memory_enlarge(void);
+/* The JVM fixes the size of this memory before it lays out its heap, so the number of regions is a forecast
+ * from its flags. It errs upwards. */
+uint32_t rs_perf_memory_expected_regions(jvmtiEnv *jvmti);
+
+/* Asks for this much more than the default, unless the user chose a size. Only meaningful in Agent_OnLoad. */
+void rs_perf_memory_enlarge(size_t bytes);
 
 /* Why no other process could read a counter there, or NULL. */
 const char *rs_perf_memory_obstacle(void);

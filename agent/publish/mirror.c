@@ -1,6 +1,5 @@
 #include "publish/mirror.h"
 
-#include "hotspot/flags.h"
 #include "hotspot/perf_memory.h"
 #include "os/clock.h"
 #include "os/live_file.h"
@@ -40,8 +39,11 @@ static struct {
     uint64_t opened_ns, scan_revision, scan_number;
 } mirror;
 
-void rs_mirror_make_room(void) {
-    rs_perf_memory_enlarge();
+void rs_mirror_make_room(jvmtiEnv *jvmti) {
+    uint32_t regions = rs_perf_memory_expected_regions(jvmti);
+    rs_counter_name longest = rs_region_counter(NAMINGS[RS_MIRROR_SHENANDOAH].prefix, regions, "matrix");
+    rs_perf_memory_enlarge(regions * (rs_perf_entry_size(longest.text, 0) +
+                                      rs_perf_entry_size(longest.text, rs_matrix_length(regions) + 1)));
 }
 
 void rs_mirror_open(const rs_context *context) {

@@ -5,7 +5,7 @@
 #include "publish/publish.h"
 
 /* Only in Agent_OnLoad: later the JVM has sized its counter memory. */
-void rs_mirror_make_room(void);
+void rs_mirror_make_room(jvmtiEnv *jvmti);
 
 void rs_mirror_open(const rs_context *context);
 /* Follows the mirror= option. That memory is a file on disk, so only changed values are stored, and only at

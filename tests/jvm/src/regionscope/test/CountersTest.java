@@ -49,6 +49,19 @@ class CountersTest {
         }
     }
 
+    @ParameterizedTest
+    @MethodSource("regionscope.test.Vm#eachCollector")
+    void theMirrorHasRoomForEveryRegion(Vm vm) {
+        for (String heap : Soak.pick(List.of("1001m"), List.of("33m", "1001m", "2g", "2049m", "5g"))) {
+            try (Target target = Residents.publishing(Residents.on(vm).flags("-Xmx" + heap).agent(STILL))) {
+                target.viewer("attach", "").ok();
+                JsonObject status = target.json("status");
+                boolean beyondTheLargestSize = status.getAsJsonArray("regions").size() > 3000;
+                assertEquals(!beyondTheLargestSize, at(status, "features.mirror.available").getAsBoolean(), heap);
+            }
+        }
+    }
+
     @Test
     void theMirrorAppearsUnaskedAndIsEmptiedAndReusedAcrossAStop() throws IOException {
         try (Target target = Residents.publishing(Residents.on(Vm.DEFAULT).agent())) {
