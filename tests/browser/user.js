@@ -1,0 +1,76 @@
+// What a user does to the page, and sees on it.
+import { until } from './rig.js';
+
+const painted = (page) => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+
+/** Picks a colouring, a view or a tab. */
+export async function choose(page, option) {
+    await page.getByRole('radio', { name: option, exact: true }).check();
+    await painted(page);
+}
+
+export async function press(page, key) {
+    await page.keyboard.press(key);
+    await painted(page);
+}
+
+/** Waits until an element has a text. */
+export const shows = (page, selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
+
+export const shownTime = async (page) => Date.parse(await page.locator('#clock').getAttribute('datetime'));
+
+export const timeBecomes = (page, what, passes) =>
+    until(what, async () => {
+        const time = await shownTime(page);
+        return passes(time) && time;
+    });
+
+/** The middle of a region's cell, from the stage's corner. */
+export const placeOf = (page, regions, region) =>
+    page.evaluate(async ([count, index]) => {
+        const { Grid } = await import('page/grid.js');
+        const { width, height } = document.getElementById('cells');
+        const grid = new Grid(count, width, height, 1);
+        return { x: grid.x(index) + Math.floor(grid.size / 2), y: grid.y(index) + Math.floor(grid.size / 2), size: grid.size };
+    }, [regions, region]);
+
+/** The colours, like "#0072b2ff", down a region's cell near its right edge, where few marks reach. */
+export async function coloursOf(page, regions, region) {
+    return page.evaluate(({ x, y, size }) => {
+        const half = Math.floor(size / 2);
+        const { data } = document.getElementById('cells').getContext('2d').getImageData(x - half + size - 1, y, 1, half);
+        const view = new DataView(data.buffer);
+        return Array.from({ length: half }, (_, row) => `#${view.getUint32(4 * row).toString(16).padStart(8, '0')}`);
+    }, await placeOf(page, regions, region));
+}
+
+/** How many pixels of a canvas are drawn on. */
+export const inkOn = (page, id) =>
+    page.locator(id).evaluate((canvas) => {
+        const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+        return new Uint32Array(data.buffer).filter(Boolean).length;
+    });
+
+/** The colour that the legend gives for a label. */
+export const legendColour = (page, label) =>
+    page.locator('#legend > span').filter({ has: page.getByText(label, { exact: true }) }).locator('.swatch').evaluate((swatch) => {
+        const channels = getComputedStyle(swatch).backgroundColor.match(/\d+/g);
+        return `#${channels.map((channel) => Number(channel).toString(16).padStart(2, '0')).join('')}ff`;
+    });
+
+export const COLOURINGS = ['Used', 'Live', 'Heat', 'Thread', 'Node', 'Kind'];
+export const VIEWS = ['All lines', 'Matrix', 'Map'];
+export const TABS = ['Threads', 'Hot fields', 'Classes', 'Native', 'Scan workers', 'Agent', 'Advice'];
+
+/** Goes through every view, and returns all the text that came up. */
+export async function tour(page) {
+    const texts = [];
+    for (const option of [...COLOURINGS, ...VIEWS, ...TABS]) {
+        await choose(page, option);
+        texts.push(await page.locator('body').innerText());
+    }
+    return texts.join('\n');
+}
+
+/** What a figure that is missing or of the wrong type turns into. */
+export const NONSENSE = /undefined|NaN|Infinity|\[object |\bnull\b/;
