@@ -50,8 +50,8 @@ final class HistoryTest {
     void largeFramesAreThinnedToFitTheBytes() {
         var random = new Random(2);
         History history = History.forReport();
-        for (int i = 1; i <= 200; i++) {
-            history.add(frame(i * PERIOD_MS, 0, random.longs(8000).boxed().toList().toString()), true);
+        for (int i = 1; i <= 40; i++) {
+            history.add(frame(i * PERIOD_MS, 0, random.longs(16_000).boxed().toList().toString()), true);
         }
         int length = history.archive().toString().length();
         assertTrue(length > History.REPORTED_BYTES && length < History.REPORTED_BYTES * 1.4, "" + length);

@@ -108,7 +108,7 @@ final class ServeTest {
     void itFollowsAnAgentThatIsStoppedAndStartedAgain() {
         jvm.viewer("attach", "stop").ok();
         Await.until("the stop", ServeTest::state, "stopped"::equals);
-        jvm.viewer("attach", "scan=off").ok();
+        Viewer.launch("attach", jvm.pid(), "scan=off").ok();
         Await.until("the new agent", ServeTest::state, "live"::equals);
     }
 
