@@ -1,7 +1,7 @@
 // Draws the cells of the region map.
 import { FLAGS } from './frame.js';
 import { blank } from './grid.js';
-import { hatchPicture, markPicture } from './marks.js';
+import { hatchPicture, isLight, markPicture } from './marks.js';
 import { colour, mix } from './theme.js';
 
 const MARKED = Object.values(FLAGS).reduce((all, flag) => all | flag);
@@ -35,7 +35,9 @@ export function drawCells(canvas, grid, { kinds = [], flags = [] }, colouring, l
     const hatch = hatchPicture(colour('hatch'), size, scale);
     /** @type {Map<string, string>} */
     const tints = new Map();
-    /** @type {Map<number, HTMLCanvasElement>} */
+    /** @type {Map<string, boolean>} */
+    const light = new Map();
+    /** @type {Map<number, HTMLCanvasElement>} by flags, which are negated for dark marks */
     const marks = new Map();
     context.strokeStyle = free;
 
@@ -47,20 +49,25 @@ export function drawCells(canvas, grid, { kinds = [], flags = [] }, colouring, l
             return;
         }
         const fill = kind === 'free' ? free : colouring.colour(region);
+        let ground = fill ?? card;
         if (fill === null) {
             context.drawImage(hatch, x, y);
         } else {
             const level = kind === 'free' ? 1 : Math.min(1, colouring.level?.(region) ?? 1);
             const solid = level && Math.max(1, Math.round(level * size));
             if (solid < size) {
-                context.fillStyle = entry(tints, fill, () => mix(fill, card, UNFILLED_FADE));
+                const tint = entry(tints, fill, () => mix(fill, card, UNFILLED_FADE));
+                if (level < 0.5) ground = tint;
+                context.fillStyle = tint;
                 context.fillRect(x, y, size, size - solid);
             }
             context.fillStyle = fill;
             context.fillRect(x, y + size - solid, size, solid);
         }
         const marked = flags[region] & MARKED;
-        if (marked) context.drawImage(entry(marks, marked, () => markPicture(marked, size)), x, y);
+        if (!marked) return;
+        const dark = entry(light, ground, () => isLight(ground));
+        context.drawImage(entry(marks, dark ? -marked : marked, () => markPicture(marked, size, dark)), x, y);
     });
 }
 

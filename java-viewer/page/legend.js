@@ -6,7 +6,7 @@ import { MARKS, markPicture } from './marks.js';
 import { colour } from './theme.js';
 import { name, swatch } from './widgets.js';
 
-const MARK_IMAGES = new Map(MARKS.map((mark) => [mark, markPicture(FLAGS[mark], 42).toDataURL()]));
+const MARK_IMAGES = new Map(MARKS.map((mark) => [mark, markPicture(FLAGS[mark], 42, false).toDataURL()]));
 
 /** @param {LegendEntry} entry */
 export const legendItem = ({ label, colour: fill = '', ramp, end }) =>
@@ -26,6 +26,7 @@ export function mapLegend(frame, colouring) {
         legendItem({ label: 'free', colour: colour('free') }),
         h('span', h('i.swatch.hollow'), 'uncommitted'),
         h('span', h('i.swatch.hatched'), 'unknown'),
+        h('span.grow'),
         ...known.map((mark) => h('span', element('img', { src: MARK_IMAGES.get(mark) ?? '', alt: '' }), words(mark))),
     ];
 }

@@ -1,34 +1,38 @@
 // The marks for a region's flags, and the hatching for "unknown". They differ in shape, not in colour.
 import { FLAGS } from './frame.js';
 import { blank } from './grid.js';
+import { channels } from './theme.js';
 
-/** Outlines in a cell of 20 by 20. None covers another, since a region can have several flags. */
+/** Shapes in a cell of 20 by 20. None covers another, since a region can have several flags. */
 const SHAPES = {
-    'collection-set': 'M5 6.6L6.6 5L10 8.4L13.4 5L15 6.6L11.6 10L15 13.4L13.4 15L10 11.6L6.6 15L5 13.4L8.4 10Z',
-    humongous: 'M3 15.5H17V18H3Z',
-    'recently-allocated': 'M1.5 1.5H8.5L1.5 8.5Z',
-    pinned: 'M11.5 5A3.5 3.5 0 1 0 18.5 5A3.5 3.5 0 1 0 11.5 5Z',
+    'collection-set': 'M5.5 7L7 5.5L10 8.5L13 5.5L14.5 7L11.5 10L14.5 13L13 14.5L10 11.5L7 14.5L5.5 13L8.5 10Z',
+    humongous: 'M4 15H16V17H4Z',
+    'recently-allocated': 'M2 2H8L2 8Z',
+    pinned: 'M12 5A3 3 0 1 0 18 5A3 3 0 1 0 12 5Z',
 };
 
 export const MARKS = /** @type {(keyof typeof SHAPES)[]} */ (Object.keys(SHAPES));
 
 /**
+ * Whether marks must be dark to show on a colour.
+ * @param {string} hex
+ */
+export function isLight(hex) {
+    const [red, green, blue] = channels(hex);
+    return 0.3 * red + 0.59 * green + 0.11 * blue > 150;
+}
+
+/**
  * A transparent picture of the marks for some flags.
  * @param {number} flags
  * @param {number} size
+ * @param {boolean} dark
  */
-export function markPicture(flags, size) {
+export function markPicture(flags, size, dark) {
     const context = blank(document.createElement('canvas'), { width: size, height: size });
     context.scale(size / 20, size / 20);
-    context.fillStyle = '#ffffff';
-    context.strokeStyle = '#10161fb0';
-    context.lineWidth = Math.min(2, 36 / size);
-    context.lineJoin = 'round';
-    for (const mark of MARKS.filter((name) => flags & FLAGS[name])) {
-        const path = new Path2D(SHAPES[mark]);
-        context.stroke(path);
-        context.fill(path);
-    }
+    context.fillStyle = dark ? '#10161fc8' : '#ffffffe0';
+    for (const mark of MARKS.filter((name) => flags & FLAGS[name])) context.fill(new Path2D(SHAPES[mark]));
     return context.canvas;
 }
 

@@ -43,7 +43,7 @@ function card({ kind, summary, action, confidence, evidence, regions }, open) {
         h('div.heading', choiceButton(open, title), h('span.pill', `${confidence} confidence`),
             regions?.length ? h('span.pill', counted(regions.length, 'region')) : null),
         h('p', printable(summary)),
-        action && h('code', action.split('\n').map(printable).join('\n')),
+        action && action !== 'None.' && h('code', action.split('\n').map(printable).join('\n')),
         entries.length > 0 && h('div', h('h3', 'Evidence'), facts(entries.map(([key, value]) => [label(key), evidenceText(key, value)]))),
     );
 }

@@ -17,17 +17,18 @@ export function colour(name) {
     return value;
 }
 
+/** @param {string} hex like "#0072b2" */
+export const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+
 /**
  * @param {string} from
  * @param {string} to
- * @param {number} share of the way between the two, which are like "#0072b2"
+ * @param {number} share of the way between the two
  */
 export function mix(from, to, share) {
-    const channels = [1, 3, 5].map((at) => {
-        const [a, b] = [from, to].map((hex) => parseInt(hex.slice(at, at + 2), 16));
-        return Math.round(a + (b - a) * share).toString(16).padStart(2, '0');
-    });
-    return `#${channels.join('')}`;
+    const ends = channels(to);
+    const mixed = channels(from).map((start, index) => Math.round(start + (ends[index] - start) * share));
+    return `#${mixed.map((channel) => channel.toString(16).padStart(2, '0')).join('')}`;
 }
 
 /**

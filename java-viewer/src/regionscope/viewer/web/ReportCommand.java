@@ -28,12 +28,13 @@ public final class ReportCommand implements Runnable {
     private Path output;
     @Option(names = {"-f", "--force"}, description = "Overwrite the file if it exists.")
     private boolean force;
-    @Option(names = "--duration", paramLabel = "TIME",
+    @Option(names = {"-d", "--duration"}, paramLabel = "TIME",
             description = "Watch a running JVM for this long, as in 30s. Default: one frame.")
     private Duration duration = Duration.ZERO;
 
     @Override
     public void run() {
+        target.requireOtherThan(output);
         // The file is made last, so that a failure leaves an old one whole. This refusal should not wait for that.
         if (!force && Files.exists(output)) {
             throw new Failure(output + " exists; give another name, or --force to overwrite it");

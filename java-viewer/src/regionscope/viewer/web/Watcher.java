@@ -25,15 +25,11 @@ final class Watcher {
 
     /** Reads a whole recording; or a live source for this long, and for one frame at least. */
     void read(Duration duration) {
-        long endNs = System.nanoTime() + duration.toNanos();
-        // Each frame is added once the next has come, because the last must be kept whatever its spacing.
-        source.follow(INTERVAL, frame -> {
-            if (latest != null) {
-                history.add(latest, false);
-            }
-            latest = frame;
-            return !source.live() || System.nanoTime() - endNs < 0;
-        });
+        if (source.live()) {
+            source.follow(INTERVAL, duration, this::hold);
+        } else {
+            source.follow(Duration.ZERO, this::hold);
+        }
         history.add(latest, true);
     }
 
@@ -70,6 +66,15 @@ final class Watcher {
         json.addProperty("controllable", running && source.control().isPresent());
         json.addProperty("predicted_pause_ms", frame.table("scan_plan").get("predicted_pause_ms").real());
         return json;
+    }
+
+    /** A frame is added once the next has come, because the last must be kept whatever its spacing. */
+    private boolean hold(Frame frame) {
+        if (latest != null) {
+            history.add(latest, false);
+        }
+        latest = frame;
+        return true;
     }
 
     private boolean accept(Frame frame) {
