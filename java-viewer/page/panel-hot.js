@@ -11,7 +11,8 @@ const MOST_OTHERS = 10;
 function title(spot) {
     if (spot.class == null) return `region ${spot.region}`;
     const { field } = spot;
-    return className(spot.class) + (field ? `${/^\w/.test(field) ? '.' : ' '}${field}` : '');
+    if (field === '[]') return `${className(spot.class)} elements`;
+    return className(spot.class) + (field ? `${field.startsWith('(') ? ' ' : '.'}${field}` : '');
 }
 
 /** @param {HotSpot} spot */

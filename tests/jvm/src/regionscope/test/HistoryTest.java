@@ -74,10 +74,12 @@ final class HistoryTest {
         History history = History.forServing(true);
         history.add(frame(100, 1, ""), true);
         JsonObject first = history.reply(Long.MAX_VALUE, 0, Set.of(), 0, 0);
-        Set<Long> have = first.getAsJsonObject("parts").keySet().stream().map(Long::valueOf).collect(Collectors.toSet());
+        Set<Long> have = first.getAsJsonObject("parts").keySet().stream().map(Long::valueOf)
+                .collect(Collectors.toSet());
         history.add(frame(200, 2, ""), true);
 
-        JsonObject second = history.reply(100, 1, have, 100, first.getAsJsonObject("timeline").get("edition").getAsLong());
+        long edition = first.getAsJsonObject("timeline").get("edition").getAsLong();
+        JsonObject second = history.reply(100, 1, have, 100, edition);
         JsonObject ids = second.getAsJsonObject("frame").getAsJsonObject("parts");
         assertEquals(Set.of(ids.get("heap").getAsString(), ids.get("used").getAsString()),
                 second.getAsJsonObject("parts").keySet());
