@@ -12,6 +12,9 @@ typedef struct table {
     void (*write_with_run)(rs_json *json, const rs_snapshot *snapshot, const rs_run *run);
 } table;
 
+/* A digest found the threads or their samples changed. */
+enum { ACCESS_CHANGED = 8 };
+
 #define PREFIX "regionscope.table."
 
 /* Those that change most often come first, so that they share pages. */
@@ -19,12 +22,12 @@ static const table TABLES[] = {
     {PREFIX "heap", RS_REFRESHED, .write = rs_table_heap},
     {PREFIX "agent", RS_DIGESTED, .write_with_run = rs_table_agent},
     {PREFIX "scan_plan", RS_DIGESTED | RS_SCANNED, .write = rs_table_scan_plan},
-    {PREFIX "sampling", RS_DIGESTED, .write = rs_table_sampling},
+    {PREFIX "sampling", ACCESS_CHANGED, .write = rs_table_sampling},
     {PREFIX "jvm", RS_DIGESTED, .write_with_run = rs_table_jvm},
     {PREFIX "features", RS_DIGESTED, .write = rs_table_features},
-    {PREFIX "selection", RS_DIGESTED, .write = rs_table_selection},
-    {PREFIX "threads", RS_DIGESTED, .write = rs_table_threads},
-    {PREFIX "hot", RS_DIGESTED, .write = rs_table_hot},
+    {PREFIX "selection", ACCESS_CHANGED, .write = rs_table_selection},
+    {PREFIX "threads", ACCESS_CHANGED, .write = rs_table_threads},
+    {PREFIX "hot", ACCESS_CHANGED, .write = rs_table_hot},
     {PREFIX "pins", RS_DIGESTED, .write = rs_table_pins},
     {PREFIX "natives", RS_DIGESTED, .write = rs_table_natives},
     {PREFIX "advice", RS_DIGESTED, .write = rs_table_advice},
@@ -41,7 +44,7 @@ enum { LEAST_CAPACITY = 1024, KEPT_BUFFER = 65536 };
 
 /* Moves every table into a new image, where one of them has more room. Changes nothing on failure. */
 static bool lay_out(rs_table_section *section, size_t grown, size_t capacity) {
-    rs_table_section next = {.json = section->json};
+    rs_table_section next = {.json = section->json, .access_revision = section->access_revision};
     for (size_t i = 0; i < RS_COUNT(TABLES); i++) {
         size_t wanted = i == grown ? capacity : section->slots[i].capacity;
         next.slots[i].capacity = wanted > LEAST_CAPACITY ? wanted : LEAST_CAPACITY;
@@ -83,7 +86,13 @@ bool rs_table_section_update(rs_table_section *section, const rs_snapshot *snaps
     if (!section->image.size) {
         if (!lay_out(section, 0, 0))
             return false;
-        events = RS_REFRESHED | RS_SCANNED | RS_DIGESTED;
+        events = ~0U;
+    }
+    /* Both revisions only rise. */
+    uint64_t access_revision = snapshot->threads.revision + snapshot->access.revision;
+    if (events & RS_DIGESTED && access_revision != section->access_revision) {
+        section->access_revision = access_revision;
+        events |= ACCESS_CHANGED;
     }
     bool news = false;
     for (size_t i = 0; i < RS_COUNT(TABLES); i++)

@@ -17,6 +17,7 @@ typedef struct rs_table_section {
         size_t offset, capacity;
     } slots[RS_MAX_TABLES];
     rs_json json;
+    uint64_t access_revision;
 } rs_table_section;
 
 /* A table that there is no memory for is left empty, which reads as unknown. Returns whether one changed in
