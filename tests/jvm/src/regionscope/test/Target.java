@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.fail;
 import com.google.gson.JsonObject;
 import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -74,7 +75,10 @@ public final class Target extends Child {
             VirtualMachine attached = VirtualMachine.attach(String.valueOf(pid()));
             try (InputStream answer = (InputStream) attached.getClass().getMethod("executeJCmd", String.class)
                     .invoke(attached, String.join(" ", words))) {
-                return new String(answer.readAllBytes(), StandardCharsets.UTF_8);
+                // Not readAllBytes: JDK 17's attach stream mishandles a read at an offset.
+                ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+                answer.transferTo(bytes);
+                return bytes.toString(StandardCharsets.UTF_8);
             } finally {
                 attached.detach();
             }
