@@ -25,8 +25,8 @@ void rs_log_direct(const char *destination) {
 }
 
 const char *rs_error_text(int error) {
-    static _Thread_local char text[64];
-    return strerror_r(error, text, sizeof text);
+    const char *text = strerrordesc_np(error);
+    return text ? text : "unknown error";
 }
 
 /* The file is opened for each line, so that rotation works and no descriptor is held. */

@@ -15,5 +15,5 @@ __attribute__((format(printf, 1, 2))) void rs_reply(const char *format, ...);
 const char *rs_reply_begin(const char *options);
 void rs_reply_end(void);
 
-/* The text of an errno value; safe on any thread, and valid until that thread's next call. */
+/* The text of an errno value, in English. Safe on any thread. */
 const char *rs_error_text(int error);

@@ -19,7 +19,7 @@
 
 enum { LOCAL_REFERENCES = 256 };
 
-static _Thread_local bool on_agent_thread;
+static _Atomic pthread_t agent_thread;
 
 static struct {
     rs_context context;
@@ -173,10 +173,12 @@ static void run(void) {
     while (step()) {
     }
     rs_publish_close();
+    if (loop.in_frame)
+        (void)(*loop.context.jni)->PopLocalFrame(loop.context.jni, NULL);
 }
 
 static void *thread_main(void *group) {
-    on_agent_thread = true;
+    agent_thread = pthread_self();
     (void)pthread_setname_np(pthread_self(), THREAD_NAME);
     JavaVM *vm = loop.context.vm;
     JavaVMAttachArgs arguments = {.version = JNI_VERSION_1_8, .name = THREAD_NAME, .group = group};
@@ -222,7 +224,7 @@ bool rs_loop_start(const rs_context *context, rs_options *options) {
 }
 
 void rs_loop_out_of_memory(void) {
-    if (!on_agent_thread)
+    if (!pthread_equal(agent_thread, pthread_self()))
         rs_mailbox_out_of_memory(OUT_OF_MEMORY_LIMIT);
 }
 

@@ -7,6 +7,7 @@
 #include "publish/mirror.h"
 #include "stages.h"
 
+#include <inttypes.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -137,8 +138,11 @@ static jint load_late(JavaVM *vm, const char *text) {
     rs_stages_load(&context);
     bool started = begin(jni);
     (void)(*jni)->PopLocalFrame(jni, NULL);
-    /* The request returns once the counters are there. */
-    return started ? result_of(rs_mailbox_request(request.scan_now ? text : "")) : JNI_ERR;
+    /* Even an empty request returns only once the counters are there. */
+    char rest[64] = "";
+    if (request.scan_now)
+        (void)snprintf(rest, sizeof rest, "scan-now=%" PRIu64 "ns", request.scan_now_pause_ns);
+    return started ? result_of(rs_mailbox_request(rest)) : JNI_ERR;
 }
 
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *text, void *reserved) {

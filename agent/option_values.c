@@ -106,7 +106,7 @@ static const char *parse_file(const rs_option *option, const char *value, rs_req
 static const char *parse_topology(const rs_option *option, const char *value, rs_request *request) {
     const char *problem = parse_path(option, value, request);
     const char *path = field(option, request);
-    static _Thread_local char cause[512];
+    static char cause[512];
     if (!problem && path[0] && !rs_topology_check(path, cause, sizeof cause))
         return cause;
     return problem;

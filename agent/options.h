@@ -49,7 +49,7 @@ typedef struct rs_request {
 void rs_options_default(rs_options *options);
 
 /* Fills the request with the current options, changed in the keys that the text names. False if the text is
- * bad: then only the request's message is of use. */
+ * bad: then only the request's message is of use. One thread at a time. */
 bool rs_options_parse(const rs_options *current, const char *text, rs_request *request);
 
 /* Writes an object with every option's value as text. */
