@@ -15,6 +15,8 @@ import regionscope.test.Vm;
 /** The parts that compare whole runs. Each run is a new JVM, and is compared only with others of its round. */
 record Runs(Vm vm, Variant ours, List<Variant> peers, int pairs) {
     private static final int START_UPS_PER_PAIR = 3;
+    /** Copying a million stacks would take most of the time, and hide what JVMTI adds to a switch. */
+    private static final List<String> NO_COLLECTIONS = List.of("-Xms3g", "-Xmx3g", "-Xmn2500m");
 
     /** The work alone: the JVM's start-up is in none of the figures but the agent's own. */
     private record Run(double cpu, double wall, double agentCpu) {
@@ -22,7 +24,7 @@ record Runs(Vm vm, Variant ours, List<Variant> peers, int pairs) {
 
     void load(String name, String program, Object... arguments) {
         List<Map<Variant, Run>> rounds = rounds(pairs, List.of(ours, Variant.NONE), peers,
-                variant -> work(vm, variant, "-Xmx1g", program, arguments));
+                variant -> work(vm, variant, List.of("-Xmx1g"), program, arguments));
         Ratio cpu = ratio(rounds, ours, Variant.NONE, Run::cpu);
         Ratio throughput = ratio(rounds, ours, Variant.NONE, run -> 1 / run.wall());
         double all = mean(rounds, ours, Run::cpu);
@@ -49,7 +51,7 @@ record Runs(Vm vm, Variant ours, List<Variant> peers, int pairs) {
         Vm recent = new Vm(Math.max(21, vm.jdk()), vm.collector());
         Variant empty = Variant.agent("empty agent", Build.library("empty_agent").toString());
         List<Map<Variant, Run>> rounds = rounds(pairs, List.of(ours, empty), List.of(Variant.NONE),
-                variant -> work(recent, variant, "-Xmx2g", "YieldWork", 1_000_000, 3));
+                variant -> work(recent, variant, NO_COLLECTIONS, "YieldWork", 1_000_000, 3));
         Ratio time = ratio(rounds, ours, empty, Run::wall);
         Table.row("1M virtual threads: time, to an empty agent", ours.name(), time, "at most 1.05",
                 time.atMost(1.05));
@@ -57,7 +59,7 @@ record Runs(Vm vm, Variant ours, List<Variant> peers, int pairs) {
                 ratio(rounds, empty, Variant.NONE, Run::wall));
     }
 
-    private Run work(Vm jvm, Variant variant, String heap, String program, Object... arguments) {
+    private Run work(Vm jvm, Variant variant, List<String> heap, String program, Object... arguments) {
         List<Object> words = new ArrayList<>(List.of(program));
         words.addAll(List.of(arguments));
         try (Target target = Launch.of(jvm, "Staged", words.toArray()).flags(heap).flags(variant.flags()).start()) {
