@@ -29,6 +29,12 @@ class PlacementTest {
         Command.run("taskset", "-pc", cpus, tid).ok();
     }
 
+    /** Every request is followed by a digest. */
+    private static Advice digested(Target target) {
+        target.viewer("attach", "scan=off").ok();
+        return new Advice(target.json("status"));
+    }
+
     /** Pins worker N to CPU N, sets them to work, and returns their tids. */
     private static List<Long> startPinned(Target target) {
         List<Long> workers = Advice.numbers(target.expect("tids")).subList(1, 3);
@@ -79,7 +85,7 @@ class PlacementTest {
     }
 
     @Test
-    void threadsThatWanderBetweenNodesAreGivenOneEach() {
+    void threadsThatWanderBetweenNodesAreEachGivenOne() {
         try (Target target = shards(Vm.DEFAULT, 2, Advice.topology("two-nodes")).start()) {
             List<Long> workers = startPinned(target);
             int[] turn = {0};
@@ -88,13 +94,13 @@ class PlacementTest {
                 pin(workers.get(1 - turn[0] % 2), "1");
                 Await.sleep(300);
                 workers.forEach(tid -> pin(tid, "0,1"));
-                target.viewer("attach", "sample=250hz").ok();
-                return new Advice(target.json("status"));
+                return digested(target);
             }, seen -> seen.has("place-threads"));
-            Set<String> cpus = Advice.objects(advice.evidence("place-threads", "groups").getAsJsonArray()).stream()
-                    .filter(group -> group.get("name").getAsString().startsWith("shard-"))
-                    .map(group -> group.get("cpus").getAsString()).collect(Collectors.toSet());
-            assertEquals(Set.of("0-3", "4-7"), cpus);
+            for (JsonObject group : Advice.objects(advice.evidence("place-threads", "groups").getAsJsonArray())) {
+                assertEquals(1, group.get("threads").getAsInt(), advice::toString);
+                assertEquals(group.get("node").getAsInt() == 0 ? "0-3" : "4-7", group.get("cpus").getAsString());
+            }
+            assertTrue(advice.text("place-threads", "summary").contains("shard-"), advice::toString);
         }
     }
 
@@ -104,7 +110,7 @@ class PlacementTest {
                 .flags("-XX:+UseNUMA").agent("apply=all").start()) {
             target.ask("hold 1 2000000");
             assertTrue(target.jcmd("VM.flags", "-all").matches("(?s).* UseNUMA +:?= false.*"));
-            Advice advice = new Advice(target.json("scan", "--max-pause", "30s"));
+            Advice advice = digested(target);
             assertEquals(List.of(VERDICT), advice.kinds());
             assertFalse(advice.evidence(VERDICT, "use_numa").getAsBoolean());
             assertTrue(advice.evidence(VERDICT, "use_numa_requested").getAsBoolean());
@@ -121,7 +127,7 @@ class PlacementTest {
         try (Target target = Launch.of(Vm.DEFAULT, "Buffers").wrapper(Build.tool("deny_numa"), refusal)
                 .agent(options).start()) {
             target.ask("hold 1 2000000");
-            Advice advice = new Advice(target.json("scan", "--max-pause", "30s"));
+            Advice advice = digested(target);
             assertTrue(advice.placement().get("region_nodes").isJsonNull());
             assertTrue(advice.reason("pages").contains(cause), advice.reason("pages"));
             assertEquals(options.equals("apply=memory") ? advice.reason("pages") : "null", advice.reason("apply"));
