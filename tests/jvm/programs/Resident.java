@@ -23,11 +23,9 @@ public final class Resident {
         }
     }
 
-    /** What fills the heap. */
+    /** Fills the heap in large steps, so that the collector gives up soon. */
     static final class Leak {
-        private Leak next;
-        private long first;
-        private long second;
+        private final Leak[] slots = new Leak[12_000];
     }
 
     public static void main(String[] arguments) throws Exception {
@@ -109,7 +107,7 @@ public final class Resident {
         Leak head = null;
         while (true) {
             Leak next = new Leak();
-            next.next = head;
+            next.slots[0] = head;
             head = next;
         }
     }

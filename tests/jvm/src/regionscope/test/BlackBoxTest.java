@@ -59,7 +59,7 @@ class BlackBoxTest {
             JsonObject kept = Viewer.json("status", target.folder().resolve("kept"));
             assertTrue(at(kept, "jvm.out_of_memory").getAsBoolean());
             JsonObject largest = kept.getAsJsonArray("classes").get(0).getAsJsonObject();
-            assertEquals("Resident$Leak", largest.get("name").getAsString());
+            assertEquals("[LResident$Leak;", largest.get("name").getAsString());
             assertTrue(largest.get("bytes").getAsLong() > 15 << 20, largest::toString);
         }
     }
