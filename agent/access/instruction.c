@@ -153,9 +153,12 @@ static rs_operation take_operation(const ZydisDecodedInstruction *decoded,
                                    const ZydisDecodedOperand *operands, rs_instruction *into) {
     switch (decoded->meta.category) {
     case ZYDIS_CATEGORY_COND_BR:
+        into->immediate = decoded->raw.imm[0].value.s;
         into->condition = decoded->opcode & 0x0F;
         return decoded->opcode >> 4 == 0x7 || decoded->opcode >> 4 == 0x8 ? RS_OP_BRANCH : RS_OP_LEAVE;
     case ZYDIS_CATEGORY_UNCOND_BR:
+        into->immediate = decoded->raw.imm[0].value.s;
+        return decoded->raw.imm[0].is_relative ? RS_OP_JUMP : RS_OP_LEAVE;
     case ZYDIS_CATEGORY_CALL:
     case ZYDIS_CATEGORY_RET:
     case ZYDIS_CATEGORY_SYSCALL:

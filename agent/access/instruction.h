@@ -24,11 +24,12 @@ typedef enum rs_operation {
     RS_OP_TEST,
     RS_OP_PADDING,
     RS_OP_BRANCH, /* on a condition */
+    RS_OP_JUMP,   /* to a fixed place */
     RS_OP_LEAVE   /* any other change of course */
 } rs_operation;
 
 typedef struct rs_instruction {
-    int64_t immediate; /* the source, if that is no register */
+    int64_t immediate; /* the source, if that is no register; the distance of a branch or jump */
     int32_t displacement;
     uint16_t written; /* a bit for each register */
     uint8_t length;

@@ -2,6 +2,7 @@
 
 #include "hotspot/heap.h"
 #include "os/clock.h"
+#include "text/java_names.h"
 #include "threads/registry.h"
 
 #include <string.h>
@@ -11,29 +12,15 @@ typedef struct batch {
     const rs_heap *heap;
 } batch;
 
-/* A pool's threads differ in the last number of their names: "pool-1-thread-7" is in "pool-1-thread-*". */
-static rs_name pool_of(rs_names *names, char *name) {
-    size_t end = strlen(name);
-    while (end && !strchr("0123456789", name[end - 1]))
-        end--;
-    size_t start = end;
-    while (start && strchr("0123456789", name[start - 1]))
-        start--;
-    if (start < end) {
-        name[start] = '*';
-        memmove(name + start + 1, name + end, strlen(name + end) + 1);
-    }
-    return rs_names_add(names, name);
-}
-
 static const rs_known_thread *thread_of(rs_intake *intake, const rs_tick *tick) {
     rs_known_thread *known = &intake->threads[tick->serial % RS_KNOWN_THREADS];
     if (known->serial != tick->serial) {
         char name[RS_NAME_SIZE];
+        char pool[RS_NAME_SIZE];
         *known = (rs_known_thread){.serial = tick->serial};
         if (rs_registry_sampled(tick->tid, tick->serial, name)) {
             known->name = rs_names_add(&intake->names, name);
-            known->pool = pool_of(&intake->names, name);
+            known->pool = rs_names_add(&intake->names, rs_pool_name(name, pool, sizeof pool));
         }
     }
     return known;

@@ -97,6 +97,12 @@ static bool is_still_selected(const rs_sample *sample, void *argument) {
     return sample->chosen || verdicts[sample->thread_name] > 0;
 }
 
+/* To reach a container the viewer loads a copy of our files, which it removes as soon as we have loaded. */
+static void load(rs_context *context) {
+    if (context->late)
+        (void)rs_instructions_open();
+}
+
 static void configure(rs_context *context) {
     rs_snapshot *snapshot = context->snapshot;
     const rs_options *options = context->options;
@@ -226,4 +232,4 @@ static void stop(rs_context *context) {
 }
 
 const rs_stage rs_sampling_stage = {
-    .configure = configure, .refresh = refresh, .digest = digest, .stop = stop};
+    .load = load, .configure = configure, .refresh = refresh, .digest = digest, .stop = stop};

@@ -108,7 +108,7 @@ static void look_behind(const rs_listing *listing, rs_trace *trace) {
         rs_instruction *step = &steps[past.count];
         /* Padding comes before the places that are entered from afar. */
         if (endings(&known, past.starts[past.count], start) != 1 || *start < known.sure_from ||
-            !decode_at(listing, *start, step) || step->operation == RS_OP_LEAVE ||
+            !decode_at(listing, *start, step) || step->operation >= RS_OP_JUMP ||
             step->operation == RS_OP_PADDING)
             break;
     }
@@ -128,6 +128,11 @@ void rs_trace_build(const rs_listing *listing, rs_trace *trace) {
         if (!decode_at(listing, offset, step) || step->operation == RS_OP_LEAVE)
             break;
         offset += step->length;
+        bool loops = step->operation == RS_OP_BRANCH && step->immediate < 0;
+        if (loops || step->operation == RS_OP_JUMP)
+            offset += (size_t)step->immediate;
+        if (loops)
+            step->condition ^= 1;
         trace->count++;
     }
 }

@@ -15,10 +15,11 @@ typedef struct rs_listing {
 } rs_listing;
 
 typedef struct rs_trace {
-    rs_instruction steps[RS_TRACE_BEHIND + RS_TRACE_AHEAD]; /* in program order */
+    rs_instruction steps[RS_TRACE_BEHIND + RS_TRACE_AHEAD]; /* in the order in which they run */
     uint8_t behind;                                         /* so steps[behind] is at the program counter */
     uint8_t count;
 } rs_trace;
 
-/* Looks back only as far as the instructions can be read in just one way, and no jump leads in. */
+/* Looks back only as far as the instructions can be read in just one way, and no jump leads in.
+ * Ahead it goes round loops and past other branches: a branch's condition is that of leaving the trace. */
 void rs_trace_build(const rs_listing *listing, rs_trace *trace);

@@ -1,6 +1,8 @@
 /* Findings about cache lines that threads take from one another. */
+#include "advice/evidence.h"
 #include "advice/finders.h"
 #include "advice/users.h"
+#include "text/java_names.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -21,10 +23,11 @@ __attribute__((format(printf, 3, 4))) static void append(char *text, size_t size
     va_end(arguments);
 }
 
-/* Pairs from different ticks also arise where one thread stops and the next takes over, but only few. */
+/* Pairs from different ticks also arise where one thread stops and the next takes over, but far
+ * fewer than where both run together, which is about one for each round of the lines. */
 static bool is_concurrent(const rs_shared_site *site) {
     return site->instant_pairs >= FEWEST_PAIRS ||
-           (site->pairs >= FEWEST_PAIRS && site->pairs * 5 >= site->kept_samples);
+           (site->pairs >= FEWEST_PAIRS && UINT64_C(5) * site->pairs * site->lines >= site->kept_samples);
 }
 
 /* Among many truly shared lines, chance makes a few look as if each thread kept to its own part. */
@@ -60,28 +63,21 @@ static const rs_shared_field *most_written(const rs_shared_site *site) {
 
 /* "[J" and 3 become "long[3]". */
 static void append_element(char *text, size_t size, const rs_shared_field *field) {
-    static const char codes[] = "ZBCSIJFD";
-    static const char *const types[] = {"boolean", "byte", "char", "short", "int", "long", "float", "double"};
-    size_t depth = strspn(field->class_name, "[");
-    const char *type = field->class_name + depth;
-    const char *code = *type ? strchr(codes, *type) : NULL;
-    if (code)
-        append(text, size, "%s", types[code - codes]);
-    else if (*type)
-        append(text, size, "%.*s", (int)strcspn(type + 1, ";"), type + 1);
-    append(text, size, "[%lld]", (long long)field->element);
-    for (; depth > 1; depth--)
-        append(text, size, "[]");
+    char type[RS_NAME_SIZE];
+    int length = (int)strcspn(rs_source_name(field->class_name, type, sizeof type), "[");
+    const char *rest = type[length] ? type + length + 1 : "";
+    append(text, size, "%.*s[%lld%s", length, type, (long long)field->element, rest);
 }
 
 static void append_field(char *text, size_t size, const rs_shared_field *field) {
+    char type[RS_NAME_SIZE];
     if (!field->class_name)
         append(text, size, "an unidentified object");
     else if (field->element >= 0)
         append_element(text, size, field);
     else if (is_header(field))
         append(text, size, field->class_name[0] == '[' ? "the length of a %s" : "the header of a %s",
-               field->class_name);
+               rs_source_name(field->class_name, type, sizeof type));
     else
         append(text, size, "%s.%s", field->class_name, field->field ? field->field : "(unnamed)");
 }
@@ -104,7 +100,7 @@ static void append_shares(char *text, size_t size, const rs_share *shares) {
 static void write_summary(const rs_shared_site *site, rs_finding *finding) {
     char *text = finding->summary;
     size_t size = sizeof finding->summary;
-    append(text, size, "%.0f%% of the sampled time goes to %s: ", finding->effect * 100,
+    append(text, size, "%d%% of the sampled time goes to %s: ", rs_percent(finding->effect),
            site->kind == RS_SHARING_FALSE ? "separate data that threads write on one cache line"
                                           : "data that several threads use and write at once");
     append_fields(text, size, site);

@@ -25,20 +25,24 @@ typedef struct timer_label {
 
 _Static_assert(sizeof(timer_label) == sizeof(union sigval), "a label travels in the signal's value");
 
-static void on_signal(int number, siginfo_t *info, void *context) {
+rs_cpu_state rs_interrupted_state(const void *context) {
     static const int order[RS_REGISTERS] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP,
                                             REG_RSI, REG_RDI, REG_R8,  REG_R9,  REG_R10, REG_R11,
                                             REG_R12, REG_R13, REG_R14, REG_R15};
+    const greg_t *saved = ((const ucontext_t *)context)->uc_mcontext.gregs;
+    rs_cpu_state state = {.pc = (uint64_t)saved[REG_RIP], .flags = (uint64_t)saved[REG_EFL]};
+    for (int i = 0; i < RS_REGISTERS; i++)
+        state.registers[i] = (uint64_t)saved[order[i]];
+    return state;
+}
+
+static void on_signal(int number, siginfo_t *info, void *context) {
     /* A later owner of the signal may pass its own on to us. */
     if (number != our_signal || !info || !context || info->si_code != SI_TIMER)
         return;
     int saved_errno = errno;
 
-    const greg_t *saved = ((const ucontext_t *)context)->uc_mcontext.gregs;
-    rs_cpu_state state = {.pc = (uint64_t)saved[REG_RIP], .flags = (uint64_t)saved[REG_EFL]};
-    for (int i = 0; i < RS_REGISTERS; i++)
-        state.registers[i] = (uint64_t)saved[order[i]];
-
+    rs_cpu_state state = rs_interrupted_state(context);
     timer_label label;
     memcpy(&label, &info->si_value, sizeof label);
     rs_tick tick = {label.tid, label.serial, (uint32_t)info->si_overrun, sched_getcpu()};

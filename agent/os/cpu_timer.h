@@ -14,6 +14,9 @@ typedef struct rs_cpu_state {
     uint64_t flags;
 } rs_cpu_state;
 
+/* From the third argument of a signal handler. */
+rs_cpu_state rs_interrupted_state(const void *context);
+
 typedef struct rs_tick {
     int32_t tid;
     uint32_t serial; /* as given to rs_timer_start */

@@ -6,7 +6,7 @@
 #include <string.h>
 
 typedef struct term {
-    char glob[RS_PATTERN_SIZE];
+    char glob[RS_PATTERN_SIZE + 2];
     bool excludes;
     bool unfinished; /* it ends in a backslash */
 } term;
