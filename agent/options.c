@@ -18,8 +18,9 @@
 static const rs_option TABLE[] = {
     {"threads", "*", "globs joined by +, with ! to exclude (1023 bytes at most), or none",
      "the Java names of the threads to sample", &rs_pattern_option, IN(options.threads)},
-    {"interval", "100ms", "a duration from 1ms to 1h", "how often the regions are read, besides once a second", &rs_number_option,
-     IN(options.interval_ns), RANGE(rs_duration_units, RS_MS, HOUR)},
+    {"interval", "100ms", "a duration from 1ms to 1h",
+     "how often the regions are read, besides once a second", &rs_number_option, IN(options.interval_ns),
+     RANGE(rs_duration_units, RS_MS, HOUR)},
     {"scan", "auto", "auto, off, or a period from 1ms to 24h", "when the heap is scanned unasked",
      &rs_scan_option, IN(options.scan_period_ns), RANGE(rs_duration_units, RS_MS, 24 * HOUR)},
     {"pause", "auto", "auto, or a duration from 0 to 1h", "the longest pause of a scan that nobody asked for",

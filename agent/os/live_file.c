@@ -91,7 +91,8 @@ const char *rs_live_prepare(char stem[RS_LIVE_PATH_SIZE]) {
 /* Another agent's sweep can take the new file before it is locked; then it is made again. */
 static bool create_named(rs_live_file *file) {
     for (int attempt = 0; attempt < 100; attempt++) {
-        file->fd = above_standard_streams(open(draft_of(file).text, O_RDWR | O_CREAT | O_EXCL | O_NOFOLLOW | O_CLOEXEC, 0600));
+        file->fd = above_standard_streams(
+            open(draft_of(file).text, O_RDWR | O_CREAT | O_EXCL | O_NOFOLLOW | O_CLOEXEC, 0600));
         if (file->fd < 0)
             return false;
         if (flock(file->fd, LOCK_EX) == 0 && still_has_name(file->fd))

@@ -8,7 +8,7 @@
 /* The fields are the offsets of values in the image, and so in the file. */
 typedef struct rs_region_section {
     rs_image image;
-    uint32_t count; /* of regions */
+    uint32_t count;             /* of regions */
     size_t sequence, timestamp; /* neighbours, in this order */
     size_t status, kinds, remainders;
     uint32_t word_offsets[RS_MAX_REGIONS];

@@ -42,8 +42,14 @@ static void a_request_is_replaced_by_its_answer(void **state) {
 
 static void only_a_whole_request_counts(void **state) {
     (void)state;
-    const char *others[] = {"", "requ", "request 1", "request 1 ", "request 1 sto", "request  stop\n",
-                            "request 1x stop\n", "ok 1 stop\n"};
+    const char *others[] = {"",
+                            "requ",
+                            "request 1",
+                            "request 1 ",
+                            "request 1 sto",
+                            "request  stop\n",
+                            "request 1x stop\n",
+                            "ok 1 stop\n"};
     for (size_t i = 0; i < sizeof others / sizeof others[0]; i++) {
         leave(others[i]);
         assert_false(rs_control_read(fd, &request));

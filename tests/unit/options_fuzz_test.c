@@ -63,7 +63,8 @@ static size_t below(size_t limit) {
 }
 
 static void mutate(char *text, size_t room) {
-    static const char *const PIECES[] = {",", "=", "\\", " ", ".", "0", "9", "%", "%t", "+", "!", "*", "\n", "s"};
+    static const char *const PIECES[] = {",", "=",  "\\", " ", ".", "0",  "9",
+                                         "%", "%t", "+",  "!", "*", "\n", "s"};
     size_t length = strlen(text);
     char *place = text + below(length + 1);
     if (*place && below(3) == 0) {

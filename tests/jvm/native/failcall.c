@@ -17,16 +17,19 @@
 #include <unistd.h>
 
 /* Each function, with the result that means failure. */
-#define FALLIBLE(X)                                                                                            \
-    X(malloc, 0) X(calloc, 0) X(realloc, 0) X(aligned_alloc, 0) X(posix_memalign, ENOMEM) X(strdup, 0)         \
-    X(strndup, 0) X(mmap, -1) X(mremap, -1) X(mprotect, -1) X(madvise, -1) X(mincore, -1) X(open, -1)          \
-    X(openat, -1) X(fopen, 0) X(opendir, 0) X(readdir, 0) X(read, -1) X(pread, -1) X(getline, -1)              \
-    X(__getdelim, -1) X(fgets, 0) X(write, -1) X(pwrite, -1) X(dprintf, -1) X(stat, -1) X(lstat, -1)           \
-    X(fstat, -1) X(mkdir, -1) X(rename, -1) X(unlink, -1) X(unlinkat, -1) X(flock, -1) X(fcntl, -1)            \
-    X(fchmod, -1) X(ftruncate, -1) X(fallocate, -1) X(memfd_create, -1) X(mkostemp, -1) X(getrandom, -1)       \
-    X(syscall, -1) X(process_vm_readv, -1) X(timer_create, -1) X(timer_settime, -1) X(sigaction, -1)           \
-    X(sched_getaffinity, -1) X(sched_setaffinity, -1) X(sched_getcpu, -1) X(setpriority, -1) X(prctl, -1)      \
-    X(getrlimit, -1) X(access, -1) X(statfs, -1) X(setmntent, 0) X(getmntent_r, 0) X(dlopen, 0) X(pthread_create, EAGAIN) X(pthread_setname_np, ERANGE)
+// clang-format off
+#define FALLIBLE(X) \
+    X(malloc, 0) X(calloc, 0) X(realloc, 0) X(aligned_alloc, 0) X(posix_memalign, ENOMEM) X(strdup, 0) \
+    X(strndup, 0) X(mmap, -1) X(mremap, -1) X(mprotect, -1) X(madvise, -1) X(mincore, -1) X(open, -1) \
+    X(openat, -1) X(fopen, 0) X(opendir, 0) X(readdir, 0) X(read, -1) X(pread, -1) X(getline, -1) \
+    X(__getdelim, -1) X(fgets, 0) X(write, -1) X(pwrite, -1) X(dprintf, -1) X(stat, -1) X(lstat, -1) \
+    X(fstat, -1) X(mkdir, -1) X(rename, -1) X(unlink, -1) X(unlinkat, -1) X(flock, -1) X(fcntl, -1) \
+    X(fchmod, -1) X(ftruncate, -1) X(fallocate, -1) X(memfd_create, -1) X(mkostemp, -1) X(getrandom, -1) \
+    X(syscall, -1) X(process_vm_readv, -1) X(timer_create, -1) X(timer_settime, -1) X(sigaction, -1) \
+    X(sched_getaffinity, -1) X(sched_setaffinity, -1) X(sched_getcpu, -1) X(setpriority, -1) \
+    X(prctl, -1) X(getrlimit, -1) X(access, -1) X(statfs, -1) X(setmntent, 0) X(getmntent_r, 0) \
+    X(dlopen, 0) X(pthread_create, EAGAIN) X(pthread_setname_np, ERANGE)
+// clang-format on
 
 /* On x86-64 this passes on the arguments of any of them. */
 #define PARAMETERS long a, long b, long c, long d, long e, long f, long g
@@ -63,9 +66,9 @@ static bool must_fail(const char *name, const void *site) {
     return true;
 }
 
-#define DEFINE(name, failure)                                                                               \
-    static function real_##name;                                                                            \
-    static long failing_##name(PARAMETERS) {                                                                \
+#define DEFINE(name, failure)                                                                                \
+    static function real_##name;                                                                             \
+    static long failing_##name(PARAMETERS) {                                                                 \
         return must_fail(#name, __builtin_return_address(0)) ? (failure) : real_##name(a, b, c, d, e, f, g); \
     }
 FALLIBLE(DEFINE)

@@ -57,16 +57,18 @@ class LifecycleTest {
     @Test
     void exitsUnderLoadKeepTheirStatus() throws IOException {
         List<Vm> vms = (Soak.LONG ? Vm.all() : Vm.eachCollector()).toList();
+        Path live = Path.of("/dev/shm/regionscope-" + Files.getAttribute(Scratch.folder(), "unix:uid"));
         Random random = new Random(13);
         for (int round = 0; round < Soak.pick(18, 1000); round++) {
             Vm vm = vms.get(round / 3 % vms.size());
-            Launch launch = Residents.on(vm).agent(EVERYTHING + ",scan=1ms,pause=" + (random.nextBoolean() ? "0" : "1s"));
-            try (Target target = Residents.ready(launch)) {
+            String scans = ",scan=1ms,pause=" + (random.nextBoolean() ? "0" : "1s");
+            try (Target target = Residents.ready(Residents.on(vm).agent(EVERYTHING + scans))) {
                 target.ask("load");
                 Await.sleep(random.nextInt(200));
-                assertEquals(new Result(round % 3 == 2 ? 143 : 7, "ready\ndone\n", ""), end(target, round % 3), vm::toString);
-                assertFalse(Residents.list(Path.of("/dev/shm/regionscope-" + Files.getAttribute(target.folder(), "unix:uid")))
-                        .stream().anyMatch(file -> file.getFileName().toString().startsWith(target.pid() + "-")));
+                Result expected = new Result(round % 3 == 2 ? 143 : 7, "ready\ndone\n", "");
+                assertEquals(expected, end(target, round % 3), vm::toString);
+                assertFalse(Residents.list(live).stream()
+                        .anyMatch(file -> file.getFileName().toString().startsWith(target.pid() + "-")));
             }
         }
     }

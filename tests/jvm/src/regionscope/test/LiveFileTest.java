@@ -86,8 +86,8 @@ class LiveFileTest {
         Path home = Scratch.folder();
         Command.run("cp", "-r", Build.AGENT.getParent() + "/.", Build.DIR.resolve("tests/programs.jar"), home).ok();
         Command.run("chmod", "-R", "a+rwX", home).ok();
-        Launch launch = Residents.on(Vm.DEFAULT)
-                .flags("-cp", home + "/programs.jar", "-agentpath:" + home + "/libregionscope.so=file=" + home + "/kept")
+        Launch launch = Residents.on(Vm.DEFAULT).flags("-cp", home + "/programs.jar")
+                .flags("-agentpath:" + home + "/libregionscope.so=file=" + home + "/kept")
                 .wrapper(Containers.mounting("mount -t tmpfs none /dev/shm; umask 0"))
                 .wrapper(Containers.asUser(NAMELESS_UID));
         try (Target target = Residents.publishing(launch)) {
@@ -156,7 +156,8 @@ class LiveFileTest {
                 List.of(Vm.DEFAULT.tool("jcmd"), "-h"), List.of(Vm.DEFAULT.tool("keytool"), "-help"),
                 List.of(Build.LAUNCHER, "status", source));
         for (List<Object> tool : tools) {
-            assertEquals(inheriting("-Dagent=none", shared, tool), inheriting("-agentpath:" + Build.AGENT, shared, tool));
+            assertEquals(inheriting("-Dagent=none", shared, tool),
+                    inheriting("-agentpath:" + Build.AGENT, shared, tool));
             assertEquals(List.of(), list(shared.resolve("regionscope-0")));
         }
     }
