@@ -62,7 +62,7 @@ static void long_section(const rs_long_section *section) {
 }
 
 static rs_critical_callbacks callbacks = {
-    .tid = rs_java_thread_own_tid, .frame = rs_native_frame, .contended = rs_heap_lock_held, .long_section = long_section};
+    .tid = rs_java_thread_own_tid, .frame = rs_native_frame, .contended = rs_collection_waits, .long_section = long_section};
 
 static bool reserve(void) {
     if (shared)

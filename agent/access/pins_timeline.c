@@ -51,7 +51,7 @@ uint32_t rs_timeline_pauses(const rs_timeline *timeline, uint64_t begin, uint64_
 
 /* Up to JDK 24 the last thread to leave runs the postponed collection inside its Release. From 25 on, and in
  * ZGC, another thread waits and starts it straight afterwards. A pause that merely follows a section may
- * have been asked for after it, so there the heap lock must have been held; ZGC has no such sign, and
+ * have been asked for after it, so there the waiting must have been seen; ZGC has no such sign, and
  * starts its pauses by its own clock, so the margin is kept small beside the section. */
 bool rs_timeline_held_up(rs_timeline *timeline, const rs_long_section *section, rs_collector collector,
                          uint64_t slack) {

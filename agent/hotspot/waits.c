@@ -5,14 +5,14 @@
 
 #include <string.h>
 
-#define HEAP_LOCK "Heap_lock"
+#define GATE_LOCK "JNICritical_lock"
 
-static uintptr_t heap_lock_owner; /* the field's address */
+static uintptr_t gate_owner; /* the field's address */
 static ptrdiff_t state_offset = -1;
 static int64_t blocked, in_vm;
 static bool opened;
 
-static uintptr_t find_heap_lock_owner(void) {
+static uintptr_t find_gate_owner(void) {
     uintptr_t *const *locks = rs_vm_static("Mutex", "_mutex_array");
     const int *count = rs_vm_static("Mutex", "_num_mutex");
     ptrdiff_t name = rs_vm_offset("Mutex", "_name");
@@ -21,7 +21,7 @@ static uintptr_t find_heap_lock_owner(void) {
         return 0;
     for (int index = 0; index < *count; index++) {
         uintptr_t lock = (*locks)[index];
-        if (lock && strcmp(RS_FIELD(const char *, lock, name), HEAP_LOCK) == 0)
+        if (lock && strcmp(RS_FIELD(const char *, lock, name), GATE_LOCK) == 0)
             return lock + (uintptr_t)owner;
     }
     return 0;
@@ -31,14 +31,14 @@ void rs_waits_open(void) {
     if (opened)
         return;
     opened = true;
-    heap_lock_owner = find_heap_lock_owner();
+    gate_owner = find_gate_owner();
     state_offset = rs_vm_offset("JavaThread", "_thread_state");
     blocked = rs_vm_constant("_thread_blocked", -1);
     in_vm = rs_vm_constant("_thread_in_vm", -1);
 }
 
-bool rs_heap_lock_held(void) {
-    return heap_lock_owner && RS_FIELD(uintptr_t, heap_lock_owner, 0);
+bool rs_collection_waits(void) {
+    return gate_owner && RS_FIELD(uintptr_t, gate_owner, 0);
 }
 
 bool rs_thread_inside_vm(JNIEnv *jni, jobject object) {

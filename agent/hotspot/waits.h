@@ -6,9 +6,9 @@
 
 void rs_waits_open(void);
 
-/* A thread that asks for a collection holds the heap lock while it waits for critical sections to end.
- * Always false before JDK 24, which is the first to list its locks. One plain read. */
-bool rs_heap_lock_held(void);
+/* From JDK 25 on, a thread that wants a Serial or Parallel collection holds a lock while it waits for critical
+ * sections to end. Always false on a JVM that does not list its locks. One plain read. */
+bool rs_collection_waits(void);
 
 /* Whether a thread is inside the JVM, and not in Java or native code. */
 bool rs_thread_inside_vm(JNIEnv *jni, jobject thread);
