@@ -73,6 +73,17 @@ bool rs_flag_set_by_user(const char *name) {
            origin == rs_vm_constant("JVMFlagOrigin::CONFIG_FILE", 3);
 }
 
+bool rs_flag_asked_for(const char *name) {
+    char **const *arguments = rs_vm_static("Arguments", "_jvm_args_array");
+    const int *count = rs_vm_static("Arguments", "_num_jvm_args");
+    for (int i = arguments && count ? *count - 1 : -1; i >= 0; i--) {
+        const char *word = (*arguments)[i];
+        if (strncmp(word, "-XX:", 4) == 0 && word[4] && strcmp(word + 5, name) == 0)
+            return word[4] == '+';
+    }
+    return false;
+}
+
 bool rs_flag_write(const char *name, int64_t value) {
     flag found = find(name);
     if (found.bytes)

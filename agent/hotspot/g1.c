@@ -11,6 +11,8 @@
 #define REGION "G1HeapRegion|HeapRegion"
 #define TAG(name) "G1HeapRegionType::" name "|HeapRegionType::" name
 
+enum { MOST_TRIES = 2 };
+
 static struct {
     const uintptr_t *regions; /* an entry is 0 until its region is first committed, and never freed */
     size_t count;
@@ -165,6 +167,8 @@ static void visit_g1(rs_space_visitor *visitor, void *argument) {
  * once a second, while G1's own total differs from ours. */
 static void find_uncommitted(void) {
     static uint64_t next_ns;
+    static size_t last_difference;
+    static int tries;
     uint64_t now = rs_now_ns();
     if (now < next_ns)
         return;
@@ -174,7 +178,11 @@ static void find_uncommitted(void) {
         committed += RS_FIELD(size_t, g1.sizes, g1.committed[i]);
     for (size_t i = 0; i < g1.count; i++)
         committed -= region_at(i) && !g1.uncommitted[i] ? g1.bytes : 0;
-    for (size_t i = 0; committed && i < g1.count; i++) {
+    /* G1 gives regions back a little after it has changed its total, which it does not always keep current.
+     */
+    tries = committed == last_difference ? tries + (tries < MOST_TRIES) : 0;
+    last_difference = committed;
+    for (size_t i = 0; committed && tries < MOST_TRIES && i < g1.count; i++) {
         char byte = 0;
         if (region_at(i) && read_region(i, region_at(i)).kind == RS_KIND_FREE)
             g1.uncommitted[i] =

@@ -35,7 +35,7 @@ static void identify(jvmtiEnv *jvmti, rs_jvm *jvm) {
         (*jvmti)->Deallocate(jvmti, (unsigned char *)text);
     }
     jvm->use_numa = rs_flag("UseNUMA", 0);
-    jvm->use_numa_requested = rs_flag_set_by_user("UseNUMA");
+    jvm->use_numa_requested = rs_flag_asked_for("UseNUMA");
     jvm->max_heap_bytes = (uint64_t)rs_flag("MaxHeapSize", 0);
 }
 
@@ -87,7 +87,7 @@ static void start(rs_context *context) {
     heap->humongous_waste_bytes = RS_UNKNOWN;
     if (failure)
         return;
-    rs_feature_set(&context->snapshot->features, RS_FEATURE_SCAN, rs_layout_open(context->jni));
+    rs_layout_open(context->jni); /* the stages that cannot do without it say why it failed */
     own_thread = find_own_thread(context->jvmti, context->jni);
     heap->known_flags = opened.known_flags;
     heap->known_status = own_thread ? opened.known_status : RS_STATUS_PAUSE;

@@ -80,6 +80,14 @@ uintptr_t rs_narrow_address(uint32_t reference) {
     return layout->narrow_base + ((uintptr_t)reference << layout->narrow_shift);
 }
 
+uintptr_t rs_slot_address(const char *slot) {
+    uintptr_t reference = 0;
+    memcpy(&reference, slot, rs_heap_layout.reference_size);
+    if (rs_heap_layout.reference_size < sizeof reference)
+        return rs_narrow_address((uint32_t)reference);
+    return rs_references_are_coloured() ? rs_coloured_address(reference, true) : reference;
+}
+
 uintptr_t rs_handle_address(jobject handle) {
     if (!handle)
         return 0;

@@ -29,6 +29,9 @@ bool rs_symbol_text(uintptr_t symbol, char *text, size_t size);
  * Safe in a signal handler. */
 uintptr_t rs_narrow_address(uint32_t reference);
 
+/* The address in a copy of a reference field, with safe reads of any forwarding. The heap must be settled. */
+uintptr_t rs_slot_address(const char *slot);
+
 /* Where the object behind a JNI reference is, or was a moment ago; 0 if that cannot be told.
  * Plain reads and no lock: safe in a JNI hook. */
 uintptr_t rs_handle_address(jobject handle);

@@ -28,3 +28,9 @@ static inline uint64_t rs_thread_cpu_ns(void) {
 static inline uint64_t rs_process_cpu_ns(void) {
     return rs_clock_read(CLOCK_PROCESS_CPUTIME_ID);
 }
+
+/* May end early. */
+static inline void rs_sleep(uint64_t nanoseconds) {
+    const struct timespec time = {(time_t)(nanoseconds / RS_SECOND), (long)(nanoseconds % RS_SECOND)};
+    nanosleep(&time, NULL);
+}

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "snapshot/common.h"
+#include "snapshot/workers.h"
 
 #define RS_REGION_CLASSES 3
 
@@ -35,6 +36,7 @@ typedef struct rs_references {
     int64_t reached_bytes; /* what a survey reached; RS_UNKNOWN after a scan */
     uint64_t used_bytes;   /* the used heap at that time */
     uint32_t *row_start;   /* heap.count + 1 offsets into cells; NULL without a matrix */
+    size_t reserved_bytes; /* of the one reservation that holds both */
     uint8_t *cells;        /* per non-empty cell two base-128 numbers: gap to the last source, count */
 } rs_references;
 
@@ -70,9 +72,20 @@ static inline bool rs_row_next(rs_row *row) {
     return true;
 }
 
+/* What scans would cost, and what became of those so far. */
+typedef struct rs_scan_plan {
+    int64_t predicted_pause_ns; /* of a scan on request; RS_UNKNOWN where there can be none */
+    uint64_t pause_limit_ns;    /* of an automatic one */
+    char reason[256];           /* why the last scan did not start or gave up; empty if it finished */
+    uint64_t abandoned;
+    uint64_t surveys;
+    bool surveying;
+} rs_scan_plan;
+
 typedef struct rs_scan {
     uint64_t revision; /* changes with the references, classes, region_classes or humongous objects */
     rs_references references;
+    rs_scan_plan plan;
 
     uint64_t number; /* of the last scan that finished; 0 before it, and then the rest is empty */
     rs_quality quality;
@@ -82,6 +95,9 @@ typedef struct rs_scan {
     uint64_t live_bytes;
     uint64_t pause_ns;
     uint64_t duration_ns;
+    uint64_t memory_bytes; /* that it took while it ran, the matrix aside */
+    rs_worker_stats workers[RS_MAX_WORKERS];
+    uint32_t worker_count;
     rs_class_total *classes; /* largest first */
     uint32_t class_count;
     rs_region_classes *region_classes; /* heap.count of them */

@@ -1,0 +1,18 @@
+/* Plain threads of our own, which the JVM does not know. */
+#pragma once
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Starts a thread that takes no signal. The name has 15 characters at most. */
+bool rs_worker_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument);
+
+/* Lets the application's threads go before the calling one. */
+void rs_lower_priority(void);
+
+int rs_current_cpu(void);
+
+/* The agent's CPU time outside its own thread: each such piece of work adds its share when it ends. */
+void rs_workers_add_cpu(uint64_t nanoseconds);
+uint64_t rs_workers_cpu_ns(void);

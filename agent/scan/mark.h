@@ -1,0 +1,126 @@
+/* One marking of the heap, and the workers' share of it. A scan and a survey are both this marker: one reads
+ * the heap in place inside a safepoint, the other through a cache beside the running application. */
+#pragma once
+
+#include "scan/cache.h"
+#include "scan/classes.h"
+#include "scan/queues.h"
+#include "scan/terrain.h"
+#include "scan/totals.h"
+
+/* A packet is a bin that may hold grey objects, or a slice: a run of slots within one bin. */
+typedef enum rs_packet_kind { RS_PACKET_BIN = 1, RS_PACKET_ELEMENTS, RS_PACKET_FRAMES } rs_packet_kind;
+enum { RS_SLICE_SLOTS = 1 << 14 };
+
+static inline uint64_t rs_packet(rs_packet_kind kind, uint64_t position, uint64_t slots) {
+    return position << 17 | slots << 2 | kind;
+}
+
+static inline rs_packet_kind rs_packet_kind_of(uint64_t packet) {
+    return (rs_packet_kind)(packet & 3);
+}
+
+static inline uint64_t rs_packet_slots(uint64_t packet) {
+    return packet >> 2 & (2 * RS_SLICE_SLOTS - 1);
+}
+
+static inline uint64_t rs_packet_position(uint64_t packet) {
+    return packet >> 17;
+}
+
+typedef enum rs_ending {
+    RS_MARK_RUNNING,
+    RS_MARK_OUT_OF_TIME,
+    RS_MARK_OUT_OF_ROOM,
+    RS_MARK_INTERRUPTED,
+    RS_MARK_INVALID /* a real object holds a reference that leads to none */
+} rs_ending;
+
+enum { RS_READY_OBJECTS = 1024, RS_FOUND_REFERENCES = 1024 };
+
+/* Sums for the current region, with the keys that are not zero. */
+typedef struct rs_sums {
+    uint64_t *sums;
+    uint32_t *keys;
+    size_t count;
+} rs_sums;
+
+typedef struct rs_worker {
+    _Alignas(RS_CACHE_LINE) struct rs_mark *mark;
+    struct rs_task *task;
+    uint32_t index;
+    rs_worker_stats *stats;
+    bool outside; /* its thread is still reporting the JVM's roots */
+
+    size_t bin;         /* the bin at hand, or SIZE_MAX */
+    uint32_t region;    /* 1 + the region of the sums */
+    rs_sums references; /* by 1 + target region */
+    rs_sums bytes;      /* by class id */
+    uint64_t *objects;  /* by class id, for the whole marking */
+    uint32_t steps;     /* since the last look at the clock */
+
+    /* Black objects that are being fetched, and references whose marks are. */
+    size_t ready_head, ready_tail, found_count;
+    uint64_t ready[RS_READY_OBJECTS];
+    uint64_t found[RS_FOUND_REFERENCES];
+} rs_worker;
+
+typedef struct rs_mark {
+    rs_terrain terrain;
+    rs_classes classes;
+    rs_totals references; /* by source region, then 1 + target region */
+    rs_totals bytes;      /* by region, then class id */
+    rs_pile frames;       /* slices of virtual threads' stacks, which wait for the doubtful pass */
+    rs_worker *workers;
+    uint32_t worker_count;
+    size_t worker_bytes;
+    uintptr_t *class_slots; /* two for each loaded class */
+    size_t class_slot_count;
+
+    rs_cache *cache; /* NULL inside a safepoint */
+    uint64_t deadline_ns;
+    const _Atomic bool *interrupt;
+    uint64_t rescues;                  /* how often a survey found a lost queue again */
+    uint64_t searched, searched_bytes; /* where it last looked for one */
+
+    /* Whether the objects now reached may be dead or none at all. It changes only while the queues are idle.
+     */
+    _Atomic bool doubtful;
+    _Atomic rs_ending ending;
+    rs_queues queues;
+} rs_mark;
+
+/* Sets up a zeroed mark for these loaded classes. Close it even if that fails. */
+bool rs_mark_open(rs_mark *mark, uint32_t workers, bool concurrent, const uintptr_t *klasses,
+                  size_t class_count);
+void rs_mark_close(rs_mark *mark);
+
+/* The first reason stands. */
+void rs_mark_end(rs_mark *mark, rs_ending ending);
+
+static inline bool rs_mark_running(rs_mark *mark) {
+    return atomic_load_explicit(&mark->ending, memory_order_relaxed) == RS_MARK_RUNNING;
+}
+
+/* Counts steps of work, looks at the clock now and then, and returns whether to go on. */
+bool rs_worker_step(rs_worker *worker, uint32_t steps);
+
+/* Root visitors, whose argument is a worker. A candidate is marked only if an object starts there. */
+bool rs_mark_root(uintptr_t address, void *worker);
+bool rs_mark_candidate(uintptr_t address, void *worker);
+
+/* Does the work of a packet, and pushes all that it leads to. */
+void rs_mark_packet(rs_worker *worker, uint64_t packet);
+/* Hands the worker's sums to the totals. */
+void rs_worker_flush(rs_worker *worker);
+
+/* Queues a bin, unless it is queued. */
+void rs_worker_queue_bin(rs_worker *worker, size_t bin);
+void rs_worker_push(rs_worker *worker, uint64_t packet);
+
+/* The class and size of the object at a position; NULL unless a whole one is there. */
+rs_class *rs_worker_object_at(rs_worker *worker, uint64_t position, uint64_t *bytes);
+
+/* In a survey: an object refers to itself. If that is a queue's node that was taken, finds the queue again.
+ */
+void rs_rescue_queue(rs_worker *worker, uint64_t position, rs_class *node);
