@@ -86,7 +86,7 @@ function byHeat(frame) {
             return samples ? shade(steps, Math.log(samples) / Math.log(most)) : zero;
         },
         legend: [{ label: '1', ramp: steps, end: `${count(most)} samples` }, { label: 'no samples', colour: zero }],
-        note: `Samples of the last ${duration(frame.sampling?.window_ms)}, on a log scale. They weigh time, not accesses.`,
+        note: `Samples of the last ${duration(frame.sampling?.window_ms)} (log scale), since each region last moved.`,
     };
 }
 

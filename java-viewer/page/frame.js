@@ -57,11 +57,17 @@ export function whyOff(frame, feature) {
 }
 
 /**
+ * Why no thread is sampled; null while they are.
+ * @param {Frame} frame
+ */
+export const whyNoSampling = (frame) => whyOff(frame, 'sampling') ?? (frame.sampling ? null : 'Sampling is off.');
+
+/**
  * Why the regions' samples are unknown; null if they are known.
  * @param {Frame} frame
  */
 export const whyNoSamples = (frame) =>
-    whyOff(frame, 'sampling') ?? (frame.threads && frame.sampling?.samples ? null : 'No thread has been sampled lately.');
+    whyNoSampling(frame) ?? (frame.threads && frame.sampling?.samples ? null : 'No thread has been sampled lately.');
 
 /**
  * Why there is no scan to show.

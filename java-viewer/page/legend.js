@@ -26,8 +26,7 @@ export function mapLegend(frame, colouring) {
         legendItem({ label: 'free', colour: colour('free') }),
         h('span', h('i.swatch.hollow'), 'uncommitted'),
         h('span', h('i.swatch.hatched'), 'unknown'),
-        h('span.grow'),
-        ...known.map((mark) => h('span', element('img', { src: MARK_IMAGES.get(mark) ?? '', alt: '' }), words(mark))),
+        h('div.legend', ...known.map((mark) => h('span', element('img', { src: MARK_IMAGES.get(mark) ?? '', alt: '' }), words(mark)))),
     ];
 }
 

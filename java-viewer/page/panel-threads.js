@@ -1,7 +1,7 @@
 // The JVM's threads, the busiest first. Choosing one lights up the regions that it touches.
 import { h } from './dom.js';
 import { count, counted } from './format.js';
-import { regionsIn, whyOff } from './frame.js';
+import { regionsIn, whyNoSampling, whyOff } from './frame.js';
 import { choosableRow, empty, name, note, row, share, table } from './widgets.js';
 
 const MOST_ROWS = 200;
@@ -20,7 +20,7 @@ export const threadsPanel = {
     title: 'Threads',
     render(frame, chosen) {
         if (!frame.threads) return [empty(whyOff(frame, 'threads') ?? 'The agent has not listed the threads yet.')];
-        const off = whyOff(frame, 'sampling');
+        const off = whyNoSampling(frame);
         const total = frame.threads.reduce((sum, { samples }) => sum + samples, 0);
         const sorted = frame.threads.toSorted((a, b) => b.samples - a.samples || Number(b.selected) - Number(a.selected));
         const rows = sorted.slice(0, MOST_ROWS).map((thread) => {

@@ -1,7 +1,7 @@
 // The top of the page: which JVM this is, whether it still runs, and the headline figures.
 import { byId, element, h, patch } from './dom.js';
 import { age, bytes, clock, count, counted, duration, percent, printable, words } from './format.js';
-import { whyNoScan, whyOff } from './frame.js';
+import { whyNoSamples, whyNoScan } from './frame.js';
 import { figure } from './widgets.js';
 
 /** @type {Record<SourceState['state'], [label: string, banner: string]>} */
@@ -28,16 +28,15 @@ function tiles(frame) {
     const { heap, scan, sampling, kinds } = frame;
     const joined = heap && heap.joined > 1 ? `, each joins ${heap.joined}` : '';
     const phase = frame.status.map(words).join(', ');
-    const rough = heap && heap.used_quality !== 'exact' ? `${heap.used_quality}, ` : '';
-    const samples = whyOff(frame, 'sampling')
-        ?? (sampling?.samples ? `${percent(sampling.yield)} in the heap, last ${duration(sampling.window_ms)}` : 'none in the window');
+    const committed = heap?.committed_bytes == null ? '' : `, of ${bytes(heap.committed_bytes)} committed`;
+    const samples = whyNoSamples(frame) ?? `${percent(sampling?.yield)} in the heap, last ${duration(sampling?.window_ms)}`;
     return [
-        tile('Used', bytes(heap?.used_bytes), `${rough}of ${bytes(heap?.committed_bytes)} committed`),
+        tile('Used', bytes(heap?.used_bytes), `${heap?.used_quality ?? 'unavailable'}${committed}`),
         tile('Live', bytes(heap?.live_bytes), scan ? `${scan.quality}, ${age(frame, scan.timestamp_ms)}` : 'needs a scan'),
-        tile('Regions', count(kinds?.length || null), `of ${bytes(heap?.region_bytes || null)}${joined}`),
+        tile('Regions', count(kinds?.length || null), kinds?.length ? `of ${bytes(heap?.region_bytes)}${joined}` : 'unavailable'),
         tile('Collector pauses', count(heap?.pauses), `${duration(heap?.pause_ms)} in all${phase && ` · ${phase}`}`),
         tile('Last scan', scan ? `${duration(scan.pause_ms)} pause` : 'none', scan ? counted(scan.objects, 'object') : whyNoScan(frame)),
-        tile('Samples', count(whyOff(frame, 'sampling') ? null : sampling?.samples), samples),
+        tile('Samples', count(sampling?.samples), samples),
     ];
 }
 

@@ -96,7 +96,7 @@ export class Timeline {
                 y: { range: (_, _least, most) => [0, (most || 2 ** 20) * 1.05] },
             },
             axes: [
-                { ...axis, size: 20, space: 100, grid: { show: false }, values: (_, times) => times.map((time) => (time % 1000 ? '' : clock(time))) },
+                { ...axis, size: 22, gap: 7, space: 100, grid: { show: false }, values: (_, times) => times.map((time) => (time % 1000 ? '' : clock(time))) },
                 { ...axis, size: 58, space: 22, incrs: BYTE_STEPS, grid: { stroke: colour('border'), width: 1 }, values: (_, amounts) => amounts.map(bytes) },
             ],
             series: [{}, ...SERIES.map(({ hue, dash }, index) => ({
@@ -131,7 +131,7 @@ export class Timeline {
             context.fillStyle = colour(hue);
             shares.forEach((share, x) => {
                 if (!share) return;
-                context.globalAlpha = 0.08 + 0.17 * share;
+                context.globalAlpha = 0.07 + 0.09 * share;
                 context.fillRect(Math.round(left) + x, top, 1, height);
                 context.globalAlpha = 0.5 + 0.5 * Math.min(1, share);
                 context.fillRect(Math.round(left) + x, top - (PHASES.length - index) * lane, 1, lane);
