@@ -1,5 +1,7 @@
 package regionscope.viewer;
 
+import java.net.URI;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -15,14 +17,20 @@ public final class Installation {
     }
 
     public static Path agentLibrary() {
-        String home = System.getProperty("regionscope.home");
-        if (home == null) {
-            throw new Failure("the property regionscope.home is not set; start the viewer through bin/regionscope");
-        }
-        Path library = Path.of(home, "lib", "libregionscope.so").toAbsolutePath().normalize();
+        Path library = home().resolve("lib/libregionscope.so").toAbsolutePath().normalize();
         if (!Files.isRegularFile(library)) {
             throw new Failure("the agent " + library + " is missing; install regionscope again");
         }
         return library;
+    }
+
+    /** The property regionscope.home, or else the prefix in whose share/java this jar is. */
+    private static Path home() {
+        String named = System.getProperty("regionscope.home");
+        if (named != null) {
+            return Path.of(named);
+        }
+        URL jar = Installation.class.getProtectionDomain().getCodeSource().getLocation();
+        return Path.of(URI.create(jar.toString())).resolve("../../..");
     }
 }

@@ -6,6 +6,7 @@ import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
 import regionscope.viewer.command.Commands;
 import regionscope.viewer.text.Plain;
 import regionscope.viewer.text.Terminal;
@@ -16,6 +17,8 @@ public final class Main {
     }
 
     public static void main(String[] args) {
+        // Left alone, picocli loads these packages at each start to see which converters it can offer.
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
         var err = new PrintWriter(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8);
         System.exit(run(args, Terminal.standardOutput(), err));
     }
@@ -40,6 +43,11 @@ public final class Main {
     }
 
     private static Failure wrongCall(ParameterException wrong) {
+        if (wrong instanceof UnmatchedArgumentException unmatched && wrong.getCommandLine().getParent() == null
+                && !unmatched.isUnknownOption()) {
+            return Failure.usage("there is no command '" + unmatched.getUnmatched().get(0) + "'; the commands are "
+                    + String.join(", ", wrong.getCommandLine().getSubcommands().keySet()));
+        }
         String command = wrong.getCommandLine().getCommandSpec().qualifiedName();
         return Failure.usage(wrong.getMessage() + "; see '" + command + " --help'");
     }

@@ -15,7 +15,7 @@ final class AdviseCommand implements Runnable {
     @Option(names = "--policies", description = "Also compare the placement policies.")
     private boolean policies;
 
-    @Option(names = "--table", description = "Also show each region's samples by node, and its present and advised home.")
+    @Option(names = "--table", description = "Also show each region's samples by node, and its advised home.")
     private boolean table;
 
     @Mixin

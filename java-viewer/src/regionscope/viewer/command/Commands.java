@@ -58,7 +58,8 @@ public final class Commands {
         };
         CommandSpec root = CommandSpec.wrapWithoutInspection(noCommand).name("regionscope")
                 .version("regionscope " + Installation.version()).addOption(help())
-                .addOption(OptionSpec.builder("-V", "--version").versionHelp(true).description("Show the version.").build());
+                .addOption(OptionSpec.builder("-V", "--version").versionHelp(true)
+                        .description("Show the version.").build());
         root.usageMessage().description("Shows a running JVM's heap region by region, who touches it, and what to"
                 + " do about it.").footer("%nA TARGET is a pid, a counter file or a recording.",
                         "Exit status: 0, 1 for a failure, 2 for a wrong call.");

@@ -46,7 +46,8 @@ final class CompletionCommand implements Runnable {
                 if (option.arity().max() > 0) {
                     // A label such as thread|pool lists the choices.
                     String label = option.paramLabel();
-                    values.add(branch(String.join("|", option.names()), label.contains("|") ? label.replace('|', ' ') : ""));
+                    values.add(branch(String.join("|", option.names()),
+                            label.contains("|") ? label.replace('|', ' ') : ""));
                 }
             }
             options.append(branch(name, String.join(" ", names)));

@@ -5,6 +5,7 @@ import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -24,9 +25,20 @@ public final class OutputFile {
                     Set.of(StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING, creation),
                     PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))));
         } catch (FileAlreadyExistsException e) {
-            throw new Failure(path + " exists; give another name, or --force to overwrite it");
+            throw exists(path);
         } catch (IOException e) {
             throw Failure.cannot("create " + path, e);
         }
+    }
+
+    /** For a command that works for a while before it creates its file. */
+    public static void requireAbsent(Path path) {
+        if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
+            throw exists(path);
+        }
+    }
+
+    private static Failure exists(Path path) {
+        return new Failure(path + " exists; give another name, or --force to overwrite it");
     }
 }

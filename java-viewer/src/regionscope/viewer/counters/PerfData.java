@@ -97,7 +97,8 @@ final class PerfData {
 
     private int within(int field, int length) {
         int offset = buffer.getInt(start + field);
-        Corrupt.unless(offset >= ENTRY_HEADER_BYTES && offset <= end - start - length, "an entry points outside itself");
+        Corrupt.unless(offset >= ENTRY_HEADER_BYTES && offset <= end - start - length,
+                "an entry points outside itself");
         return start + offset;
     }
 

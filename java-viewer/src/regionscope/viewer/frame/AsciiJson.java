@@ -1,5 +1,6 @@
 package regionscope.viewer.frame;
 
+import com.google.gson.JsonElement;
 import com.google.gson.stream.JsonWriter;
 import java.io.IOException;
 import java.io.Writer;
@@ -22,6 +23,14 @@ public final class AsciiJson extends Writer {
         return new JsonWriter(new AsciiJson(out));
     }
 
+    static String text(JsonElement element) {
+        var json = new StringBuilder();
+        for (char c : element.toString().toCharArray()) {
+            append(json, c);
+        }
+        return json.toString();
+    }
+
     @Override
     public void write(char[] text, int offset, int length) throws IOException {
         for (int i = offset; i < offset + length; i++) {
@@ -31,11 +40,7 @@ public final class AsciiJson extends Writer {
 
     @Override
     public void write(int c) throws IOException {
-        if (c < DELETE) {
-            pending.append((char) c);
-        } else {
-            pending.append("\\u").append(HexFormat.of().toHexDigits((char) c));
-        }
+        append(pending, (char) c);
         if (pending.length() >= BUFFER) {
             drain();
         }
@@ -50,6 +55,14 @@ public final class AsciiJson extends Writer {
     @Override
     public void close() throws IOException {
         flush();
+    }
+
+    private static void append(StringBuilder json, char c) {
+        if (c < DELETE) {
+            json.append(c);
+        } else {
+            json.append("\\u").append(HexFormat.of().toHexDigits(c));
+        }
     }
 
     private void drain() throws IOException {

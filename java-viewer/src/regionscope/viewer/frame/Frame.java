@@ -47,11 +47,21 @@ public record Frame(long sequence, long timestampMs, long readMs, int status, lo
 
     /** The same frame, for when the viewer knows more than the agent could write: that its JVM was killed. */
     public Frame withState(String state) {
-        JsonObject jvm = table("jvm").json() instanceof JsonObject object ? object : new JsonObject();
+        JsonObject jvm = jvm();
         jvm.addProperty("state", state);
-        var changed = new LinkedHashMap<>(tables);
-        changed.put("jvm", jvm.toString());
-        return new Frame(sequence, timestampMs, readMs, status, regionBytes, regions, references, changed);
+        return withJvm(jvm);
+    }
+
+    /** The same frame under the pid that the viewer sees. A JVM in a container knows only its own. */
+    public Frame withPid(long pid) {
+        JsonObject jvm = jvm();
+        Long own = new Node(jvm).get("pid").whole();
+        if (own == null || own == pid) {
+            return this;
+        }
+        jvm.addProperty("pid", pid);
+        jvm.addProperty("namespace_pid", own);
+        return withJvm(jvm);
     }
 
     public List<String> statusNames() {
@@ -72,6 +82,16 @@ public record Frame(long sequence, long timestampMs, long readMs, int status, lo
     public Long ageMs(Node table) {
         Long then = table.get("timestamp_ms").whole();
         return then == null ? null : Math.max(0, readMs - then);
+    }
+
+    private JsonObject jvm() {
+        return table("jvm").json() instanceof JsonObject object ? object : new JsonObject();
+    }
+
+    private Frame withJvm(JsonObject jvm) {
+        var changed = new LinkedHashMap<>(tables);
+        changed.put("jvm", AsciiJson.text(jvm));
+        return new Frame(sequence, timestampMs, readMs, status, regionBytes, regions, references, changed);
     }
 
     static List<String> namesOfBits(int bits, List<String> names) {

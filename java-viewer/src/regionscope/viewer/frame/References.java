@@ -47,7 +47,8 @@ public record References(List<String> rows, String weights) {
      * previous frame, which may be null, if it is the same.
      */
     public References checked(Frame previous) {
-        if (previous != null && weights.equals(previous.references().weights) && rows.equals(previous.references().rows)) {
+        if (previous != null && weights.equals(previous.references().weights)
+                && rows.equals(previous.references().rows)) {
             return previous.references();
         }
         long cells = 0;

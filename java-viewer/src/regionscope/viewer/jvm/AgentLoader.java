@@ -39,7 +39,8 @@ public final class AgentLoader {
             }
             var socket = new AttachSocket(process);
             socket.open();
-            List<String> answer = socket.load(reachable(library) ? library.toString() : handover.copy(library), argument);
+            String path = reachable(library) ? library.toString() : handover.copy(library);
+            List<String> answer = socket.load(path, argument);
             reply = handover.reply();
             requireLoaded(answer, reply);
         } catch (IOException e) {

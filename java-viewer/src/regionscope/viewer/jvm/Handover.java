@@ -7,9 +7,11 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Set;
 
 /**
  * A folder in the JVM's own /tmp for the time of one load. It holds the file in which the agent says why it did not
@@ -17,16 +19,18 @@ import java.util.List;
  */
 final class Handover implements AutoCloseable {
     private static final int LONGEST_REPLY = 1 << 16;
+    private static final String BUNDLED = "regionscope";
+    /** The folders stay ours, so that the JVM's user cannot swap a file for a link while root works on it. */
+    private static final Set<PosixFilePermission> PASSABLE = PosixFilePermissions.fromString("rwx--x--x");
 
     private final JvmProcess process;
     private final Path folder;
-    private final List<Path> files = new ArrayList<>();
+    private final Deque<Path> files = new ArrayDeque<>();
 
     Handover(JvmProcess process) throws IOException {
         this.process = process;
         folder = Files.createTempDirectory(process.inside("/tmp"), "regionscope-attach-");
-        // The folder stays ours, so that the JVM's user cannot swap a file for a link while root works on it.
-        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx--x--x"));
+        Files.setPosixFilePermissions(folder, PASSABLE);
     }
 
     /** Root's files are of no use to another user's JVM. */
@@ -49,11 +53,13 @@ final class Handover implements AutoCloseable {
         }
     }
 
-    /** Copies the agent and the decoder that is shipped beside it, and returns the agent's path for the JVM. */
+    /** Copies the agent and the libraries that are shipped beside it, and returns the agent's path for the JVM. */
     String copy(Path library) throws IOException {
-        try (DirectoryStream<Path> bundled = Files.newDirectoryStream(library.getParent(), "libZy*.so*")) {
+        Path copies = Files.setPosixFilePermissions(Files.createDirectory(folder.resolve(BUNDLED)), PASSABLE);
+        files.push(copies);
+        try (DirectoryStream<Path> bundled = Files.newDirectoryStream(library.resolveSibling(BUNDLED))) {
             for (Path file : bundled) {
-                add(Files.copy(file, folder.resolve(file.getFileName())));
+                add(Files.copy(file, copies.resolve(file.getFileName())));
             }
         }
         return add(Files.copy(library, folder.resolve(library.getFileName())));
@@ -68,7 +74,7 @@ final class Handover implements AutoCloseable {
     }
 
     private String add(Path file) throws IOException {
-        files.add(file);
+        files.push(file);
         giveTo(process, file);
         return "/tmp/" + folder.getFileName() + "/" + file.getFileName();
     }

@@ -99,7 +99,8 @@ public record JvmProcess(long pid) {
     void requireJvm() {
         if (!maps("/libjvm.so")) {
             ProcessStatus status = status();
-            throw new Failure("process " + pid + (status.alive() ? " (" + status.name() + ") is not a JVM" : " has ended")
+            throw new Failure("process " + pid
+                    + (status.alive() ? " (" + status.name() + ") is not a JVM" : " has ended")
                     + "; 'regionscope list' shows the running JVMs");
         }
     }

@@ -89,7 +89,8 @@ final class Parts {
             Kind kind = Kind.of(in.get());
             int flags = in.get() & Region.ALL_FLAGS;
             var region = new Region(regions.size(), kind, in.getLong(), in.getLong(), flags);
-            Corrupt.unless(region.usedBytes() >= 0 && region.liveBytes() >= Region.UNKNOWN, "a region's size is negative");
+            Corrupt.unless(region.usedBytes() >= 0 && region.liveBytes() >= Region.UNKNOWN,
+                    "a region's size is negative");
             regions.add(region);
         }
         return regions;

@@ -143,7 +143,8 @@ public final class RecordingReader implements AutoCloseable {
             requireCutOff(bytes, offset);
             return null;
         }
-        Corrupt.unless(header.length >= 0 && header.length <= Layout.MOST_FRAME_BYTES, "a frame is larger than 128 MiB");
+        Corrupt.unless(header.length >= 0 && header.length <= Layout.MOST_FRAME_BYTES,
+                "a frame is larger than 128 MiB");
         return header.length <= size - position ? header : null;
     }
 

@@ -34,7 +34,7 @@ final class ProcessSource implements Source {
             }
             open(restarted.get());
         }
-        last = file.read(last, PATIENCE);
+        last = file.read(last, PATIENCE).withPid(process.pid());
         return last;
     }
 
@@ -64,7 +64,7 @@ final class ProcessSource implements Source {
 
     private Frame ended() {
         try {
-            last = file.read(last, Duration.ZERO);
+            last = file.read(last, Duration.ZERO).withPid(process.pid());
         } catch (Failure killedInMidWrite) {
             if (last == null) {
                 throw killedInMidWrite;

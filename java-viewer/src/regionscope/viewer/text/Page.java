@@ -9,6 +9,8 @@ public final class Page {
     /** Where the text starts behind a label. */
     public static final int MARGIN = 12;
     private static final int NARROWEST = 40;
+    /** More than the agent writes in any one place. */
+    private static final int LONGEST_TEXT = 8192;
 
     private final int width;
     private final List<Line> lines = new ArrayList<>();
@@ -50,8 +52,9 @@ public final class Page {
         Line line = first;
         int linesLeft = mostLines - 1;
         String gap = "";
-        for (String word : Plain.of(text).split(" ")) {
-            if (linesLeft > 0 && line.columns() > indent && line.columns() + gap.length() + Plain.columns(word) > width) {
+        for (String word : Plain.cut(Plain.of(text), LONGEST_TEXT).split(" ")) {
+            if (linesLeft > 0 && line.columns() > indent
+                    && line.columns() + gap.length() + Plain.columns(word) > width) {
                 line = line().padTo(indent);
                 linesLeft--;
                 gap = "";

@@ -62,11 +62,24 @@ public final class Units {
         return count(count) + " " + noun + (count != null && count == 1 ? "" : "s");
     }
 
+    /** Whole numbers as counts, and others with at most three decimals. */
+    public static String number(Double number) {
+        if (number == null) {
+            return UNKNOWN;
+        }
+        return Math.abs(number) >= 1000 || number == Math.rint(number) ? count(Math.round(number))
+                : Double.toString(Math.round(number * 1000) / 1000.0);
+    }
+
     public static String percent(Double share) {
         if (share == null) {
             return UNKNOWN;
         }
-        return share > 0 && share < 0.001 ? "<0.1%" : rounded(share * 100) + "%";
+        if (share > 0 && share < 0.001) {
+            return "<0.1%";
+        }
+        // Tenths matter only near none and near all.
+        return (share >= 0.1 && share <= 0.99 ? Long.toString(Math.round(share * 100)) : rounded(share * 100)) + "%";
     }
 
     public static String percent(long part, long whole) {
@@ -74,7 +87,7 @@ public final class Units {
     }
 
     /** One decimal below 100, unless that is a zero. */
-    static String rounded(double value) {
+    private static String rounded(double value) {
         long tenths = Math.round(value * 10);
         return tenths >= 1000 || tenths <= 0 || tenths % 10 == 0 ? Long.toString(Math.round(value))
                 : tenths / 10 + "." + tenths % 10;

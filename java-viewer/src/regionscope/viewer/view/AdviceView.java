@@ -1,5 +1,6 @@
 package regionscope.viewer.view;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -31,11 +32,7 @@ public final class AdviceView {
             page.line().add(Style.BOLD, ++rank + ". ").add(style(finding), Words.name(finding.get("kind")))
                     .add(Style.DIM, "  confidence " + Words.name(finding.get("confidence")));
             page.wrap(page.line().padTo(INDENT), INDENT, Words.name(finding.get("summary")), ALL);
-            String label = "Evidence";
-            for (Map.Entry<String, Node> fact : finding.get("evidence").members().entrySet()) {
-                detail(page, label, fact(fact.getKey(), fact.getValue()));
-                label = "";
-            }
+            evidence(page, finding.get("evidence"));
             detail(page, "Regions", Words.ranges(finding.get("regions")));
             detail(page, "Action", finding.get("action").text(""));
         }
@@ -61,6 +58,33 @@ public final class AdviceView {
         }
     }
 
+    /** Plain facts share lines. Each row of a list of objects has its own. */
+    private static void evidence(Page page, Node evidence) {
+        var lines = new ArrayList<String>();
+        var rows = new ArrayList<String>();
+        for (Map.Entry<String, Node> fact : evidence.members().entrySet()) {
+            List<Node> items = fact.getValue().items();
+            if (!items.isEmpty() && !items.get(0).members().isEmpty()) {
+                rows.add(fact.getKey().replace('_', ' ') + ":");
+                for (Node item : items) {
+                    rows.add("- " + value(fact.getKey(), item));
+                }
+                continue;
+            }
+            String text = fact(fact.getKey(), fact.getValue());
+            int last = lines.size() - 1;
+            if (last >= 0 && TEXT_AT + (lines.get(last) + Words.DOT + text).length() <= page.width()) {
+                lines.set(last, lines.get(last) + Words.DOT + text);
+            } else {
+                lines.add(text);
+            }
+        }
+        lines.addAll(rows);
+        for (int i = 0; i < lines.size(); i++) {
+            detail(page, i == 0 ? "Evidence" : "", lines.get(i));
+        }
+    }
+
     private static Style style(Node finding) {
         return CALM_KINDS.contains(Words.name(finding.get("kind"))) ? Style.GREEN : Style.YELLOW;
     }
@@ -83,7 +107,14 @@ public final class AdviceView {
             if (key.endsWith("bytes")) {
                 return Units.bytes(value.whole());
             }
-            return key.endsWith("_ms") ? Units.duration(number) : key.contains("share") ? Units.percent(number) : value.text();
+            if (key.endsWith("_ms")) {
+                return Units.duration(number);
+            }
+            if (key.contains("share")) {
+                return Units.percent(number);
+            }
+            // A whole number may be a thread's or an element's, where commas would be wrong.
+            return number == Math.rint(number) ? value.text() : Units.number(number);
         }
         if (value.text() != null || !value.present()) {
             return key.endsWith("class") ? Words.className(value) : Words.name(value);

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import regionscope.viewer.frame.Frame;
 import regionscope.viewer.frame.Node;
+import regionscope.viewer.text.Line;
 import regionscope.viewer.text.Page;
 import regionscope.viewer.text.Style;
 import regionscope.viewer.text.Units;
@@ -45,7 +46,8 @@ public final class HotView {
     public void draw() {
         String off = Words.unavailable(frame, "sampling");
         if (off != null || !sampling.get("samples").present()) {
-            page.labelled("Samples", off == null ? "none: sampling is off, or has only just started" : "unavailable: " + off);
+            page.labelled("Samples", off == null ? "none: sampling is off, or has only just started"
+                    : "unavailable: " + off);
         } else {
             samples();
             Node hot = frame.table("hot");
@@ -100,7 +102,12 @@ public final class HotView {
             return "#" + region + (known ? " " + frame.regions().get(region.intValue()).kind().label() : "");
         }
         String field = entry.get("field").text("");
-        return Words.className(entry.get("class")) + (field.isEmpty() ? "" : field.startsWith("[") ? " " : ".") + field;
+        return Words.className(entry.get("class")) + switch (field) {
+            case "" -> "";
+            case "[]" -> " (elements)";
+            case "(header)" -> " (header)";
+            default -> "." + field;
+        };
     }
 
     private void shares(String word, Node parts, long samples) {
@@ -114,7 +121,8 @@ public final class HotView {
             }
         }
         if (text.length() > 0) {
-            page.wrap(page.line().padTo(NAME_AT + 2).add(Style.DIM, word), NAME_AT + 2 + word.length(), text.toString(), 2);
+            Line line = page.line().padTo(NAME_AT + 2).add(Style.DIM, word);
+            page.wrap(line, line.columns(), text.toString(), 2);
         }
     }
 }

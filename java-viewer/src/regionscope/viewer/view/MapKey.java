@@ -125,16 +125,23 @@ final class MapKey {
             liveKnown &= region.liveKnown() || empty(region.kind());
         }
         Kind kind = fullest.kind();
+        long heat = samplesIn(run);
         long capacity = Math.max(1, run.size() * frame.regionBytes());
         if (empty(kind)) {
             return new Mark(kind.letter(), Style.DIM, "");
         }
         return switch (shading) {
             case LIVE -> !liveKnown ? UNKNOWN : live == 0 ? NONE_LIVE : bar(live, capacity, colour(kind));
-            case HEAT -> !sampled ? UNKNOWN : samplesIn(run) <= 0 ? NO_SAMPLES : bar(samplesIn(run), hottest, Style.RED);
-            default -> (flags & Region.PINNED) != 0 ? PINNED : (flags & Region.COLLECTION_SET) != 0 ? COLLECTING
-                    : new Mark(used * 2 < capacity ? Character.toLowerCase(kind.letter()) : kind.letter(), colour(kind), "");
+            case HEAT -> !sampled ? UNKNOWN : heat <= 0 ? NO_SAMPLES : bar(heat, hottest, Style.RED);
+            default -> letter(kind, flags, used * 2 < capacity);
         };
+    }
+
+    private static Mark letter(Kind kind, int flags, boolean underHalf) {
+        if ((flags & (Region.PINNED | Region.COLLECTION_SET)) != 0) {
+            return (flags & Region.PINNED) != 0 ? PINNED : COLLECTING;
+        }
+        return new Mark(underHalf ? Character.toLowerCase(kind.letter()) : kind.letter(), colour(kind), "");
     }
 
     private long samplesIn(List<Region> run) {

@@ -11,33 +11,37 @@ import regionscope.viewer.text.Units;
 
 /** What is behind the placement advice: how the policies scored, and which node touches which region. */
 public final class PlacementView {
+    private static final int MOST_NODES = 64;
+
     private PlacementView() {
     }
 
     public static void policies(Page page, Frame frame) {
         Node placement = frame.table("placement");
         List<Node> policies = placement.get("policies").items();
-        page.heading("Policies", policies.isEmpty() ? whyEmpty(placement) : "the lowest cost is best; * is chosen");
-        if (policies.isEmpty()) {
+        boolean scored = !policies.isEmpty() && policies.get(0).get("cost").present();
+        page.heading("Policies", scored ? "a cost of 1 means all local; * is chosen" : whyEmpty(placement));
+        if (!scored) {
             return;
         }
         var grid = new Grid("", "policy", ">cost", ">remote accesses", ">regions to move");
         for (Node policy : policies) {
             String name = Words.name(policy.get("name"));
-            grid.row(name.equals(placement.get("policy").text()) ? "*" : "", name, Words.name(policy.get("cost")),
-                    Units.percent(policy.get("remote_share").real()), Units.count(policy.get("moves").whole()));
+            grid.row(name.equals(placement.get("policy").text()) ? "*" : "", name,
+                    Units.number(policy.get("cost").real()), Units.percent(policy.get("remote_share").real()),
+                    Units.count(policy.get("moves").whole()));
         }
         grid.addTo(page, 2);
     }
 
     public static void table(Page page, Frame frame) {
         Node placement = frame.table("placement");
-        List<Node> rows = placement.get("table").items();
+        List<Node> rows = Words.first(placement.get("table").items(), Frame.MOST_REGIONS);
         page.heading("Homes", rows.isEmpty() ? whyEmpty(placement) : "samples from each node's CPUs, by region");
         if (rows.isEmpty()) {
             return;
         }
-        List<Node> nodes = placement.get("nodes").items();
+        List<Node> nodes = Words.first(placement.get("nodes").items(), MOST_NODES);
         var titles = new ArrayList<>(List.of(">region"));
         for (Node node : nodes) {
             titles.add(">node " + Words.name(node));

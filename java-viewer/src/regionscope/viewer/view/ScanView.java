@@ -11,6 +11,7 @@ import regionscope.viewer.text.Units;
 public final class ScanView {
     private static final int MAP_LINES = 10;
     private static final int ADVICE_LINES = 12;
+    private static final int MOST_WORKERS = 256;
 
     private ScanView() {
     }
@@ -32,7 +33,7 @@ public final class ScanView {
         classes(page, frame, most);
         references.strongest(page);
         humongous(page, frame, most);
-        WorkersView.draw(page, scan.get("workers").items());
+        WorkersView.draw(page, Words.first(scan.get("workers").items(), MOST_WORKERS));
         page.line();
         AdviceView.brief(page, frame, ADVICE_LINES);
     }

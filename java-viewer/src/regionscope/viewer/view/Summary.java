@@ -58,7 +58,8 @@ public final class Summary {
             facts.add(Units.bytes(heap.get("humongous_waste_bytes").whole()) + " humongous waste");
         }
         if (heap.get("pauses").present()) {
-            facts.add(Units.count(heap.get("pauses").whole(), "GC pause") + ", " + Units.duration(heap.get("pause_ms").real()));
+            facts.add(Units.count(heap.get("pauses").whole(), "GC pause") + ", "
+                    + Units.duration(heap.get("pause_ms").real()));
         }
         facts.addAll(frame.statusNames());
         page.labelled("Regions", String.join(DOT, facts));

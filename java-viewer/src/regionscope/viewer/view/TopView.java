@@ -59,6 +59,7 @@ public final class TopView {
             line.add(i == tab ? Style.INVERSE : Style.DIM, " " + (i + 1) + " " + TABS.get(i) + " ");
         }
         return line.add(Style.DIM, "   m map: " + shading.name().toLowerCase(Locale.ROOT) + "  ")
-                .add(paused ? Style.INVERSE : Style.DIM, paused ? " p paused " : " p pause ").add(Style.DIM, "  q quit");
+                .add(paused ? Style.INVERSE : Style.DIM, paused ? " p paused " : " p pause ")
+                .add(Style.DIM, "  q quit");
     }
 }

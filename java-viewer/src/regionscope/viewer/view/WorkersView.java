@@ -72,7 +72,8 @@ final class WorkersView {
         }
         var figures = new StringJoiner(" / ");
         for (String key : statistic.keys) {
-            figures.add("ms".equals(key) ? Units.duration(object.get(key).real()) : Units.count(object.get(key).whole()));
+            figures.add("ms".equals(key) ? Units.duration(object.get(key).real())
+                    : Units.count(object.get(key).whole()));
         }
         return figures.toString();
     }
