@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** A shell in an emulated machine with several NUMA nodes, which runs one JVM at a time. */
@@ -67,13 +66,11 @@ final class NumaGuest implements AutoCloseable {
         assertEquals("ok " + id, answer.strip().replaceFirst("^(ok \\w+).*", "$1"));
     }
 
-    /** Reads copies of the counter file with the viewer outside, until one passes. */
-    Advice await(String what, Predicate<Advice> passes) {
+    /** Reads a copy of the counter file with the viewer outside. It throws if the copy is torn. */
+    Advice advice() {
         Path copy = shared.resolve("copy.counters");
-        return Await.until(what, PATIENCE, () -> {
-            run("cat /dev/shm/regionscope-0/$JVM_PID-*.counters >'" + copy + "'");
-            return new Advice(Viewer.run("status", copy, "--json").json());
-        }, passes);
+        run("cat /dev/shm/regionscope-0/$JVM_PID-*.counters >'" + copy + "'");
+        return new Advice(Viewer.run("status", copy, "--json").json());
     }
 
     @Override

@@ -5,7 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -20,6 +23,7 @@ class NumaGuestTest {
 
     private NumaGuest guest;
     private int nodes;
+    private int windowSeconds = 2;
     private List<Long> workers;
     private List<Long> shards;
 
@@ -47,7 +51,7 @@ class NumaGuestTest {
     }
 
     private String startShardsOnNodeZero() {
-        guest.start(Launch.of(Vm.DEFAULT, "Shards", nodes, nodes).flags("-Xmx64m").agent("window=2s,scan=off"));
+        guest.start(Launch.of(Vm.DEFAULT, "Shards", nodes, nodes).flags("-Xmx64m").agent("scan=off,window=" + windowSeconds + "s"));
         List<Long> tids = Advice.numbers(guest.expect("tids"));
         workers = tids.subList(1, tids.size());
         guest.run("taskset -pc 0 " + tids.get(0));
@@ -58,7 +62,7 @@ class NumaGuestTest {
     }
 
     private void adviceAloneMovesNothing() {
-        Advice advice = guest.await("place-regions", seen -> seen.has("place-regions")
+        Advice advice = await("place-regions", guest::advice, seen -> seen.has("place-regions")
                 && seen.evidence("place-regions", "predicted_remote_share").getAsDouble() < 0.1);
         assertTrue(advice.evidence("place-regions", "remote_share").getAsDouble() > 0.25, advice::toString);
         assertEquals(1.0 / nodes, localShare(), 0.01);
@@ -66,9 +70,9 @@ class NumaGuestTest {
 
     private void applyMovesThePagesAndLeavesPinnedThreads() {
         guest.request("apply=memory");
-        Await.until("90% of the pages on their thread's node", NumaGuest.PATIENCE, this::localShare, s -> s >= 0.9);
+        await("90% of the pages on their thread's node", this::localShare, s -> s >= 0.9);
         guest.request("apply=all");
-        Advice advice = guest.await("nothing more to gain", seen -> seen.has("nothing-to-gain"));
+        Advice advice = await("nothing more to gain", guest::advice, seen -> seen.has("nothing-to-gain"));
         assertTrue(advice.applied("pages_placed") >= 0.9 * (nodes - 1) * Advice.SHARD_BYTES / PAGE, advice::toString);
         assertEquals(0, advice.applied("threads_bound"));
         assertEquals(perWorker(node -> String.valueOf(firstCpu(node))), affinities());
@@ -80,16 +84,16 @@ class NumaGuestTest {
     private void freeThreadsAreBoundToTheirMemory() {
         guest.request("apply=off");
         pinWorkers(1);
-        guest.await("remote accesses", seen -> seen.has("place-regions"));
+        await("remote accesses", guest::advice, seen -> seen.has("place-regions"));
         workers.forEach(tid -> guest.run("taskset -pc " + ALL_CPUS + " " + tid));
         guest.request("apply=threads");
         List<String> wanted = perWorker(node -> nodes == CPUS ? "" + node : firstCpu(node) + "-" + (firstCpu(node) + 1));
-        Await.until("each thread on its shard's node", NumaGuest.PATIENCE, this::affinities, wanted::equals);
+        await("each thread on its shard's node", this::affinities, wanted::equals);
     }
 
     private void stopUndoesTheBindings() {
         guest.request("apply=all,policy=interleave");
-        Await.until("bound ranges", NumaGuest.PATIENCE, this::heapIsBound, bound -> bound);
+        await("bound ranges", this::heapIsBound, bound -> bound);
         guest.run("taskset -pc 0,3 " + workers.get(0));
         guest.request("stop");
         assertFalse(heapIsBound());
@@ -99,7 +103,7 @@ class NumaGuestTest {
     private void memoryIsLeftToUseNuma() {
         guest.run("wait; true");
         guest.start(Launch.of(Vm.DEFAULT, "Buffers").flags("-Xmx32m", "-XX:+UseNUMA").agent("apply=memory,scan=off"));
-        Advice advice = guest.await("the first advice", seen -> !seen.kinds().isEmpty());
+        Advice advice = Await.until("advice", NumaGuest.PATIENCE, guest::advice, seen -> !seen.kinds().isEmpty());
         assertTrue(advice.reason("apply").contains("UseNUMA"), advice.reason("apply"));
         guest.run("kill $JVM_PID; wait; true");
     }
@@ -107,10 +111,23 @@ class NumaGuestTest {
     private void aCpuMaskThatTurnsUseNumaOffIsReported() {
         guest.start(Launch.of(Vm.DEFAULT, "Buffers").wrapper("numactl", "--cpunodebind=1", "--membind=1")
                 .flags("-Xmx32m", "-XX:+UseNUMA").agent("scan=off"));
-        Advice advice = guest.await("the first advice", seen -> !seen.kinds().isEmpty());
+        Advice advice = Await.until("advice", NumaGuest.PATIENCE, guest::advice, seen -> !seen.kinds().isEmpty());
         assertEquals("[1]", advice.evidence("nothing-to-gain", "usable_nodes").toString());
         assertFalse(advice.evidence("nothing-to-gain", "use_numa").getAsBoolean());
         assertTrue(advice.evidence("nothing-to-gain", "use_numa_requested").getAsBoolean());
+    }
+
+    /** A guest that gets little CPU takes few samples, so the window grows while nothing comes of it. */
+    private <T> T await(String what, Callable<T> probe, Predicate<T> passes) {
+        long[] since = {System.nanoTime()};
+        return Await.until(what, NumaGuest.PATIENCE, () -> {
+            if (System.nanoTime() - since[0] > TimeUnit.SECONDS.toNanos(4L * windowSeconds)) {
+                windowSeconds *= 2;
+                guest.request("window=" + windowSeconds + "s");
+                since[0] = System.nanoTime();
+            }
+            return probe.call();
+        }, passes);
     }
 
     private int firstCpu(int node) {
