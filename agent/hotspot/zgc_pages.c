@@ -29,7 +29,7 @@ bool rs_z_pages_open(void) {
     copy.slots = (rs_z.capacity + RS_Z_GRANULE - 1) >> RS_Z_GRANULE_SHIFT;
     copy.watched = calloc(rs_z.granules / BLOCK + 1, sizeof(bool));
     copy.slot_taken = calloc(copy.slots, sizeof(bool));
-    rs_z_granules = rs_reserve(rs_z.granules * sizeof(rs_z_granule));
+    rs_z_granules = rs_reserve(((rs_z.offset_mask + 1) >> RS_Z_GRANULE_SHIFT) * sizeof(rs_z_granule));
     char byte = 0;
     return copy.watched && copy.slot_taken && rs_z_granules && rs_z.page.bytes <= MAX_STRUCT &&
            rs_z.forwarding.bytes <= MAX_STRUCT && rs_read_safely(&byte, (uintptr_t)rs_z.pages, 1);
@@ -177,14 +177,11 @@ static uint64_t read_watched(bool stale) {
 /* Returns whether it found a page in a block that was not watched. */
 static bool search_table(void) {
     bool found = false;
-    for (size_t block = 0; block < rs_z.granules / BLOCK; block++) {
-        uintptr_t any = 0;
-        for (size_t i = 0; i < BLOCK && !copy.watched[block]; i += 4) {
-            const uintptr_t *entries = &rs_z.pages[block * BLOCK + i];
-            any |= entries[0] | entries[1] | entries[2] | entries[3];
-        }
-        copy.watched[block] |= any != 0;
-        found |= any != 0;
+    static const uintptr_t nothing[BLOCK];
+    for (size_t first = 0; first < rs_z.granules; first += BLOCK) {
+        size_t count = rs_z.granules - first < BLOCK ? rs_z.granules - first : BLOCK;
+        if (!copy.watched[first / BLOCK] && memcmp(&rs_z.pages[first], nothing, count * sizeof *nothing) != 0)
+            found = copy.watched[first / BLOCK] = true;
     }
     return found;
 }

@@ -84,15 +84,21 @@ static bool open_allocator(uintptr_t allocator) {
     return true;
 }
 
+/* A table may end before the address space does. */
+static void limit_granules(size_t length) {
+    rs_z.granules = length < rs_z.granules ? length : rs_z.granules;
+}
+
 /* The generations are not exported. Each has its number, then pointers to the allocator and the page table,
- * then its forwarding table, which is as long as the page table. */
+ * then its forwarding table: a length and an address. */
 static void search_for_forwardings(uintptr_t heap, uintptr_t allocator, uintptr_t page_table) {
     const uintptr_t *words = (const uintptr_t *)heap;
     for (size_t i = 1; (i + 4) * sizeof *words <= size_of("Heap"); i++) {
         uint8_t generation = (uint8_t)words[i - 1];
-        if (words[i] == allocator && words[i + 1] == page_table && words[i + 2] == rs_z.granules &&
-            generation < RS_Z_GENERATIONS)
+        if (words[i] == allocator && words[i + 1] == page_table && generation < RS_Z_GENERATIONS) {
             rs_z.forwardings[generation] = (const uintptr_t *)words[i + 3];
+            limit_granules(words[i + 2]);
+        }
     }
 }
 
@@ -125,7 +131,11 @@ bool rs_z_open(uintptr_t collected_heap) {
     uintptr_t heap = collected_heap + (uintptr_t)heap_at;
     uintptr_t allocator = heap + (uintptr_t)allocator_at;
     rs_z.pages = RS_FIELD(const uintptr_t *, heap, table_at + map_at);
-    return rs_z.pages && open_colours() && open_page() && open_allocator(allocator) &&
+    if (!rs_z.pages || !open_colours())
+        return false;
+    if (map_at) /* the table's length comes first */
+        limit_granules(RS_FIELD(size_t, heap, table_at));
+    return open_page() && open_allocator(allocator) &&
            open_forwarding(heap, allocator, heap + (uintptr_t)table_at);
 }
 

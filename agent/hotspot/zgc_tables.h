@@ -16,7 +16,7 @@ typedef struct rs_z_tables {
     bool forwards_in_page; /* JDK 11: a page holds its own forwarding, and stays in the table when it is freed
                             */
     uintptr_t offset_mask; /* the heap begins at offset_mask + 1 */
-    size_t granules;
+    size_t granules;       /* that the tables have entries for */
     const uintptr_t *pages;
     const uintptr_t *forwardings[RS_Z_GENERATIONS]; /* NULL where there is no such table */
 
