@@ -150,11 +150,11 @@ static void JNICALL release_string(JNIEnv *jni, jstring string, const jchar *ele
 }
 
 /* An entry is ours already if another tool has put back a table that it saved while we were in it. */
-#define HOOK(entry, name)                                                                                    \
-    do {                                                                                                     \
-        if ((entry) != (name))                                                                               \
-            next.name = (entry);                                                                             \
-        (entry) = (name);                                                                                    \
+#define HOOK(entry, name)        \
+    do {                         \
+        if ((entry) != (name))   \
+            next.name = (entry); \
+        (entry) = (name);        \
     } while (0)
 
 static bool hook(jniNativeInterface *table) {

@@ -32,7 +32,7 @@ typedef struct rs_critical_callbacks {
 } rs_critical_callbacks;
 
 /* Hooks the table and opens a round. Both arguments must last, and stay the same, for the process's life. */
-jvmtiError rs_critical_install(jvmtiEnv *jvmti, rs_holders *holders, const rs_critical_callbacks *callbacks);
+jvmtiError rs_critical_install(jvmtiEnv *jvmti, rs_holders *records, const rs_critical_callbacks *callbacks);
 
 /* Closes the round and takes the hooks out, unless somebody has hooked the table on top of them: then they
  * stay and only pass calls on. With NULL the table is left alone. */

@@ -15,8 +15,8 @@
 
 /* A place from which a thread enters sections. */
 typedef struct rs_site {
-    uintptr_t frame;  /* stands for the Java method; 0 if there is none */
-    uintptr_t caller; /* the native code that called */
+    uintptr_t frame;                        /* stands for the Java method; 0 if there is none */
+    uintptr_t caller;                       /* the native code that called */
     _Atomic uint64_t count, ticks, longest; /* of finished sections */
 } rs_site;
 

@@ -26,7 +26,8 @@ static void object(void *data, jobject handle) {
     uint64_t cell = atomic_load_explicit(&counts->regions[region], memory_order_relaxed);
     uint64_t raised = 0;
     do
-        raised = cell >> EPOCH_SHIFT == epoch ? cell + ((uint32_t)cell < UINT32_MAX) : epoch << EPOCH_SHIFT | 1;
+        raised =
+            cell >> EPOCH_SHIFT == epoch ? cell + ((uint32_t)cell < UINT32_MAX) : epoch << EPOCH_SHIFT | 1;
     while (!atomic_compare_exchange_weak(&counts->regions[region], &cell, raised));
 }
 

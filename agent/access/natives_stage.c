@@ -33,14 +33,15 @@ static void forget(jvmtiEnv *jvmti, native_method *method) {
 static bool describe(jvmtiEnv *jvmti, jclass type, jmethodID id, native_method *method) {
     jint modifiers = 0;
     char *signature = NULL;
-    if ((*jvmti)->GetMethodModifiers(jvmti, id, &modifiers) != JVMTI_ERROR_NONE || !(modifiers & ACC_NATIVE) ||
+    if ((*jvmti)->GetMethodModifiers(jvmti, id, &modifiers) != JVMTI_ERROR_NONE ||
+        !(modifiers & ACC_NATIVE) ||
         (*jvmti)->GetClassSignature(jvmti, type, &signature, NULL) != JVMTI_ERROR_NONE)
         return false;
     bool named =
         (*jvmti)->GetMethodName(jvmti, id, &method->own_name, &method->descriptor, NULL) == JVMTI_ERROR_NONE;
     if (named) {
-        (void)snprintf(method->name, sizeof method->name, "%.*s.%s", (int)strlen(signature) - 2, signature + 1,
-                       method->own_name);
+        (void)snprintf(method->name, sizeof method->name, "%.*s.%s", (int)strlen(signature) - 2,
+                       signature + 1, method->own_name);
         for (char *slash = strchr(method->name, '/'); slash; slash = strchr(slash, '/'))
             *slash = '.';
         method->is_static = modifiers & ACC_STATIC;
@@ -50,9 +51,9 @@ static bool describe(jvmtiEnv *jvmti, jclass type, jmethodID id, native_method *
 }
 
 static void *wrap(const native_method *method, void *target) {
-    return rs_natives_wrap(
-        method->name,
-        (rs_wrap_request){.descriptor = method->descriptor, .is_static = method->is_static, .target = target});
+    return rs_natives_wrap(method->name, (rs_wrap_request){.descriptor = method->descriptor,
+                                                           .is_static = method->is_static,
+                                                           .target = target});
 }
 
 static void native_bind(jvmtiEnv *jvmti, JNIEnv *jni, jmethodID id, void *address, void **new_address) {
@@ -87,8 +88,8 @@ static bool register_code(rs_context *context, jclass type, const native_method 
         return false;
     }
     bool bound = (context->snapshot->jvm.release < FIRST_WARNING_RELEASE || !belongs_to_jdk(context, type)) &&
-                 (*jni)->RegisterNatives(jni, type, &(JNINativeMethod){method->own_name, method->descriptor, code},
-                                         1) == JNI_OK;
+                 (*jni)->RegisterNatives(
+                     jni, type, &(JNINativeMethod){method->own_name, method->descriptor, code}, 1) == JNI_OK;
     (*jni)->ExceptionClear(jni);
     (*jni)->PopLocalFrame(jni, NULL);
     return bound;

@@ -48,7 +48,7 @@ static struct ledger {
     split_row ended[ENDED_ROWS]; /* of threads that have ended, summed by name */
     rs_pin rows[RS_MAX_PINS];
     notes notes[RS_HOLDERS];
-} *ledger;
+} * ledger;
 
 bool rs_ledger_open(void) {
     if (!ledger)
@@ -184,7 +184,8 @@ static void name_row(uint32_t index, uint32_t site, int32_t tid, bool ended, rs_
 static void keep_ended(const split_row *row) {
     split_row *least = NULL;
     for (split_row *kept = ledger->ended; kept < ledger->ended + ledger->ended_count; kept++) {
-        if (strcmp(kept->pin.thread, row->pin.thread) == 0 && strcmp(kept->pin.method, row->pin.method) == 0) {
+        if (strcmp(kept->pin.thread, row->pin.thread) == 0 &&
+            strcmp(kept->pin.method, row->pin.method) == 0) {
             rs_pin_add(&kept->pin, &row->pin);
             rs_pin_impact_add(&kept->earlier, &row->earlier);
             return;

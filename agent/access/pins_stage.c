@@ -19,7 +19,7 @@
 static struct shared {
     rs_holders holders;
     rs_timeline timeline;
-} *shared;
+} * shared;
 
 static rs_pin_sources sources;
 static _Atomic bool following;
@@ -61,8 +61,10 @@ static void long_section(const rs_long_section *section) {
     rs_timeline_add_section(&shared->timeline, section);
 }
 
-static rs_critical_callbacks callbacks = {
-    .tid = rs_java_thread_own_tid, .frame = rs_native_frame, .contended = rs_collection_waits, .long_section = long_section};
+static rs_critical_callbacks callbacks = {.tid = rs_java_thread_own_tid,
+                                          .frame = rs_native_frame,
+                                          .contended = rs_collection_waits,
+                                          .long_section = long_section};
 
 static bool reserve(void) {
     if (shared)

@@ -59,8 +59,8 @@ static void add_row(const rs_snapshot *snapshot, const rs_pin *pin, culprit *sum
         return;
     /* Every pinning thread sees the same collections pass, but each wait is put down to one thread. */
     if (snapshot->jvm.pins_regions)
-        impact.collections -= impact.collections < sum->impact.collections ? impact.collections
-                                                                           : sum->impact.collections;
+        impact.collections -=
+            impact.collections < sum->impact.collections ? impact.collections : sum->impact.collections;
     rs_pin_impact_add(&sum->impact, &impact);
     if (sum->thread_count < NAMED_THREADS)
         sum->threads[sum->thread_count] = pin;

@@ -10,9 +10,7 @@
 /* From an interpreter frame's base: the sender's sp, the last sp, then the Method. */
 #define METHOD_SLOT (-3 * (ptrdiff_t)sizeof(uintptr_t))
 
-static struct {
-    ptrdiff_t anchor, sp, pc, fp;
-} offset;
+static struct { ptrdiff_t anchor, sp, pc, fp; } offset;
 static uintptr_t interpreter_start, interpreter_size;
 static size_t method_size;
 static bool opened;
@@ -20,12 +18,10 @@ static bool opened;
 static bool find_layout(void) {
     ptrdiff_t buffer = -1;
     ptrdiff_t limit = -1;
-    const rs_vm_field fields[] = {{&offset.anchor, "JavaThread", "_anchor"},
-                                  {&offset.sp, "JavaFrameAnchor", "_last_Java_sp"},
-                                  {&offset.pc, "JavaFrameAnchor", "_last_Java_pc"},
-                                  {&offset.fp, "JavaFrameAnchor", "_last_Java_fp"},
-                                  {&buffer, "StubQueue", "_stub_buffer"},
-                                  {&limit, "StubQueue", "_buffer_limit"}};
+    const rs_vm_field fields[] = {
+        {&offset.anchor, "JavaThread", "_anchor"},        {&offset.sp, "JavaFrameAnchor", "_last_Java_sp"},
+        {&offset.pc, "JavaFrameAnchor", "_last_Java_pc"}, {&offset.fp, "JavaFrameAnchor", "_last_Java_fp"},
+        {&buffer, "StubQueue", "_stub_buffer"},           {&limit, "StubQueue", "_buffer_limit"}};
     const uintptr_t *interpreter = rs_vm_static("AbstractInterpreter", "_code");
     method_size = rs_vm_size("Method");
     if (!rs_vm_find(fields, sizeof fields / sizeof *fields) || !interpreter || !*interpreter || !method_size)

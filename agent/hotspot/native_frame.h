@@ -17,4 +17,4 @@ uintptr_t rs_native_frame(JNIEnv *jni);
 bool rs_native_frame_name(uintptr_t frame, char *name, size_t size);
 
 /* The code that a native method is bound to. While it is unbound, that is a stub in libjvm. */
-void *rs_native_code(jmethodID method);
+void *rs_native_code(jmethodID id);

@@ -6,8 +6,8 @@
 
 void rs_waits_open(void);
 
-/* From JDK 25 on, a thread that wants a Serial or Parallel collection holds a lock while it waits for critical
- * sections to end. Always false on a JVM that does not list its locks. One plain read. */
+/* From JDK 25 on, a thread that wants a Serial or Parallel collection holds a lock while it waits for
+ * critical sections to end. Always false on a JVM that does not list its locks. One plain read. */
 bool rs_collection_waits(void);
 
 /* Whether a thread is inside the JVM, and not in Java or native code. */

@@ -33,8 +33,8 @@ typedef struct rs_pin {
     uint64_t held_ns;
     uint64_t longest_ns;
     bool holding;
-    uint64_t holding_ns;          /* the age of the open section */
-    uint32_t holding_collections; /* pauses begun since it opened */
+    uint64_t holding_ns;              /* the age of the open section */
+    uint32_t holding_collections;     /* pauses begun since it opened */
     uint16_t regions[RS_PIN_REGIONS]; /* of the open or the latest section */
     uint32_t region_count;
     rs_pin_impact impact; /* over rs_pins.span_ns */

@@ -66,8 +66,9 @@ static void threads_in_one_method_add_up(void **state) {
     add("bystander", "Zip.deflate", 0, 0);
     add("worker-2", "Zip.deflate", 3, 100);
     assert_int_equal(find(), 1);
-    assert_string_equal(findings.list[0].summary, "6 collections had to wait for JNI critical sections of up to "
-                                                  "100 ms in Zip.deflate on thread \"worker-1\" and 1 more.");
+    assert_string_equal(findings.list[0].summary,
+                        "6 collections had to wait for JNI critical sections of up to "
+                        "100 ms in Zip.deflate on thread \"worker-1\" and 1 more.");
     assert_non_null(strstr(findings.list[0].evidence, "[\"worker-1\",\"worker-2\"]"));
     assert_float_equal(findings.list[0].effect, 0.03, 1e-6);
 }

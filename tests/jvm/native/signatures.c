@@ -2,10 +2,10 @@
 #include <jni.h>
 #include <unistd.h>
 
-#define ECHO(name, type)                                                                                     \
-    JNIEXPORT type JNICALL Java_Signatures_##name(JNIEnv *jni, jclass owner, type value) {                   \
-        (void)jni, (void)owner;                                                                              \
-        return value;                                                                                        \
+#define ECHO(name, type)                                                                   \
+    JNIEXPORT type JNICALL Java_Signatures_##name(JNIEnv *jni, jclass owner, type value) { \
+        (void)jni, (void)owner;                                                            \
+        return value;                                                                      \
     }
 
 ECHO(echoBoolean, jboolean)
@@ -20,12 +20,30 @@ ECHO(echoObject, jobject)
 ECHO(echoArray, jobjectArray)
 
 /* More of both kinds than there are registers for. */
-JNIEXPORT jdouble JNICALL Java_Signatures_mix(JNIEnv *jni, jobject self, jbyte a, jfloat b, jshort c, jdouble d,
-                                              jchar e, jfloat f, jboolean g, jdouble h, jint i, jfloat j,
-                                              jlong k, jdouble l, jintArray m, jfloat n, jbyte o, jdouble p,
-                                              jobject q, jfloat r, jshort s, jdouble t) {
-    const double values[] = {a, b, c,         d, e, f, g, h, i, j, (double)k, l, (*jni)->GetArrayLength(jni, m),
-                             n, o, p, (*jni)->IsSameObject(jni, self, q), r, s, t};
+JNIEXPORT jdouble JNICALL Java_Signatures_mix(JNIEnv *jni, jobject self, jbyte a, jfloat b, jshort c,
+                                              jdouble d, jchar e, jfloat f, jboolean g, jdouble h, jint i,
+                                              jfloat j, jlong k, jdouble l, jintArray m, jfloat n, jbyte o,
+                                              jdouble p, jobject q, jfloat r, jshort s, jdouble t) {
+    const double values[] = {a,
+                             b,
+                             c,
+                             d,
+                             e,
+                             f,
+                             g,
+                             h,
+                             i,
+                             j,
+                             (double)k,
+                             l,
+                             (*jni)->GetArrayLength(jni, m),
+                             n,
+                             o,
+                             p,
+                             (*jni)->IsSameObject(jni, self, q),
+                             r,
+                             s,
+                             t};
     double sum = 0;
     for (size_t index = 0; index < sizeof values / sizeof *values; index++)
         sum = sum * 3 + values[index];
