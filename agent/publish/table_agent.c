@@ -1,6 +1,7 @@
 #include "publish/table_agent.h"
 
 #include "os/clock.h"
+#include "os/workers.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -58,7 +59,7 @@ void rs_table_agent(rs_json *json, const rs_snapshot *snapshot, const rs_run *ru
     (void)snapshot;
     rs_json_object(json, NULL);
     rs_json_string(json, "version", RS_VERSION);
-    rs_json_ms(json, "cpu_ms", rs_thread_cpu_ns());
+    rs_json_ms(json, "cpu_ms", rs_thread_cpu_ns() + rs_workers_cpu_ns());
     rs_options_describe(json, "options", run->options);
     rs_json_end_object(json);
 }
