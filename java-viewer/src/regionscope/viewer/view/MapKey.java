@@ -88,14 +88,16 @@ final class MapKey {
             line = roomFor(page, line, entry.meaning.length() + 2);
             line.add(entry.style, String.valueOf(entry.glyph)).add(" " + entry.meaning + "  ");
         }
-        note(page, line, (shading == Shading.KIND ? "lower case: under half full" : "")
-                + (shading == Shading.KIND && join > 1 ? "; " : "") + (join > 1 ? join + " regions a character" : ""));
+        if (shading == Shading.KIND) {
+            line = note(page, line, "lower case: under half full");
+        }
+        if (join > 1) {
+            note(page, line, join + " regions a character");
+        }
     }
 
-    private static void note(Page page, Line line, String text) {
-        if (!text.isEmpty()) {
-            roomFor(page, line, text.length()).add(Style.DIM, text);
-        }
+    private static Line note(Page page, Line line, String text) {
+        return roomFor(page, line, text.length()).add(Style.DIM, text + "  ");
     }
 
     private static Line roomFor(Page page, Line line, int columns) {

@@ -10,7 +10,7 @@ import regionscope.viewer.text.Units;
 
 /** The statistics of a scan's workers: a column for each, and as many columns side by side as fit. */
 final class WorkersView {
-    private static final int LABEL_COLUMNS = 36;
+    private static final int LABEL_COLUMNS = 32;
     private static final int WORKER_COLUMNS = 20;
 
     /** A row: the members `keys` of the object at `path`, joined by slashes. */
@@ -24,7 +24,7 @@ final class WorkersView {
         if (workers.isEmpty()) {
             return;
         }
-        page.heading("Workers", "a pop fails if it loses a race, or its queue is empty, or looks it");
+        page.heading("Workers", "and their queues; below each kind of pop, why it failed");
         int abreast = Math.max(1, (page.width() - LABEL_COLUMNS) / WORKER_COLUMNS);
         for (int from = 0; from < workers.size(); from += abreast) {
             List<Node> some = workers.subList(from, Math.min(workers.size(), from + abreast));
@@ -46,20 +46,22 @@ final class WorkersView {
 
     private static List<Statistic> statistics() {
         var rows = new ArrayList<Statistic>();
-        rows.add(new Statistic("objects, in scan number", List.of(), List.of("objects", "scan")));
-        rows.add(new Statistic("arrays split, CPU migrations", List.of(), List.of("arrays_split", "migrations")));
-        rows.add(new Statistic("packets acquired, released, exchanged", List.of("packets"),
-                List.of("acquired", "released", "exchanged")));
+        rows.add(new Statistic("scan", List.of(), List.of("scan")));
+        rows.add(new Statistic("objects marked", List.of(), List.of("objects")));
+        rows.add(new Statistic("arrays split", List.of(), List.of("arrays_split")));
+        rows.add(new Statistic("migrations between CPUs", List.of(), List.of("migrations")));
+        rows.add(new Statistic("packets acquired / released", List.of("packets"), List.of("acquired", "released")));
+        rows.add(new Statistic("packets exchanged", List.of("packets"), List.of("exchanged")));
         for (String cause : List.of("work", "completion", "synchronisation")) {
-            rows.add(new Statistic(cause + " stalls, time", List.of("stalls", cause), List.of("count", "ms")));
+            rows.add(new Statistic(cause + " stalls / time", List.of("stalls", cause), List.of("count", "ms")));
         }
         for (String queue : List.of("local", "shared", "outside")) {
-            rows.add(new Statistic(queue + " pushes done, tried", List.of("pushes", queue),
+            rows.add(new Statistic(queue + " pushes done / tried", List.of("pushes", queue),
                     List.of("successes", "attempts")));
         }
         for (String way : List.of("local", "help", "steal", "search")) {
-            rows.add(new Statistic(way + " pops done, tried", List.of("pops", way), List.of("successes", "attempts")));
-            rows.add(new Statistic("  lost, empty, looked empty", List.of("pops", way),
+            rows.add(new Statistic(way + " pops done / tried", List.of("pops", way), List.of("successes", "attempts")));
+            rows.add(new Statistic("  lost / empty / looked empty", List.of("pops", way),
                     List.of("lost", "empty", "looked_empty")));
         }
         return rows;

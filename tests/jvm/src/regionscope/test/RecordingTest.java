@@ -22,6 +22,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import regionscope.viewer.frame.Document;
 import regionscope.viewer.frame.Frame;
+import regionscope.viewer.frame.Region;
 import regionscope.viewer.recording.RecordingWriter;
 import regionscope.viewer.source.Source;
 
@@ -35,7 +36,17 @@ class RecordingTest {
     @Test
     void sampleOfVersion1OpensWhole() {
         List<Frame> frames = frames(SAMPLE);
-        assertEquals(0, frames.size());
+        assertEquals(14, frames.size());
+        assertEquals(176_631_520, frames.stream().flatMap(f -> f.regions().stream()).mapToLong(Region::usedBytes).sum());
+        assertFalse(frames.get(0).table("scan").present());
+        JsonObject last = Viewer.json("scan", SAMPLE, "--last");
+        assertEquals(14_406_040, last.getAsJsonObject("heap").get("live_bytes").getAsLong());
+        assertEquals(41_299, last.getAsJsonArray("references").asList().stream()
+                .mapToLong(cell -> cell.getAsJsonObject().get("count").getAsLong()).sum());
+        shows(Viewer.run("scan", SAMPLE, "--last").ok(), "JVM 16471 exited", "4,009 long[]");
+        for (String command : List.of("status", "hot", "advise")) {
+            shows(Viewer.run(command, SAMPLE).ok(), "JDK 17.0.15 · G1 · recorded");
+        }
     }
 
     @Test

@@ -9,6 +9,7 @@ import static regionscope.test.ViewerChecks.shows;
 import static regionscope.test.ViewerChecks.subject;
 
 import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,7 +39,9 @@ class ViewerAttachTest {
             JsonObject listed = listed(target.pid());
             assertTrue(listed.get("agent").getAsBoolean());
             assertEquals("ViewerSubject", listed.get("main").getAsString());
-            assertTrue(listed.get("version").getAsString().startsWith(vm.jdk() == 8 ? "1.8" : "" + vm.jdk()));
+            assertEquals(Files.exists(Jdk.home(vm.jdk()).resolve("release"))
+                    ? target.json("status").getAsJsonObject("jvm").get("version") : JsonNull.INSTANCE,
+                    listed.get("version"));
 
             refused(target.viewer("attach", "threads=other,colour=red"), 1, "colour");
             assertEquals("main", option(target, "threads"));

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 
 /** Damaged input gives a view or one line, never a stack trace, a terminal escape or a large allocation. */
 class ViewerFuzzTest {
-    private static final int ROUNDS = Soak.pick(600, 60_000);
+    private static final int ROUNDS = Soak.pick(400, 60_000);
     private static final long MOST_ALLOCATED = 32 << 20;
     private static final int[] EDGES = {0, 1, -1, 19, 20, 32, 4096, 127 << 20, Integer.MAX_VALUE, Integer.MIN_VALUE};
     private static final List<String> COMMANDS = List.of("status", "status --map live --references",

@@ -64,6 +64,17 @@ class ViewerLauncherTest {
         Command.run("rm", "-r", moved).ok();
     }
 
+    /** Version managers put a script on the PATH, with no JDK around it. */
+    @Test
+    void usesAJavaThatIsOnlyAScript() throws IOException {
+        Path bin = Files.createDirectory(Scratch.folder().resolve("bin"));
+        Files.writeString(bin.resolve("java"), "#!/bin/sh\n[ \"$1\" = -version ] || echo through the script >&2\n"
+                + "exec " + Jdk.tool(25, "java") + " \"$@\"\n").toFile().setExecutable(true);
+        Result result = Command.run("env", "-u", "JAVA_HOME", "PATH=" + bin + ":/usr/bin:/bin", Build.LAUNCHER, "status", file);
+        shows(result.ok(), "JVM 4711");
+        assertEquals("through the script\n", result.err());
+    }
+
     @Test
     void fullOutputIsAFailure() {
         refused(Command.run("sh", "-c", "exec \"$0\" status \"$1\" >/dev/full", Build.LAUNCHER, file), 1,
