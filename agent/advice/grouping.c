@@ -69,11 +69,11 @@ static crossings count_crossings(placing *state, const float *per_page) {
     sum.from_main = sum.samples;
     for (uint32_t region = 0; region < snapshot->heap.count; region++) {
         const uint32_t *row = state->by_domain + region * domains;
-        uint8_t main = 0;
-        for (uint8_t domain = 1; domain < domains; domain++)
-            main = row[domain] > row[main] ? domain : main;
-        state->main_domains[region] = main;
-        sum.from_main -= row[main];
+        size_t most = 0;
+        for (size_t domain = 1; domain < domains; domain++)
+            most = row[domain] > row[most] ? domain : most;
+        state->main_domains[region] = (uint8_t)most;
+        sum.from_main -= row[most];
     }
     return sum;
 }

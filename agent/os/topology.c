@@ -153,7 +153,7 @@ bool rs_topology_read(rs_topology *topology, const char *root, bool foreign, con
 }
 
 bool rs_topology_check(const char *root, char *error, size_t error_size) {
-    rs_topology *topology = malloc(sizeof *topology);
+    rs_topology *topology = calloc(1, sizeof *topology);
     if (!topology) {
         (void)snprintf(error, error_size, "no memory to read %s", root);
         return false;

@@ -1,5 +1,6 @@
 /* Replays recorded tables through the planner, and compares policy=auto with each fixed policy and with a
- * lower bound. A table's lines are "SLICE THREAD REGION SAMPLES"; thread N runs on node N modulo their count. */
+ * lower bound. A table's lines are "SLICE THREAD REGION SAMPLES"; thread N runs on node N modulo their count.
+ */
 #include "../unit/advice_world.h"
 #include "advice/cost.h"
 #include "advice/policy.h"
@@ -47,7 +48,8 @@ static void set_window(world *w, uint32_t first, uint32_t end) {
     for (const line *at = lines; at < lines + line_count; at++) {
         if (at->slice < first || at->slice >= end)
             continue;
-        world_touch(w, at->thread, world_cpu(w, at->thread % w->topology.domain_count), at->region, at->samples);
+        world_touch(w, at->thread, world_cpu(w, at->thread % w->topology.domain_count), at->region,
+                    at->samples);
         older += at->slice + 1 < end;
     }
     w->snapshot.access.fresh += older;
@@ -66,7 +68,8 @@ static double cheapest_at(const rs_demand *demand, const double *prices, double 
             double cost = prices[to] * demand->totals[region];
             cost += to == rs_demand_present(demand, region) ? 0 : RS_MOVE_CHARGE;
             for (uint32_t from = 0; from < topology->node_count; from++)
-                cost += rs_demand_row(demand, region)[from] * (double)topology->distance[from][to] / RS_LOCAL_DISTANCE;
+                cost += rs_demand_row(demand, region)[from] * (double)topology->distance[from][to] /
+                        RS_LOCAL_DISTANCE;
             best = cost < least ? to : best;
             least = fmin(cost, least);
         }

@@ -2,6 +2,7 @@
 #include "../unit/advice_world.h"
 
 #define RUNS 41
+#define MEDIAN 20
 #define TEAMS 16
 #define DEFAULT_INTERVAL_MS 100.0
 
@@ -55,15 +56,16 @@ static void measure(uint32_t cells_per_thread) {
         }
         qsort(times[trial_ends], RUNS, sizeof times[0][0], rising);
     }
-    double usual = (double)times[0][RUNS / 2] / 1e6;
-    double longest = (double)times[1][RUNS / 2] / 1e6;
+    double usual = (double)times[0][MEDIAN] / 1e6;
+    double longest = (double)times[1][MEDIAN] / 1e6;
     printf("| %u | %llu | %.2f ms | %.2f ms | %.3f |\n", w->snapshot.access.window_count,
            (unsigned long long)w->snapshot.access.samples, usual, longest, longest / DEFAULT_INTERVAL_MS);
     world_free(w);
 }
 
 int main(void) {
-    puts("| thread x region x CPU cells | samples | a pass | a pass that ends a trial | of the interval (target 0.1) |\n"
+    puts("| thread x region x CPU cells | samples | a pass | a pass that ends a trial | of the interval "
+         "(target 0.1) |\n"
          "| --- | --- | --- | --- | --- |");
     measure(30);
     measure(100);

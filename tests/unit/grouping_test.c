@@ -37,8 +37,9 @@ static void pools_that_share_get_a_node_or_a_cache_each(void **state) {
         world_run(w, 2);
         const rs_finding *finding = world_finding(w, "place-threads");
         assert_non_null(strstr(finding->summary, "from 50% to 0%"));
-        assert_non_null(strstr(finding->summary, caches ? "pool-0-thread-* on cache 0, pool-1-thread-* on cache 1."
-                                                        : "pool-0-thread-* on node 0, pool-1-thread-* on node 1."));
+        assert_non_null(
+            strstr(finding->summary, caches ? "pool-0-thread-* on cache 0, pool-1-thread-* on cache 1."
+                                            : "pool-0-thread-* on node 0, pool-1-thread-* on node 1."));
         assert_non_null(strstr(finding->action, "taskset -pc 0-3 106; taskset -pc 4-7 101"));
         assert_int_equal(w->snapshot.advice.findings.count, 1);
         world_free(w);
@@ -101,7 +102,8 @@ static void noisy_teams_are_found_and_keep_their_nodes(void **state) {
         world_clear(w);
         for (uint32_t thread = 0; thread < 48; thread++) {
             for (uint32_t left = 300 + world_random(&seed, 100); left; left--)
-                world_touch(w, thread, world_random(&seed, 16), thread % 4 * 100 + world_random(&seed, 100), 1);
+                world_touch(w, thread, world_random(&seed, 16), thread % 4 * 100 + world_random(&seed, 100),
+                            1);
         }
         world_run(w, 1);
         uint32_t taken = 0;

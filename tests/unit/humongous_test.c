@@ -64,7 +64,8 @@ static void classes_are_spelt_as_in_source(void **state) {
     char name[20];
     assert_string_equal(rs_source_name("[[J", name, sizeof name), "long[][]");
     assert_string_equal(rs_source_name("[Ljava.lang.Object;", name, sizeof name), "java.lang.Object[]");
-    assert_string_equal(rs_source_name("[Ljava.util.HashMap$Node;", name, sizeof name), "java.util.HashMap$N");
+    assert_string_equal(rs_source_name("[Ljava.util.HashMap$Node;", name, sizeof name),
+                        "java.util.HashMap$N");
     assert_string_equal(rs_source_name("Block", name, sizeof name), "Block");
 }
 

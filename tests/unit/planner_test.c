@@ -42,8 +42,9 @@ static void a_plan_is_advised_once_the_next_samples_bear_it_out(void **state) {
     world_run(w, 1);
     const rs_finding *finding = only_finding(w, "place-regions");
     assert_int_equal(w->placement->policy, RS_POLICY_HOTTEST);
-    assert_string_equal(finding->summary,
-                        "Moving 4 regions to the nodes that use them would take remote accesses from 50% to 0%.");
+    assert_string_equal(
+        finding->summary,
+        "Moving 4 regions to the nodes that use them would take remote accesses from 50% to 0%.");
     assert_string_equal(finding->action, "regionscope attach 4711 apply=memory");
     assert_memory_equal(finding->regions, ((uint16_t[]){1, 3, 5, 7}), 4 * sizeof(uint16_t));
 
@@ -111,7 +112,8 @@ static void a_jvm_that_fits_a_node_with_memory_is_bound_to_it(void **state) {
     w->snapshot.jvm.max_heap_bytes = 4096 * MIB;
     w->placement->busy_cpus = 1.4;
     world_run(w, 2);
-    assert_string_equal(world_finding(w, "bind-to-node")->action, "numactl --cpunodebind=2 --membind=2 java ...");
+    assert_string_equal(world_finding(w, "bind-to-node")->action,
+                        "numactl --cpunodebind=2 --membind=2 java ...");
     w->placement->busy_cpus = 1.6;
     world_run(w, 4);
     assert_null(world_finding(w, "bind-to-node"));

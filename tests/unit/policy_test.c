@@ -85,8 +85,8 @@ static void overload_spreads_the_most_remote_until_under_the_limit(void **state)
  * Node 1's first region alone has 70%. */
 static void crowd_spreads_what_does_not_fit_the_cache(void **state) {
     (void)state;
-    const uint32_t rows[][2] = {{290, 10}, {200, 50}, {180, 20}, {90, 60}, {100, 0},
-                                {40, 760}, {40, 60},  {40, 60}};
+    const uint32_t rows[][2] = {{290, 10}, {200, 50}, {180, 20}, {90, 60},
+                                {100, 0},  {40, 760}, {40, 60},  {40, 60}};
     world *w = two_nodes(rows, RS_COUNT(rows));
     assert_string_equal(plan_of(w, RS_POLICY_CROWD), "00000111");
     w->topology.nodes[0].cache_bytes = w->topology.nodes[1].cache_bytes = 2 * MIB;
@@ -99,7 +99,8 @@ static void a_thin_region_leans_to_those_that_point_into_it(void **state) {
     (void)state;
     const uint32_t rows[][2] = {{100, 0}, {0, 100}, {3, 0}, {0, 0}, {0, 0}, {28, 0}, {40, 0}};
     world *w = two_nodes(rows, RS_COUNT(rows));
-    /* Into 2: mostly from 1. Into 3: from both alike. Into 4: mostly from the cold 3. Into 5 and 6: from 1. */
+    /* Into 2: mostly from 1. Into 3: from both alike. Into 4: mostly from the cold 3. Into 5 and 6: from 1.
+     */
     uint8_t cells[] = {0, 5, 1, 95, 1, 120, 0, 50, 1, 50, 0, 10, 3, 90, 1, 99, 1, 99};
     uint32_t row_start[] = {0, 0, 0, 6, 10, 14, 16, 18};
     w->snapshot.scan.references = (rs_references){.row_start = row_start, .cells = cells};
@@ -162,7 +163,8 @@ static void check_plans(world *w) {
         bool spread = plans[RS_POLICY_OVERLOAD][region] == RS_SPREAD;
         assert_true(!spread || plans[RS_POLICY_CROWD][region] == RS_SPREAD);
         for (uint32_t i = 0; i < topology->home_count; i++)
-            load[i] += demand->totals[region] * (spread ? 1.0 / topology->home_count : topology->homes[i] == home);
+            load[i] +=
+                demand->totals[region] * (spread ? 1.0 / topology->home_count : topology->homes[i] == home);
     }
     for (uint32_t i = 0; i < topology->home_count; i++)
         assert_true(load[i] <= 1.25 * (double)demand->total / topology->home_count + 1e-6);
@@ -170,7 +172,8 @@ static void check_plans(world *w) {
 
 static void plans_keep_their_promises_on_random_tables(void **state) {
     (void)state;
-    static const char *const trees[] = {"one-node", "two-nodes", "four-nodes", "eight-nodes", "memoryless", "gap"};
+    static const char *const trees[] = {"one-node",    "two-nodes",  "four-nodes",
+                                        "eight-nodes", "memoryless", "gap"};
     uint64_t seed = 5;
     for (size_t round = 0; round < 120; round++) {
         world *w = world_new(trees[round % RS_COUNT(trees)], 4 + world_random(&seed, 200));

@@ -101,7 +101,8 @@ static void a_bad_tree_is_refused_with_the_file_and_the_cause(void **state) {
     assert_string_equal(complaint("node0/cpulist", "3-1"), not_cpus);
     assert_string_equal(complaint("node0/cpulist", "0-99999999999999999999"), not_cpus);
     assert_string_equal(complaint("node0/cpulist", "\n"), "no node in . has a usable CPU");
-    assert_string_equal(complaint("node0/meminfo", "Node 0 MemTotal: 0 kB"), "no node in . has usable memory");
+    assert_string_equal(complaint("node0/meminfo", "Node 0 MemTotal: 0 kB"),
+                        "no node in . has usable memory");
     assert_string_equal(complaint("has_memory", "1"), "no node in . has usable memory");
     assert_string_equal(complaint("node0/meminfo", "x"), "./node0/meminfo has no MemTotal line");
     assert_non_null(strstr(complaint("node0/distance", "far"), "distance must hold 1 distances"));

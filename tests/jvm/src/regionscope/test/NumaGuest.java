@@ -22,7 +22,8 @@ final class NumaGuest implements AutoCloseable {
     NumaGuest(int nodes) {
         shell = new Child(new ProcessBuilder(Build.SOURCE.resolve("tests/numa-guest").toString(),
                 "--nodes", String.valueOf(nodes), "--memory", "1536", "--timeout", "1800", "--share", shared.toString(),
-                "--", "bash", "-c", "echo ready; while IFS= read -r line; do eval \"$line\"; echo " + END + "$?; done"));
+                "--", "bash", "-c",
+                "echo ready; while IFS= read -r line; do eval \"$line\"; echo " + END + "$?; done"));
         shell.patience(PATIENCE);
         shell.expect("ready");
     }

@@ -51,7 +51,8 @@ class NumaGuestTest {
     }
 
     private String startShardsOnNodeZero() {
-        guest.start(Launch.of(Vm.DEFAULT, "Shards", nodes, nodes).flags("-Xmx64m").agent("scan=off,window=" + windowSeconds + "s"));
+        guest.start(Launch.of(Vm.DEFAULT, "Shards", nodes, nodes).flags("-Xmx64m")
+                .agent("scan=off,window=" + windowSeconds + "s"));
         List<Long> tids = Advice.numbers(guest.expect("tids"));
         workers = tids.subList(1, tids.size());
         guest.run("taskset -pc 0 " + tids.get(0));
@@ -87,7 +88,7 @@ class NumaGuestTest {
         await("remote accesses", guest::advice, seen -> seen.has("place-regions"));
         workers.forEach(tid -> guest.run("taskset -pc " + ALL_CPUS + " " + tid));
         guest.request("apply=threads");
-        List<String> wanted = perWorker(node -> nodes == CPUS ? "" + node : firstCpu(node) + "-" + (firstCpu(node) + 1));
+        List<String> wanted = nodes == CPUS ? List.of("0", "1", "2", "3") : List.of("0-1", "2-3");
         await("each thread on its shard's node", this::affinities, wanted::equals);
     }
 
