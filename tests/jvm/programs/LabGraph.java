@@ -21,8 +21,19 @@ final class LabGraph {
         Object payload;
     }
 
+    /** Heavy enough for a collector to think its regions worth compacting. */
     static final class Garbage {
         Node target;
+        long weight1;
+        long weight2;
+        long weight3;
+        long weight4;
+        long weight5;
+        long weight6;
+        long weight7;
+        long weight8;
+        long weight9;
+        long weight10;
     }
 
     private static final int NODES = 100_000;

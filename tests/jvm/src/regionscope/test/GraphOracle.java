@@ -33,6 +33,7 @@ final class GraphOracle {
     private static final int MIN_PURE_REGIONS = 3;
     /** No other thread's allocation buffer fits in a smaller gap. */
     private static final long MIN_BUFFER_BYTES = 2048;
+    private static final long MAX_GARBAGE_BYTES = 128;
     private static final long ZGC_OFFSET_MASK = (1L << 42) - 1;
 
     private final long regionBytes;
@@ -159,7 +160,7 @@ final class GraphOracle {
             HeapView.Region shown = view.regions.get(pure.getOrDefault(region, region));
             assertNotNull(shown.live(), "live bytes of " + shown);
             long excess = shown.live() - live.get(region);
-            assertTrue(excess >= 0 && (excess <= slack * 64L || !pure.containsKey(region)),
+            assertTrue(excess >= 0 && (excess <= slack * MAX_GARBAGE_BYTES || !pure.containsKey(region)),
                     "the graph has " + live.get(region) + " live bytes in " + shown);
         }
         assertEquals(1.0, foundShare(view), "share of the graph's references in the matrix");
@@ -188,7 +189,8 @@ final class GraphOracle {
             Cell cell = shown.getKey();
             long excess = shown.getValue() - expected.getOrDefault(cell, 0L);
             if (excess > 0 && (exact.contains(cell.from()) || exact.contains(cell.to()))) {
-                assertTrue(excess <= garbage.getOrDefault(cell, 0L),
+                // Writing the layout leaves garbage too, outside the pure regions.
+                assertTrue(excess <= garbage.getOrDefault(cell, 0L) || slack > 0 && !exact.contains(cell.from()),
                         cell + " counts " + shown.getValue() + ", of which " + excess + " are not there");
                 fromGarbage += excess;
             }

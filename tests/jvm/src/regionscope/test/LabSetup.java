@@ -17,7 +17,7 @@ record LabSetup(Vm vm, boolean late, List<String> flags) {
         return new LabSetup(vm, true, flags);
     }
 
-    /** Makes a concurrent collector move even regions that hold little garbage, and collect only for a reason. */
+    /** Makes the collector move even regions that hold little garbage, and collect only for a reason. */
     LabSetup relocatingEagerly() {
         List<String> all = new ArrayList<>(flags);
         if (vm.collector().isZ()) {
@@ -25,6 +25,8 @@ record LabSetup(Vm vm, boolean late, List<String> flags) {
         } else if (vm.collector() == Collector.SHENANDOAH) {
             all.addAll(List.of("-XX:+UnlockExperimentalVMOptions", "-XX:ShenandoahGarbageThreshold=1",
                     "-XX:ShenandoahImmediateThreshold=100"));
+        } else {
+            all.add("-XX:MarkSweepDeadRatio=0");
         }
         return new LabSetup(vm, late, all);
     }

@@ -165,7 +165,7 @@ class ScanDetailTest {
                     Region region = view.regions.get(Integer.parseInt(word.group(1)));
                     long data = Long.parseLong(word.group(2));
                     if (List.of("[B", "LabGraph$Node").contains(largestClass(view, region))
-                            && region.used() > view.regionBytes() * 0.99 && region.live() > region.used() * 0.85) {
+                            && region.used() > view.regionBytes() * 0.99 && region.live() > region.used() * 0.6) {
                         assertEquals(data & 127, 100 * region.used() / view.regionBytes(), "used % of " + region);
                         assertEquals(data >> 7 & 127, 100.0 * region.live() / view.regionBytes(), 2,
                                 "live % of " + region);

@@ -76,7 +76,7 @@ class ScanRationTest {
             }
 
             // Long enough for the time budgets to allow another round.
-            Await.sleep(Math.min(20_000, 6000 + (long) (SCAN_SPACING * scanned.real("scan.pause_ms"))));
+            Await.sleep(Math.min(20_000, 12_000 + (long) (SCAN_SPACING * scanned.real("scan.duration_ms")) / 2));
             assertEquals(1, plain.view().number("scan_plan.scans"), "scans of an idle JVM");
             for (Lab lab : surveyed) {
                 HeapView view = lab.view();

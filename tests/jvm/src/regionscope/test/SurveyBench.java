@@ -16,7 +16,7 @@ import regionscope.test.HeapView.Cell;
 /** ./dev bench survey: what a survey finds, against an exact scan taken straight afterwards. */
 public final class SurveyBench {
     private static final int LOAD_MB_PER_SECOND = 500;
-    private static final String ONE_SURVEY = "scan=1000s,pause=0";
+    private static final String ONE_SURVEY = "scan=1s,pause=0";
 
     private final LabBench bench;
     private final int objects;
