@@ -33,8 +33,11 @@ bool rs_read_safely(void *into, uintptr_t from, size_t bytes) {
 
 void rs_read_batch(rs_read *reads, size_t count) {
     enum { AT_ONCE = 256 };
-    struct iovec local[AT_ONCE];
-    struct iovec remote[AT_ONCE];
+    if (!count)
+        return;
+    /* No larger than needed: a signal handler may be on a small stack. */
+    struct iovec local[count < AT_ONCE ? count : AT_ONCE];
+    struct iovec remote[count < AT_ONCE ? count : AT_ONCE];
     pid_t self = getpid();
     while (count) {
         size_t tried = count < AT_ONCE ? count : AT_ONCE;
