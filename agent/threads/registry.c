@@ -104,6 +104,8 @@ static void *remove_member(rs_member *member) {
 
 bool rs_registry_open(const char *pattern) {
     pthread_mutex_lock(&lock);
+    /* Threads go on storing choices while the agent is stopped, and some of them have ended since. */
+    rs_filter_clear(&rs_chosen_threads);
     bool open = rs_filter_open(&rs_named_threads) && rs_filter_open(&rs_chosen_threads);
     registry.open = open;
     pthread_mutex_unlock(&lock);

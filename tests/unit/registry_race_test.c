@@ -66,6 +66,18 @@ static void a_reused_id_inherits_nothing(void **state) {
     free(threads.list);
 }
 
+static void a_choice_made_while_closed_is_not_inherited(void **state) {
+    (void)state;
+    start(10, "first", true);
+    _Atomic uint8_t *choice = rs_thread_enlist(10);
+    rs_registry_close(drop, NULL);
+    *choice = RS_CHOICE_SELECTED;
+    assert_true(rs_registry_open("w-*"));
+    handles++;
+    drop(rs_registry_add(10, strdup("second"), "second", false), NULL);
+    assert_false(rs_thread_selected(10));
+}
+
 static void a_threads_own_choice_overrules_its_name(void **state) {
     (void)state;
     start(10, "w-1", true);
@@ -135,7 +147,8 @@ static void threads_come_and_go_during_visits(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(a_reused_id_inherits_nothing), TEST(a_threads_own_choice_overrules_its_name),
-        TEST(visits_reach_every_thread_in_turn), TEST(threads_come_and_go_during_visits)};
+        TEST(a_reused_id_inherits_nothing), TEST(a_choice_made_while_closed_is_not_inherited),
+        TEST(a_threads_own_choice_overrules_its_name), TEST(visits_reach_every_thread_in_turn),
+        TEST(threads_come_and_go_during_visits)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
