@@ -113,6 +113,10 @@ static void write_summary(const rs_shared_site *site, rs_finding *finding) {
     append(text, size, ".");
 }
 
+static bool belongs_to_jdk(const char *class_name) {
+    return strncmp(class_name, "java.", 5) == 0 || strncmp(class_name, "jdk.", 4) == 0;
+}
+
 /* Padding is 128 bytes, because processors fetch cache lines in pairs. */
 static void advise_padding(const rs_shared_site *site, int release, char *text, size_t size) {
     const rs_shared_field *field = most_written(site);
@@ -135,12 +139,17 @@ static void advise_padding(const rs_shared_site *site, int release, char *text, 
                    "Pad the array: keep each thread's elements %u elements (128 bytes) from the next "
                    "thread's and from the start, as in index (i + 1) * %u.",
                    stride, stride);
+    } else if (!two_objects && belongs_to_jdk(field->class_name)) {
+        append(text, size,
+               "%s is the JDK's, so its fields cannot be padded: have fewer threads use each one, or hand "
+               "work over in batches.",
+               field->class_name);
     } else if (field->is_static) {
         append(text, size, "Static fields cannot be padded: move ");
         append_field(text, size, field);
         append(text, size,
                " into a holder class of its own, with 16 unused long fields before it and 16 after it.");
-    } else if (two_objects && strncmp(field->class_name, "java.", 5) == 0) {
+    } else if (belongs_to_jdk(field->class_name)) {
         append(text, size,
                "These %s objects lie side by side. Pad them: use a subclass that adds 16 unused long fields "
                "(128 bytes), or a LongAdder for a counter.",
@@ -150,8 +159,7 @@ static void advise_padding(const rs_shared_site *site, int release, char *text, 
         append_field(text, size, field);
         append(text, size,
                " with 128 bytes on each side: mark it %s%s and run with -XX:-RestrictContended. Without "
-               "flags, move it "
-               "to a class whose superclass and subclass each declare 16 unused long fields.",
+               "flags, move it to a class whose superclass and subclass each declare 16 unused long fields.",
                annotation, export);
     }
 }

@@ -105,6 +105,9 @@ static void finds_false_sharing(void **state) {
         assert_non_null(strstr(finding->summary, named[i]));
     assert_non_null(strstr(finding->action, "@jdk.internal.vm.annotation.Contended"));
 
+    expect(own_fields, "java.util.concurrent.LinkedBlockingQueue", "false-sharing");
+    assert_non_null(strstr(finding->action, "cannot be padded"));
+
     expect(interleaved_elements, "[J", "false-sharing");
     assert_non_null(strstr(finding->summary, "long["));
     assert_non_null(strstr(finding->action, "16 elements"));
