@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: ./dev bench advice [speed|quality]. docs/benchmarks/advice.md has the method.
+# Usage: ./dev bench advice [speed|quality]. docs/benchmarks.md has the method.
 set -euo pipefail
 
 case ${1-} in

@@ -24,8 +24,12 @@ public final class AccessLab {
         volatile int left;
     }
 
-    /** The two lie in the same eight bytes, and so on one line wherever the object is. */
+    /**
+     * The two lie in the same eight bytes, and so on one line wherever the object is. The JVM ignores the
+     * annotation without -XX:-RestrictContended.
+     */
     static final class Adjacent {
+        @jdk.internal.vm.annotation.Contended
         volatile short left;
         volatile short right;
     }

@@ -38,7 +38,7 @@ class AccessTest {
 
     static Stream<Vm> sharingRuns() {
         return Soak.LONG ? Stream.concat(Vm.all(), IntStream.range(0, 20).mapToObj(run -> Vm.DEFAULT))
-                : Stream.of(Vm.DEFAULT, new Vm(25, Collector.ZGC_GENERATIONAL));
+                : Stream.of(Vm.DEFAULT, new Vm(25, Collector.ZGC_GENERATIONAL)).filter(Vm::wanted);
     }
 
     @ParameterizedTest
@@ -86,6 +86,23 @@ class AccessTest {
                         && (!control.equals("reading") || texts(now.hot("sharing"), "kind").contains("read-only")));
                 assertEquals(List.of(), seen.sharing(control + "-0"));
             }
+        }
+    }
+
+    /** The program has the annotation that the action asks for, and lacks only the flag. */
+    @Test
+    void theAdvisedPaddingMakesTheFindingGoAway() {
+        assumeTrue(Runtime.getRuntime().availableProcessors() > 1, "sharing needs two CPUs");
+        String action;
+        try (Target target = lab(Launch.of(Vm.DEFAULT, "AccessLab"))) {
+            action = finding(target, "fields", "false-sharing", "AccessLab$Adjacent").get("action").getAsString();
+        }
+        assertTrue(action.contains("@jdk.internal.vm.annotation.Contended"), action);
+        String flag = Pattern.compile("-XX:[-+]\\w+").matcher(action).results().findFirst().orElseThrow().group();
+        try (Target target = lab(Launch.of(Vm.DEFAULT, "AccessLab").flags(flag))) {
+            run(target, "fields");
+            assertEquals(List.of(), Samples.await(target, "evidence", now -> now.figure("samples") > 8 * ENOUGH)
+                    .hot("sharing"));
         }
     }
 
