@@ -37,7 +37,8 @@ add_library(regionscope MODULE $<TARGET_OBJECTS:agent-objects>)
 target_link_libraries(regionscope PRIVATE ${agent_libraries})
 target_link_options(regionscope PRIVATE
     "LINKER:--version-script=${export_map}" LINKER:--exclude-libs,ALL LINKER:--as-needed
-    LINKER:-z,nodelete          # signal handlers and JNI hooks may outlive Agent_OnUnload
+    LINKER:-z,nodelete          # signal handlers and JNI hooks outlive a stop, or a failed attach
+    LINKER:-z,now               # the dynamic linker must not run in a signal handler, on a small stack
     LINKER:-z,noexecstack
     LINKER:-soname,libregionscope.so  # by which a second copy finds the first
     $<$<BOOL:${REGIONSCOPE_STRICT}>:LINKER:-z,defs>)

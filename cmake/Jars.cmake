@@ -50,9 +50,7 @@ endfunction()
 
 file(MAKE_DIRECTORY "${jar_dir}")
 file(GLOB_RECURSE api_sources CONFIGURE_DEPENDS jni/java/*.java)
-if(api_sources)
-    set(api_jar "${jar_dir}/regionscope-api.jar")
-endif()
+set(api_jar "${jar_dir}/regionscope-api.jar")
 add_java_archive(api ALL JAR "${api_jar}" RELEASE 8 SOURCES ${api_sources} FLAGS ${product_lint}
                  MANIFEST "Automatic-Module-Name: regionscope.api\n")
 install(DIRECTORY "${jar_dir}" DESTINATION share)

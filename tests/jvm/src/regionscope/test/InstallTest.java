@@ -50,8 +50,7 @@ class InstallTest {
     @Test
     void theAgentExportsOnlyItsEntryPoints() {
         Set<String> exported = Command.run("nm", "--dynamic", "--defined-only", "--just-symbols",
-                tree.resolve("lib/libregionscope.so")).ok().lines()
-                .filter(name -> !name.equals("Agent_OnUnload")).collect(Collectors.toSet());
+                tree.resolve("lib/libregionscope.so")).ok().lines().collect(Collectors.toSet());
         assertEquals(Set.of("Agent_OnLoad", "Agent_OnAttach", "Java_regionscope_api_Bridge_link"), exported);
     }
 
