@@ -61,7 +61,10 @@ static bool take_signal(int number) {
     struct sigaction previous;
     if (sigaction(number, NULL, &previous) != 0 || previous.sa_handler != SIG_DFL)
         return false;
-    struct sigaction ours = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
+    /* Native code may run on a coroutine's stack, as Go's does, and keep another for signals. That one is
+     * small too, so no other handler may come on top of ours. */
+    struct sigaction ours = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
+    sigfillset(&ours.sa_mask);
     if (sigaction(number, &ours, &previous) != 0)
         return false;
     if (previous.sa_handler == SIG_DFL)

@@ -5,9 +5,12 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/select.h>
 #include <sys/syscall.h>
 #include <time.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 static _Atomic int signals_received;
@@ -92,6 +95,39 @@ JNIEXPORT jint JNICALL Java_ThreadLab_blockOften(JNIEnv *jni, jclass owner) {
         faults += select(0, NULL, NULL, NULL, &(struct timeval){.tv_usec = 20}) != 0;
     }
     return faults;
+}
+
+/* Running over its end is a crash. */
+static stack_t guarded_stack(size_t bytes) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    char *guard = mmap(NULL, page + bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (guard == MAP_FAILED || mprotect(guard, page, PROT_NONE) != 0)
+        abort();
+    return (stack_t){.ss_sp = guard + page, .ss_size = bytes};
+}
+
+static void spin(void) {
+    for (volatile int round = 0; round < 10000000; round++)
+        continue;
+}
+
+/* Works as a Go library does: on a stack with no room for a signal, beside a small one that is for signals.
+ */
+JNIEXPORT void JNICALL Java_ThreadLab_runCoroutine(JNIEnv *jni, jclass owner) {
+    (void)jni, (void)owner;
+    static stack_t own_stack;
+    if (!own_stack.ss_sp) {
+        own_stack = guarded_stack(512);
+        stack_t for_signals = guarded_stack((size_t)sysconf(_SC_MINSIGSTKSZ) + 2048);
+        sigaltstack(&for_signals, NULL);
+    }
+    ucontext_t caller;
+    ucontext_t coroutine;
+    getcontext(&coroutine);
+    coroutine.uc_stack = own_stack;
+    coroutine.uc_link = &caller;
+    makecontext(&coroutine, spin, 0);
+    swapcontext(&caller, &coroutine);
 }
 
 static JavaVM *vm;

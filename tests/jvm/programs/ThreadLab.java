@@ -37,6 +37,8 @@ public final class ThreadLab {
                 return start(EXOTIC, LockSupport::park);
             case "blocking":
                 return start(argument, () -> FAULTS.addAndGet(blockOften()));
+            case "coroutine":
+                return start(argument, ThreadLab::runCoroutine);
             case "crowd":
                 for (int i = Integer.parseInt(argument); i > 0; i--) {
                     start("crowd-" + i, LockSupport::park);
@@ -119,6 +121,8 @@ public final class ThreadLab {
     private static native void releaseSignal();
 
     private static native int blockOften();
+
+    private static native void runCoroutine();
 
     private static native void liveTwice();
 }

@@ -116,6 +116,14 @@ class ThreadsTest {
     }
 
     @Test
+    void aCoroutinesSmallStackIsLeftAlone() {
+        try (Target target = lab("threads=guest")) {
+            target.ask("coroutine guest");
+            Samples.await(target, "samples", now -> now.of("guest") > 20);
+        }
+    }
+
+    @Test
     void noHandlerIsStolen() {
         try (Target target = ready(Launch.of(Vm.DEFAULT, "ThreadLab"))) {
             String taken = target.ask("take free");
