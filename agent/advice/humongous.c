@@ -106,8 +106,8 @@ static void describe(const rs_snapshot *snapshot, const culprit *worst, uint64_t
     int length = snprintf(
         finding->summary, sizeof finding->summary,
         "Humongous objects waste %" PRIu64 " MiB, %d%% of the maximum heap, in the unusable "
-        "ends of %" PRIu64 " MiB regions. %" PRIu64 " MiB of it lies behind %" PRIu64
-        " of class %s, at worst with %" PRIu64 " bytes.",
+        "ends of %" PRIu64 " MiB regions. %" PRIu64 " MiB of it comes from %" PRIu64
+        " of class %s; the most wasteful has %" PRIu64 " bytes.",
         (waste + MIB / 2) / MIB, rs_percent(finding->effect), present / MIB, (worst->waste + MIB / 2) / MIB,
         worst->objects, rs_source_name(worst->name, name, sizeof name), worst->bytes);
     if (helps) {

@@ -10,8 +10,7 @@
 #define LEAST_GAIN 0.05
 
 typedef struct outline {
-    uint64_t firm;   /* samples in well-sampled regions */
-    uint64_t shared; /* those of them in regions that no home dominates, or that the plan spreads */
+    uint64_t shared; /* samples in well-sampled regions that no home dominates, or that the plan spreads */
     uint32_t moves;
 } outline;
 
@@ -25,7 +24,6 @@ static outline outline_of(const rs_placement *placement) {
             continue;
         uint32_t local = 0;
         rs_demand_hottest(demand, region, &local);
-        result.firm += total;
         if (placement->plan[region] == RS_SPREAD || !rs_dominates(demand->topology, local, total))
             result.shared += total;
     }
@@ -52,20 +50,21 @@ static void list_regions(const rs_placement *placement, rs_finding *finding) {
 static void describe_interleave(const rs_placement *placement, const outline *plan, rs_finding *finding) {
     const rs_score *before = &placement->scores[RS_POLICY_LOCAL];
     const rs_score *after = &placement->scores[RS_POLICY_INTERLEAVE];
-    int shared = rs_percent((double)plan->shared / (double)plan->firm);
+    int shared = rs_percent((double)plan->shared / (double)placement->demand.total);
     if (placement->pages_known)
         (void)snprintf(
             finding->summary, sizeof finding->summary,
-            "%d%% of the sampled accesses go to regions that several nodes use, and one node serves "
-            "%d%% of all. Interleaving would bring that to %d%%, and take remote accesses from "
+            "Outside the young generation, %d%% of the sampled accesses go to regions that several nodes "
+            "use, and one node serves %d%% of all. Interleaving would bring that to %d%%, and take remote "
+            "accesses from "
             "%d%% to %d%%.",
             shared, rs_percent(before->busiest_share), rs_percent(after->busiest_share),
             rs_percent(before->remote_share), rs_percent(after->remote_share));
     else
         (void)snprintf(finding->summary, sizeof finding->summary,
-                       "%d%% of the sampled accesses go to regions that several nodes use, so about %d%% are "
-                       "remote wherever the pages lie. That is not known here; interleaving makes sure that "
-                       "no one node serves them all.",
+                       "Outside the young generation, %d%% of the sampled accesses go to regions that "
+                       "several nodes use, so about %d%% are remote wherever the pages lie. That is not "
+                       "known here; interleaving makes sure that no one node serves them all.",
                        shared, rs_percent(after->remote_share));
     char nodes[256];
     rs_ids ids = rs_home_ids(placement->topology);
@@ -73,13 +72,17 @@ static void describe_interleave(const rs_placement *placement, const outline *pl
                    rs_ids_format(&ids, nodes, sizeof nodes));
 }
 
+/* The prediction is the last trial's, and more samples may have changed the plan since. */
 static void describe_moves(const rs_placement *placement, const outline *plan, rs_finding *finding) {
+    uint32_t tried = placement->scores[placement->policy].moves;
+    char since[64] = "";
+    if (tried != plan->moves)
+        (void)snprintf(since, sizeof since, " With newer samples, the plan moves %u.", plan->moves);
     (void)snprintf(finding->summary, sizeof finding->summary,
-                   "Moving %u region%s to the nodes that use them would take remote accesses from %d%% to "
-                   "%d%%.%s",
-                   plan->moves, plan->moves == 1 ? "" : "s",
-                   rs_percent(placement->scores[RS_POLICY_LOCAL].remote_share),
-                   rs_percent(placement->scores[placement->policy].remote_share),
+                   "Moving %u region%s to the nodes that use them would take remote accesses outside the "
+                   "young generation from %d%% to %d%%.%s%s",
+                   tried, tried == 1 ? "" : "s", rs_percent(placement->scores[RS_POLICY_LOCAL].remote_share),
+                   rs_percent(placement->scores[placement->policy].remote_share), since,
                    placement->pages_known ? ""
                                           : " Where the pages are is not known, so the first figure takes "
                                             "them to lie evenly on all nodes.");
@@ -104,7 +107,7 @@ static void write_evidence(const rs_snapshot *snapshot, const outline *plan, rs_
     rs_json_uint(&json, "scored_samples", placement->scored_samples);
     rs_json_bool(&json, "pages_known", placement->pages_known);
     rs_json_uint(&json, "regions_to_move", plan->moves);
-    rs_json_real(&json, "shared_share", plan->firm ? (double)plan->shared / (double)plan->firm : 0);
+    rs_json_real(&json, "shared_share", (double)plan->shared / (double)placement->demand.total);
     rs_json_real(&json, "remote_share", before->remote_share);
     rs_json_real(&json, "predicted_remote_share", placement->scores[policy].remote_share);
     rs_json_real(&json, "busiest_node_share", before->busiest_share);

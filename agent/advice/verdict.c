@@ -55,8 +55,8 @@ static void explain_no_gain(const rs_snapshot *snapshot, rs_finding *finding, rs
             "None.");
     else if (measured)
         (void)snprintf(finding->summary, sizeof finding->summary,
-                       "%d%% of the sampled accesses are remote, and %s would not cut that by enough to pay "
-                       "for the moves.",
+                       "Outside the young generation, %d%% of the sampled accesses are remote, and %s would "
+                       "not cut that by enough to pay for the moves.",
                        rs_percent(remote), placement->automatic ? "the policies" : "the chosen policy");
     else
         say(finding,

@@ -42,9 +42,9 @@ static void a_plan_is_advised_once_the_next_samples_bear_it_out(void **state) {
     world_run(w, 1);
     const rs_finding *finding = only_finding(w, "place-regions");
     assert_int_equal(w->placement->policy, RS_POLICY_HOTTEST);
-    assert_string_equal(
-        finding->summary,
-        "Moving 4 regions to the nodes that use them would take remote accesses from 50% to 0%.");
+    assert_string_equal(finding->summary,
+                        "Moving 4 regions to the nodes that use them would take remote accesses outside the "
+                        "young generation from 50% to 0%.");
     assert_string_equal(finding->action, "regionscope attach 4711 apply=memory");
     assert_memory_equal(finding->regions, ((uint16_t[]){1, 3, 5, 7}), 4 * sizeof(uint16_t));
 
