@@ -181,7 +181,7 @@ static rs_operation take_operation(const ZydisDecodedInstruction *decoded,
 bool rs_instruction_decode(const uint8_t *code, size_t available, rs_instruction *instruction) {
     ZydisDecoderContext context;
     ZydisDecodedInstruction decoded;
-    ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+    ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT] = {0};
     if (!ZYAN_SUCCESS(decode_instruction(&full_decoder, &context, code, available, &decoded)))
         return false;
     if (decoded.operand_count &&

@@ -89,6 +89,8 @@ static rs_name first_of(rs_name a, rs_name b) {
 }
 
 static void judge_lines(study *work) {
+    line_facts *facts = work->facts;
+    uint32_t line_count = work->lines.count;
     const rs_window *window = work->window;
     for (const rs_sample *sample = window->samples; sample < window->samples + window->count; sample++) {
         const line_facts *line = facts_of(work, sample);
@@ -106,8 +108,8 @@ static void judge_lines(study *work) {
         line->class_name =
             first_of(line->class_name, first_of(sample->class_name, sample->partner.class_name));
     }
-    for (uint32_t i = 0; i < work->lines.count; i++)
-        judge_line(&work->facts[i]);
+    for (uint32_t i = 0; i < line_count; i++)
+        judge_line(&facts[i]);
 }
 
 static void add_region(rs_shared_site *site, uint16_t region) {

@@ -39,7 +39,7 @@ static void thinning_keeps_the_counts(void **state) {
     for (uint32_t i = 0; i < window.count; i++)
         counts[window.samples[i].tid] += window.samples[i].weight;
     for (size_t i = 0; i < RS_COUNT(counts); i++)
-        assert_in_range(counts[i], arrived / 4 * 0.95, arrived / 4 * 1.05);
+        assert_in_range(counts[i], arrived * 0.95 / 4, arrived * 1.05 / 4);
 
     rs_window_expire(&window, arrived, 0);
     rs_window_add(&window, &(rs_sample){0});
