@@ -1,5 +1,7 @@
 #include "os/workers.h"
 
+#include "os/affinity.h"
+
 #include <sched.h>
 #include <signal.h>
 #include <sys/resource.h>
@@ -26,6 +28,9 @@ bool rs_worker_start(pthread_t *thread, const char *name, void *(*run)(void *), 
 }
 
 void rs_lower_priority(void) {
+    /* systemd's SystemCallFilter=~@resources answers setpriority by killing, and HotSpot never calls it. */
+    if (rs_system_calls_filtered())
+        return;
     id_t self = (id_t)gettid();
     setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + LOW_PRIORITY);
 }

@@ -28,6 +28,7 @@
     X(syscall, -1) X(process_vm_readv, -1) X(timer_create, -1) X(timer_settime, -1) X(sigaction, -1) \
     X(sched_getaffinity, -1) X(sched_setaffinity, -1) X(sched_getcpu, -1) X(setpriority, -1) \
     X(prctl, -1) X(getrlimit, -1) X(access, -1) X(statfs, -1) X(setmntent, 0) X(getmntent_r, 0) \
+    X(statvfs, -1) X(fstatvfs, -1) X(pthread_attr_init, ENOMEM) X(localtime_r, 0) X(dlsym, 0) \
     X(dlopen, 0) X(pthread_create, EAGAIN) X(pthread_setname_np, ERANGE)
 // clang-format on
 

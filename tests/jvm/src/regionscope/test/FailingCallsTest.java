@@ -1,8 +1,11 @@
 package regionscope.test;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static regionscope.test.Residents.at;
 
+import com.google.gson.JsonObject;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -18,7 +21,7 @@ class FailingCallsTest {
         Set<String> failed = new TreeSet<>();
         for (int number = 1;; number++) {
             Result result = failing(Soak.pick("site", "call"), number)
-                    .agent("file=kept,natives=java.io.*").run();
+                    .agent("file=kept-%t,natives=java.io.*").run();
             assertEquals(Residents.READY, result.ok(), result.err());
             assertTrue(result.err().lines().allMatch(line -> line.startsWith(MARK) || line.startsWith("regionscope: ")),
                     result.err());
@@ -41,6 +44,37 @@ class FailingCallsTest {
             }
             target.send("exit 7");
             assertEquals(7, target.waitFor().status());
+        }
+    }
+
+    @Test
+    void callsThatASeccompFilterRefusesCostOnlyTheFeaturesThatNeedThem() {
+        Launch launch = Residents.on(Vm.DEFAULT).agent("scan=1ms")
+                .wrapper(Build.tool("deny_calls"), "errno", "process_vm_readv,timer_create,getrandom,fallocate");
+        try (Target target = Residents.publishing(launch)) {
+            target.ask("load");
+            Residents.assertOneLine(target.viewer("scan").err(), "process_vm_readv");
+            JsonObject status = target.json("status");
+            assertTrue(at(status, "heap.used_bytes").getAsLong() > 0);
+            assertTrue(at(status, "heap.live_bytes").isJsonNull());
+            assertFalse(at(status, "features.sampling.available").getAsBoolean());
+            assertEquals(new Result(0, "ready\ndone\n", ""), target.finish());
+        }
+    }
+
+    /** The calls that systemd's SystemCallFilter=~@resources answers by killing. HotSpot makes none of them. */
+    @Test
+    void aHardenedServiceIsSampledSurveyedAndScannedWithoutBeingKilled() {
+        String calls = "ioprio_set,mbind,migrate_pages,move_pages,sched_setaffinity,sched_setattr,sched_setparam,"
+                + "sched_setscheduler,set_mempolicy,setpriority,setrlimit";
+        Launch launch = Residents.on(Vm.DEFAULT).agent("scan=1ms,pause=0")
+                .wrapper(Build.tool("deny_calls"), "kill", calls);
+        try (Target target = Residents.ready(launch)) {
+            target.awaitStatus("a survey", status -> "\"sampled\"".equals(status.get("references_quality").toString()));
+            target.ask("load");
+            target.awaitStatus("a sample", status -> at(status, "sampling.heap_samples").getAsLong() > 0);
+            Residents.assertScans(target.pid());
+            assertEquals(new Result(0, "ready\ndone\n", ""), target.finish());
         }
     }
 

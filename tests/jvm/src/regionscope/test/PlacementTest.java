@@ -124,7 +124,8 @@ class PlacementTest {
     @ParameterizedTest
     @CsvSource({"errno, apply=memory, Operation not permitted", "kill, apply=off, seccomp"})
     void pageNodesAreUnknownWhereTheKernelMayNotBeAsked(String refusal, String options, String cause) {
-        try (Target target = Launch.of(Vm.DEFAULT, "Buffers").wrapper(Build.tool("deny_numa"), refusal)
+        try (Target target = Launch.of(Vm.DEFAULT, "Buffers")
+                .wrapper(Build.tool("deny_calls"), refusal, "move_pages,mbind,get_mempolicy")
                 .agent(options).start()) {
             target.ask("hold 1 2000000");
             Advice advice = digested(target);
