@@ -6,8 +6,11 @@
 #include "snapshot/common.h"
 
 #include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/statvfs.h>
 
 #define SIZE_FLAG "PerfDataMemorySize"
+#define FOLDER "/tmp" /* on Linux whatever java.io.tmpdir says */
 
 enum {
     MIB = 1024 * 1024,
@@ -15,6 +18,7 @@ enum {
     REGIONS_AIMED_AT = 2048,
     LARGEST_G1_DEFAULT = 32 * MIB,
     ROUNDING_REGIONS = 32,
+    PART_OF_FREE_SPACE = 8, /* the file may take an eighth of it */
     /* The class library makes counters of its own as it is used, and an overflow drops them silently. */
     LEFT_FOR_THE_JVM = 6 * 1024
 };
@@ -52,6 +56,15 @@ uint32_t rs_perf_memory_expected_regions(jvmtiEnv *jvmti) {
     return regions < RS_MAX_REGIONS ? (uint32_t)regions : RS_MAX_REGIONS;
 }
 
+/* If the file does not fit, the JVM warns on stdout and shares none of its counters. */
+static bool file_fits(uint64_t bytes) {
+    struct statvfs space;
+    struct rlimit limit;
+    return statvfs(FOLDER, &space) == 0 &&
+           (!space.f_blocks || space.f_bavail * space.f_frsize / PART_OF_FREE_SPACE >= bytes) &&
+           getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur >= bytes;
+}
+
 /* The JVM writes every page of it at start-up, so it is no larger than needed. */
 void rs_perf_memory_enlarge(size_t bytes) {
     static int64_t default_size;
@@ -60,7 +73,9 @@ void rs_perf_memory_enlarge(size_t bytes) {
     if (!default_size)
         default_size = rs_flag(SIZE_FLAG, 0);
     int64_t size = default_size + (int64_t)bytes;
-    (void)rs_flag_write(SIZE_FLAG, size < LARGEST_SIZE ? size : LARGEST_SIZE);
+    size = size < LARGEST_SIZE ? size : LARGEST_SIZE;
+    if (file_fits((uint64_t)size))
+        (void)rs_flag_write(SIZE_FLAG, size);
 }
 
 static void look_up(void) {

@@ -10,7 +10,8 @@
  * from its flags. It errs upwards. */
 uint32_t rs_perf_memory_expected_regions(jvmtiEnv *jvmti);
 
-/* Asks for this much more than the default, unless the user chose a size. Only meaningful in Agent_OnLoad. */
+/* Asks for this much more than the default, unless the user chose a size or the disk is short of room. Only
+ * meaningful in Agent_OnLoad. */
 void rs_perf_memory_enlarge(size_t bytes);
 
 /* Why no other process could read a counter there, or NULL. */

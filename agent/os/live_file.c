@@ -13,6 +13,7 @@
 #include <sys/mman.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #define PARENT "/dev/shm/"
@@ -120,6 +121,15 @@ bool rs_live_create(rs_live_file *file, const char *stem, const char *suffix, bo
 
 bool rs_live_reveal(const rs_live_file *file) {
     return file->anonymous || rename(draft_of(file).text, file->path) == 0;
+}
+
+bool rs_live_has_room(const rs_live_file *file) {
+    struct statvfs space;
+    /* A tmpfs without a limit reports no blocks at all. */
+    if (file->anonymous || fstatvfs(file->fd, &space) != 0 || !space.f_blocks || space.f_bavail)
+        return true;
+    errno = ENOSPC;
+    return false;
 }
 
 void rs_live_discard(const rs_live_file *file, size_t offset, size_t count) {

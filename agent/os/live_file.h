@@ -22,6 +22,9 @@ const char *rs_live_prepare(char stem[RS_LIVE_PATH_SIZE]);
 bool rs_live_create(rs_live_file *file, const char *stem, const char *suffix, bool anonymous);
 bool rs_live_reveal(const rs_live_file *file);
 
+/* False if its file system is full, so that a viewer could not leave a request in a control file there. */
+bool rs_live_has_room(const rs_live_file *file);
+
 /* Gives back the memory behind a range, which then reads as zeros. */
 void rs_live_discard(const rs_live_file *file, size_t offset, size_t count);
 

@@ -62,6 +62,13 @@ static bool create_files(const rs_snapshot *snapshot) {
            rs_counter_file_write(&counters, snapshot, &run, true) && rs_live_reveal(&live.counters);
 }
 
+static bool update_files(const rs_snapshot *snapshot, bool digested) {
+    if (live.counters.fd < 0)
+        return create_files(snapshot);
+    return (!digested || rs_live_has_room(&live.control)) &&
+           rs_counter_file_write(&counters, snapshot, &run, digested);
+}
+
 /* When a write fails the files move from the folder to anonymous memory. If that fails too there are none,
  * which is better than stale ones, until a later digest succeeds. */
 static void write_live(const rs_snapshot *snapshot, bool digested) {
@@ -70,8 +77,7 @@ static void write_live(const rs_snapshot *snapshot, bool digested) {
     /* The regions turned out to be unreadable after all, or became readable. */
     if (counters.regions.count != snapshot->heap.count)
         rs_publish_close();
-    while (live.counters.fd < 0 ? !create_files(snapshot)
-                                : !rs_counter_file_write(&counters, snapshot, &run, digested)) {
+    while (!update_files(snapshot, digested)) {
         int cause = errno;
         rs_publish_close();
         if (live.anonymous) {

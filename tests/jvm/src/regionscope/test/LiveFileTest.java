@@ -122,17 +122,46 @@ class LiveFileTest {
         }
     }
 
-    @Test
-    void aFolderThatFillsUpLaterIsLeft() {
+    @ParameterizedTest
+    @ValueSource(ints = {0, 200})
+    void aFolderThatFillsUpLaterIsLeft(int threads) {
         Launch launch = Residents.on(Vm.DEFAULT).agent("scan=off")
                 .wrapper(Containers.mounting("mount -t tmpfs -o size=1m none /dev/shm"));
         try (Target target = Residents.publishing(launch)) {
-            // With this many threads their table outgrows its place in the file.
+            // With many threads their table outgrows its place in the file. With none, only a request needs room.
             Command.run("dd", "if=/dev/zero", "of=/proc/" + target.pid() + "/root/dev/shm/ballast", "bs=4k");
-            target.ask("threads 200");
+            target.ask("threads " + threads);
             Await.until("the message", () -> target.stderr().contains("No space left on device"));
-            target.awaitStatus("the threads", status -> status.getAsJsonArray("threads").size() > 200);
+            target.awaitStatus("the threads", status -> status.getAsJsonArray("threads").size() > threads);
             assertScans(target.pid());
+        }
+    }
+
+    /** The mirror for this heap would take 1 MB. The program moves, since the build may be in /tmp. */
+    @ParameterizedTest
+    @CsvSource({"size=256k, true", "ro, false"})
+    void aTightTempFolderLeavesTheJvmItsOwnCounters(String options, boolean shared) throws IOException {
+        Launch launch = Residents.on(Vm.DEFAULT)
+                .flags("-Xmx2g", "-cp", "/dev/shm/programs.jar", "-agentpath:/dev/shm/libregionscope.so")
+                .wrapper(Containers.mounting("mount -t tmpfs none /dev/shm; cd /dev/shm; cp -r '"
+                        + Build.AGENT.getParent() + "/.' '" + Build.DIR + "/tests/programs.jar' .; "
+                        + "mount -t tmpfs -o " + options + " none /tmp"));
+        try (Target target = Residents.publishing(launch)) {
+            assertScans(target.pid());
+            Path own = Path.of("/proc/" + target.pid() + "/root/tmp/hsperfdata_root/" + target.pid());
+            assertEquals(shared, Files.exists(own));
+            assertEquals(new Result(0, Residents.READY, ""), target.finish());
+        }
+    }
+
+    @Test
+    void aLimitOnTheSizeOfFilesCostsOnlyOurs() {
+        Launch launch = Residents.on(Vm.DEFAULT).flags("-Xmx2g").agent()
+                .wrapper("sh", "-c", "ulimit -f 200; exec \"$@\"", "sh");
+        try (Target target = Residents.ready(launch)) {
+            Await.until("the message", () -> target.stderr().contains("cannot publish the counters: File too large"));
+            assertTrue(target.jstat("-gc", "local://" + target.pid()).contains("YGC"));
+            assertEquals(Residents.READY, target.finish().ok());
         }
     }
 
