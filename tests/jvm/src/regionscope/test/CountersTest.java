@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The JDK's own tools read the counters, and a decoder of the test's gets the viewer's figures from them. */
 class CountersTest {
-    /** Nothing changes between one request and the next, so all readers see the same state. */
+    /** The agent changes nothing unasked, so while the program rests all readers see the same state. */
     private static final String STILL = "interval=1h,scan=off,sample=off";
 
     @ParameterizedTest
@@ -147,7 +147,9 @@ class CountersTest {
                 .forEach(name -> assertTrue(document.has(name.substring("regionscope.table.".length())), name));
     }
 
+    /** Making the mirror takes heap, which the next refresh would show, so an empty request comes first. */
     private static JsonObject scanned(Target target) {
+        target.viewer("attach", "").ok();
         return target.json("scan", "--max-pause", "60s");
     }
 
