@@ -18,6 +18,8 @@
 #define OUT_OF_MEMORY_LIMIT (30 * RS_SECOND)
 
 enum { LOCAL_REFERENCES = 256 };
+/* Under 2 MiB, so that it never takes a huge page. */
+enum { STACK_BYTES = 1920 * 1024 };
 
 static _Atomic pthread_t agent_thread;
 
@@ -72,6 +74,7 @@ static void watch_out_of_memory(bool wanted) {
             jvmti, &(jvmtiCapabilities){.can_generate_resource_exhaustion_heap_events = 1});
     (void)(*jvmti)->SetEventNotificationMode(jvmti, wanted ? JVMTI_ENABLE : JVMTI_DISABLE,
                                              JVMTI_EVENT_RESOURCE_EXHAUSTED, NULL);
+    rs_mailbox_expect_out_of_memory(wanted);
 }
 
 static void keep_in_file(void) {
@@ -84,7 +87,6 @@ static void explain_out_of_memory(void) {
     (void)rs_scan_now(&loop.context, OUT_OF_MEMORY_PAUSE);
     pass(RS_ON_OUT_OF_MEMORY);
     watch_out_of_memory(false);
-    rs_mailbox_out_of_memory_done();
 }
 
 /* Leaves the answer in loop.request.message, and loop.request.stop set if the loop is to end. */
@@ -206,16 +208,29 @@ static jobject system_group(const rs_context *context) {
     return group;
 }
 
+/* The default stack follows ulimit -s, which may leave too little for the advice and for calls into Java. */
+static int create_thread(jobject group) {
+    pthread_attr_t attributes;
+    int error = pthread_attr_init(&attributes);
+    if (error)
+        return error;
+    (void)pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    (void)pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    pthread_t thread;
+    error = pthread_create(&thread, &attributes, thread_main, group);
+    (void)pthread_attr_destroy(&attributes);
+    return error;
+}
+
 bool rs_loop_start(const rs_context *context, rs_options *options) {
     loop.context = *context;
     loop.options = options;
     loop.in_frame = false;
     loop.next_refresh_ns = loop.next_digest_ns = 0;
     if (rs_mailbox_open()) {
-        pthread_t thread;
-        int error = pthread_create(&thread, NULL, thread_main, system_group(context));
+        int error = create_thread(system_group(context));
         if (!error)
-            return pthread_detach(thread) == 0;
+            return true;
         rs_reply("not started: cannot create the agent's thread: %s", rs_error_text(error));
         rs_mailbox_close();
     }

@@ -7,7 +7,7 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 static bool is_open;
-static bool out_of_memory_seen;
+static bool expects_out_of_memory;
 static rs_mail mail;
 static rs_answer answer;
 
@@ -27,7 +27,6 @@ bool rs_mailbox_open(void) {
     pthread_mutex_lock(&lock);
     bool opened = !mail.exiting;
     is_open = opened;
-    out_of_memory_seen = false;
     pthread_mutex_unlock(&lock);
     return opened;
 }
@@ -48,9 +47,10 @@ void rs_mailbox_answer(bool accepted) {
     announce_and_unlock();
 }
 
-void rs_mailbox_out_of_memory_done(void) {
+void rs_mailbox_expect_out_of_memory(bool expected) {
     pthread_mutex_lock(&lock);
-    mail.out_of_memory = false;
+    expects_out_of_memory = expected;
+    mail.out_of_memory &= expected;
     announce_and_unlock();
 }
 
@@ -76,8 +76,7 @@ rs_answer rs_mailbox_request(const char *text) {
 void rs_mailbox_out_of_memory(uint64_t limit_ns) {
     uint64_t until_ns = rs_now_ns() + limit_ns;
     pthread_mutex_lock(&lock);
-    if (is_open && !out_of_memory_seen) {
-        out_of_memory_seen = true;
+    if (expects_out_of_memory) {
         mail.out_of_memory = true;
         pthread_cond_broadcast(&changed);
     }

@@ -19,7 +19,8 @@ bool rs_mailbox_open(void);
 /* For the agent's thread. Waits for mail, until a time on the monotonic clock. */
 rs_mail rs_mailbox_wait(uint64_t until_ns);
 void rs_mailbox_answer(bool accepted);
-void rs_mailbox_out_of_memory_done(void);
+/* The error is taken only while it is expected. Expecting it no more releases the threads that brought it. */
+void rs_mailbox_expect_out_of_memory(bool expected);
 void rs_mailbox_close(void);
 
 /* For the JVM's threads. One request at a time; it is unanswered if the mailbox is closed, or closes. */

@@ -65,7 +65,13 @@ static bool connect_to(JavaVM *vm) {
         .VMInit = on_vm_init, .VMDeath = on_vm_death, .ResourceExhausted = on_exhausted};
     rs_stages_callbacks(&callbacks);
     jvmtiEnv *jvmti = NULL;
-    if ((*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2) != JNI_OK ||
+    jint offer = (*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2);
+    /* HotSpot takes attaches before it has booted the module system, and answers so until it is ready. */
+    if (offer == JNI_EDETACHED) {
+        rs_reply("not started: the JVM is still starting, or is exiting; try again");
+        return false;
+    }
+    if (offer != JNI_OK ||
         (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks) != JVMTI_ERROR_NONE ||
         (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_VM_INIT, NULL) !=
             JVMTI_ERROR_NONE ||

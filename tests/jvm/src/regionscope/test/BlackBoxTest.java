@@ -65,6 +65,19 @@ class BlackBoxTest {
     }
 
     @Test
+    void namingAFileAgainCatchesTheNextError() {
+        try (Target target = Residents.publishing(Residents.on(Vm.DEFAULT).flags("-Xmx32m").agent("scan=off"))) {
+            for (String file : List.of("first", "second")) {
+                target.viewer("attach", "file=" + file).ok();
+                target.send("leak");
+                target.expect("survived");
+            }
+            target.finish().ok();
+            assertEquals(2, at(Viewer.json("status", target.folder().resolve("second")), "scan.number").getAsInt());
+        }
+    }
+
+    @Test
     void withoutAFileTheErrorIsLeftAlone() {
         try (Target target = Residents.publishing(Residents.on(Vm.DEFAULT).flags("-Xmx32m").agent("file=kept"))) {
             target.viewer("attach", "file=none").ok();

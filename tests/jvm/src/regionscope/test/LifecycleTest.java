@@ -92,6 +92,29 @@ class LifecycleTest {
     }
 
     @Test
+    void anAttachToAJvmThatIsStillStartingSaysSoAndWorksLater() {
+        try (Target target = Residents.on(Vm.DEFAULT).flags("-Djava.system.class.loader=HeldLoader").start()) {
+            target.expect("starting");
+            Residents.assertOneLine(target.viewer("attach").err(), "the JVM is still starting");
+            target.send("");
+            target.expect("ready");
+            target.viewer("attach").ok();
+            Residents.assertScans(target.pid());
+        }
+    }
+
+    @Test
+    void aSmallStackLimitIsEnough() {
+        Launch launch = Residents.on(Vm.DEFAULT).agent("topology=" + Build.SOURCE.resolve("tests/topologies/two-nodes"))
+                .wrapper("sh", "-c", "ulimit -s 96; exec \"$@\"", "sh");
+        try (Target target = Residents.publishing(launch)) {
+            Residents.assertScans(target.pid());
+            assertTrue(Residents.at(target.json("status"), "features.mirror.available").getAsBoolean());
+            assertEquals(new Result(0, Residents.READY, ""), target.finish());
+        }
+    }
+
+    @Test
     void theApplicationDoesNotCountTheAgentsThread() {
         try (Target target = Residents.publishing(Residents.on(Vm.DEFAULT).agent())) {
             assertEquals("1", target.ask("count"));
