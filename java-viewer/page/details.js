@@ -48,15 +48,18 @@ function threads(frame, region) {
  * @param {number} region
  * @param {boolean} outgoing
  */
-function links({ references, kinds = [], live }, region, outgoing) {
+function links({ references, kinds = [], used = [], live }, region, outgoing) {
     const title = outgoing ? 'Points to' : 'Pointed to from';
     const near = outgoing ? 'from' : 'to';
     const far = outgoing ? 'to' : 'from';
     const degree = (outgoing ? references?.targets : references?.sources)?.[region];
     const key = swatch(colour(outgoing ? 'outgoing' : 'incoming'), '.stroke');
     const heading = h('h3.heading', key, degree ? `${title} ${counted(degree, 'region')}` : title);
-    // Only a scan whose result still holds for this region can vouch that there is no reference.
-    if (!references || (!degree && live?.[region] == null)) return quarter(heading, null);
+    // Only a scan can vouch that there is no reference, and only between regions that have not moved since.
+  if (!references || (!degree && live?.[region] == null)) return quarter(heading, null);
+  if (!degree && used.some((amount, other) => amount && live?.[other] == null)) {
+    return quarter(heading, [h('div.note', 'none among the regions that have not moved')]);
+  }
     const strongest = edgesOf(references).filter((edge) => edge[near] === region).slice(0, LINES);
     return quarter(heading, strongest.map((edge) =>
         pair(h('span', `${edge[far]} `, h('span.note', kinds[edge[far]])), counted(edge.count, 'ref'))));

@@ -49,5 +49,6 @@ export function openFeed() {
  */
 export function unpack(packed) {
     const zipped = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
-    return new Response(new Blob([zipped]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
+    // Not through a Blob, which costs a round trip to the browser's main process.
+  return new Response(new Response(zipped).body?.pipeThrough(new DecompressionStream('gzip'))).json();
 }

@@ -28,7 +28,8 @@ export const bytes = orUnknown((value) => {
 });
 
 export const duration = orUnknown((ms) => {
-    if (ms < 1000) return `${rounded(ms)} ms`;
+    if (ms > 0 && ms < 1) return `${rounded(ms * 1000)} µs`;
+  if (ms < 1000) return `${rounded(ms)} ms`;
     if (ms < 120_000) return `${rounded(ms / 1000)} s`;
     return ms < 7_200_000 ? `${rounded(ms / 60_000)} min` : `${rounded(ms / 3_600_000)} h`;
 });

@@ -27,7 +27,7 @@ const controls = new Controls(() => player.follow());
 function render() {
     renderAsked = false;
     const { frame, source } = player;
-    renderState(frame, source);
+    renderState(frame, source, player.mode === 'follow');
     if (!frame) return;
     stage.render(frame, panels.lit(frame));
     timeline.render(player.points, frame);

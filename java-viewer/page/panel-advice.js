@@ -1,6 +1,6 @@
 // The agent's findings. Choosing one shows its evidence and lights up its regions.
 import { h } from './dom.js';
-import { UNKNOWN, bytes, counted, duration, printable, words } from './format.js';
+import { UNKNOWN, bytes, className, counted, duration, percent, printable, words } from './format.js';
 import { choiceButton, choosable, empty, facts } from './widgets.js';
 
 /**
@@ -18,12 +18,15 @@ const keysOf = (findings) =>
 function evidenceText(key, value) {
     if (value === null) return UNKNOWN;
     if (Array.isArray(value)) {
-        return value.map((item) => evidenceText(key, item)).join(typeof value[0] === 'object' ? '\n' : ', ') || 'none';
+        const items = value.map((item) => evidenceText(key, item)).join(typeof value[0] === 'object' ? '\n' : ', ');
+    // Without brackets, the list of node 0 alone would read as a count.
+    return typeof value[0] === 'number' ? `[${items}]` : items || 'none';
     }
     if (typeof value === 'object') {
         return Object.entries(value).map(([inner, item]) => `${label(inner)} ${evidenceText(inner, item)}`).join(', ');
     }
-    if (typeof value !== 'number') return printable(String(value));
+    if (typeof value !== 'number') return printable(key.endsWith('class') ? className(String(value)) : String(value));
+  if (key.includes('share')) return percent(value);
     if (key.endsWith('bytes')) return bytes(value);
     return key.endsWith('_ms') ? duration(value) : String(Number(value.toFixed(3)));
 }

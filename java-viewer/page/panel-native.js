@@ -12,7 +12,8 @@ const pinKey = ({ thread, method }) => `pin ${thread} ${method}`;
  * @param {string | null} chosen
  */
 function pins(frame, chosen) {
-    if (!frame.pins?.length) return note(whyOff(frame, 'pins') ?? 'No thread has entered a JNI critical section.');
+    if (!frame.pins) return note(whyOff(frame, 'pins') ?? 'Not followed. The agent option pins= turns that on.');
+  if (!frame.pins.length) return note(whyOff(frame, 'pins') ?? 'No JNI critical section has been seen.');
     return table(['Method and thread', 'Times', 'Held', 'Longest'], frame.pins.map((pin) => {
         const method = pin.method || 'unknown method';
         const subject = h('span', name(unqualified(method), method), h('span.note', name(pin.thread + (pin.holding ? ' · holding now' : ''))));

@@ -11,7 +11,8 @@ function selectionNote({ selection, threads = [] }) {
     if (!selection) return null;
     const selected = threads.filter((thread) => thread.selected).length;
     if (selected) return note(`${count(selected)} of ${counted(threads.length, 'thread')} selected, by “${selection.pattern}”.`);
-    const near = selection.near_names?.length ? ` Near names: ${selection.near_names.join(', ')}.` : '';
+    if (selection.pattern === 'none') return note('No thread is selected: that is left to the Java API.');
+  const near = selection.near_names?.length ? ` Near names: ${selection.near_names.join(', ')}.` : '';
     return note(`No thread matches “${selection.pattern}”.${near}`);
 }
 

@@ -178,5 +178,5 @@ function linesCaption(frame) {
     const pairs = frame.references.targets.reduce((sum, targets) => sum + targets, 0);
     const drawn = Math.min(MOST_LINES, edgesOf(frame.references).length);
     const which = drawn < pairs ? `The ${count(drawn)} strongest of ${count(pairs)} links` : counted(pairs, 'link');
-    return `${which} between regions (${referencesQuality(frame)}).`;
+    return `${which} between regions that have not moved since (${referencesQuality(frame)}).`;
 }

@@ -8,7 +8,7 @@ import { figure } from './widgets.js';
 const STATES = {
     live: ['Live', ''],
     recording: ['Recording', ''],
-    silent: ['No updates', 'These figures are old. The JVM is paused, suspended or was killed, or its interval= is long.'],
+    silent: ['No updates', 'These figures are old. The JVM is suspended or starved of CPU, or was killed.'],
     exited: ['JVM exited', 'The JVM has exited. Its history is kept: step or scrub through it below.'],
     stopped: ['Agent stopped', 'The agent was stopped. Its history is kept: step or scrub through it below.'],
     failed: ['Cannot read', 'The counters can no longer be read. The history is kept.'],
@@ -29,7 +29,7 @@ function tiles(frame) {
     const joined = heap && heap.joined > 1 ? `, each joins ${heap.joined}` : '';
     const phase = frame.status.map(words).join(', ');
     const committed = heap?.committed_bytes == null ? '' : `, of ${bytes(heap.committed_bytes)} committed`;
-    const samples = whyNoSamples(frame) ?? `${percent(sampling?.yield)} in the heap, last ${duration(sampling?.window_ms)}`;
+    const samples = whyNoSamples(frame) ?? `${percent(sampling?.yield)} with an address, last ${duration(sampling?.window_ms)}`;
     return [
         tile('Used', bytes(heap?.used_bytes), `${heap?.used_quality ?? 'unavailable'}${committed}`),
         tile('Live', bytes(heap?.live_bytes), scan ? `${scan.quality}, ${age(frame, scan.timestamp_ms)}` : 'needs a scan'),
@@ -43,11 +43,12 @@ function tiles(frame) {
 /**
  * @param {Frame | null} frame
  * @param {SourceState} source
+ * @param {boolean} following whether the page keeps to the newest frame
  */
-export function renderState(frame, { state, message }) {
+export function renderState(frame, { state, message }, following) {
     const [label, banner] = STATES[state];
     const outOfMemory = frame?.jvm?.out_of_memory && `The JVM had run out of heap by ${clock(frame.time)}.`;
-    patch(byId('state'), h(`span.pill.${state}`, label));
+    patch(byId('state'), state === 'live' && !following ? h('span.pill', 'Looking back') : h(`span.pill.${state}`, label));
     patch(byId('banner'), printable([outOfMemory, banner, message].filter(Boolean).join(' ')));
 }
 

@@ -8,7 +8,7 @@ import { figure, swatch } from './widgets.js';
 /** In the order of a point's columns, after its time. Dashes tell the lines apart without their colours. */
 const SERIES = [
     { label: 'used', hue: 'blue', dash: [] },
-    { label: 'live', hue: 'text', dash: [6, 3] },
+    { label: 'live at last scan', hue: 'text', dash: [6, 3] },
     { label: 'recently allocated', hue: 'green', dash: [] },
     { label: 'collection set', hue: 'red', dash: [2, 2] },
 ];

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: ./dev bench viewer [status] [recording] [draw] [memory] [minutes=N]. docs/benchmarks/viewer.md explains them.
+# Usage: ./dev bench viewer [status] [recording] [draw] [memory] [minutes=N]. docs/benchmarks.md explains them.
 set -euo pipefail
 
 rows=() minutes=()

@@ -110,7 +110,7 @@ test('choosing a finding lights up its regions', async () => {
     await choose(page, 'Advice');
     await page.getByRole('button', { name: 'Humongous waste' }).press('Enter');
     await shows(page, '#caption', `${regions.length} regions lit`);
-    await shows(page, '.finding.chosen', 'Evidence');
+    await shows(page, '.finding.chosen dd', 'byte[]');
     assert.match((await coloursOf(regions[0])).at(-1), /ff$/);
     assert.match((await coloursOf(fullest(now, 'old'))).at(-1), /[0-3].$/);
     await press(page, 'Escape');
@@ -149,6 +149,7 @@ test('the filter box selects threads, and sets no other option', async () => {
 test('pause, step, scrub and play move through time', async () => {
     await page.getByRole('button', { name: 'Pause', exact: true }).click();
     await shows(page, '#play', 'Play');
+  await shows(page, '#state', 'Looking back');
     await page.waitForResponse((response) => response.url().includes('at='));
     await page.waitForResponse((response) => response.url().includes('at='));
     const paused = await user.shownTime(page);

@@ -51,7 +51,7 @@ final class ExportCommand implements Runnable {
             if (latest.regions().isEmpty()) {
                 throw new Failure("the target has no regions to export; 'regionscope status' says why");
             }
-            if (file == null) {
+            if (file == null || "-".equals(file.toString())) {
                 write(source, latest, format, spec.commandLine().getOut());
                 return;
             }

@@ -19,6 +19,7 @@ public final class OutputFile {
 
     /** Not buffered. */
     public static OutputStream create(Path path, boolean force) {
+        requireCreatable(path, force);
         var creation = force ? StandardOpenOption.CREATE : StandardOpenOption.CREATE_NEW;
         try {
             return Channels.newOutputStream(Files.newByteChannel(path,
@@ -32,9 +33,19 @@ public final class OutputFile {
     }
 
     /** For a command that works for a while before it creates its file. */
-    public static void requireAbsent(Path path) {
+    public static void requireCreatable(Path path, boolean force) {
+        if (Files.isDirectory(path)) {
+            throw new Failure("'" + path + "' is a folder; give the name of a file");
+        }
+        Path folder = path.toAbsolutePath().getParent();
         if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
-            throw exists(path);
+            if (!force) {
+                throw exists(path);
+            }
+        } else if (!Files.isDirectory(folder)) {
+            throw new Failure("cannot create " + path + ": there is no folder " + folder);
+        } else if (!Files.isWritable(folder)) {
+            throw new Failure("cannot create " + path + ": the folder " + folder + " is not writable");
         }
     }
 

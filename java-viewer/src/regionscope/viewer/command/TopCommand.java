@@ -12,11 +12,12 @@ import regionscope.viewer.frame.Frame;
 import regionscope.viewer.source.Playback;
 import regionscope.viewer.source.Source;
 import regionscope.viewer.text.FullScreen;
+import regionscope.viewer.text.Keys;
 import regionscope.viewer.text.Terminal;
 import regionscope.viewer.view.TopView;
 
 @Command(name = "top", description = "The same as status, live. A recording plays at its own pace.",
-        footer = "%nKeys: 1 to 4 choose the view, m the map, p or space pauses, q quits.")
+        footer = "%nKeys: 1 to 4 choose the view, m the map, the arrows scroll, p or space pauses, q quits.")
 final class TopCommand implements Runnable {
     /** A resize is followed within this time, whatever the interval. */
     private static final Duration LONGEST_WAIT = Duration.ofMillis(500);
@@ -51,7 +52,7 @@ final class TopCommand implements Runnable {
             Terminal.Size size = screen.size();
             screen.draw(view.page(frame, size), view.footer(), size);
             int key = screen.awaitKey(interval.compareTo(LONGEST_WAIT) < 0 ? interval : LONGEST_WAIT);
-            if (key == FullScreen.INTERRUPT || Character.toLowerCase(key) == 'q') {
+            if (key == Keys.INTERRUPT || Character.toLowerCase(key) == 'q') {
                 return;
             }
             view.press(key);

@@ -11,10 +11,6 @@ import regionscope.viewer.Failure;
 
 /** The terminal's second screen, with keys read one by one. It is given back at close, and on a signal. */
 public final class FullScreen implements AutoCloseable {
-    public static final int NO_KEY = -1;
-    /** What a terminal that was closed is taken to have typed. */
-    public static final int INTERRUPT = 3;
-
     /** The second screen, no cursor, and no wrapping at the edge. */
     private static final String ENTER = "\u001b[?1049h\u001b[?25l\u001b[?7l";
     private static final String LEAVE = "\u001b[?7h\u001b[?25h\u001b[?1049l";
@@ -70,10 +66,10 @@ public final class FullScreen implements AutoCloseable {
     public int awaitKey(Duration longest) {
         try {
             Integer key = keys.poll(longest.toMillis(), TimeUnit.MILLISECONDS);
-            return key == null ? NO_KEY : key;
+            return key == null ? Keys.NONE : key;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            return INTERRUPT;
+            return Keys.INTERRUPT;
         }
     }
 
@@ -89,12 +85,12 @@ public final class FullScreen implements AutoCloseable {
 
     private void readKeys() {
         try (var keyboard = terminal.keyboard()) {
-            for (int key = keyboard.read(); key >= 0; key = keyboard.read()) {
+            for (int key = Keys.read(keyboard); key != Keys.INTERRUPT; key = Keys.read(keyboard)) {
                 keys.add(key);
             }
-            keys.add(INTERRUPT);
+            keys.add(Keys.INTERRUPT);
         } catch (IOException hungUp) {
-            keys.add(INTERRUPT);
+            keys.add(Keys.INTERRUPT);
         }
     }
 }

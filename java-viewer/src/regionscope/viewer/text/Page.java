@@ -80,6 +80,11 @@ public final class Page {
         lines.addAll(other.lines);
     }
 
+    /** Drops lines from below the first, which is the title. */
+    public void scroll(int count) {
+        lines.subList(1, 1 + count).clear();
+    }
+
     public List<String> render(int columns, boolean colour) {
         var rendered = new ArrayList<String>();
         for (Line line : lines) {

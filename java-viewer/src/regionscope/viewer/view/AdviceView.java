@@ -126,6 +126,8 @@ public final class AdviceView {
         for (Map.Entry<String, Node> member : value.members().entrySet()) {
             parts.add(fact(member.getKey(), member.getValue()));
         }
-        return parts.toString();
+        // Without brackets, the list of node 0 alone would read as a count.
+        boolean numbers = !value.items().isEmpty() && value.items().get(0).real() != null;
+        return numbers ? "[" + parts + "]" : parts.toString();
     }
 }

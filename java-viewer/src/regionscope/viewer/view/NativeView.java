@@ -42,7 +42,8 @@ final class NativeView {
         for (Node call : calls) {
             grid.row(Units.duration(call.get("total_ms").real()), Units.count(call.get("calls").whole()),
                     Words.name(call.get("method")),
-                    Words.busiest(call.get("regions"), frame.regions().size(), REGIONS_SHOWN));
+                    Words.busiest(call.get("regions"), Words.sum(call.get("regions")), frame.regions().size(),
+                            REGIONS_SHOWN));
         }
         grid.addTo(page, 2);
     }

@@ -55,8 +55,9 @@ final class ReferencesView implements References.Visitor {
         } else if (total == 0) {
             text = "unknown: the regions have moved since (" + Words.qualityAndAge(frame, matrix) + ")";
         } else {
-            text = Units.count(total) + ", " + Units.percent(across, total) + " across " + Units.count(pairs, "pair")
-                    + " (" + Words.qualityAndAge(frame, matrix) + ")";
+            // Not all that there are: those of a region that has moved since are dropped.
+            text = Units.count(total) + " known, " + Units.percent(across, total) + " across "
+                    + Units.count(pairs, "region pair") + " (" + Words.qualityAndAge(frame, matrix) + ")";
             if (matrix.get("reached_bytes").present()) {
                 text += Words.DOT + "the survey reached " + Units.bytes(matrix.get("reached_bytes").whole()) + " of "
                         + Units.bytes(matrix.get("used_bytes").whole()) + " used";
@@ -71,10 +72,10 @@ final class ReferencesView implements References.Visitor {
         }
         page.heading("Strongest references", "between two regions");
         Node classes = frame.table("region_classes");
-        var grid = new Grid(">references", "from", "mostly", "to", "mostly");
+        var grid = new Grid(">references", "from", "its largest class", "to", "its largest class");
         for (Cell cell : strongest) {
-            grid.row(Units.count(cell.count), region(cell.from), mostly(classes, cell.from), region(cell.to),
-                    mostly(classes, cell.to));
+            grid.row(Units.count(cell.count), region(cell.from), largestClass(classes, cell.from), region(cell.to),
+                    largestClass(classes, cell.to));
         }
         grid.addTo(page, 2);
     }
@@ -83,7 +84,7 @@ final class ReferencesView implements References.Visitor {
         return "#" + index + " " + frame.regions().get(index).kind().label();
     }
 
-    private static String mostly(Node classes, int region) {
+    private static String largestClass(Node classes, int region) {
         List<Node> largest = classes.get(Integer.toString(region)).items();
         return largest.isEmpty() ? "" : Words.className(largest.get(0).get("name"));
     }

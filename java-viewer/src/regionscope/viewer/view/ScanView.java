@@ -26,7 +26,7 @@ public final class ScanView {
         if (scan.present()) {
             page.labelled("Scan " + Words.name(scan.get("number")), "paused for "
                     + Units.duration(scan.get("pause_ms").real()) + Words.DOT + "took "
-                    + Units.duration(scan.get("duration_ms").real()) + Words.DOT + "used "
+                    + Units.duration(scan.get("duration_ms").real()) + Words.DOT + "needed "
                     + Units.bytes(scan.get("memory_bytes").whole()));
             page.add(new HeapMap(frame, Shading.LIVE, page.width()).draw(MAP_LINES));
         }

@@ -34,6 +34,10 @@ public final class Summary {
         if (!jvm.get("main").text("").isEmpty()) {
             line.add(DOT + jvm.get("main").text());
         }
+        // Phases come and go. At the end of a line that never wraps, they move nothing else on top's screen.
+        if (!frame.statusNames().isEmpty()) {
+            line.add(DOT).add(Style.YELLOW, "GC: " + String.join(", ", frame.statusNames()));
+        }
         if (jvm.get("out_of_memory").isTrue()) {
             page.line().padTo(Page.MARGIN).add(Style.ALARM, "The heap has run out: an OutOfMemoryError was thrown.");
         }
@@ -43,9 +47,10 @@ public final class Summary {
     static void heap(Page page, Frame frame) {
         Node heap = frame.table("heap");
         Long used = heap.get("used_bytes").whole();
+        Long committed = heap.get("committed_bytes").whole();
         page.labelled("Heap", (used == null ? "use unknown"
                 : Units.bytes(used) + " used (" + Words.name(heap.get("used_quality")) + ")")
-                + DOT + Units.bytes(heap.get("committed_bytes").whole()) + " committed"
+                + (committed == null ? "" : DOT + Units.bytes(committed) + " committed")
                 + DOT + Units.bytes(frame.table("jvm").get("max_heap_bytes").whole()) + " at most");
         if (frame.regions().isEmpty()) {
             return;
@@ -61,7 +66,6 @@ public final class Summary {
             facts.add(Units.count(heap.get("pauses").whole(), "GC pause") + ", "
                     + Units.duration(heap.get("pause_ms").real()));
         }
-        facts.addAll(frame.statusNames());
         page.labelled("Regions", String.join(DOT, facts));
     }
 
@@ -76,11 +80,10 @@ public final class Summary {
         } else if (Words.unavailable(frame, "scan") != null) {
             text = "unavailable";
         } else {
-            text = "unknown: " + (reason == null ? "no scan yet" : reason);
             Double pause = frame.table("scan_plan").get("predicted_pause_ms").real();
-            if (pause != null && frame.running()) {
-                text += DOT + "'regionscope scan' would pause for about " + Units.duration(pause);
-            }
+            text = (pause == null || !frame.running() ? "unknown: no scan yet"
+                    : "unknown until 'regionscope scan', a pause of about " + Units.duration(pause))
+                    + (reason == null ? "" : DOT + "last try: " + reason);
         }
         page.labelled(Style.BOLD, "Live", text, mostLines);
     }

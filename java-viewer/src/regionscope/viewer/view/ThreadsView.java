@@ -63,9 +63,10 @@ final class ThreadsView {
         }
         var grid = new Grid("thread", ">samples", ">share", "its busiest regions");
         for (Node thread : Words.first(sampled, lines - 1)) {
-            grid.row(Words.name(thread.get("name")), Units.count(thread.get("samples").whole()),
-                    Units.percent(thread.get("samples").orZero(), samples),
-                    Words.busiest(thread.get("regions"), frame.regions().size(), REGIONS_SHOWN));
+            // Of all its samples: the regions hold only those since they last moved, so their sum is too small.
+            long own = thread.get("samples").orZero();
+            grid.row(Words.name(thread.get("name")), Units.count(own), Units.percent(own, samples),
+                    Words.busiest(thread.get("regions"), own, frame.regions().size(), REGIONS_SHOWN));
         }
         grid.addTo(page, Page.MARGIN);
     }

@@ -3,6 +3,7 @@ package regionscope.viewer.view;
 import java.util.List;
 import java.util.Locale;
 import regionscope.viewer.frame.Frame;
+import regionscope.viewer.text.Keys;
 import regionscope.viewer.text.Line;
 import regionscope.viewer.text.Page;
 import regionscope.viewer.text.Style;
@@ -11,15 +12,16 @@ import regionscope.viewer.text.Terminal;
 /** The screens of top, and the keys that choose among them. */
 public final class TopView {
     private static final List<String> TABS = List.of("status", "hot", "advice", "scan");
-    /** The hot view has three lists of three lines a row, below and between about this many other lines. */
-    private static final int HOT_OVERHEAD = 13;
-    private static final int HOT_LINES_A_ROW = 9;
-    private static final int SCAN_ROWS = 10;
+    private static final int LIST_ROWS = 10;
 
     private final boolean live;
     private int tab;
     private Shading shading = Shading.KIND;
     private boolean paused;
+    /** The lines of the last page that were above the screen, on it, and below it. */
+    private int above;
+    private int shown;
+    private int below;
 
     public TopView(boolean live) {
         this.live = live;
@@ -32,11 +34,21 @@ public final class TopView {
     public void press(int key) {
         if (key >= '1' && key < '1' + TABS.size()) {
             tab = key - '1';
+            above = 0;
         } else if (Character.toLowerCase(key) == 'm') {
             shading = tab == 0 ? shading.next() : shading;
             tab = 0;
+            above = 0;
         } else if (Character.toLowerCase(key) == 'p' || key == ' ') {
             paused = !paused;
+        } else {
+            above += switch (key) {
+                case Keys.DOWN, 'j' -> 1;
+                case Keys.UP, 'k' -> -1;
+                case Keys.PAGE_DOWN -> shown;
+                case Keys.PAGE_UP -> -shown;
+                default -> 0;
+            };
         }
     }
 
@@ -44,12 +56,16 @@ public final class TopView {
         Page page = Summary.title(frame, live, size.columns());
         int rows = size.rows() - 1;
         switch (TABS.get(tab)) {
-            case "hot" -> new HotView(page, frame, HotView.By.THREAD,
-                    Math.max(1, (rows - HOT_OVERHEAD) / HOT_LINES_A_ROW)).draw();
+            case "hot" -> new HotView(page, frame, HotView.By.THREAD, LIST_ROWS).draw();
             case "advice" -> AdviceView.draw(page, frame);
-            case "scan" -> ScanView.draw(page, frame, SCAN_ROWS);
+            case "scan" -> ScanView.draw(page, frame, LIST_ROWS);
             default -> StatusView.draw(page, frame, shading, rows);
         }
+        shown = Math.max(0, rows - 1);
+        int hidden = Math.max(0, page.height() - 1 - shown);
+        above = Math.max(0, Math.min(above, hidden));
+        below = hidden - above;
+        page.scroll(above);
         return page;
     }
 
@@ -60,6 +76,6 @@ public final class TopView {
         }
         return line.add(Style.DIM, "   m map: " + shading.name().toLowerCase(Locale.ROOT) + "  ")
                 .add(paused ? Style.INVERSE : Style.DIM, paused ? " p paused " : " p pause ")
-                .add(Style.DIM, "  q quit");
+                .add(Style.DIM, "  q quit  ").add(Style.BOLD, (above > 0 ? "↑" : "") + (below > 0 ? "↓" : ""));
     }
 }

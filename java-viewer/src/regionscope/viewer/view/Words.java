@@ -90,13 +90,17 @@ final class Words {
         return values;
     }
 
-    /** "12 40%, 13 22%": the regions with most of the counts. */
-    static String busiest(Node counts, int regions, int most) {
-        long[] values = perRegion(counts, regions);
-        long total = 0;
-        for (long value : values) {
-            total += value;
+    static long sum(Node counts) {
+        long sum = 0;
+        for (Node count : counts.members().values()) {
+            sum += count.orZero();
         }
+        return sum;
+    }
+
+    /** "#12 40%, #13 22%": the regions with most of the counts, as shares of `total`. */
+    static String busiest(Node counts, long total, int regions, int most) {
+        long[] values = perRegion(counts, regions);
         var text = new StringJoiner(", ");
         for (int place = 0; place < most && regions > 0; place++) {
             int top = 0;
@@ -111,7 +115,7 @@ final class Words {
         return text.toString();
     }
 
-    /** "3-7, 12". */
+    /** "#3-7, #12". */
     static String ranges(Node list) {
         Collection<Long> numbers = new TreeSet<>();
         for (Node item : list.items()) {
@@ -120,7 +124,7 @@ final class Words {
         var text = new StringBuilder();
         for (long number : numbers) {
             if (!numbers.contains(number - 1)) {
-                text.append(text.isEmpty() ? "" : ", ").append(number);
+                text.append(text.isEmpty() ? "#" : ", #").append(number);
             } else if (!numbers.contains(number + 1)) {
                 text.append('-').append(number);
             }

@@ -89,7 +89,11 @@ final class Metrics {
             return;
         }
         add("region_size_bytes", "Size of a region.", frame.regionBytes());
+        boolean committedKnown = frame.table("heap").get("committed_bytes").present();
         for (Kind kind : Kind.values()) {
+            if (kind == Kind.UNCOMMITTED && !committedKnown) {
+                continue;
+            }
             List<Region> regions = frame.regions().stream().filter(region -> region.kind() == kind).toList();
             add("regions", "Regions by kind.", regions.size(), "kind", kind.label());
             add("regions_used_bytes", "Used heap by kind of region.",

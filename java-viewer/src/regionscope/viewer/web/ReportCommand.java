@@ -4,7 +4,6 @@ import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import picocli.CommandLine.Command;
@@ -35,10 +34,8 @@ public final class ReportCommand implements Runnable {
     @Override
     public void run() {
         target.requireOtherThan(output);
-        // The file is made last, so that a failure leaves an old one whole. This refusal should not wait for that.
-        if (!force && Files.exists(output)) {
-            throw new Failure(output + " exists; give another name, or --force to overwrite it");
-        }
+        // The file is made last, so that a failure leaves an old one whole. A refusal should not wait for that.
+        OutputFile.requireCreatable(output, force);
         String html = new Page().withArchive(archive());
         try (OutputStream out = OutputFile.create(output, force)) {
             out.write(html.getBytes(StandardCharsets.UTF_8));
@@ -51,6 +48,10 @@ public final class ReportCommand implements Runnable {
     private JsonObject archive() {
         History history = History.forReport();
         try (Source source = target.open()) {
+            if (!source.live() && !duration.isZero()) {
+                throw Failure.usage("a report takes a recording whole; shorten that first, with"
+                        + " 'regionscope record --duration'");
+            }
             new Watcher(source, history).read(duration);
         }
         var state = new JsonObject();

@@ -44,6 +44,12 @@ class TopTest {
 
             tmux("send-keys", "2");
             screenWith("weighs time");
+            // F2 is sent as ESC O Q, which must not quit.
+            tmux("send-keys", "F2");
+            Await.until("the end of the hot view", () -> {
+                tmux("send-keys", "NPage");
+                return tmux("capture-pane", "-p");
+            }, screen -> screen.startsWith("JVM") && screen.contains("Native calls") && screen.contains("↑"));
             tmux("send-keys", "m", "m");
             screenWith("live share");
             for (int[] size : new int[][] {{132, 40}, {50, 12}, {80, 24}}) {

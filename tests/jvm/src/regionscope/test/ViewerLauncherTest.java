@@ -9,9 +9,11 @@ import static regionscope.test.ViewerChecks.subject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import regionscope.viewer.command.Commands;
 
 /** bin/regionscope and the command line. */
 class ViewerLauncherTest {
@@ -32,6 +34,27 @@ class ViewerLauncherTest {
         refused(Viewer.run("export", file, "--format", "xml"), 2, "csv or shenandoah-log");
         refused(Viewer.run("record", file), 2, "--output");
         refused(Viewer.launch("top", file), 1, "needs a terminal");
+    }
+
+    @Test
+    void timesAreTakenAsPeopleTypeThem() {
+        for (String time : List.of("90s", "1.5m", "1m30s", "1 min 30 secs", " 90 Seconds ", "90000MS", ".025hr")) {
+            assertEquals(Duration.ofSeconds(90), Commands.parser("top").parseArgs("top", "1", "--interval", time)
+                    .subcommand().matchedOptionValue("--interval", null), time);
+        }
+        for (String time : List.of("", "1,5s", "1m30", "-1s", "5 weeks", "s", "1e3s")) {
+            refused(Viewer.run("top", file, "--interval=" + time), 2, "is not a time");
+        }
+    }
+
+    @Test
+    void anOutputThatCannotBeMadeIsRefusedBeforeTheWait() {
+        for (String command : List.of("record", "report")) {
+            refused(Viewer.run(command, file, "-d", "1h", "-o", file.resolveSibling("none/out")), 1, "no folder");
+            refused(Viewer.run(command, file, "-d", "1h", "-o", file.getParent()), 1, "is a folder");
+        }
+        refused(Viewer.run("report", RecordingTest.SAMPLE, "-d", "1s", "-o", file.resolveSibling("out")), 2, "whole");
+        shows(Viewer.run("export", file, "--format", "csv", "-o", "-").ok(), "timestamp_ms,");
     }
 
     @Test
@@ -70,7 +93,8 @@ class ViewerLauncherTest {
         Path bin = Files.createDirectory(Scratch.folder().resolve("bin"));
         Files.writeString(bin.resolve("java"), "#!/bin/sh\n[ \"$1\" = -version ] || echo through the script >&2\n"
                 + "exec " + Jdk.tool(25, "java") + " \"$@\"\n").toFile().setExecutable(true);
-        Result result = Command.run("env", "-u", "JAVA_HOME", "PATH=" + bin + ":/usr/bin:/bin", Build.LAUNCHER, "status", file);
+        Result result = Command.run("env", "-u", "JAVA_HOME", "PATH=" + bin + ":/usr/bin:/bin", Build.LAUNCHER,
+                "status", file);
         shows(result.ok(), "JVM 4711");
         assertEquals("through the script\n", result.err());
     }

@@ -30,8 +30,9 @@ class ViewerTextTest {
     void statusHasEveryPart() {
         shows(Viewer.run("status", file).ok(), "JVM 4711", "JDK 21.0.5 · G1", "shop.Main", "100 MiB used (exact)",
                 "8 of 1 MiB", "#0 EOHo*!._", "E eden 1", "O old 3", "! pinned 1", "50 MiB in 1,234,567 objects (exact,",
-                "References 10,000, 40% across 2 pairs (exact,", "3 of 4 selected", "worker-1 600 60% #1 75%, #2 25%",
-                "false-sharing: Two threads write", "Unavailable pages: move_pages is not permitted");
+                "References 10,000 known, 40% across 2 region pairs (exact,", "3 of 4 selected",
+                "worker-1 600 60% #1 50%, #2 17%", "false-sharing: Two threads write",
+                "Unavailable pages: move_pages is not permitted");
     }
 
     @Test
@@ -74,7 +75,7 @@ class ViewerTextTest {
     @Test
     void hotNamesThreadsOrPools() {
         shows(Viewer.run("hot", file).ok(), "weighs time, not access counts", "40% 200 75% shop.Counter.hits",
-                "by worker-1 75%", "in shop.Counter.add 100%", "#1 old", "! 1.5 s 40 ms 77 zipper", "1-3, 7",
+                "by worker-1 75%", "in shop.Counter.add 100%", "#1 old", "! 1.5 s 40 ms 77 zipper", "#1-3, #7",
                 "340 ms 12,000 shop.Codec.pack #2 100%");
         shows(Viewer.run("hot", file, "--by", "Pool").ok(), "by worker-* 75%");
     }
