@@ -13,6 +13,8 @@ import regionscope.viewer.frame.Region;
  */
 public final class ShenandoahLog implements Format {
     private static final int PROTOCOL = 2;
+    /** The visualizer takes a time of 0 for "not started", and would never play the log. */
+    private static final long START_MS = 1;
     private static final int LIVE_AT = 7;
     private static final int TLAB_AT = 14;
     private static final int GCLAB_AT = 21;
@@ -51,7 +53,7 @@ public final class ShenandoahLog implements Format {
         }
         firstMs = firstMs < 0 ? frame.timestampMs() : firstMs;
         // The visualizer refuses a time that goes back, as the wall clock can.
-        lastMs = Math.max(lastMs, frame.timestampMs() - firstMs);
+        lastMs = Math.max(lastMs, START_MS + frame.timestampMs() - firstMs);
         var words = new StringJoiner(" ");
         for (Region region : frame.regions()) {
             words.add(Long.toString(word(region, frame.regionBytes())));

@@ -32,7 +32,7 @@ class ViewerExportTest {
     @Test
     void shenandoahLogHasTheVisualizersLayout() {
         List<String> lines = Viewer.run("export", file, "--format", "shenandoah-log").ok().lines().toList();
-        assertEquals("0 3 5 1024 2", lines.get(0));
+        assertEquals("1000000 3 5 1024 2", lines.get(0), "it plays no log that starts at time 0");
         assertEquals(List.of("used 50 live 50 affiliation 1 state 2", "used 100 live 25 affiliation 2 state 8",
                 "used 100 live 0 affiliation 1 state 3", "used 0 live 0 affiliation 0 state 1",
                 "used 0 live 0 affiliation 0 state 0"),
