@@ -39,7 +39,7 @@ function classes(frame, region) {
 function threads(frame, region) {
     const touch = touchesOf(frame.threads ?? []).get(region);
     const lines = touch?.threads.slice(0, LINES).map(({ thread, samples }) => pair(name(thread.name), percent(samples / touch.samples)));
-    const heading = touch ? `${counted(touch.samples, 'sample')} of ${counted(touch.threads.length, 'thread')}` : 'Samples';
+    const heading = touch ? `${counted(touch.samples, 'sample')} from ${counted(touch.threads.length, 'thread')}` : 'Samples';
     return quarter(h('h3', heading), whyNoSamples(frame) ? null : (lines ?? []));
 }
 
@@ -62,7 +62,7 @@ function links({ references, kinds = [], used = [], live }, region, outgoing) {
   }
     const strongest = edgesOf(references).filter((edge) => edge[near] === region).slice(0, LINES);
     return quarter(heading, strongest.map((edge) =>
-        pair(h('span', `${edge[far]} `, h('span.note', kinds[edge[far]])), counted(edge.count, 'ref'))));
+        pair(h('span', `#${edge[far]} `, h('span.note', kinds[edge[far]])), counted(edge.count, 'ref'))));
 }
 
 /**

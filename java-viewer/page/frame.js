@@ -75,7 +75,7 @@ export const whyNoSamples = (frame) =>
  */
 export function whyNoScan(frame) {
     const reason = frame.scan_plan?.reason;
-    return whyOff(frame, 'scan') ?? (reason ? `No scan yet: ${reason}` : 'No scan yet.');
+    return whyOff(frame, 'scan') ?? (reason ? `No scan yet. Last try: ${reason}` : 'No scan yet.');
 }
 
 /** @param {RegionCounts | null | undefined} counts */

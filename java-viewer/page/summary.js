@@ -35,7 +35,7 @@ function tiles(frame) {
         tile('Live', bytes(heap?.live_bytes), scan ? `${scan.quality}, ${age(frame, scan.timestamp_ms)}` : 'needs a scan'),
         tile('Regions', count(kinds?.length || null), kinds?.length ? `of ${bytes(heap?.region_bytes)}${joined}` : 'unavailable'),
         tile('Collector pauses', count(heap?.pauses), `${duration(heap?.pause_ms)} in all${phase && ` · ${phase}`}`),
-        tile('Last scan', scan ? `${duration(scan.pause_ms)} pause` : 'none', scan ? counted(scan.objects, 'object') : whyNoScan(frame)),
+        tile('Last scan', scan ? `${duration(scan.pause_ms)} pause` : 'none', scan ? counted(scan.objects, 'object') : (frame.scan_plan?.reason ?? whyNoScan(frame))),
         tile('Samples', count(sampling?.samples), samples),
     ];
 }
