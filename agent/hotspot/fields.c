@@ -6,6 +6,7 @@
 #include "snapshot/common.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define ACC_STATIC 8
 #define DEEPEST_CLASS 256
@@ -23,6 +24,7 @@ static struct layout {
 typedef struct query {
     uint32_t offset;
     bool is_static;
+    const char *injected; /* if set, the name of a field that the JVM adds, whose offset is wanted */
 } query;
 
 static bool open_rows(void) {
@@ -75,7 +77,7 @@ static bool answers(query wanted, uint32_t offset, uint32_t access) {
     return offset == wanted.offset && ((access & ACC_STATIC) != 0) == wanted.is_static;
 }
 
-/* These two return the constant pool index of the field's name, or 0. */
+/* The searches return the constant pool index of the field's name, or an injected field's offset, or 0. */
 static uint32_t search_rows(uintptr_t klass, const uint16_t *slots, size_t slot_count, query wanted) {
     uint16_t rows = 0;
     if (!rs_read_safely(&rows, klass + (uintptr_t)at.row_count, sizeof rows) ||
@@ -101,15 +103,26 @@ static uint32_t next_number(const uint8_t **next, const uint8_t *end) {
     return number;
 }
 
+/* An injected field's name is an index into the JVM's own table of symbols. */
+static bool is_jvm_symbol(uint32_t index, const char *name) {
+    char text[RS_NAME_SIZE];
+    uintptr_t symbols = (uintptr_t)rs_vm_static("Symbol", "_vm_symbols[0]");
+    return rs_symbol_text(rs_follow(symbols, (ptrdiff_t)(index * sizeof symbols)), text, sizeof text) &&
+           strcmp(text, name) == 0;
+}
+
 static uint32_t search_stream(const uint8_t *next, const uint8_t *end, query wanted) {
     uint32_t declared = next_number(&next, end);
-    next_number(&next, end); /* the fields that the JVM adds, which come last and have no Java name */
-    for (; declared && next < end; declared--) {
+    uint32_t injected = next_number(&next, end);
+    for (uint32_t i = 0; i < declared + injected && next < end; i++) {
         uint32_t name = next_number(&next, end);
         next_number(&next, end); /* signature */
         uint32_t offset = next_number(&next, end);
-        if (answers(wanted, offset, next_number(&next, end)))
+        uint32_t access = next_number(&next, end);
+        if (i < declared && !wanted.injected && answers(wanted, offset, access))
             return name;
+        if (i >= declared && wanted.injected && is_jvm_symbol(name, wanted.injected))
+            return offset;
         for (int extra = __builtin_popcount(next_number(&next, end) & at.optional_flags); extra; extra--)
             next_number(&next, end);
     }
@@ -133,12 +146,16 @@ static uint32_t search_class(uintptr_t klass, query wanted) {
 
 bool rs_field_name(uintptr_t klass, uint32_t offset, bool is_static, char *name, size_t size) {
     for (int depth = 0; at.known && klass && depth < DEEPEST_CLASS; depth++) {
-        uint32_t index = search_class(klass, (query){offset, is_static});
+        uint32_t index = search_class(klass, (query){.offset = offset, .is_static = is_static});
         if (index)
             return rs_constant_text(rs_follow(klass, at.constants), index, name, size);
         klass = is_static ? 0 : rs_follow(klass, at.super);
     }
     return false;
+}
+
+uint32_t rs_injected_field_offset(uintptr_t klass, const char *name) {
+    return rs_fields_open() && at.stream ? search_class(klass, (query){.injected = name}) : 0;
 }
 
 uintptr_t rs_mirrored_klass(uintptr_t mirror) {

@@ -1,5 +1,6 @@
 #include "hotspot/layout.h"
 
+#include "hotspot/fields.h"
 #include "hotspot/flags.h"
 #include "hotspot/heap.h"
 #include "hotspot/objects.h"
@@ -125,6 +126,7 @@ static bool read_classes(JNIEnv *jni, rs_layout *layout) {
         klasses.chunk = find_klass(jni, chunk);
         layout->chunk_words_offset = field_offset(jni, chunk, "size", "I");
         layout->chunk_sp_offset = field_offset(jni, chunk, "sp", "I");
+        layout->chunk_flags_offset = rs_injected_field_offset(klasses.chunk, "flags");
         if (!klasses.chunk || !layout->chunk_words_offset || !layout->chunk_sp_offset)
             return false;
     }
@@ -196,4 +198,15 @@ bool rs_shape_read(uintptr_t klass, rs_shape *shape) {
                         .run_count = (uint16_t)runs,
                         .runs = klass + klasses.instance_bytes + tables * WORD};
     return shape->bytes >= rs_heap_layout.smallest && shape->bytes <= RS_MAX_INSTANCE && runs <= UINT16_MAX;
+}
+
+/* The top frame's saved frame pointer and return address lie below the stack pointer. */
+enum { CHUNK_WORDS_BELOW_SP = 2, CHUNK_HAS_MAP = 1 << 4 };
+
+rs_chunk rs_chunk_read(const rs_layout *layout, const char *object) {
+    uint64_t sp = rs_u32_at(object, layout->chunk_sp_offset);
+    return (rs_chunk){.words = rs_u32_at(object, layout->chunk_words_offset),
+                      .first_word = sp < CHUNK_WORDS_BELOW_SP ? 0 : sp - CHUNK_WORDS_BELOW_SP,
+                      .mapped =
+                          layout->chunk_flags_offset && object[layout->chunk_flags_offset] & CHUNK_HAS_MAP};
 }

@@ -24,7 +24,7 @@ typedef struct rs_layout {
     uint32_t length_offset;
     uint32_t referent_offset;
     uint32_t mirror_klass_offset, mirror_words_offset, mirror_statics_offset;
-    uint32_t chunk_words_offset, chunk_sp_offset;
+    uint32_t chunk_words_offset, chunk_sp_offset, chunk_flags_offset;
 } rs_layout;
 
 /* Valid once rs_layout_open has succeeded. */
@@ -96,3 +96,12 @@ static inline uint64_t rs_object_bytes(const rs_layout *layout, const rs_shape *
     }
     return (bytes + layout->alignment - 1) & -(uint64_t)layout->alignment;
 }
+
+/* The stack that follows a stack chunk's fields. */
+typedef struct rs_chunk {
+    uint64_t words;
+    uint64_t first_word; /* of those in use */
+    bool mapped;         /* a collector has filled in the bits that follow the stack */
+} rs_chunk;
+
+rs_chunk rs_chunk_read(const rs_layout *layout, const char *object);

@@ -94,6 +94,11 @@ void rs_mark_end(rs_mark *mark, rs_ending ending) {
     atomic_compare_exchange_strong(&mark->ending, &running, ending);
 }
 
+void rs_worker_invalid(rs_worker *worker) {
+    if (!atomic_load_explicit(&worker->mark->doubtful, memory_order_relaxed))
+        rs_mark_end(worker->mark, RS_MARK_INVALID);
+}
+
 bool rs_worker_step(rs_worker *worker, uint32_t steps) {
     rs_mark *mark = worker->mark;
     worker->steps += steps;

@@ -118,6 +118,42 @@ void rs_worker_flush(rs_worker *worker);
 void rs_worker_queue_bin(rs_worker *worker, size_t bin);
 void rs_worker_push(rs_worker *worker, uint64_t packet);
 
+/* A reference leads to no object. That ends the marking, unless what is reached now is doubtful anyway. */
+void rs_worker_invalid(rs_worker *worker);
+
+static inline void rs_sums_add(rs_sums *sums, uint32_t key, uint64_t amount) {
+    sums->keys[sums->count] = key;
+    sums->count += !sums->sums[key];
+    sums->sums[key] += amount;
+}
+
+/* What the worker counts from now on belongs to the region of this position. */
+static inline void rs_worker_enter(rs_worker *worker, uint64_t position) {
+    const rs_terrain *terrain = &worker->mark->terrain;
+    uint32_t region = terrain->regions[position >> terrain->bin_shift];
+    if (region != worker->region) {
+        rs_worker_flush(worker);
+        worker->region = region;
+    }
+}
+
+/* A range of the heap, or NULL unless all of it is in use. In a survey it lasts until another bin is read. */
+const char *rs_worker_view(rs_worker *worker, uint64_t position, uint64_t bytes);
+
+/* Within a packet: count a reference, and mark its target in due course. */
+void rs_worker_follow(rs_worker *worker, uint64_t position);
+void rs_worker_follow_slot(rs_worker *worker, const char *slot);
+
+/* Queues the slots from start to end in slices. Slices of frames wait for the doubtful pass. */
+void rs_split(rs_worker *worker, rs_packet_kind kind, uint64_t start, uint64_t end, uint64_t slot_size);
+/* Gives each region its part of an object that leaves its bin, or may have a region to itself. */
+void rs_count_large(rs_worker *worker, uint64_t position, uint64_t bytes, uint32_t id);
+
+/* Follows the references in a stack chunk if the collector has mapped them, and else queues its frames. */
+void rs_scan_chunk(rs_worker *worker, uint64_t position, const rs_shape *shape, uint64_t bytes);
+/* Follows each word of some frames that could be a reference. */
+void rs_guess_frames(rs_worker *worker, uint64_t position, uint64_t words);
+
 /* The class and size of the object at a position; NULL unless a whole one is there. */
 rs_class *rs_worker_object_at(rs_worker *worker, uint64_t position, uint64_t *bytes);
 

@@ -1,8 +1,7 @@
 /* The marker's loop. Nearly all its time is waiting for memory, so it runs as a pipeline: objects are fetched
  * while earlier ones are scanned, and the marks of their references while later ones are. */
 #include "hotspot/colours.h"
-#include "hotspot/roots.h"
-#include "scan/mark.h"
+#include "scan/marks.h"
 
 #define HOT static inline __attribute__((always_inline))
 
@@ -28,59 +27,6 @@ HOT const char *view(rs_worker *worker, bool careful, uint64_t position, uint64_
                    : (const char *)(mark->terrain.base + position);
 }
 
-static void note_invalid(rs_worker *worker) {
-    if (!atomic_load_explicit(&worker->mark->doubtful, memory_order_relaxed))
-        rs_mark_end(worker->mark, RS_MARK_INVALID);
-}
-
-HOT void add_to(rs_sums *sums, uint32_t key, uint64_t amount) {
-    sums->keys[sums->count] = key;
-    sums->count += !sums->sums[key];
-    sums->sums[key] += amount;
-}
-
-HOT void enter_region(rs_worker *worker, uint64_t position) {
-    const rs_terrain *terrain = &worker->mark->terrain;
-    uint32_t region = terrain->regions[position >> terrain->bin_shift];
-    if (region != worker->region) {
-        rs_worker_flush(worker);
-        worker->region = region;
-    }
-}
-
-/* The mark is set before the card is read, and a card is cleaned before its marks are read, all in one
- * order: so whoever skips a dirty card leaves the mark to a worker that is yet to look. Likewise for bins. */
-HOT void dirty_card(rs_worker *worker, rs_terrain *terrain, uint64_t position) {
-    uint8_t *card = &terrain->cards[position >> terrain->bit_shift >> RS_CARD_SHIFT];
-    if (!__atomic_load_n(card, __ATOMIC_SEQ_CST)) {
-        __atomic_store_n(card, 1, __ATOMIC_SEQ_CST);
-        rs_worker_queue_bin(worker, position >> terrain->bin_shift);
-    }
-}
-
-HOT void make_grey(rs_worker *worker, rs_terrain *terrain, uint64_t position) {
-    uint64_t bit = position >> terrain->bit_shift;
-    __atomic_fetch_or(&terrain->marks[bit / 64], UINT64_C(1) << bit % 64, __ATOMIC_SEQ_CST);
-    dirty_card(worker, terrain, position);
-}
-
-HOT uint64_t pair_at(const rs_terrain *terrain, uint64_t position) {
-    uint64_t bit = position >> terrain->bit_shift;
-    return __atomic_load_n(&terrain->marks[bit / 64], __ATOMIC_RELAXED) >> (bit & 62) & 3;
-}
-
-/* Whoever makes an object black scans it. */
-HOT bool make_black(rs_terrain *terrain, uint64_t position) {
-    uint64_t bit = position >> terrain->bit_shift;
-    uint64_t pair = UINT64_C(3) << (bit & 62);
-    return (__atomic_fetch_or(&terrain->marks[bit / 64], pair, __ATOMIC_RELAXED) & pair) != pair;
-}
-
-static void unmark(rs_terrain *terrain, uint64_t position) {
-    uint64_t bit = position >> terrain->bit_shift;
-    __atomic_fetch_and(&terrain->marks[bit / 64], ~(UINT64_C(3) << (bit & 62)), __ATOMIC_RELAXED);
-}
-
 HOT void make_ready(rs_worker *worker, const rs_terrain *terrain, bool careful, uint64_t position) {
     if (!careful) {
         __builtin_prefetch((const char *)(terrain->base + position));
@@ -98,7 +44,7 @@ static void mark_found(rs_worker *worker, size_t count) {
     /* Without a branch, which no predictor would get right. */
     for (size_t i = 0; i < count; i++) {
         found[fresh] = found[i];
-        fresh += !pair_at(&terrain, found[i]);
+        fresh += !rs_pair_at(&terrain, found[i]);
     }
     if (mark->worker_count > 1) {
         for (size_t i = 0; i < fresh; i++)
@@ -110,8 +56,8 @@ static void mark_found(rs_worker *worker, size_t count) {
     size_t room = ready < RS_READY_OBJECTS / 2 ? RS_READY_OBJECTS / 2 - ready : 0;
     for (size_t i = 0; i < fresh; i++) {
         if (!room || (!follow && found[i] >> terrain.bin_shift != worker->bin)) {
-            make_grey(worker, &terrain, found[i]);
-        } else if (make_black(&terrain, found[i])) {
+            rs_make_grey(worker, &terrain, found[i]);
+        } else if (rs_make_black(&terrain, found[i])) {
             make_ready(worker, &terrain, mark->cache, found[i]);
             room--;
         }
@@ -139,11 +85,11 @@ HOT bool decode(const rs_terrain *terrain, encoding kind, bool careful, const ch
 HOT void find_target(rs_worker *worker, const rs_terrain *terrain, uint64_t position) {
     uint32_t region = position < terrain->span ? terrain->regions[position >> terrain->bin_shift] : 0;
     if (__builtin_expect(!region || position % sizeof(uint64_t), 0)) {
-        note_invalid(worker);
+        rs_worker_invalid(worker);
         return;
     }
     __builtin_prefetch(&terrain->marks[position >> terrain->bit_shift >> 6]);
-    add_to(&worker->references, region, 1);
+    rs_sums_add(&worker->references, region, 1);
     worker->found[worker->found_count++] = position;
 }
 
@@ -188,41 +134,6 @@ rs_class *rs_worker_object_at(rs_worker *worker, uint64_t position, uint64_t *by
     return object_at(worker, worker->mark->cache, position, &object, bytes);
 }
 
-static uint64_t bin_end(const rs_terrain *terrain, uint64_t position) {
-    return ((position >> terrain->bin_shift) + 1) << terrain->bin_shift;
-}
-
-static void split(rs_worker *worker, rs_packet_kind kind, uint64_t start, uint64_t end, uint64_t slot_size) {
-    rs_mark *mark = worker->mark;
-    bool later = kind == RS_PACKET_FRAMES && !atomic_load_explicit(&mark->doubtful, memory_order_relaxed);
-    while (start < end) {
-        uint64_t stop = start + RS_SLICE_SLOTS * slot_size < end ? start + RS_SLICE_SLOTS * slot_size : end;
-        stop = stop < bin_end(&mark->terrain, start) ? stop : bin_end(&mark->terrain, start);
-        uint64_t packet = rs_packet(kind, start, (stop - start) / slot_size);
-        if (!later)
-            rs_worker_push(worker, packet);
-        else if (!rs_pile_add(&mark->frames, packet))
-            rs_mark_end(mark, RS_MARK_OUT_OF_ROOM);
-        start = stop;
-    }
-}
-
-/* Each region gets its part of an object that leaves its bin, or may have a region to itself. */
-static void count_large(rs_worker *worker, uint64_t position, uint64_t bytes, uint32_t id) {
-    rs_terrain *terrain = &worker->mark->terrain;
-    rs_bin *bin = &terrain->bins[position >> terrain->bin_shift];
-    if (bin->humongous_start && position >> terrain->bin_shift << terrain->bin_shift == position) {
-        bin->class_id = id;
-        bin->object_bytes = bytes;
-    }
-    for (uint64_t at = position; at < position + bytes; at = bin_end(terrain, at)) {
-        enter_region(worker, at);
-        add_to(&worker->bytes, id,
-               (bin_end(terrain, at) < position + bytes ? bin_end(terrain, at) : position + bytes) - at);
-    }
-    enter_region(worker, position);
-}
-
 /* The slots that follow an object's fixed part, if they are few and in its bin; otherwise they go in slices.
  */
 HOT void scan_tail(rs_worker *worker, const rs_terrain *terrain, encoding kind, bool careful,
@@ -230,14 +141,14 @@ HOT void scan_tail(rs_worker *worker, const rs_terrain *terrain, encoding kind, 
     uint64_t size = kind == NARROW ? sizeof(uint32_t) : sizeof(uintptr_t);
     if (!count)
         return;
-    bool small = count <= RS_SLICE_SLOTS && start + count * size <= bin_end(terrain, position);
+    bool small = count <= RS_SLICE_SLOTS && start + count * size <= rs_bin_end(terrain, position);
     const char *slots = small ? view(worker, careful, start, count * size) : NULL;
     if (slots) {
         scan_slots(worker, terrain, kind, careful, slots, count);
         worker->steps += (uint32_t)count / 4;
     } else {
         worker->stats->arrays_split++;
-        split(worker, RS_PACKET_ELEMENTS, start, start + count * size, size);
+        rs_split(worker, RS_PACKET_ELEMENTS, start, start + count * size, size);
     }
 }
 
@@ -263,19 +174,18 @@ HOT void scan_special(rs_worker *worker, const rs_terrain *terrain, encoding kin
     } else if (shape->form == RS_FORM_KEEPS_REFERENT) {
         scan_referent(worker, terrain, kind, careful, object);
     } else if (shape->form == RS_FORM_STACK_CHUNK) {
-        split(worker, RS_PACKET_FRAMES, tail + rs_u32_at(object, layout->chunk_sp_offset) * sizeof(uintptr_t),
-              tail + rs_u32_at(object, layout->chunk_words_offset) * sizeof(uintptr_t), sizeof(uintptr_t));
+        rs_scan_chunk(worker, position, shape, bytes);
     }
 }
 
 /* No object could be read at a black position: the collector cut a survey's read short, or it is none. */
 static void reject(rs_worker *worker, uint64_t position) {
     rs_mark *mark = worker->mark;
-    unmark(&mark->terrain, position);
+    rs_unmark(&mark->terrain, position);
     if (mark->cache && mark->cache->interrupted)
-        make_grey(worker, &mark->terrain, position);
+        rs_make_grey(worker, &mark->terrain, position);
     else
-        note_invalid(worker);
+        rs_worker_invalid(worker);
 }
 
 HOT void scan_object(rs_worker *worker, const rs_terrain *terrain, encoding kind, bool careful,
@@ -293,12 +203,12 @@ HOT void scan_object(rs_worker *worker, const rs_terrain *terrain, encoding kind
         reject(worker, position);
         return;
     }
-    enter_region(worker, position);
+    rs_worker_enter(worker, position);
     worker->objects[class->id]++;
     if (__builtin_expect(position % RS_UNIT + bytes > RS_UNIT, 0))
-        count_large(worker, position, bytes, class->id);
+        rs_count_large(worker, position, bytes, class->id);
     else
-        add_to(&worker->bytes, class->id, bytes);
+        rs_sums_add(&worker->bytes, class->id, bytes);
     const rs_field_run *runs = (const rs_field_run *)class->shape.runs;
     for (uint32_t i = 0; i < class->shape.run_count; i++)
         scan_slots(worker, terrain, kind, careful, object + runs[i].offset, runs[i].count);
@@ -324,22 +234,6 @@ HOT void claim_card(rs_worker *worker, const rs_terrain *terrain, bool careful, 
     }
 }
 
-/* Cleans a bin's dirty cards, and lists their positions. */
-static size_t take_cards(rs_terrain *terrain, size_t bin, uint64_t *positions) {
-    size_t count = 0;
-    size_t first = bin * rs_bin_cards(terrain);
-    __atomic_store_n(&terrain->bins[bin].queued, false, __ATOMIC_SEQ_CST);
-    for (size_t card = first; card < first + rs_bin_cards(terrain); card += sizeof(uint64_t)) {
-        uint64_t *eight = (uint64_t *)&terrain->cards[card];
-        uint64_t dirty =
-            __atomic_load_n(eight, __ATOMIC_SEQ_CST) ? __atomic_exchange_n(eight, 0, __ATOMIC_SEQ_CST) : 0;
-        for (; dirty; dirty &= dirty - 1)
-            positions[count++] = (card + (size_t)__builtin_ctzl(dirty) / 8)
-                                 << RS_CARD_SHIFT << terrain->bit_shift;
-    }
-    return count;
-}
-
 HOT void drain(rs_worker *worker, encoding kind, bool careful, const uint64_t *cards, size_t card_count) {
     const rs_terrain terrain = worker->mark->terrain;
     size_t card = 0;
@@ -362,33 +256,6 @@ HOT void drain(rs_worker *worker, encoding kind, bool careful, const uint64_t *c
              rs_worker_step(worker, (uint32_t)batch + 1));
 }
 
-static bool find_in_frame(uintptr_t address, void *argument) {
-    rs_worker *worker = argument;
-    uint64_t position = address - worker->mark->terrain.base;
-    uint64_t bytes = 0;
-    if (worker->found_count == RS_FOUND_REFERENCES)
-        mark_found(worker, RS_FOUND_REFERENCES);
-    if (rs_worker_object_at(worker, position, &bytes))
-        find_target(worker, &worker->mark->terrain, position);
-    return true;
-}
-
-static void scan_frames(rs_worker *worker, uint64_t position, uint64_t words) {
-    bool careful = worker->mark->cache;
-    /* Checking a candidate moves the cache, so each piece is copied out of it. */
-    for (uintptr_t piece[RUN]; words;) {
-        size_t count = words < RUN ? words : RUN;
-        const char *frames = view(worker, careful, position, count * sizeof *piece);
-        if (!frames)
-            return;
-        memcpy(piece, frames, count * sizeof *piece);
-        for (size_t i = 0; i < count; i++)
-            rs_visit_stack_word(piece[i], careful, find_in_frame, worker);
-        position += count * sizeof *piece;
-        words -= count;
-    }
-}
-
 HOT void work(rs_worker *worker, encoding kind, bool careful, uint64_t packet) {
     rs_mark *mark = worker->mark;
     uint64_t position = rs_packet_position(packet);
@@ -397,16 +264,16 @@ HOT void work(rs_worker *worker, encoding kind, bool careful, uint64_t packet) {
     size_t card_count = 0;
     worker->bin = position >> mark->terrain.bin_shift;
     if (rs_packet_kind_of(packet) == RS_PACKET_BIN) {
-        card_count = take_cards(&mark->terrain, worker->bin, cards);
+        card_count = rs_take_cards(&mark->terrain, worker->bin, cards);
         if (careful)
             rs_cache_load(mark->cache, cards, card_count);
     } else if (rs_packet_kind_of(packet) == RS_PACKET_FRAMES) {
-        enter_region(worker, position);
-        scan_frames(worker, position, slots);
+        rs_worker_enter(worker, position);
+        rs_guess_frames(worker, position, slots);
     } else {
         const rs_terrain terrain = mark->terrain;
         const char *elements = view(worker, careful, position, slots * rs_heap_layout.reference_size);
-        enter_region(worker, position);
+        rs_worker_enter(worker, position);
         if (elements)
             scan_slots(worker, &terrain, kind, careful, elements, slots);
         else if (careful && mark->cache->interrupted)
@@ -416,9 +283,28 @@ HOT void work(rs_worker *worker, encoding kind, bool careful, uint64_t packet) {
     rs_worker_step(worker, (uint32_t)slots + BATCH);
 }
 
+static encoding heap_encoding(void) {
+    if (rs_references_are_coloured())
+        return COLOURED;
+    return rs_heap_layout.reference_size == sizeof(uint32_t) ? NARROW : WIDE;
+}
+
+const char *rs_worker_view(rs_worker *worker, uint64_t position, uint64_t bytes) {
+    return view(worker, worker->mark->cache, position, bytes);
+}
+
+void rs_worker_follow_slot(rs_worker *worker, const char *slot) {
+    scan_slots(worker, &worker->mark->terrain, heap_encoding(), worker->mark->cache, slot, 1);
+}
+
+void rs_worker_follow(rs_worker *worker, uint64_t position) {
+    if (worker->found_count == RS_FOUND_REFERENCES)
+        mark_found(worker, RS_FOUND_REFERENCES);
+    find_target(worker, &worker->mark->terrain, position);
+}
+
 void rs_mark_packet(rs_worker *worker, uint64_t packet) {
-    encoding kind = rs_heap_layout.reference_size == sizeof(uint32_t) ? NARROW : WIDE;
-    kind = rs_references_are_coloured() ? COLOURED : kind;
+    encoding kind = heap_encoding();
     if (worker->mark->cache) {
         rs_cache_renew(worker->mark->cache);
         work(worker, kind, true, packet);
@@ -429,26 +315,4 @@ void rs_mark_packet(rs_worker *worker, uint64_t packet) {
     } else {
         work(worker, COLOURED, false, packet);
     }
-}
-
-bool rs_mark_root(uintptr_t address, void *argument) {
-    rs_worker *worker = argument;
-    rs_terrain *terrain = &worker->mark->terrain;
-    uint64_t position = address - terrain->base;
-    if (position >= terrain->span || position % sizeof(uint64_t))
-        note_invalid(worker);
-    else if (!pair_at(terrain, position))
-        make_grey(worker, terrain, position);
-    return rs_worker_step(worker, 4);
-}
-
-bool rs_mark_candidate(uintptr_t address, void *argument) {
-    rs_worker *worker = argument;
-    const rs_terrain *terrain = &worker->mark->terrain;
-    uint64_t position = address - terrain->base;
-    uint64_t bytes = 0;
-    bool fresh = position < terrain->span && terrain->regions[position >> terrain->bin_shift] &&
-                 !pair_at(terrain, position);
-    return fresh && rs_worker_object_at(worker, position, &bytes) ? rs_mark_root(address, worker)
-                                                                  : rs_worker_step(worker, 4);
 }

@@ -60,6 +60,10 @@ static inline bool rs_terrain_holds(const rs_terrain *terrain, uint64_t position
            rs_terrain_holds_large(terrain, position, bytes);
 }
 
+static inline uint64_t rs_bin_end(const rs_terrain *terrain, uint64_t position) {
+    return ((position >> terrain->bin_shift) + 1) << terrain->bin_shift;
+}
+
 static inline size_t rs_bin_cards(const rs_terrain *terrain) {
     return (size_t)1 << (terrain->bin_shift - terrain->bit_shift - RS_CARD_SHIFT);
 }

@@ -165,9 +165,11 @@ class ScanMatrixTest {
         lab.ask("gc");
         HeapView view = setup.late() ? lab.automaticScan() : lab.scan();
         assertEquals(ITEMS, view.objects("LabRoots$ByVirtualFrame"), "the same after a collection");
+        // These collectors leave a map of the references in each chunk.
+        assertEquals(setup.vm().collector().concurrent() ? "approximate" : "exact", histogram().text("references_quality"));
     }
 
-    private void histogram() {
+    private HeapView histogram() {
         ClassHistogram histogram = ClassHistogram.parse(lab.jcmd("GC.class_histogram"));
         HeapView view = lab.scan();
         List<String> names = new ArrayList<>(List.of("LabGraph$Node", "[LLabGraph$Node;", "LabLoaders$Part"));
@@ -179,5 +181,6 @@ class ScanMatrixTest {
         long expected = histogram.bytesWithoutFillers();
         long found = view.number("heap.live_bytes") - view.classTotal("[I", "bytes");
         assertEquals(expected, found, expected * 0.002, "live bytes against the histogram's");
+        return view;
     }
 }

@@ -5,11 +5,15 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** When the agent may stop the application for a scan, and what it does when it may not. */
@@ -121,6 +125,27 @@ class ScanRationTest {
 
             lab.configure("scan=off");
             assertEquals(6_000_000, lab.scan().objects("LabShapes$Node"), "the next scan starts from nothing");
+        }
+    }
+
+    /** The limits are files in a tree that stands in for the kernel's, in both of its forms. */
+    @ParameterizedTest
+    @CsvSource({"echo 150000 100000 >cpu.max, memory.max, memory.current",
+        "echo 150000 >cpu.cfs_quota_us; echo 100000 >cpu.cfs_period_us, memory.limit_in_bytes, memory.usage_in_bytes"})
+    void keepsWithinTheContainersLimits(String quota, String limitFile, String usageFile) throws IOException {
+        Path groups = Scratch.folder();
+        Files.writeString(groups.resolve(limitFile), "500000000");
+        Files.writeString(groups.resolve(usageFile), "495000000");
+        Object[] wrapper = Containers.mounting(
+                "(cd " + groups + "; ln -s . cpu; ln -s . memory; " + quota + "); mount --bind " + groups + " /sys/fs/cgroup");
+        try (Lab lab = new Lab(Launch.of(Vm.DEFAULT, "HeapLab").wrapper(wrapper).flags("-XX:-UseContainerSupport")
+                .agent("scan=10ms,pause=" + Lab.ANY_PAUSE))) {
+            HeapView view = lab.await("a reason", seen -> seen.has("scan_plan.reason"));
+            assertTrue(view.text("scan_plan.reason").contains("MiB to spare"), view.toString());
+            assertEquals(0, view.number("scan_plan.scans") + view.number("scan_plan.surveys"));
+
+            Files.writeString(groups.resolve(usageFile), "100000000");
+            assertEquals(1, lab.await("a scan", seen -> seen.has("scan")).rows("scan.workers").size());
         }
     }
 
