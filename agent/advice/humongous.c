@@ -103,13 +103,14 @@ static void describe(const rs_snapshot *snapshot, const culprit *worst, uint64_t
     char name[RS_NAME_SIZE];
     finding->effect = (double)waste / (double)snapshot->jvm.max_heap_bytes;
     finding->confidence = RS_CONFIDENCE_HIGH;
-    int length = snprintf(
-        finding->summary, sizeof finding->summary,
-        "Humongous objects waste %" PRIu64 " MiB, %d%% of the maximum heap, in the unusable "
-        "ends of %" PRIu64 " MiB regions. %" PRIu64 " MiB of it comes from %" PRIu64
-        " of class %s; the most wasteful has %" PRIu64 " bytes.",
-        (waste + MIB / 2) / MIB, rs_percent(finding->effect), present / MIB, (worst->waste + MIB / 2) / MIB,
-        worst->objects, rs_source_name(worst->name, name, sizeof name), worst->bytes);
+    int length =
+        snprintf(finding->summary, sizeof finding->summary,
+                 "Humongous objects waste %" PRIu64 " MiB, %d%% of the maximum heap, in the unusable "
+                 "ends of %" PRIu64 " MiB regions. %" PRIu64 " MiB of it comes from %" PRIu64
+                 " object%s of class %s; the most wasteful has %" PRIu64 " bytes.",
+                 (waste + MIB / 2) / MIB, rs_percent(finding->effect), present / MIB,
+                 (worst->waste + MIB / 2) / MIB, worst->objects, worst->objects == 1 ? "" : "s",
+                 rs_source_name(worst->name, name, sizeof name), worst->bytes);
     if (helps) {
         (void)snprintf(finding->summary + length, sizeof finding->summary - (size_t)length,
                        " Regions of %" PRIu64 " MiB would leave about %" PRIu64 " MiB.", advised / MIB,
