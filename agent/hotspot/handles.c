@@ -16,7 +16,7 @@ static struct {
     size_t storage_bytes; /* 0 on JDK 8, which chains its blocks */
     ptrdiff_t array;
     ptrdiff_t chain_handles, chain_top, chain_next;
-    ptrdiff_t helper, mirror, constants, cache, resolved_in_pool, resolved_in_cache;
+    ptrdiff_t helper, mirror, owner, constants, cache, resolved_in_pool, resolved_in_cache;
     bool mirror_in_handle;
     bool open;
 } known;
@@ -32,8 +32,10 @@ uintptr_t rs_root_at(uintptr_t slot, bool careful) {
 }
 
 static bool array_holds(uintptr_t array, uintptr_t handle) {
+    uintptr_t capacity = rs_word_at(array);
     uintptr_t length = rs_word_at(array + ARRAY_LENGTH);
-    if (length > MAX_BLOCKS || length > rs_word_at(array))
+    /* The storage's name is no array, though the memory after it may well point to the block. */
+    if (capacity > MAX_BLOCKS || length > capacity)
         return false;
     for (uintptr_t i = 0; i < length; i++) {
         uintptr_t block = rs_word_at(array + ARRAY_ENTRIES + i * WORD);
@@ -89,6 +91,7 @@ bool rs_roots_open(jobject global) {
     known.jni_globals = rs_vm_static("JNIHandles", "_global_handles");
     if (!known.jni_globals || !rs_vm_find(wanted, RS_COUNT(wanted)))
         return false;
+    known.owner = rs_vm_offset("InstanceKlass", "_class_loader_data");
     known.resolved_in_pool = rs_vm_offset("ConstantPool", "_resolved_references");
     known.resolved_in_cache = rs_vm_offset("ConstantPoolCache", "_resolved_references");
     known.mirror_in_handle = strcmp(rs_vm_field_type("Klass", "_java_mirror"), "oop") != 0;
@@ -144,6 +147,10 @@ void rs_roots_of_jvm(rs_root_visitor *visitor, void *argument) {
 
 static uintptr_t follow(uintptr_t base, ptrdiff_t offset) {
     return base && offset >= 0 ? rs_word_at(base + (uintptr_t)offset) : 0;
+}
+
+uintptr_t rs_class_owner(uintptr_t klass) {
+    return klass && known.owner >= 0 ? RS_FIELD(uintptr_t, klass, known.owner) : 0;
 }
 
 void rs_class_root_slots(uintptr_t klass, uintptr_t slots[2]) {

@@ -72,8 +72,13 @@ static void open_once(rs_context *context) {
 }
 
 static void refresh(rs_context *context) {
-    if (context->snapshot->heap.count)
-        rs_regions_refresh(&context->snapshot->heap, own_thread, rs_now_ns());
+    rs_snapshot *snapshot = context->snapshot;
+    if (!snapshot->heap.count)
+        return;
+    rs_regions_refresh(&snapshot->heap, own_thread, rs_now_ns());
+    /* Eden then has a part for each node, and only the highest address in use can be read. */
+    if (snapshot->jvm.use_numa && snapshot->jvm.collector == RS_COLLECTOR_PARALLEL)
+        snapshot->heap.used_quality = RS_APPROXIMATE;
 }
 
 static void start(rs_context *context) {

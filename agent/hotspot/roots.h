@@ -19,8 +19,9 @@ void rs_roots_of_jvm(rs_root_visitor *visitor, void *argument);
 bool rs_stacks_open(void);
 uint32_t rs_thread_count(void);
 
-/* Each thread's object and handles, and every word of its stack that could be a reference: many are not. */
-void rs_roots_of_threads(rs_root_visitor *visitor, void *argument);
+/* Each thread's object and handles, and every word of its stack that could be a reference: many are not.
+ * It leaves out one JavaThread, unless that is 0. */
+void rs_roots_of_threads(uintptr_t except, rs_root_visitor *visitor, void *argument);
 
 /* Visits each heap address that some part of a word of a stack could stand for. */
 bool rs_visit_stack_word(uintptr_t word, bool careful, rs_root_visitor *visitor, void *argument);
@@ -28,6 +29,9 @@ bool rs_visit_stack_word(uintptr_t word, bool careful, rs_root_visitor *visitor,
 /* Where a class keeps its mirror and its resolved constants; 0 for none.
  * The places can be read plainly for as long as the class is loaded. */
 void rs_class_root_slots(uintptr_t klass, uintptr_t slots[2]);
+
+/* The same number for all the classes that the JVM unloads together; 0 if it cannot be told. */
+uintptr_t rs_class_owner(uintptr_t klass);
 
 /* The object that a place outside the heap refers to, or 0. */
 uintptr_t rs_root_at(uintptr_t slot, bool careful);

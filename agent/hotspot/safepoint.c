@@ -26,7 +26,7 @@ static bool is_past_jni_roots(const walk *state, jvmtiHeapReferenceKind kind) {
 static jint JNICALL on_reference(jvmtiHeapReferenceKind kind, const jvmtiHeapReferenceInfo *info,
                                  jlong class_tag, jlong referrer_class_tag, jlong size, jlong *tag,
                                  jlong *referrer_tag, jint length, void *argument) {
-    (void)info, (void)class_tag, (void)referrer_class_tag, (void)referrer_tag, (void)length;
+    (void)class_tag, (void)referrer_class_tag, (void)referrer_tag, (void)length;
     walk *state = argument;
     rs_safepoint *safepoint = state->safepoint;
     if (!state->begun) {
@@ -41,6 +41,9 @@ static jint JNICALL on_reference(jvmtiHeapReferenceKind kind, const jvmtiHeapRef
         return JVMTI_VISIT_ABORT;
     }
     state->mismatch = tag[-1] != size;
+    /* Our own thread holds every loaded class. */
+    if (!state->mismatch && kind == JVMTI_HEAP_REFERENCE_JNI_LOCAL && info->jni_local.thread_tag == OWN_TAG)
+        return 0;
     if (kind == JVMTI_HEAP_REFERENCE_JNI_GLOBAL) {
         state->seen_globals = true;
         uintptr_t handle = (uintptr_t)safepoint->thread / sizeof handle * sizeof handle;

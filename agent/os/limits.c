@@ -89,9 +89,12 @@ static double spare_bytes_of(const char *folder) {
                            read_number(folder, "memory.usage_in_bytes", "", 0));
     if (limit == NONE || used == NONE)
         return -1;
-    /* The kernel drops this much of the page cache before it kills. */
-    uint64_t cache = read_number(folder, "memory.stat", "inactive_file ", 0);
-    used -= cache < used ? cache : 0;
+    /* The kernel drops the page cache before it kills. */
+    static const char *const caches[] = {"inactive_file ", "active_file "};
+    for (size_t i = 0; i < sizeof caches / sizeof *caches; i++) {
+        uint64_t cache = read_number(folder, "memory.stat", caches[i], 0);
+        used -= cache < used ? cache : 0;
+    }
     return limit > used ? (double)(limit - used) : 0;
 }
 

@@ -44,7 +44,8 @@ enum { LEAST_CAPACITY = 1024, KEPT_BUFFER = 65536 };
 
 /* Moves every table into a new image, where one of them has more room. Changes nothing on failure. */
 static bool lay_out(rs_table_section *section, size_t grown, size_t capacity) {
-    rs_table_section next = {.json = section->json, .access_revision = section->access_revision};
+    rs_table_section next = {
+        .json = section->json, .access_revision = section->access_revision, .owed = section->owed};
     for (size_t i = 0; i < RS_COUNT(TABLES); i++) {
         size_t wanted = i == grown ? capacity : section->slots[i].capacity;
         next.slots[i].capacity = wanted > LEAST_CAPACITY ? wanted : LEAST_CAPACITY;
@@ -71,10 +72,11 @@ static bool update(rs_table_section *section, size_t index, const rs_snapshot *s
     else
         TABLES[index].write_with_run(json, snapshot, run);
 
-    const char *text = json->failed || !json->length ? "" : json->text;
-    size_t size = strlen(text) + 1;
-    if (size > section->slots[index].capacity && !lay_out(section, index, size + size / 2))
-        text = "";
+    size_t size = json->length + 1;
+    bool whole =
+        !json->failed && (size <= section->slots[index].capacity || lay_out(section, index, size + size / 2));
+    section->owed = whole ? section->owed & ~(1U << index) : section->owed | 1U << index;
+    const char *text = whole && json->length ? json->text : "";
     size_t offset = section->slots[index].offset;
     bool changed = strcmp(section->image.bytes + offset, text) != 0;
     rs_image_set(&section->image, offset, text, strlen(text) + 1);
@@ -95,9 +97,11 @@ bool rs_table_section_update(rs_table_section *section, const rs_snapshot *snaps
         events |= ACCESS_CHANGED;
     }
     bool news = false;
-    for (size_t i = 0; i < RS_COUNT(TABLES); i++)
-        if (TABLES[i].events & events && update(section, i, snapshot, run))
+    for (size_t i = 0; i < RS_COUNT(TABLES); i++) {
+        unsigned wanted = TABLES[i].events | (section->owed & 1U << i ? RS_DIGESTED : 0U);
+        if (wanted & events && update(section, i, snapshot, run))
             news |= TABLES[i].write_with_run != rs_table_agent;
+    }
     if (section->json.capacity > KEPT_BUFFER) {
         free(section->json.text);
         section->json = (rs_json){0};

@@ -18,10 +18,12 @@ typedef struct rs_table_section {
     } slots[RS_MAX_TABLES];
     rs_json json;
     uint64_t access_revision;
+    uint32_t owed; /* a bit for each table that there was no memory for */
 } rs_table_section;
 
-/* A table that there is no memory for is left empty, which reads as unknown. Returns whether one changed in
- * which the application, and not just the clock, shows. The image's size is 0 if it could not be made. */
+/* A table that there is no memory for is left empty, which reads as unknown, until a later digest. Returns
+ * whether one changed in which the application, and not just the clock, shows. The image's size is 0 if it
+ * could not be made. */
 bool rs_table_section_update(rs_table_section *section, const rs_snapshot *snapshot, const rs_run *run,
                              unsigned events);
 void rs_table_section_free(rs_table_section *section);

@@ -45,7 +45,7 @@ void rs_guess_frames(rs_worker *worker, uint64_t position, uint64_t words) {
             return;
         memcpy(piece, frames, count * WORD);
         for (size_t i = 0; i < count; i++)
-            rs_visit_stack_word(piece[i], worker->mark->cache, follow_guess, worker);
+            rs_visit_stack_word(piece[i], true, follow_guess, worker);
         position += count * WORD;
         words -= count;
     }

@@ -2,7 +2,6 @@
 #include "scan/mark.h"
 
 #include "hotspot/heap.h"
-#include "hotspot/roots.h"
 #include "os/clock.h"
 
 enum { STEPS_A_LOOK = 2048, SMALLEST_STACK_CHUNK = 256 };
@@ -40,21 +39,7 @@ static bool open_workers(rs_mark *mark, uint32_t count) {
     return true;
 }
 
-static bool read_classes(rs_mark *mark, const uintptr_t *klasses, size_t count) {
-    mark->class_slot_count = 2 * count;
-    mark->class_slots = rs_reserve(mark->class_slot_count * sizeof(uintptr_t));
-    for (size_t i = 0; mark->class_slots && i < count && !*mark->interrupt; i++) {
-        rs_class_root_slots(klasses[i], &mark->class_slots[2 * i]);
-        /* Better now than in the pause. */
-        if (!mark->cache)
-            rs_classes_learn(&mark->classes,
-                             (klasses[i] - rs_heap_layout.klass_base) >> rs_heap_layout.klass_shift);
-    }
-    return mark->class_slots != NULL;
-}
-
-bool rs_mark_open(rs_mark *mark, uint32_t workers, bool concurrent, const uintptr_t *klasses,
-                  size_t class_count) {
+bool rs_mark_open(rs_mark *mark, uint32_t workers, bool concurrent, size_t class_count) {
     const rs_heap_shape *shape = rs_heap_get_shape();
     mark->deadline_ns = UINT64_MAX;
     mark->doubtful = concurrent;
@@ -68,16 +53,17 @@ bool rs_mark_open(rs_mark *mark, uint32_t workers, bool concurrent, const uintpt
     size_t packets = shape->capacity / RS_SLICE_SLOTS + RS_QUEUE_PACKETS;
     if (rs_heap_layout.chunk_sp_offset)
         packets += shape->capacity / SMALLEST_STACK_CHUNK;
-    return rs_terrain_open(&mark->terrain) && rs_classes_open(&mark->classes, (uint32_t)class_count) &&
+    mark->loaded_count = class_count;
+    mark->loaded = rs_reserve(class_count * sizeof *mark->loaded);
+    return mark->loaded && rs_terrain_open(&mark->terrain) && rs_classes_open(&mark->classes, (uint32_t)class_count) &&
            rs_totals_open(&mark->references, shape->regions, shape->regions + 1) &&
            rs_totals_open(&mark->bytes, shape->regions, mark->classes.limit) &&
            rs_pile_open(&mark->frames, packets + RS_QUEUE_PACKETS) &&
-           rs_queues_open(&mark->queues, workers, packets) && open_workers(mark, workers) &&
-           read_classes(mark, klasses, class_count);
+           rs_queues_open(&mark->queues, workers, packets) && open_workers(mark, workers);
 }
 
 void rs_mark_close(rs_mark *mark) {
-    rs_release(mark->class_slots, mark->class_slot_count * sizeof(uintptr_t));
+    rs_release(mark->loaded, mark->loaded_count * sizeof *mark->loaded);
     rs_release(mark->workers, mark->worker_bytes);
     rs_release(mark->cache, sizeof *mark->cache);
     rs_queues_close(&mark->queues);

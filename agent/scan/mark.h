@@ -65,6 +65,13 @@ typedef struct rs_worker {
     uint64_t found[RS_FOUND_REFERENCES];
 } rs_worker;
 
+typedef struct rs_loaded {
+    uintptr_t slots[2];    /* of its mirror and its resolved constants */
+    uintptr_t owner;       /* 0 if it is never unloaded */
+    const rs_class *class; /* NULL if it can have no instance */
+    bool taken;
+} rs_loaded;
+
 typedef struct rs_mark {
     rs_terrain terrain;
     rs_classes classes;
@@ -74,8 +81,8 @@ typedef struct rs_mark {
     rs_worker *workers;
     uint32_t worker_count;
     size_t worker_bytes;
-    uintptr_t *class_slots; /* two for each loaded class */
-    size_t class_slot_count;
+    rs_loaded *loaded; /* in a scan, by owner */
+    size_t loaded_count, permanent_count;
 
     rs_cache *cache; /* NULL inside a safepoint */
     uint64_t deadline_ns;
@@ -90,9 +97,8 @@ typedef struct rs_mark {
     rs_queues queues;
 } rs_mark;
 
-/* Sets up a zeroed mark for these loaded classes. Close it even if that fails. */
-bool rs_mark_open(rs_mark *mark, uint32_t workers, bool concurrent, const uintptr_t *klasses,
-                  size_t class_count);
+/* Sets up a zeroed mark with room for the loaded classes. Close it even if that fails. */
+bool rs_mark_open(rs_mark *mark, uint32_t workers, bool concurrent, size_t class_count);
 void rs_mark_close(rs_mark *mark);
 
 /* The first reason stands. */

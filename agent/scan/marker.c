@@ -67,8 +67,8 @@ static void mark_found(rs_worker *worker, size_t count) {
 }
 
 /* False for null. An invalid reference gives a position past the span. */
-HOT bool decode(const rs_terrain *terrain, encoding kind, bool careful, const char *slots, size_t index,
-                uint64_t *position) {
+HOT bool decode(const rs_worker *worker, const rs_terrain *terrain, encoding kind, const char *slots,
+                size_t index, uint64_t *position) {
     if (kind == NARROW) {
         uint64_t narrow = rs_u32_at(slots + index * sizeof(uint32_t), 0);
         *position = rs_heap_layout.narrow_base + (narrow << rs_heap_layout.narrow_shift) - terrain->base;
@@ -78,7 +78,10 @@ HOT bool decode(const rs_terrain *terrain, encoding kind, bool careful, const ch
     memcpy(&reference, slots + index * sizeof reference, sizeof reference);
     if (kind == COLOURED ? !(reference >> COLOURED_NULL_BITS) : !reference)
         return false;
-    *position = (kind == COLOURED ? rs_coloured_address(reference, careful) : reference) - terrain->base;
+    /* A dead object may need a forwarding table that the collector is freeing. */
+    if (kind == COLOURED)
+        reference = rs_coloured_address(reference, atomic_load_explicit(&worker->mark->doubtful, memory_order_relaxed));
+    *position = reference - terrain->base;
     return true;
 }
 
@@ -93,13 +96,12 @@ HOT void find_target(rs_worker *worker, const rs_terrain *terrain, uint64_t posi
     worker->found[worker->found_count++] = position;
 }
 
-HOT void scan_slots(rs_worker *worker, const rs_terrain *terrain, encoding kind, bool careful,
-                    const char *slots, size_t count) {
+HOT void scan_slots(rs_worker *worker, const rs_terrain *terrain, encoding kind, const char *slots, size_t count) {
     for (size_t i = 0; i < count; i++) {
         uint64_t position = 0;
         if (__builtin_expect(worker->found_count == RS_FOUND_REFERENCES, 0))
             mark_found(worker, RS_FOUND_REFERENCES - RUN);
-        if (decode(terrain, kind, careful, slots, i, &position))
+        if (decode(worker, terrain, kind, slots, i, &position))
             find_target(worker, terrain, position);
     }
 }
@@ -144,7 +146,7 @@ HOT void scan_tail(rs_worker *worker, const rs_terrain *terrain, encoding kind, 
     bool small = count <= RS_SLICE_SLOTS && start + count * size <= rs_bin_end(terrain, position);
     const char *slots = small ? view(worker, careful, start, count * size) : NULL;
     if (slots) {
-        scan_slots(worker, terrain, kind, careful, slots, count);
+        scan_slots(worker, terrain, kind, slots, count);
         worker->steps += (uint32_t)count / 4;
     } else {
         worker->stats->arrays_split++;
@@ -153,13 +155,12 @@ HOT void scan_tail(rs_worker *worker, const rs_terrain *terrain, encoding kind, 
 }
 
 /* A concurrent collector frees a dead referent's region before it has cleared the reference. */
-HOT void scan_referent(rs_worker *worker, const rs_terrain *terrain, encoding kind, bool careful,
-                       const char *object) {
+HOT void scan_referent(rs_worker *worker, const rs_terrain *terrain, encoding kind, const char *object) {
     uint64_t position = 0;
     const char *slot = object + rs_heap_layout.referent_offset;
-    if (decode(terrain, kind, careful, slot, 0, &position) && position < terrain->span &&
+    if (decode(worker, terrain, kind, slot, 0, &position) && position < terrain->span &&
         rs_terrain_holds(terrain, position, rs_heap_layout.smallest))
-        scan_slots(worker, terrain, kind, careful, slot, 1);
+        scan_slots(worker, terrain, kind, slot, 1);
 }
 
 HOT void scan_special(rs_worker *worker, const rs_terrain *terrain, encoding kind, bool careful,
@@ -172,7 +173,7 @@ HOT void scan_special(rs_worker *worker, const rs_terrain *terrain, encoding kin
         if (shape->bytes + count * layout->reference_size <= bytes)
             scan_tail(worker, terrain, kind, careful, position, tail, count);
     } else if (shape->form == RS_FORM_KEEPS_REFERENT) {
-        scan_referent(worker, terrain, kind, careful, object);
+        scan_referent(worker, terrain, kind, object);
     } else if (shape->form == RS_FORM_STACK_CHUNK) {
         rs_scan_chunk(worker, position, shape, bytes);
     }
@@ -211,7 +212,7 @@ HOT void scan_object(rs_worker *worker, const rs_terrain *terrain, encoding kind
         rs_sums_add(&worker->bytes, class->id, bytes);
     const rs_field_run *runs = (const rs_field_run *)class->shape.runs;
     for (uint32_t i = 0; i < class->shape.run_count; i++)
-        scan_slots(worker, terrain, kind, careful, object + runs[i].offset, runs[i].count);
+        scan_slots(worker, terrain, kind, object + runs[i].offset, runs[i].count);
     if (class->shape.form != RS_FORM_INSTANCE && class->shape.form != RS_FORM_VALUE_ARRAY)
         scan_special(worker, terrain, kind, careful, position, object, &class->shape, bytes);
     else if (careful && worker->found_count && worker->found[worker->found_count - 1] == position)
@@ -275,7 +276,7 @@ HOT void work(rs_worker *worker, encoding kind, bool careful, uint64_t packet) {
         const char *elements = view(worker, careful, position, slots * rs_heap_layout.reference_size);
         rs_worker_enter(worker, position);
         if (elements)
-            scan_slots(worker, &terrain, kind, careful, elements, slots);
+            scan_slots(worker, &terrain, kind, elements, slots);
         else if (careful && mark->cache->interrupted)
             rs_worker_push(worker, packet);
     }
@@ -294,7 +295,7 @@ const char *rs_worker_view(rs_worker *worker, uint64_t position, uint64_t bytes)
 }
 
 void rs_worker_follow_slot(rs_worker *worker, const char *slot) {
-    scan_slots(worker, &worker->mark->terrain, heap_encoding(), worker->mark->cache, slot, 1);
+    scan_slots(worker, &worker->mark->terrain, heap_encoding(), slot, 1);
 }
 
 void rs_worker_follow(rs_worker *worker, uint64_t position) {

@@ -1,6 +1,7 @@
 #include "scan/pause.h"
 
 #include "hotspot/heap.h"
+#include "hotspot/java_thread.h"
 #include "hotspot/safepoint.h"
 #include "os/clock.h"
 #include "scan/loaded.h"
@@ -18,6 +19,7 @@ typedef struct scan {
     rs_safepoint safepoint;
     rs_task task;
     rs_basis basis;
+    uint64_t pauses; /* the collector's, when the safepoint was asked for */
     bool unsettled;
     bool marked;
     int64_t timestamp_ms;
@@ -30,6 +32,8 @@ static bool begin(void *argument) {
     run->unsettled = !rs_heap_settled();
     if (run->unsettled)
         return false;
+    bool waited = run->pauses != rs_heap_pause_count();
+    pause->waiting_ns = waited ? rs_now_ns() - run->safepoint.requested_ns : 0;
     uint64_t budget = pause->limit_ns > pause->leaving_ns ? pause->limit_ns - pause->leaving_ns : 0;
     run->mark.deadline_ns = run->safepoint.requested_ns + budget;
     run->timestamp_ms = rs_wall_ms();
@@ -72,6 +76,8 @@ static const char *stop_and_mark(rs_context *context, scan *run) {
     do {
         if (rs_now_ns() > until_ns || !wait_until_settled(pause, until_ns))
             return "the collector did not stop moving objects";
+        run->pauses = rs_heap_pause_count();
+        pause->waiting_ns = 0;
         const char *failure = rs_safepoint_run(context->jvmti, &run->safepoint);
         pause->stall_ns = run->safepoint.stall_ns;
         if (failure)
@@ -124,7 +130,7 @@ static const char *attempt(rs_context *context, scan *run) {
         return failure;
     rs_terrain_update(&mark->terrain);
     rs_terrain_prepare(&mark->terrain);
-    rs_task_start(&run->task, mark, !run->pause->with_roots);
+    rs_task_start(&run->task, mark, !run->pause->with_roots, rs_java_thread_of(context->jni));
     failure = stop_and_mark(context, run);
     rs_task_finish(&run->task);
     run->pause->marked_bytes = 0;

@@ -19,6 +19,7 @@ typedef struct rs_pause {
     bool out_of_time;
     uint64_t stall_ns;   /* 0 if the application was not stopped */
     uint64_t marking_ns; /* the part of it that was our own work */
+    uint64_t waiting_ns; /* the part of it in which the collector had its own pause first */
     uint64_t marked_bytes;
 } rs_pause;
 

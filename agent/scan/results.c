@@ -16,6 +16,7 @@ typedef struct ranked {
 
 static rs_basis scan_basis;
 static rs_basis matrix_basis;
+static bool used_at_scan[RS_MAX_REGIONS];
 
 void rs_basis_take(rs_basis *basis) {
     for (uint32_t i = 0; i < rs_heap_get_shape()->regions; i++) {
@@ -151,6 +152,9 @@ bool rs_results_of_scan(rs_snapshot *snapshot, const rs_mark *mark, const uint64
     free_scan(scan);
     *scan = fresh;
     scan_basis = matrix_basis = *basis;
+    memset(used_at_scan, 0, sizeof used_at_scan);
+    for (size_t i = 0; i < mark->terrain.used_bin_count; i++)
+        used_at_scan[mark->terrain.regions[mark->terrain.used_bins[i]] - 1] = true;
     for (uint32_t i = 0; i < snapshot->heap.count; i++) {
         rs_region *region = &snapshot->heap.regions[i];
         uint64_t live = rs_totals_sum(&mark->bytes, i);
@@ -181,6 +185,14 @@ static bool drop_moved(rs_basis *basis, const rs_heap *heap) {
     return any;
 }
 
+/* The scan says nothing of a region that came into use after it. */
+static void forget_newly_used(rs_heap *heap) {
+    for (uint32_t i = 0; i < heap->count; i++) {
+        if (heap->regions[i].used && !used_at_scan[i])
+            heap->regions[i].live = RS_UNKNOWN;
+    }
+}
+
 static bool forget_classes(rs_scan *scan, uint32_t regions) {
     bool changed = false;
     for (uint32_t i = 0; i < regions; i++) {
@@ -200,7 +212,8 @@ static bool forget_classes(rs_scan *scan, uint32_t regions) {
 
 void rs_results_expire(rs_snapshot *snapshot) {
     rs_scan *scan = &snapshot->scan;
-    const rs_heap *heap = &snapshot->heap;
+    rs_heap *heap = &snapshot->heap;
+    forget_newly_used(heap);
     if (scan->number && drop_moved(&scan_basis, heap))
         scan->revision += forget_classes(scan, heap->count);
     if (scan->references.row_start && drop_moved(&matrix_basis, heap))

@@ -124,7 +124,8 @@ static const char *scan(rs_context *context, bool requested, uint64_t limit_ns) 
                       .thread = stage.thread,
                       .interrupt = &interrupted};
     if (rs_forecast_pause(&stage.forecast, &load) > limit_ns) {
-        const char *reason = over_limit(snapshot, "the scan did not start", &load, &pause);
+        const char *reason =
+            over_limit(snapshot, requested ? "the scan did not start" : "no automatic scan", &load, &pause);
         if (!requested)
             rs_forecast_fade(&stage.forecast);
         return reason;
@@ -136,16 +137,17 @@ static const char *scan(rs_context *context, bool requested, uint64_t limit_ns) 
     uint64_t began = rs_now_ns();
     const char *failure = rs_pause_scan(context, &pause);
     rs_activity now = activity(snapshot);
+    uint64_t own_ns = pause.stall_ns - pause.waiting_ns;
     rs_ration_scanned(&stage.ration, &now, requested ? 0 : now.now_ns - began, !failure);
     if (!failure) {
-        rs_forecast_learn(&stage.forecast, &load, pause.stall_ns, pause.marking_ns);
+        rs_forecast_learn(&stage.forecast, &load, own_ns, pause.marking_ns);
         snapshot->scan.plan.reason[0] = '\0';
         return NULL;
     }
     snapshot->scan.plan.abandoned += pause.stall_ns != 0;
     if (!pause.out_of_time)
         return EXPLAIN(snapshot, "the scan gave up: %s", failure);
-    rs_forecast_learn_limit(&stage.forecast, &load, pause.stall_ns, pause.marking_ns, pause.marked_bytes);
+    rs_forecast_learn_limit(&stage.forecast, &load, own_ns, pause.marking_ns, pause.marked_bytes);
     return over_limit(snapshot, "the scan gave up", &load, &pause);
 }
 

@@ -124,12 +124,13 @@ static void run_round(survey *run) {
         if (rs_terrain_reopen_bin(&mark->terrain, mark->terrain.used_bins[i]))
             rs_worker_queue_bin(mark->workers, mark->terrain.used_bins[i]);
     }
-    rs_roots_of_threads(take_root, run);
+    rs_roots_of_threads(0, take_root, run);
     rs_roots_of_jni(take_root, run);
     rs_roots_of_jvm(take_root, run);
-    for (size_t i = 0; i < mark->class_slot_count && take_root(rs_root_at(mark->class_slots[i], true), run);
-         i++)
-        continue;
+    for (size_t i = 0; i < mark->loaded_count && rs_mark_running(mark); i++) {
+        take_root(rs_root_at(mark->loaded[i].slots[0], true), run);
+        take_root(rs_root_at(mark->loaded[i].slots[1], true), run);
+    }
     work_off(run);
     rs_worker_flush(mark->workers);
 }

@@ -3,11 +3,12 @@
 #include "hotspot/roots.h"
 #include "os/clock.h"
 #include "os/workers.h"
+#include "scan/loaded.h"
 
 #include <sched.h>
 #include <stdio.h>
 
-enum { SLOTS_A_CLAIM = 256, SPINS_BEFORE_YIELD = 16, PAUSES_A_SPIN = 8 };
+enum { CLASSES_A_CLAIM = 128, SPINS_BEFORE_YIELD = 16, PAUSES_A_SPIN = 8 };
 
 static void count_stall(rs_worker *worker, rs_stall kind, uint64_t began_ns) {
     worker->stats->stalls[kind].count++;
@@ -37,15 +38,9 @@ static void roots_phase(rs_task *task, rs_worker *worker) {
     /* Counted before it claims, so worker 0, which claims until none are left, sees whoever still has some.
      */
     atomic_fetch_add(&task->in_roots, 1);
-    for (size_t first = 0;
-         (first = atomic_fetch_add(&task->next_class_slot, SLOTS_A_CLAIM)) < mark->class_slot_count;) {
-        for (size_t i = first;
-             i < first + SLOTS_A_CLAIM && i < mark->class_slot_count && rs_mark_running(mark); i++) {
-            uintptr_t address = rs_root_at(mark->class_slots[i], false);
-            if (address)
-                rs_mark_root(address, worker);
-        }
-    }
+    size_t end = mark->permanent_count;
+    for (size_t first = 0; (first = atomic_fetch_add(&task->next_class, CLASSES_A_CLAIM)) < end;)
+        rs_mark_loaded(worker, first, first + CLASSES_A_CLAIM < end ? first + CLASSES_A_CLAIM : end);
     atomic_fetch_sub(&task->in_roots, 1);
 }
 
@@ -56,12 +51,13 @@ static void begin_doubtful_pass(rs_task *task, rs_worker *worker) {
     for (size_t i = 0; i < mark->frames.count && rs_worker_step(worker, 1); i++)
         rs_worker_push(worker, mark->frames.packets[i]);
     if (task->reads_threads)
-        rs_roots_of_threads(rs_mark_candidate, worker);
+        rs_roots_of_threads(task->own_thread, rs_mark_candidate, worker);
 }
 
 /* Worker 0 decides when a pass is over. */
 static bool is_finished(rs_task *task, rs_worker *worker) {
-    if (!worker->index && !atomic_load(&task->in_roots) && rs_queues_idle(&task->mark->queues)) {
+    if (!worker->index && !atomic_load(&task->in_roots) && rs_queues_idle(&task->mark->queues) &&
+        !rs_mark_reached_owners(worker)) {
         if (atomic_load(&task->mark->doubtful))
             atomic_store(&task->finished, true);
         else
@@ -143,9 +139,10 @@ static void *run_worker(void *argument) {
     return NULL;
 }
 
-void rs_task_start(rs_task *task, rs_mark *mark, bool reads_threads) {
+void rs_task_start(rs_task *task, rs_mark *mark, bool reads_threads, uintptr_t own_thread) {
     *task = (rs_task){.mark = mark,
                       .reads_threads = reads_threads,
+                      .own_thread = own_thread,
                       .objects = mark->workers[0].objects,
                       .lock = PTHREAD_MUTEX_INITIALIZER,
                       .changed = PTHREAD_COND_INITIALIZER};

@@ -7,6 +7,7 @@
 typedef struct rs_task {
     rs_mark *mark;
     bool reads_threads; /* the JVM reports no roots, so stacks and JNI's globals are read here */
+    uintptr_t own_thread; /* the agent's JavaThread, which holds every class and is no root */
     uint64_t *objects;  /* by class id: the workers' counts, merged as they clean up */
 
     pthread_mutex_t lock;
@@ -17,13 +18,13 @@ typedef struct rs_task {
     pthread_t threads[RS_MAX_WORKERS];
     uint32_t started; /* worker 0 included */
 
-    _Atomic size_t next_class_slot;
+    _Atomic size_t next_class;
     _Atomic uint32_t in_roots;
     _Atomic bool finished;
 } rs_task;
 
 /* Starts as many of the mark's workers as it can. */
-void rs_task_start(rs_task *task, rs_mark *mark, bool reads_threads);
+void rs_task_start(rs_task *task, rs_mark *mark, bool reads_threads, uintptr_t own_thread);
 
 /* Inside the safepoint. When it returns, no worker reads the heap any more. */
 void rs_task_run(rs_task *task);
