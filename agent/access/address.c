@@ -3,6 +3,10 @@
 #define MOST_STEPS (RS_TRACE_BEHIND + RS_TRACE_AHEAD)
 /* An interrupt comes after the instruction that stalled, and after those that retired along with it. */
 #define LIKELY_BEHIND 4
+/* Where an array has its length, depending on its header. */
+#define FIRST_LENGTH_OFFSET 8
+#define LAST_LENGTH_OFFSET 16
+#define FAR_BYTES 65536
 
 enum { CARRY = 1 << 0, ZERO = 1 << 6, SIGN = 1 << 7, OVERFLOW = 1 << 11 };
 
@@ -175,6 +179,24 @@ static unsigned rank_of(unsigned step, unsigned behind) {
     return behind - step <= LIKELY_BEHIND ? behind - step : MOST_STEPS + behind - step;
 }
 
+/* The length of a large array stays in the cache, so the time went to the element that it was checked for. */
+static bool checks_far_element(const rs_trace *trace, const machine *states, const uintptr_t *addresses,
+                               unsigned count, unsigned step) {
+    if (trace->steps[step].stores || trace->steps[step].bytes != sizeof(uint32_t))
+        return false;
+    for (unsigned i = 0; i < count; i++) {
+        const rs_instruction *other = &trace->steps[i];
+        if (addresses[i] <= addresses[step] + FAR_BYTES || other->base == RS_NO_REGISTER ||
+            other->index == RS_NO_REGISTER)
+            continue;
+        uintptr_t offset = addresses[step] - states[i].registers[other->base].bits;
+        if (offset >= FIRST_LENGTH_OFFSET && offset < (uintptr_t)other->displacement &&
+            offset <= LAST_LENGTH_OFFSET)
+            return true;
+    }
+    return false;
+}
+
 bool rs_find_use(const rs_trace *trace, const rs_cpu_state *state, bool java,
                  bool (*wanted)(uintptr_t address), rs_use *use) {
     machine states[MOST_STEPS + 1];
@@ -185,9 +207,12 @@ bool rs_find_use(const rs_trace *trace, const rs_cpu_state *state, bool java,
         if (!trace->steps[i].bytes)
             continue;
         value address = address_of(&trace->steps[i], &states[i], java);
-        if (address.known != WHOLE || !wanted(address.bits))
+        if (address.known == WHOLE && wanted(address.bits))
+            addresses[i] = address.bits;
+    }
+    for (unsigned i = 0; i < count; i++) {
+        if (!addresses[i] || (java && checks_far_element(trace, states, addresses, count, i)))
             continue;
-        addresses[i] = address.bits;
         if (best == count || rank_of(i, trace->behind) < rank_of(best, trace->behind))
             best = i;
     }

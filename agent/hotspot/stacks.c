@@ -115,7 +115,8 @@ void rs_roots_of_threads(uintptr_t except, rs_root_visitor *visitor, void *argum
     _Alignas(uintptr_t) char copy[MAX_THREAD];
     uintptr_t thread = threads.next >= 0 ? RS_FIELD(uintptr_t, threads.list, 0) : listed_thread(0);
     for (uint32_t i = 1; thread && i < MAX_THREADS; i++) {
-        if (!rs_read_safely(copy, thread, threads.bytes) || (thread != except && !visit_thread(copy, visitor, argument)))
+        if (!rs_read_safely(copy, thread, threads.bytes) ||
+            (thread != except && !visit_thread(copy, visitor, argument)))
             return;
         thread = threads.next >= 0 ? RS_FIELD(uintptr_t, copy, threads.next) : listed_thread(i);
     }

@@ -55,7 +55,8 @@ bool rs_mark_open(rs_mark *mark, uint32_t workers, bool concurrent, size_t class
         packets += shape->capacity / SMALLEST_STACK_CHUNK;
     mark->loaded_count = class_count;
     mark->loaded = rs_reserve(class_count * sizeof *mark->loaded);
-    return mark->loaded && rs_terrain_open(&mark->terrain) && rs_classes_open(&mark->classes, (uint32_t)class_count) &&
+    return mark->loaded && rs_terrain_open(&mark->terrain) &&
+           rs_classes_open(&mark->classes, (uint32_t)class_count) &&
            rs_totals_open(&mark->references, shape->regions, shape->regions + 1) &&
            rs_totals_open(&mark->bytes, shape->regions, mark->classes.limit) &&
            rs_pile_open(&mark->frames, packets + RS_QUEUE_PACKETS) &&

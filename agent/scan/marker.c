@@ -80,7 +80,8 @@ HOT bool decode(const rs_worker *worker, const rs_terrain *terrain, encoding kin
         return false;
     /* A dead object may need a forwarding table that the collector is freeing. */
     if (kind == COLOURED)
-        reference = rs_coloured_address(reference, atomic_load_explicit(&worker->mark->doubtful, memory_order_relaxed));
+        reference = rs_coloured_address(reference,
+                                        atomic_load_explicit(&worker->mark->doubtful, memory_order_relaxed));
     *position = reference - terrain->base;
     return true;
 }
@@ -96,7 +97,8 @@ HOT void find_target(rs_worker *worker, const rs_terrain *terrain, uint64_t posi
     worker->found[worker->found_count++] = position;
 }
 
-HOT void scan_slots(rs_worker *worker, const rs_terrain *terrain, encoding kind, const char *slots, size_t count) {
+HOT void scan_slots(rs_worker *worker, const rs_terrain *terrain, encoding kind, const char *slots,
+                    size_t count) {
     for (size_t i = 0; i < count; i++) {
         uint64_t position = 0;
         if (__builtin_expect(worker->found_count == RS_FOUND_REFERENCES, 0))

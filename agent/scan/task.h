@@ -6,9 +6,9 @@
 
 typedef struct rs_task {
     rs_mark *mark;
-    bool reads_threads; /* the JVM reports no roots, so stacks and JNI's globals are read here */
+    bool reads_threads;   /* the JVM reports no roots, so stacks and JNI's globals are read here */
     uintptr_t own_thread; /* the agent's JavaThread, which holds every class and is no root */
-    uint64_t *objects;  /* by class id: the workers' counts, merged as they clean up */
+    uint64_t *objects;    /* by class id: the workers' counts, merged as they clean up */
 
     pthread_mutex_t lock;
     pthread_cond_t changed;

@@ -72,6 +72,13 @@ static void prefers_the_instruction_before(void **state) {
     EXPECT(HEAP + 0x4000, "mov eax, [rsp]", "mov eax, [r10]; mov eax, [rsi]");
 }
 
+static void passes_over_the_bounds_check_of_a_far_element(void **state) {
+    (void)state;
+    EXPECT(HEAP + 0x81010, "cmp ecx, [rsi+12]; jae 9f", "mov ebx, 0x20000; mov eax, [rsi+rbx*4+16]");
+    EXPECT(HEAP + 0x100C, "cmp ecx, [rsi+12]; jae 9f", "mov eax, [rsi+rcx*4+16]");
+    EXPECT(HEAP + 0x200C, "cmp ecx, [rdi+12]; jae 9f", "mov ebx, 0x20000; mov eax, [rsi+rbx*4+16]");
+}
+
 static void ignores_what_touches_nothing(void **state) {
     (void)state;
     EXPECT(0, "lea rax, [rsi+8]; prefetchw [rsi+192]", "nop dword ptr [rsi]; prefetchnta [rdi]");
@@ -148,6 +155,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(computes_each_form_of_address),
                                        cmocka_unit_test(tells_reads_from_writes),
                                        cmocka_unit_test(prefers_the_instruction_before),
+                                       cmocka_unit_test(passes_over_the_bounds_check_of_a_far_element),
                                        cmocka_unit_test(ignores_what_touches_nothing),
                                        cmocka_unit_test(undoes_and_redoes_arithmetic),
                                        cmocka_unit_test(never_uses_a_register_that_was_lost),

@@ -2,6 +2,7 @@
  * Name it first: -agentpath:libfailcall.so=MODE,NUMBER,LIBRARY. The modes are
  *   call   fail the NUMBERth call;
  *   site   fail the first call from the NUMBERth place in the code;
+ *   memory fail the NUMBERth request for memory or a thread;
  *   stall  never return from the NUMBERth pwrite.
  * It says on stderr what it did. */
 #include <dlfcn.h>
@@ -49,18 +50,24 @@ static bool is_new_site(const void *site) {
     return unseen;
 }
 
+static bool counts(const char *name, const void *site) {
+    if (strcmp(mode, "stall") == 0)
+        return strcmp(name, "pwrite") == 0;
+    if (strcmp(mode, "memory") == 0)
+        return strstr(name, "alloc") || strcmp(name, "mmap") == 0 || strcmp(name, "pthread_create") == 0;
+    return strcmp(mode, "call") == 0 || is_new_site(site);
+}
+
 static bool must_fail(const char *name, const void *site) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static long counted;
-    bool stall = strcmp(mode, "stall") == 0;
     pthread_mutex_lock(&lock);
-    bool counts = stall ? strcmp(name, "pwrite") == 0 : strcmp(mode, "call") == 0 || is_new_site(site);
-    bool chosen = counts && ++counted == target;
+    bool chosen = counts(name, site) && ++counted == target;
     pthread_mutex_unlock(&lock);
     if (!chosen)
         return false;
     (void)dprintf(STDERR_FILENO, "failcall: %s\n", name);
-    if (stall)
+    if (strcmp(mode, "stall") == 0)
         for (;;)
             pause();
     errno = ENOMEM;

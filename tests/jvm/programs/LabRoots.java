@@ -53,7 +53,6 @@ final class LabRoots {
 
     static void hold() throws InterruptedException {
         KEPT.add(items(COUNT, ByStatic::new));
-        KEPT.add(new SoftReference<>(items(COUNT, BySoftReference::new)));
         LabNative.holdGlobally(items(COUNT, ByJniGlobal::new));
         CountDownLatch ready = new CountDownLatch(1);
         HeapLab.daemon("holder", () -> {
@@ -65,6 +64,8 @@ final class LabRoots {
 
     /** Each is held on its own, so that a stale word on a stack can keep only one of them alive. */
     static void litter() {
+        // Here, because Shenandoah clears soft references when it is asked to collect.
+        KEPT.add(new SoftReference<>(items(COUNT, BySoftReference::new)));
         for (int i = 0; i < COUNT; i++) {
             KEPT.add(new WeakReference<>(new ByWeakReference()));
             LabNative.holdWeakly(new ByJniWeak());

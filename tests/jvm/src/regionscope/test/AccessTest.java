@@ -110,7 +110,7 @@ class AccessTest {
     @ParameterizedTest
     @MethodSource("regionscope.test.Vm#eachCollector")
     void aClassIsNeverResolvedAcrossAMove(Vm vm) {
-        try (Target target = lab(Launch.of(vm, "AccessLab").flags("-Xmx48m"))) {
+        try (Target target = lab(Launch.of(vm, "AccessLab").flags(vm.collector().concurrent() ? "-Xmx256m" : "-Xmx48m"))) {
             run(target, "young");
             Samples seen = Samples.await(target, "both classes", now -> texts(now.hot("classes"), "class")
                     .containsAll(List.of("AccessLab$Young", "[I")));

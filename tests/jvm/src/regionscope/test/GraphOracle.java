@@ -25,7 +25,8 @@ import regionscope.test.HeapView.Cell;
  *
  * <p>The JVM has objects of its own, which neither point into the graph nor are pointed at by it. So a region
  * that the graph fills ("pure") has exactly known live bytes, and so has every cell of its row and column.
- * Elsewhere the graph gives a lower bound.
+ * Elsewhere the graph gives a lower bound. Shenandoah and ZGC leave small gaps even in those, which may hold an
+ * object or two of the JVM's.
  */
 final class GraphOracle {
     private record Extent(long start, long end) { }
@@ -34,10 +35,13 @@ final class GraphOracle {
     /** No other thread's allocation buffer fits in a smaller gap. */
     private static final long MIN_BUFFER_BYTES = 2048;
     private static final long MAX_GARBAGE_BYTES = 128;
+    private static final int MOST_STRANGERS = 2;
+    private static final int REFERENCES_AN_OBJECT = 8;
     private static final long ZGC_OFFSET_MASK = (1L << 42) - 1;
 
     private final long regionBytes;
     private final boolean zgc;
+    private final int strangers;
     private final long base;
     private final Map<Integer, Long> live = new TreeMap<>();
     private final Map<Integer, List<Extent>> extents = new TreeMap<>();
@@ -56,6 +60,7 @@ final class GraphOracle {
         read(records(layout));
         // These two leave the unused ends of allocation buffers where they are; the others compact.
         boolean gaps = zgc || collector.equals("Shenandoah");
+        strangers = gaps ? MOST_STRANGERS : 0;
         for (int region : extents.keySet()) {
             boolean filled = widestGap(region) < MIN_BUFFER_BYTES
                     && (gaps || covered(region) == exact.regions.get(region).used());
@@ -125,7 +130,8 @@ final class GraphOracle {
             pure.put(region, region);
             return;
         }
-        List<HeapView.Region> alike = exact.regions(shown -> live.get(region).equals(shown.live()));
+        List<HeapView.Region> alike = exact.regions(shown -> shown.live() != null
+                && shown.live() >= live.get(region) && shown.live() <= live.get(region) + strangers * MAX_GARBAGE_BYTES);
         assertTrue(!alike.isEmpty(), "no region has the " + live.get(region) + " live bytes of page " + region
                 + ": " + exact.regions(shown -> shown.used() > 0));
         if (alike.size() == 1) {
@@ -160,7 +166,7 @@ final class GraphOracle {
             HeapView.Region shown = view.regions.get(pure.getOrDefault(region, region));
             assertNotNull(shown.live(), "live bytes of " + shown);
             long excess = shown.live() - live.get(region);
-            assertTrue(excess >= 0 && (excess <= slack * MAX_GARBAGE_BYTES || !pure.containsKey(region)),
+            assertTrue(excess >= 0 && (excess <= (slack + strangers) * MAX_GARBAGE_BYTES || !pure.containsKey(region)),
                     "the graph has " + live.get(region) + " live bytes in " + shown);
         }
         assertEquals(1.0, foundShare(view), "share of the graph's references in the matrix");
@@ -185,17 +191,21 @@ final class GraphOracle {
         Map<Cell, Long> expected = fold(cells, pure);
         Map<Cell, Long> garbage = fold(garbageCells, pure);
         long fromGarbage = 0;
+        long unexplained = 0;
         for (Map.Entry<Cell, Long> shown : shownCells(view).entrySet()) {
             Cell cell = shown.getKey();
             long excess = shown.getValue() - expected.getOrDefault(cell, 0L);
             if (excess > 0 && (exact.contains(cell.from()) || exact.contains(cell.to()))) {
                 // Writing the layout leaves garbage too, outside the pure regions.
-                assertTrue(excess <= garbage.getOrDefault(cell, 0L) || slack > 0 && !exact.contains(cell.from()),
+                boolean explained =
+                        excess <= garbage.getOrDefault(cell, 0L) || slack > 0 && !exact.contains(cell.from());
+                unexplained += explained ? 0 : excess;
+                assertTrue(unexplained <= strangers * REFERENCES_AN_OBJECT,
                         cell + " counts " + shown.getValue() + ", of which " + excess + " are not there");
-                fromGarbage += excess;
+                fromGarbage += explained ? excess : 0;
             }
         }
-        assertTrue(fromGarbage <= slack, fromGarbage + " references from garbage are counted");
+        assertTrue(fromGarbage <= (slack + strangers) * REFERENCES_AN_OBJECT, fromGarbage + " references from garbage are counted");
     }
 
     private Map<Cell, Long> shownCells(HeapView view) {

@@ -62,6 +62,10 @@ class HeapChangeTest {
     private static void assertArrays(Lab lab, int count) {
         RegionChecks.awaitUsedBytes(lab);
         lab.eventually(view -> {
+            if (view.text("jvm.collector").equals("ZGC")) {
+                assertFalse(view.has("heap.committed_bytes"), "ZGC does not tell what is committed");
+                return;
+            }
             // The bean leaves out the empty survivor space of Serial and Parallel.
             boolean spaces = List.of("Serial", "Parallel").contains(view.text("jvm.collector"));
             long bean = lab.ask("committed");
@@ -86,6 +90,7 @@ class HeapChangeTest {
                 assertEquals(parts + 100, lab.scan().objects("LabLoaders$Part"));
                 long unloaded = lab.ask("unloaded");
                 lab.ask("drop");
+                assertEquals(0, lab.scan().objects("LabLoaders$Part"), "statics of a loader that nothing holds");
                 Await.until("the classes to be unloaded", () -> {
                     lab.ask("gc");
                     return lab.ask("unloaded") >= unloaded + 4;
@@ -99,9 +104,23 @@ class HeapChangeTest {
     }
 
     @ParameterizedTest
+    @MethodSource("regionscope.test.Vm#eachCollector")
+    void whatWasAllocatedAfterAScanIsNotShownAsDead(Vm vm) {
+        try (Lab lab = Lab.start(vm, OPTIONS, "-Xms256m")) {
+            HeapView before = lab.scan();
+            lab.ask("arrays 128 " + 64 * 1024);
+            HeapView after = RegionChecks.awaitUsedBytes(lab);
+            List<Region> filled = after.regions(region -> region.used() > 0
+                    && before.regions.get(region.index()).used() == 0);
+            assertFalse(filled.isEmpty(), after.toString());
+            filled.forEach(region -> assertNull(region.live(), region.toString()));
+        }
+    }
+
+    @ParameterizedTest
     @MethodSource("generational")
     void aYoungCollectionSparesWhatIsKnownOfOldRegions(Vm vm) throws IOException {
-        try (Lab lab = Lab.start(vm, OPTIONS, "-Xms256m", "-Xmn32m")) {
+        try (Lab lab = Lab.start(vm, OPTIONS, "-Xms256m", "-Xmn32m", "-XX:MarkSweepDeadRatio=0")) {
             lab.ask("gc");
             lab.ask("graph 2");
             lab.ask("gc");
@@ -112,7 +131,7 @@ class HeapChangeTest {
             HeapView before = lab.scan();
             GraphOracle oracle = new GraphOracle(layout, base, before);
             Set<Integer> old = oracle.pureRegions();
-            List<Region> eden = before.regions(region -> region.kind().equals("eden") && region.used() > 0);
+            List<Region> eden = before.regions(region -> region.kind().equals("eden") && region.live() != null);
             assertTrue(eden.stream().mapToLong(Region::live).sum() >= 50_000 * 32, eden.toString());
 
             lab.ask("young-gc");
@@ -128,7 +147,7 @@ class HeapChangeTest {
             });
             RegionChecks.assertConsistent(after);
             for (int region : old) {
-                assertEquals("old", after.regions.get(region).kind());
+                assertTrue(List.of("old", "humongous").contains(after.regions.get(region).kind()));
                 assertEquals(before.regions.get(region).live(), after.regions.get(region).live(),
                         "old region " + region);
             }

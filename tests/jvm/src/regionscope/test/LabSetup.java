@@ -26,7 +26,7 @@ record LabSetup(Vm vm, boolean late, List<String> flags) {
             all.addAll(List.of("-XX:+UnlockExperimentalVMOptions", "-XX:ShenandoahGarbageThreshold=1",
                     "-XX:ShenandoahImmediateThreshold=100"));
         } else {
-            all.add("-XX:MarkSweepDeadRatio=0");
+            all.addAll(List.of("-XX:MarkSweepDeadRatio=0", "-Xmn64m"));
         }
         return new LabSetup(vm, late, all);
     }

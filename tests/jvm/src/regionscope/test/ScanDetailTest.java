@@ -161,7 +161,7 @@ class ScanDetailTest {
                 lab.ask("gc");
                 HeapView view = lab.scan();
                 int compared = 0;
-                for (Matcher word = SHENANDOAH_WORD.matcher(lab.jcmd("PerfCounter.print")); word.find();) {
+                for (Matcher word = SHENANDOAH_WORD.matcher(lab.target.jcmd("PerfCounter.print")); word.find();) {
                     Region region = view.regions.get(Integer.parseInt(word.group(1)));
                     long data = Long.parseLong(word.group(2));
                     if (List.of("[B", "LabGraph$Node").contains(largestClass(view, region))

@@ -170,13 +170,15 @@ class ScanMatrixTest {
     }
 
     private HeapView histogram() {
+        // On JDK 17, Shenandoah does not collect for the histogram, which then counts weak referents.
+        lab.ask("gc");
         ClassHistogram histogram = ClassHistogram.parse(lab.jcmd("GC.class_histogram"));
         HeapView view = lab.scan();
         List<String> names = new ArrayList<>(List.of("LabGraph$Node", "[LLabGraph$Node;", "LabLoaders$Part"));
         HELD.forEach(holder -> names.add("LabRoots$" + holder));
         for (String name : names) {
-            assertEquals(histogram.objects().get(name), view.objects(name), "objects of " + name);
-            assertEquals(histogram.bytes().get(name), view.classTotal(name, "bytes"), "bytes of " + name);
+            assertEquals(histogram.objects().getOrDefault(name, 0L), view.objects(name), "objects of " + name);
+            assertEquals(histogram.bytes().getOrDefault(name, 0L), view.classTotal(name, "bytes"), "bytes of " + name);
         }
         long expected = histogram.bytesWithoutFillers();
         long found = view.number("heap.live_bytes") - view.classTotal("[I", "bytes");

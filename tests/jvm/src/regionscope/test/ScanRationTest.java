@@ -152,7 +152,7 @@ class ScanRationTest {
     /** How close it keeps to its limit is for ./dev bench scan to say. */
     @Test
     void aThousandThreadsGetAWholeScanOrAReason() {
-        try (Lab lab = Lab.start(Vm.DEFAULT, "scan=off")) {
+        try (Lab lab = Lab.start(Vm.DEFAULT, "scan=off", "-XX:-DoEscapeAnalysis")) {
             lab.ask("threads 1000 50");
             lab.configure("scan=100ms");
             HeapView view = lab.await("a scan or a reason", seen -> seen.has("scan") || seen.has("scan_plan.reason"));

@@ -146,7 +146,7 @@ class ViewerAttachTest {
             long pid = container.process().descendants()
                     .filter(process -> process.children().count() == 0).findAny().orElseThrow().pid();
             refused(Viewer.run("attach", pid, "scan=never"), 1, "scan", "never");
-            Viewer.run("attach", pid, "threads=order-*").ok();
+            Viewer.run("attach", pid, "threads=order-*+evil*").ok();
             assertTrue(listed(pid).get("agent").getAsBoolean());
             JsonObject scan = Viewer.json("scan", pid);
             assertTrue(scan.getAsJsonObject("heap").get("live_bytes").getAsLong() > 2_000_000);
