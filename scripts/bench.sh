@@ -11,6 +11,8 @@ need_jdks
 configure_tests
 compile "$build" all benches
 
+# Building a large heap takes longer than a test may wait.
+export REGIONSCOPE_DEADLINE=${REGIONSCOPE_DEADLINE:-900}
 if (($#)); then
     exec bash "tests/bench/$1.sh" "${@:2}"
 fi

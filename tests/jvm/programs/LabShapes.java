@@ -45,13 +45,19 @@ final class LabShapes {
         return roots;
     }
 
+    /** Stores in address order: scattered stores into an old array would keep G1 refining cards for minutes. */
     private static void shuffle(Node[] nodes, int start, int size, SplittableRandom random) {
-        for (int i = size - 1; i > 0; i--) {
-            int other = start + random.nextInt(i + 1);
-            Node node = nodes[other];
-            nodes[other] = nodes[start + i];
-            nodes[start + i] = node;
+        int[] order = new int[size];
+        for (int i = 0; i < size; i++) {
+            int other = random.nextInt(i + 1);
+            order[i] = order[other];
+            order[other] = i;
         }
+        Node[] before = Arrays.copyOfRange(nodes, start, start + size);
+        for (int i = 0; i < size; i++) {
+            nodes[start + i] = before[order[i]];
+        }
+        Arrays.fill(before, null);
     }
 
     private static void linkTree(Node[] nodes, int start, int size, SplittableRandom random) {
