@@ -1,6 +1,7 @@
 #include "loop.h"
 
 #include "control.h"
+#include "doze.h"
 #include "log.h"
 #include "mailbox.h"
 #include "os/clock.h"
@@ -13,6 +14,7 @@
 #define THREAD_NAME "regionscope"
 #define DIGEST_PERIOD RS_SECOND
 #define CONTROL_PERIOD (100 * RS_MS)
+#define DOZING_CONTROL_PERIOD (334 * RS_MS)
 #define EXIT_LIMIT (5 * RS_SECOND)
 #define OUT_OF_MEMORY_PAUSE (20 * RS_SECOND)
 #define OUT_OF_MEMORY_LIMIT (30 * RS_SECOND)
@@ -27,6 +29,7 @@ static struct {
     rs_context context;
     rs_options *options;
     uint64_t next_refresh_ns, next_digest_ns;
+    rs_doze doze;
     bool in_frame;
     rs_request request;
     rs_control_request from_viewer;
@@ -97,6 +100,7 @@ static bool act_on(const char *text) {
         return false;
     }
     *loop.options = request->options;
+    loop.doze = (rs_doze){0};
     rs_log_direct(loop.options->log);
     read_clocks();
     rs_stages_configure(&loop.context);
@@ -143,8 +147,11 @@ static uint64_t earlier(uint64_t a, uint64_t b) {
 
 /* One wake-up. False when the loop has finished. */
 static bool step(void) {
-    uint64_t due_ns = earlier(loop.next_refresh_ns, loop.next_digest_ns);
-    rs_mail mail = rs_mailbox_wait(earlier(due_ns, rs_now_ns() + CONTROL_PERIOD));
+    /* An interval below the default asks for every detail, whatever that costs. */
+    bool dozing = rs_dozing(&loop.doze, rs_now_ns()) && loop.options->interval_ns >= CONTROL_PERIOD;
+    uint64_t due_ns = dozing ? loop.next_digest_ns : earlier(loop.next_refresh_ns, loop.next_digest_ns);
+    rs_mail mail =
+        rs_mailbox_wait(earlier(due_ns, rs_now_ns() + (dozing ? DOZING_CONTROL_PERIOD : CONTROL_PERIOD)));
     if (mail.out_of_memory) {
         explain_out_of_memory();
         return true;
@@ -226,6 +233,7 @@ bool rs_loop_start(const rs_context *context, rs_options *options) {
     loop.context = *context;
     loop.options = options;
     loop.in_frame = false;
+    loop.doze = (rs_doze){0};
     loop.next_refresh_ns = loop.next_digest_ns = 0;
     if (rs_mailbox_open()) {
         int error = create_thread(system_group(context));

@@ -18,7 +18,7 @@ bool rs_ledger_open(void);
 void rs_ledger_clear(uint32_t holders_used);
 void rs_ledger_close(uint32_t holders_used);
 
-/* On a thread that is ending, just before it gives up its record. */
+/* Just before the record of a thread is ended. */
 void rs_ledger_thread_ended(uint32_t holder, const char *name);
 
 /* Takes in long sections and ended threads, and flags the regions of the objects held now. */

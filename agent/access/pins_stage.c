@@ -10,6 +10,10 @@
 #include "os/clock.h"
 #include "os/memory.h"
 #include "stage.h"
+#include "threads/registry.h"
+#include "threads/selection.h"
+
+#include <pthread.h>
 
 /* After this long, the rate of the ticks is known to a few parts in a million. */
 #define CALIBRATION_NS (2 * RS_SECOND)
@@ -25,6 +29,8 @@ static rs_pin_sources sources;
 static _Atomic bool following;
 static const char *reason;
 static bool stalled_before;
+/* For the records of threads that ended without a word, which two threads may find at once. */
+static pthread_mutex_t orphans = PTHREAD_MUTEX_INITIALIZER;
 
 typedef struct moment {
     uint64_t ticks, ns;
@@ -131,9 +137,29 @@ static bool held_suspiciously_long(const rs_pins *pins) {
     return false;
 }
 
+static void end_orphan(rs_holder *holder) {
+    char name[RS_NAME_SIZE];
+    if (rs_thread_name(holder->tid, name, sizeof name))
+        rs_ledger_thread_ended((uint32_t)(holder - shared->holders.list), name);
+    rs_holders_end(&shared->holders, holder);
+}
+
+static void end_orphans(void) {
+    rs_holders *holders = &shared->holders;
+    for (uint32_t index = 0; index < atomic_load(&holders->used); index++) {
+        pthread_mutex_lock(&orphans);
+        if (rs_holders_state(holders, index) == RS_HOLDER_RUNNING &&
+            !rs_registry_has(holders->list[index].tid))
+            end_orphan(&holders->list[index]);
+        pthread_mutex_unlock(&orphans);
+    }
+}
+
 static void digest(rs_context *context) {
     if (!following)
         return;
+    if (rs_registry_ends_unreported())
+        end_orphans();
     rs_pins *pins = &context->snapshot->pins;
     rs_ledger_digest(&sources, context->options->window_ns, context->snapshot);
     pins->stalled_count = 0;
@@ -153,10 +179,27 @@ static void stop(rs_context *context) {
         rs_ledger_close(shared ? atomic_load(&shared->holders.used) : 0);
 }
 
+static rs_holder *own_holder(const JNIEnv *jni) {
+    uint64_t key = following ? rs_holders_key(&shared->holders, jni) : 0;
+    return key ? rs_holders_find(&shared->holders, key) : NULL;
+}
+
+/* A new thread may have the JNIEnv of one that has ended. */
+static void thread_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
+    (void)jvmti;
+    (void)thread;
+    if (!rs_registry_ends_unreported())
+        return;
+    pthread_mutex_lock(&orphans);
+    rs_holder *holder = own_holder(jni);
+    if (holder)
+        end_orphan(holder);
+    pthread_mutex_unlock(&orphans);
+}
+
 static void thread_end(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
     (void)jvmti;
-    uint64_t key = following ? rs_holders_key(&shared->holders, jni) : 0;
-    rs_holder *holder = key ? rs_holders_find(&shared->holders, key) : NULL;
+    rs_holder *holder = own_holder(jni);
     if (!holder)
         return;
     char name[RS_NAME_SIZE];
@@ -175,5 +218,6 @@ const rs_stage rs_pins_stage = {.init = init,
                                 .refresh = refresh,
                                 .digest = digest,
                                 .stop = stop,
+                                .thread_start = thread_start,
                                 .thread_end = thread_end,
                                 .pause_start = pause_start};

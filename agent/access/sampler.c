@@ -109,6 +109,10 @@ void rs_sampler_tick(const rs_tick *tick, const rs_cpu_state *state) {
     handlers_running--;
 }
 
+uint64_t rs_sampler_count(void) {
+    return claimed;
+}
+
 uint64_t rs_sampler_drain(void (*take)(const rs_capture *capture, void *argument), void *argument) {
     slot *ring = slots;
     for (uint64_t number = drained, end = claimed; number < end; number++) {

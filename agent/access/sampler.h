@@ -36,5 +36,8 @@ void rs_sampler_close(void);
 /* The rs_tick_handler. It takes no lock, allocates nothing and cannot fault. */
 void rs_sampler_tick(const rs_tick *tick, const rs_cpu_state *state);
 
+/* The captures since it was opened. */
+uint64_t rs_sampler_count(void);
+
 /* Hands over the captures that are waiting, oldest first. Returns how many found no room since last time. */
 uint64_t rs_sampler_drain(void (*take)(const rs_capture *capture, void *argument), void *argument);

@@ -4,6 +4,8 @@
 #include "os/memory.h"
 #include "snapshot/common.h"
 
+#include <string.h>
+
 static jfieldID name_field;
 static jfieldID native_thread_field;
 static ptrdiff_t os_thread_offset = -1;
@@ -53,6 +55,16 @@ int32_t rs_java_thread_own_tid(const JNIEnv *jni) {
 
 bool rs_java_thread_alive(JNIEnv *jni, jobject thread) {
     return native_thread(jni, thread) != 0;
+}
+
+bool rs_java_thread_is_carrier(jvmtiEnv *jvmti, JNIEnv *jni, jobject thread) {
+    char *signature = NULL;
+    jclass type = (*jni)->GetObjectClass(jni, thread);
+    bool carrier = (*jvmti)->GetClassSignature(jvmti, type, &signature, NULL) == JVMTI_ERROR_NONE &&
+                   strcmp(signature, "Ljdk/internal/misc/CarrierThread;") == 0;
+    (*jvmti)->Deallocate(jvmti, (unsigned char *)signature);
+    (*jni)->DeleteLocalRef(jni, type);
+    return carrier;
 }
 
 int32_t rs_java_thread_tid(JNIEnv *jni, jobject thread) {

@@ -49,6 +49,10 @@ void rs_publish_close(void) {
     rs_live_close(&live.control);
 }
 
+uint64_t rs_publish_news(void) {
+    return counters.news;
+}
+
 int rs_publish_control_fd(void) {
     return live.control.fd;
 }

@@ -19,6 +19,9 @@ void rs_publish_open(rs_context *context);
 /* Takes up the file= option. */
 void rs_publish_keep(rs_context *context);
 void rs_publish(rs_context *context, rs_occasion occasion);
+/* Rises with each publication in which the application, and not just the clock, shows. */
+uint64_t rs_publish_news(void);
+
 /* The control file lives and moves with the counter file; -1 while there is none. */
 int rs_publish_control_fd(void);
 void rs_publish_close(void);

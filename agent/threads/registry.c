@@ -18,6 +18,7 @@ rs_filter rs_chosen_threads;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static rs_serial last_serial;
 static _Atomic bool needs_names;
+static _Atomic bool ends_unreported;
 
 static struct registry {
     bool open;
@@ -108,6 +109,7 @@ bool rs_registry_open(const char *pattern) {
     rs_filter_clear(&rs_chosen_threads);
     bool open = rs_filter_open(&rs_named_threads) && rs_filter_open(&rs_chosen_threads);
     registry.open = open;
+    ends_unreported = false;
     pthread_mutex_unlock(&lock);
     rs_registry_select(pattern);
     return open;
@@ -140,6 +142,21 @@ void rs_registry_select(const char *pattern) {
 
 bool rs_registry_needs_names(void) {
     return needs_names;
+}
+
+void rs_registry_expect_no_ends(void) {
+    ends_unreported = true;
+}
+
+bool rs_registry_ends_unreported(void) {
+    return ends_unreported;
+}
+
+bool rs_registry_has(int32_t tid) {
+    pthread_mutex_lock(&lock);
+    bool found = rs_roster_find(&registry.roster, tid) != NULL;
+    pthread_mutex_unlock(&lock);
+    return found;
 }
 
 void rs_registry_set_period(uint64_t period_ns) {
@@ -234,7 +251,8 @@ void rs_registry_visit(const rs_visitor *visitor, uint32_t others) {
         place = rs_roster_place(roster, seat.tid + 1) - 1;
         budget--;
     }
-    for (uint32_t i = 0; i < others && i < roster->count; i++) {
+    /* The roster shrinks by those that have ended. */
+    for (uint32_t left = others < roster->count ? others : roster->count; left && roster->count; left--) {
         rs_seat seat = roster->seats[rs_roster_place(roster, registry.next_in_turn) % roster->count];
         registry.next_in_turn = seat.tid + 1;
         visit(visitor, seat.member);

@@ -16,6 +16,11 @@ void rs_registry_select(const char *pattern);
 /* False while the pattern selects every thread or none. */
 bool rs_registry_needs_names(void);
 
+/* From now until it is opened again, only a visit finds out that a thread has ended. */
+void rs_registry_expect_no_ends(void);
+bool rs_registry_ends_unreported(void);
+bool rs_registry_has(int32_t tid);
+
 /* Gives each thread that is or may become selected a timer of this period; 0 stops them all. */
 void rs_registry_set_period(uint64_t period_ns);
 

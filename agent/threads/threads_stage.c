@@ -37,11 +37,22 @@ static void visit(JNIEnv *jni, uint32_t others) {
     rs_registry_visit(&(rs_visitor){look_at, drop_handle, jni}, others);
 }
 
-static void add(JNIEnv *jni, jthread thread, int32_t tid, bool starting) {
+/* While ThreadEnd is enabled, the JVM makes and frees a record for every virtual thread too, which can make
+ * them half again as slow. So from the first carrier on, ended threads are found by looking. */
+static void spare_virtual_threads(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
+    if (!rs_registry_ends_unreported() && rs_java_thread_is_carrier(jvmti, jni, thread)) {
+        rs_registry_expect_no_ends();
+        (void)(*jvmti)->SetEventNotificationMode(jvmti, JVMTI_DISABLE, JVMTI_EVENT_THREAD_END, NULL);
+    }
+}
+
+static void add(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, int32_t tid, bool starting) {
+    spare_virtual_threads(jvmti, jni, thread);
     jobject handle = tid && tid != agent_tid ? (*jni)->NewGlobalRef(jni, thread) : NULL;
     if (!handle)
         return;
-    bool prompt = !starting || rs_registry_needs_names() || (prompt_starts > 0 && prompt_starts-- > 0);
+    bool prompt = !starting || rs_registry_needs_names() || rs_registry_ends_unreported() ||
+                  (prompt_starts > 0 && prompt_starts-- > 0);
     char name[RS_NAME_SIZE];
     if (prompt)
         rs_java_thread_name(jni, thread, name, sizeof name);
@@ -49,9 +60,8 @@ static void add(JNIEnv *jni, jthread thread, int32_t tid, bool starting) {
 }
 
 static void thread_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
-    (void)jvmti;
     if (following)
-        add(jni, thread, rs_own_tid(), true);
+        add(jvmti, jni, thread, rs_own_tid(), true);
 }
 
 static void thread_end(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
@@ -81,7 +91,7 @@ static void add_running_threads(jvmtiEnv *jvmti, JNIEnv *jni) {
     if ((*jni)->EnsureLocalCapacity(jni, count + 16) != JNI_OK)
         (*jni)->ExceptionClear(jni);
     for (jint i = 0; i < count; i++) {
-        add(jni, threads[i], rs_java_thread_tid(jni, threads[i]), false);
+        add(jvmti, jni, threads[i], rs_java_thread_tid(jni, threads[i]), false);
         (*jni)->DeleteLocalRef(jni, threads[i]);
     }
     (*jvmti)->Deallocate(jvmti, (unsigned char *)threads);
@@ -116,7 +126,7 @@ static void digest(rs_context *context) {
     if (!following)
         return;
     prompt_starts = PROMPT_STARTS;
-    visit(context->jni, NAMES_PER_TURN);
+    visit(context->jni, rs_registry_ends_unreported() ? UINT32_MAX : NAMES_PER_TURN);
 
     rs_threads *threads = &context->snapshot->threads;
     uint64_t revision = threads->revision;

@@ -30,7 +30,7 @@ public final class Sections {
         }
     }
 
-    private static Object run(String[] words) throws InterruptedException {
+    private static Object run(String[] words) throws Exception {
         switch (words[0]) {
             case "hold":
                 holder = start("holder", () -> hold(SMALL, words.length > 1 ? SMALL : HUGE));
@@ -44,6 +44,8 @@ public final class Sections {
                 return "released";
             case "burst":
                 return burst(Integer.parseInt(words[1]));
+            case "carriers":
+                return Carriers.start();
             case "churn":
                 for (int thread = Integer.parseInt(words[1]); thread > 0; thread--) {
                     start("brief", () -> first(SMALL)).join();

@@ -44,6 +44,8 @@ public final class ThreadLab {
                     start("crowd-" + i, LockSupport::park);
                 }
                 return "ok";
+            case "carriers":
+                return Carriers.start();
             case "churn":
                 for (int i = Integer.parseInt(argument); i > 0; i--) {
                     Thread thread = new Thread(ThreadLab::work, "brief-" + i);

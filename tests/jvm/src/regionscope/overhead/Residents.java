@@ -12,8 +12,8 @@ import regionscope.test.Vm;
 /** The parts that watch JVMs stay up. These use little CPU, so those that are compared run side by side. */
 record Residents(Vm vm, Variant ours, List<Variant> peers, String options) {
     private static final List<String> REGIONS_2048 = List.of("-Xms2g", "-Xmx2g", "-XX:G1HeapRegionSize=1m");
-    /** Long enough for the scan that follows start-up. */
-    private static final int SETTLE_SECONDS = 8;
+    /** Long enough for the scan that follows start-up, and for the agent to notice that a JVM is idle. */
+    private static final int SETTLE_SECONDS = 12;
     private static final int WATCH_SECONDS = 15;
     private static final int SCANS = 5;
     private static final int MEMORY_LIMIT_MIB = 16;

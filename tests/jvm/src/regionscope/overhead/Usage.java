@@ -22,12 +22,14 @@ final class Usage {
         return target.json("status").getAsJsonObject("agent").get("cpu_ms").getAsDouble() / 1e3;
     }
 
-    /** Mapped files count, so the counter file and the agent's code do. */
+    /** Mapped files count, so the agent's code and the mirror do. The counter file is not mapped, and is added. */
     static double residentMib(Target target) {
         try {
             String line = Files.readAllLines(Path.of("/proc/" + target.pid() + "/smaps_rollup")).stream()
                     .filter(text -> text.startsWith("Rss:")).findFirst().orElseThrow();
-            return Long.parseLong(line.replaceAll("\\D", "")) / 1024.0;
+            String fileKib = Command.run("sh", "-c",
+                    "du -ck /dev/null /dev/shm/regionscope-$(id -u)/" + target.pid() + "-* | tail -1").out();
+            return (Long.parseLong(line.replaceAll("\\D", "")) + Long.parseLong(fileKib.split("\t")[0])) / 1024.0;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

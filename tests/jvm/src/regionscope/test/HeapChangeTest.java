@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import regionscope.test.HeapView.Region;
@@ -114,6 +115,20 @@ class HeapChangeTest {
                     && before.regions.get(region.index()).used() == 0);
             assertFalse(filled.isEmpty(), after.toString());
             filled.forEach(region -> assertNull(region.live(), region.toString()));
+        }
+    }
+
+    @Test
+    void anIdleJvmIsReadLessOftenUntilItWorksAgain() {
+        try (Lab lab = Lab.start(Vm.DEFAULT, "scan=off")) {
+            lab.await("figures that are older than several intervals", view -> view.number("age_ms") > 700);
+            lab.ask("spin");
+            long[] last = {0};
+            lab.await("two refreshes within a second", view -> {
+                long step = view.number("timestamp_ms") - last[0];
+                last[0] += step;
+                return step > 0 && step < 700;
+            });
         }
     }
 

@@ -122,6 +122,18 @@ class PinsTest {
         }
     }
 
+    @Test
+    void endedThreadsAreFoundBesideVirtualOnes() {
+        try (Target target = Launch.of(new Vm(21, Collector.G1), "Sections").agent().start()) {
+            target.expect("ready");
+            target.ask("carriers");
+            target.ask("churn 200");
+            JsonObject document = Await.until("one row for them all", () -> fresh(target),
+                    hot -> rows(hot, "pins", "method", "Sections.first").size() == 1);
+            assertCount(document, "Sections.first", "brief", 200);
+        }
+    }
+
     private static void assertHookSeesBurst(Target target) {
         long before = Long.parseLong(target.ask("hooked"));
         target.ask("burst 5");

@@ -164,7 +164,8 @@ class ScanDetailTest {
                 for (Matcher word = SHENANDOAH_WORD.matcher(lab.target.jcmd("PerfCounter.print")); word.find();) {
                     Region region = view.regions.get(Integer.parseInt(word.group(1)));
                     long data = Long.parseLong(word.group(2));
-                    if (List.of("[B", "LabGraph$Node").contains(largestClass(view, region))
+                    // It counts no live bytes in a region that it has just evacuated into.
+                    if ((data >> 7 & 127) > 0 && List.of("[B", "LabGraph$Node").contains(largestClass(view, region))
                             && region.used() > view.regionBytes() * 0.99 && region.live() > region.used() * 0.6) {
                         assertEquals(data & 127, 100 * region.used() / view.regionBytes(), "used % of " + region);
                         assertEquals(data >> 7 & 127, 100.0 * region.live() / view.regionBytes(), 2,

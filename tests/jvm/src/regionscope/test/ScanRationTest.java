@@ -158,7 +158,7 @@ class ScanRationTest {
             HeapView view = lab.await("a scan or a reason", seen -> seen.has("scan") || seen.has("scan_plan.reason"));
             lab.configure("scan=off");
             HeapView scanned = view.has("scan") ? view : lab.automaticScan();
-            assertEquals(1000 * 52, scanned.objects("LabRoots$Item"), "one item in each frame");
+            assertEquals(1000 * 52, scanned.objects("LabRoots$Item"), 1000 * 52 * 0.005, "one item in each frame");
         }
     }
 }

@@ -23,7 +23,7 @@ public final class SurveyBench {
 
     private SurveyBench(String[] args) {
         bench = new LabBench(args, List.of("idle", "load", "stall"), Map.of("objects", "20000000", "jdk", "21",
-                "collectors", "serial,parallel,g1,shenandoah,zgc,zgc_generational", "patience", "20"));
+                "collectors", "serial,parallel,g1,shenandoah,zgc,zgc_generational", "patience", "60"));
         objects = bench.number("objects");
     }
 

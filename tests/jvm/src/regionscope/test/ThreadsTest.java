@@ -12,6 +12,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which threads are selected and sampled, and that the application does not notice the signal. */
 class ThreadsTest {
@@ -94,9 +95,13 @@ class ThreadsTest {
         }
     }
 
-    @Test
-    void churnLeavesNoThreadOrTimerBehind() throws IOException {
-        try (Target target = lab("")) {
+    /** Beside virtual threads, the agent is not told of a thread's end. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void churnLeavesNoThreadOrTimerBehind(boolean virtual) throws IOException {
+        try (Target target = Launch.of(new Vm(21, Collector.G1), "ThreadLab").agent("scan=off").start()) {
+            target.expect("ready");
+            target.ask(virtual ? "carriers" : "idle other");
             target.ask("churn 1000");
             target.ask("busy after");
             Samples seen = Samples.await(target, "samples", now -> now.of("after") > 10);
