@@ -61,20 +61,24 @@ static void note_objects(rs_capture *capture) {
 }
 
 static void read_memory(rs_capture *capture) {
+    uintptr_t pc = capture->state.pc;
+    bool java = rs_code_contains(pc);
+    /* The JVM's code can be read wherever it can be run. */
+    bool careful = !java || pc % RS_PAGE + sizeof capture->code > RS_PAGE;
+    capture->has_code = rs_copy_from(capture->code, pc, sizeof capture->code, careful);
     capture->object_count = 0;
-    if (rs_code_contains(capture->state.pc))
+    if (java)
         note_objects(capture);
 
-    rs_read reads[1 + RS_CAPTURED_OBJECTS] = {
-        {capture->code, capture->state.pc, sizeof capture->code, false}};
+    rs_read reads[RS_CAPTURED_OBJECTS];
     for (uint32_t i = 0; i < capture->object_count; i++) {
         rs_captured_object *object = &capture->objects[i];
-        reads[1 + i] = (rs_read){object->header, object->start, sizeof object->header, false};
+        reads[i] = (rs_read){object->header, object->start, sizeof object->header, false};
     }
-    rs_read_batch(reads, 1 + capture->object_count);
-    capture->has_code = reads[0].done;
+    if (capture->object_count)
+        rs_read_batch(reads, capture->object_count);
     for (uint32_t i = 0; i < capture->object_count; i++) {
-        if (!reads[1 + i].done)
+        if (!reads[i].done)
             capture->objects[i].start = 0;
     }
 }

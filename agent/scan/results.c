@@ -213,7 +213,8 @@ static bool forget_classes(rs_scan *scan, uint32_t regions) {
 void rs_results_expire(rs_snapshot *snapshot) {
     rs_scan *scan = &snapshot->scan;
     rs_heap *heap = &snapshot->heap;
-    forget_newly_used(heap);
+    if (scan->number)
+        forget_newly_used(heap);
     if (scan->number && drop_moved(&scan_basis, heap))
         scan->revision += forget_classes(scan, heap->count);
     if (scan->references.row_start && drop_moved(&matrix_basis, heap))

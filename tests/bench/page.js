@@ -45,8 +45,8 @@ async function draw(rig) {
     for (const colouring of COLOURINGS) {
         await choose(page, colouring);
         const start = performance.now();
-    const times = await page.evaluate(timeFrames, FRAMES);
-    const rate = (1000 * FRAMES) / (performance.now() - start);
+        const times = await page.evaluate(timeFrames, FRAMES);
+        const rate = (1000 * FRAMES) / (performance.now() - start);
         const [median, high] = [0.5, 0.9].map((share) => quantile(times, share));
         console.log(`frame by ${colouring.padEnd(6)}  median ${median.toFixed(1)} ms, 90th percentile ${high.toFixed(1)} ms`
             + `, ${rate.toFixed(1)} frames a second  target ${FRAME_BUDGET_MS} ms: ${verdict(median <= FRAME_BUDGET_MS)}`);
