@@ -8,6 +8,7 @@ if (($#)) && [[ ! -f tests/bench/$1.sh ]]; then
 fi
 need_test_build_packages
 need_jdks
+[[ ${1:-viewer} != viewer ]] || need_browser
 configure_tests
 compile "$build" all benches
 

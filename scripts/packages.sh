@@ -73,3 +73,8 @@ need_node_modules() {
     [[ node_modules/.package-lock.json -nt package-lock.json ]] ||
         npm ci --ignore-scripts --no-audit --no-fund --prefer-offline --loglevel=error >&2
 }
+
+need_browser() {
+    need chromium:chromium fonts-dejavu-core
+    need_node_modules
+}

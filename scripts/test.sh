@@ -75,8 +75,7 @@ run_jvm() {
 run_browser() {
     local result=0 counts=()
     prepare_jvms
-    need chromium:chromium fonts-dejavu-core
-    need_node_modules
+    need_browser
     compile "$build" all programs
     node --test --test-concurrency=1 --test-reporter=spec --test-reporter-destination=stdout \
         --test-reporter=tap --test-reporter-destination="$log" tests/browser/*test.*js || result=$?
