@@ -50,5 +50,5 @@ export function openFeed() {
 export function unpack(packed) {
     const zipped = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
     // Not through a Blob, which costs a round trip to the browser's main process.
-  return new Response(new Response(zipped).body?.pipeThrough(new DecompressionStream('gzip'))).json();
+    return new Response(new Response(zipped).body?.pipeThrough(new DecompressionStream('gzip'))).json();
 }

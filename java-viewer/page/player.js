@@ -126,7 +126,7 @@ export class Player {
         // A paused frame stays, even when the viewer has thinned it out of its history meanwhile.
         if (position && frame.point[0] !== this.frame?.time) {
             const named = Object.entries(frame.parts);
-            const values = await Promise.all(named.map(([, id]) => this.#parts.get(id) ?? unpack(parts[id])));
+            const values = await Promise.all(named.map(([, id]) => (this.#parts.has(id) ? this.#parts.get(id) : unpack(parts[id]))));
             this.#parts = new Map(named.map(([, id], index) => [id, values[index]]));
             const tables = Object.fromEntries(named.map(([key], index) => [key, values[index]]));
             this.frame = { ...tables, time: frame.point[0], timestamp: frame.timestamp, status: frame.status, point: frame.point };

@@ -65,3 +65,10 @@ test('on a collector whose regions cannot be read, the page says why', async () 
     await user.shows(page, '#no-picture', features.regions.reason);
     assert.doesNotMatch(await user.tour(page), user.NONSENSE);
 });
+
+test('the page keeps up with a JVM whose features are off', async () => {
+    const jvm = await rig.subject({ agent: 'scan=off,sample=off,pins=off' });
+    const page = await rig.open((await rig.serve(jvm.pid)).url);
+    const now = Date.now();
+    await user.timeBecomes(page, 'a newer frame', (time) => time > now);
+});

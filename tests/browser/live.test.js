@@ -43,7 +43,8 @@ test('a cell has the colour that the legend gives for its kind', async () => {
 test('before a scan, live bytes are unknown and hatched, not zero', async () => {
     assert.match(await page.locator('#tiles').innerText(), /Live\nunknown/);
     await choose(page, 'Live');
-    assert.ok((await coloursOf(fullest(await status(), 'old'))).every((colour) => !colour.endsWith('ff')));
+    const old = fullest(await status(), 'old');
+    await until('a hatched cell', async () => (await coloursOf(old)).every((colour) => !colour.endsWith('ff')));
     assert.doesNotMatch(await user.tour(page), user.NONSENSE);
 });
 
