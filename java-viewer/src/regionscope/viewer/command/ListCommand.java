@@ -10,9 +10,11 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
+import regionscope.viewer.Failure;
 import regionscope.viewer.frame.AsciiJson;
 import regionscope.viewer.jvm.JvmInfo;
 import regionscope.viewer.jvm.JvmProcess;
+import regionscope.viewer.source.Source;
 import regionscope.viewer.text.Grid;
 import regionscope.viewer.text.Page;
 import regionscope.viewer.text.Terminal;
@@ -28,7 +30,7 @@ final class ListCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        List<JvmInfo> jvms = JvmProcess.all().stream().map(JvmInfo::of).toList();
+        List<JvmInfo> jvms = JvmProcess.all().stream().map(JvmInfo::of).map(ListCommand::withVersion).toList();
         PrintWriter out = spec.commandLine().getOut();
         if (json) {
             printJson(jvms, out);
@@ -38,6 +40,19 @@ final class ListCommand implements Callable<Integer> {
             printText(jvms, out);
         }
         return 0;
+    }
+
+    /** Some JDKs have no release file, but an agent knows. */
+    private static JvmInfo withVersion(JvmInfo jvm) {
+        if (jvm.version() != null || !jvm.agent()) {
+            return jvm;
+        }
+        try (Source source = Source.open(Long.toString(jvm.pid()))) {
+            String version = source.latest().table("jvm").get("version").text();
+            return new JvmInfo(jvm.pid(), jvm.user(), version, true, jvm.main());
+        } catch (Failure goneOrUnreadable) {
+            return jvm;
+        }
     }
 
     private static void printText(List<JvmInfo> jvms, PrintWriter out) {
