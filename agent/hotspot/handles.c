@@ -150,7 +150,7 @@ static uintptr_t follow(uintptr_t base, ptrdiff_t offset) {
 }
 
 uintptr_t rs_class_owner(uintptr_t klass) {
-    return klass && known.owner >= 0 ? RS_FIELD(uintptr_t, klass, known.owner) : 0;
+    return follow(klass, known.owner);
 }
 
 void rs_class_root_slots(uintptr_t klass, uintptr_t slots[2]) {

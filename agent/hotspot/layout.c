@@ -84,12 +84,13 @@ uintptr_t rs_klass_of(JNIEnv *jni, jclass mirror) {
     /* The mirror may move between the two reads. */
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         uint64_t pauses = rs_heap_pause_count();
+        /* A call into the JVM waits for a pause to end, and brings this thread's handles up to date. Until
+         * then, a concurrent collector leaves them pointing at memory that it may have used again. */
+        (*jni)->DeleteLocalRef(jni, (*jni)->NewLocalRef(jni, mirror));
         uintptr_t address = rs_handle_address(mirror);
         uintptr_t klass = rs_word_at(address + rs_heap_layout.mirror_klass_offset);
         if (pauses % 2 == 0 && pauses == rs_heap_pause_count() && address == rs_handle_address(mirror))
             return klass;
-        /* A call into the JVM waits for the pause to end, and brings this thread's handles up to date. */
-        (*jni)->DeleteLocalRef(jni, (*jni)->NewLocalRef(jni, mirror));
     }
     return 0;
 }

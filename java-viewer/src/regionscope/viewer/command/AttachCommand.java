@@ -31,9 +31,12 @@ final class AttachCommand implements Runnable {
         boolean stop = "stop".equalsIgnoreCase(options.strip());
         String message;
         String outcome;
-        if (stop || process.agent().isPresent()) {
+        if (stop) {
+            message = new Control(process).stop();
+            outcome = "has stopped";
+        } else if (process.agent().isPresent()) {
             message = new Control(process).send(options);
-            outcome = stop ? "has stopped" : options.isBlank() ? "runs already" : "took the options";
+            outcome = options.isBlank() ? "runs already" : "took the options";
         } else {
             message = new AgentLoader(process).load(options);
             outcome = "runs; see 'regionscope status " + process.pid() + "'";

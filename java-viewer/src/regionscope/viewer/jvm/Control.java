@@ -30,6 +30,19 @@ public final class Control {
         return exchange(options, PATIENCE);
     }
 
+    /** Returns once the agent has closed its files, which it does just after it has answered. */
+    public String stop() {
+        AgentFiles agent = process.requireAgent();
+        String message = send("stop");
+        var deadline = new Deadline(PATIENCE);
+        while (agent.stillOpen()) {
+            if (!deadline.nap()) {
+                throw new Failure("the agent in JVM " + process.pid() + " has stopped, but not closed its files");
+            }
+        }
+        return message;
+    }
+
     /** Returns once the counters hold the scan and the advice that follows from it. */
     public void scan(Duration maxPause) {
         exchange("scan-now=" + maxPause.toMillis() + "ms", PATIENCE.plus(maxPause));
