@@ -28,6 +28,9 @@ static const char *read_classes(rs_mark *mark, JNIEnv *jni, const jclass *classe
         /* Better now than in the pause. */
         loaded->class = rs_classes_learn(&mark->classes,
                                          (klass - rs_heap_layout.klass_base) >> rs_heap_layout.klass_shift);
+        /* The pause reads the slots plainly. */
+        if (!loaded->class && !rs_shape_read(klass, &(rs_shape){0}))
+            return "a loaded class failed the layout self-check";
         uintptr_t owner = rs_class_owner(klass);
         loaded->owner = boot && owner != boot ? owner : 0;
         mark->permanent_count += !loaded->owner;
