@@ -110,7 +110,8 @@ class AccessTest {
     @ParameterizedTest
     @MethodSource("regionscope.test.Vm#eachCollector")
     void aClassIsNeverResolvedAcrossAMove(Vm vm) {
-        try (Target target = lab(Launch.of(vm, "AccessLab").flags(vm.collector().concurrent() ? "-Xmx256m" : "-Xmx48m"))) {
+        String heap = vm.collector().concurrent() ? "-Xmx256m" : "-Xmx48m";
+        try (Target target = lab(Launch.of(vm, "AccessLab").flags(heap))) {
             run(target, "young");
             Samples seen = Samples.await(target, "both classes", now -> texts(now.hot("classes"), "class")
                     .containsAll(List.of("AccessLab$Young", "[I")));

@@ -130,8 +130,8 @@ final class GraphOracle {
             pure.put(region, region);
             return;
         }
-        List<HeapView.Region> alike = exact.regions(shown -> shown.live() != null
-                && shown.live() >= live.get(region) && shown.live() <= live.get(region) + strangers * MAX_GARBAGE_BYTES);
+        List<HeapView.Region> alike = exact.regions(shown -> shown.live() != null && shown.live() >= live.get(region)
+                && shown.live() <= live.get(region) + strangers * MAX_GARBAGE_BYTES);
         assertTrue(!alike.isEmpty(), "no region has the " + live.get(region) + " live bytes of page " + region
                 + ": " + exact.regions(shown -> shown.used() > 0));
         if (alike.size() == 1) {
@@ -205,7 +205,8 @@ final class GraphOracle {
                 fromGarbage += explained ? excess : 0;
             }
         }
-        assertTrue(fromGarbage <= (slack + strangers) * REFERENCES_AN_OBJECT, fromGarbage + " references from garbage are counted");
+        assertTrue(fromGarbage <= (slack + strangers) * REFERENCES_AN_OBJECT,
+                fromGarbage + " references from garbage are counted");
     }
 
     private Map<Cell, Long> shownCells(HeapView view) {

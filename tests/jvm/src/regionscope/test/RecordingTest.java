@@ -37,7 +37,8 @@ class RecordingTest {
     void sampleOfVersion1OpensWhole() {
         List<Frame> frames = frames(SAMPLE);
         assertEquals(14, frames.size());
-        assertEquals(176_631_520, frames.stream().flatMap(f -> f.regions().stream()).mapToLong(Region::usedBytes).sum());
+        assertEquals(176_631_520,
+                frames.stream().flatMap(f -> f.regions().stream()).mapToLong(Region::usedBytes).sum());
         assertFalse(frames.get(0).table("scan").present());
         JsonObject last = Viewer.json("scan", SAMPLE, "--last");
         assertEquals(14_406_040, last.getAsJsonObject("heap").get("live_bytes").getAsLong());

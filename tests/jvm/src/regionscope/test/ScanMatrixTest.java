@@ -166,7 +166,8 @@ class ScanMatrixTest {
         HeapView view = setup.late() ? lab.automaticScan() : lab.scan();
         assertEquals(ITEMS, view.objects("LabRoots$ByVirtualFrame"), "the same after a collection");
         // These collectors leave a map of the references in each chunk.
-        assertEquals(setup.vm().collector().concurrent() ? "approximate" : "exact", histogram().text("references_quality"));
+        assertEquals(setup.vm().collector().concurrent() ? "approximate" : "exact",
+                histogram().text("references_quality"));
     }
 
     private HeapView histogram() {

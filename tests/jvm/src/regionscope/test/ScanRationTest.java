@@ -136,8 +136,8 @@ class ScanRationTest {
         Path groups = Scratch.folder();
         Files.writeString(groups.resolve(limitFile), "500000000");
         Files.writeString(groups.resolve(usageFile), "495000000");
-        Object[] wrapper = Containers.mounting(
-                "(cd " + groups + "; ln -s . cpu; ln -s . memory; " + quota + "); mount --bind " + groups + " /sys/fs/cgroup");
+        Object[] wrapper = Containers.mounting("(cd " + groups + "; ln -s . cpu; ln -s . memory; " + quota
+                + "); mount --bind " + groups + " /sys/fs/cgroup");
         try (Lab lab = new Lab(Launch.of(Vm.DEFAULT, "HeapLab").wrapper(wrapper).flags("-XX:-UseContainerSupport")
                 .agent("scan=10ms,pause=" + Lab.ANY_PAUSE))) {
             HeapView view = lab.await("a reason", seen -> seen.has("scan_plan.reason"));
