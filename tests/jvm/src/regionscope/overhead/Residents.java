@@ -46,12 +46,17 @@ record Residents(Vm vm, Variant ours, List<Variant> peers, String options) {
             Await.sleep(2000);
             double before = Usage.residentMib(target);
             (options.isEmpty() ? target.viewer("attach") : target.viewer("attach", options)).ok();
-            double early = lowestBetweenScans(target, SCANS) - before;
-            lowestBetweenScans(target, SCANS * length);
-            double late = lowestBetweenScans(target, SCANS) - before;
-            memoryRow("memory added: 2,048 regions, full, scanned", early);
-            Table.row("memory: growth over " + SCANS * (length + 1) + " more scans", ours.name(),
-                    Table.text("%+.2f MiB", late - early), "under 1 MiB", late - early < 1);
+            double[] added = new double[3];
+            for (int stage = 0; stage < added.length; stage++) {
+                lowestBetweenScans(target, stage == 0 ? 0 : 4 * SCANS * length);
+                added[stage] = lowestBetweenScans(target, SCANS) - before;
+            }
+            // The buffers for samples take their memory as they first fill.
+            memoryRow("memory added: 2,048 regions, full, " + SCANS + " scans", added[0]);
+            memoryRow("the same half-way", added[1]);
+            memoryRow("the same after " + SCANS * (8 * length + 3) + " scans", added[2]);
+            Table.row("memory: growth in the second half", ours.name(),
+                    Table.text("%+.2f MiB", added[2] - added[1]), "under 1 MiB", added[2] - added[1] < 1);
         });
     }
 
