@@ -2,23 +2,63 @@
 import { FLAGS } from './frame.js';
 import { blank } from './grid.js';
 import { hatchPicture, isLight, markPicture } from './marks.js';
-import { colour, mix } from './theme.js';
+import { colour, mix, themeName } from './theme.js';
 
 const MARKED = Object.values(FLAGS).reduce((all, flag) => all | flag);
 
 /** How far a cell's unfilled part, and a cell that is not lit, fade into the card. */
 const UNFILLED_FADE = 0.68;
 const UNLIT_ALPHA = 0.16;
+const MOST_TILES = 8192;
 
 /**
- * @template K, V
- * @param {Map<K, V>} map
- * @param {K} key
- * @param {() => V} make
+ * All that decides a cell's pixels.
+ * @typedef {object} Look
+ * @property {string | null} fill null for unknown, and "" for memory that is not committed
+ * @property {number} solid how many rows of pixels are filled
+ * @property {number} marks flags
+ * @property {boolean} dim
  */
-function entry(map, key, make) {
-    if (!map.has(key)) map.set(key, make());
-    return /** @type {V} */ (map.get(key));
+
+/** Few cells look different, and copying pixels is many times faster than a canvas call for each cell. */
+const tiles = { style: '', made: /** @type {Map<string, Uint32Array>} */ (new Map()) };
+const easel = /** @type {CanvasRenderingContext2D} */ (
+    document.createElement('canvas').getContext('2d', { willReadFrequently: true }));
+
+/**
+ * @param {Look} look
+ * @param {import('./grid.js').Grid} grid
+ */
+function paintTile({ fill, solid, marks, dim }, { size, scale }) {
+    const context = blank(easel.canvas, { width: size, height: size });
+    context.globalAlpha = dim ? UNLIT_ALPHA : 1;
+    let ground = fill || colour('card');
+    if (fill === '') {
+        context.strokeStyle = colour('free');
+        context.strokeRect(0.5, 0.5, size - 1, size - 1);
+    } else if (fill === null) {
+        context.drawImage(hatchPicture(colour('hatch'), size, scale), 0, 0);
+    } else {
+        const tint = mix(fill, colour('card'), UNFILLED_FADE);
+        if (solid < size / 2) ground = tint;
+        context.fillStyle = tint;
+        context.fillRect(0, 0, size, size - solid);
+        context.fillStyle = fill;
+        context.fillRect(0, size - solid, size, solid);
+    }
+    if (marks) context.drawImage(markPicture(marks, size, isLight(ground)), 0, 0);
+    return new Uint32Array(context.getImageData(0, 0, size, size).data.buffer);
+}
+
+/**
+ * @param {Look} look
+ * @param {import('./grid.js').Grid} grid
+ */
+function tileOf(look, grid) {
+    const key = `${look.fill} ${look.solid} ${look.marks} ${look.dim}`;
+    let tile = tiles.made.get(key);
+    if (!tile) tiles.made.set(key, (tile = paintTile(look, grid)));
+    return tile;
 }
 
 /**
@@ -30,45 +70,29 @@ function entry(map, key, make) {
  */
 export function drawCells(canvas, grid, { kinds = [], flags = [] }, colouring, lit) {
     const context = blank(canvas, grid);
-    const { size, scale } = grid;
-    const [card, free] = [colour('card'), colour('free')];
-    const hatch = hatchPicture(colour('hatch'), size, scale);
-    /** @type {Map<string, string>} */
-    const tints = new Map();
-    /** @type {Map<string, boolean>} */
-    const light = new Map();
-    /** @type {Map<number, HTMLCanvasElement>} by flags, which are negated for dark marks */
-    const marks = new Map();
-    context.strokeStyle = free;
+    const { size, width, height } = grid;
+    if (!width || !height) return;
+    const style = `${themeName()} ${size} ${grid.scale}`;
+    if (tiles.style !== style || tiles.made.size > MOST_TILES) Object.assign(tiles, { style, made: new Map() });
+    const free = colour('free');
+    const image = context.createImageData(width, height);
+    const pixels = new Uint32Array(image.data.buffer);
 
     kinds.forEach((kind, region) => {
-        const [x, y] = [grid.x(region), grid.y(region)];
-        if (lit) context.globalAlpha = lit.has(region) ? 1 : UNLIT_ALPHA;
-        if (kind === 'uncommitted') {
-            context.strokeRect(x + 0.5, y + 0.5, size - 1, size - 1);
-            return;
+        const empty = kind === 'free' || kind === 'uncommitted';
+        const level = empty ? 1 : Math.min(1, colouring.level?.(region) ?? 1);
+        const tile = tileOf({
+            fill: empty ? (kind === 'free' ? free : '') : colouring.colour(region),
+            solid: level && Math.max(1, Math.round(level * size)),
+            marks: kind === 'uncommitted' ? 0 : flags[region] & MARKED,
+            dim: lit !== null && !lit.has(region),
+        }, grid);
+        const corner = grid.y(region) * width + grid.x(region);
+        for (let row = 0; row < size; row++) {
+            for (let column = 0; column < size; column++) pixels[corner + row * width + column] = tile[row * size + column];
         }
-        const fill = kind === 'free' ? free : colouring.colour(region);
-        let ground = fill ?? card;
-        if (fill === null) {
-            context.drawImage(hatch, x, y);
-        } else {
-            const level = kind === 'free' ? 1 : Math.min(1, colouring.level?.(region) ?? 1);
-            const solid = level && Math.max(1, Math.round(level * size));
-            if (solid < size) {
-                const tint = entry(tints, fill, () => mix(fill, card, UNFILLED_FADE));
-                if (level < 0.5) ground = tint;
-                context.fillStyle = tint;
-                context.fillRect(x, y, size, size - solid);
-            }
-            context.fillStyle = fill;
-            context.fillRect(x, y + size - solid, size, solid);
-        }
-        const marked = flags[region] & MARKED;
-        if (!marked) return;
-        const dark = entry(light, ground, () => isLight(ground));
-        context.drawImage(entry(marks, dark ? -marked : marked, () => markPicture(marked, size, dark)), x, y);
     });
+    context.putImageData(image, 0, 0);
 }
 
 /**

@@ -1,7 +1,8 @@
 // The web page's rows of the viewer bench.
 //   draw            the time to draw a frame of 4,096 regions
 //   memory MINUTES  the memory of serve, and of its page, over that time
-import { readFileSync } from 'node:fs';
+import { readFileSync, readdirSync } from 'node:fs';
+import { setPriority } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Rig, documentOf, until, viewer } from '../browser/rig.js';
 import { COLOURINGS, choose } from '../browser/user.js';
@@ -39,6 +40,8 @@ async function draw(rig) {
     const flags = ['-XX:+UseShenandoahGC', '-XX:+UnlockExperimentalVMOptions', '-XX:ShenandoahRegionSize=256k', '-Xms1g', '-Xmx1g'];
     const jvm = await rig.subject({ flags, agent: 'scan=off' }, 400, 400);
     await viewer('scan', jvm.pid, '--max-pause', '60s');
+    // The browser is usually on another machine, so it need not fight the JVM for a CPU.
+    for (const thread of readdirSync(`/proc/${jvm.pid}/task`)) setPriority(Number(thread), 19);
     const { regions } = await documentOf('status', jvm.pid);
     const page = await rig.open((await rig.serve(jvm.pid)).url);
     console.log(`${regions.length} regions, ${regions.filter(({ used_bytes: used }) => used).length} in use`);
