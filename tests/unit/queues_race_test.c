@@ -14,25 +14,27 @@ static rs_totals totals;
 static uint8_t pushed[PACKETS + 1], taken[PACKETS + 1];
 
 /* The packets form a tree, so wide that the workers' own queues overflow. */
+static bool work_off_packet(uint32_t worker) {
+    uint64_t packet = rs_queues_acquire(&queues, worker);
+    if (!packet)
+        return false;
+    taken[packet] += pushed[packet];
+    for (uint64_t child = FAN_OUT * packet - 1; child <= FAN_OUT * packet + 1 && child <= PACKETS; child++) {
+        pushed[child] = 1;
+        rs_queues_push(&queues, worker, child);
+    }
+    static uint64_t sums[WORKERS][KEYS];
+    uint32_t key = (uint32_t)(packet % KEYS);
+    sums[worker][key] = packet;
+    rs_totals_add(&totals, (uint32_t)(packet % REGIONS), &key, 1, sums[worker], &queues.own[worker].stats);
+    rs_queues_release(&queues, worker);
+    return true;
+}
+
 static void *work_off_tree(void *argument) {
-    uint32_t worker = (uint32_t)(uintptr_t)argument;
-    uint64_t sums[KEYS] = {0};
     while (!rs_queues_idle(&queues)) {
-        uint64_t packet = rs_queues_acquire(&queues, worker);
-        if (!packet) {
+        if (!work_off_packet((uint32_t)(uintptr_t)argument))
             sched_yield();
-            continue;
-        }
-        taken[packet] += pushed[packet];
-        for (uint64_t child = FAN_OUT * packet - 1; child <= FAN_OUT * packet + 1 && child <= PACKETS;
-             child++) {
-            pushed[child] = 1;
-            rs_queues_push(&queues, worker, child);
-        }
-        uint32_t key = (uint32_t)(packet % KEYS);
-        sums[key] = packet;
-        rs_totals_add(&totals, (uint32_t)(packet % REGIONS), &key, 1, sums, &queues.own[worker].stats);
-        rs_queues_release(&queues, worker);
     }
     return NULL;
 }
@@ -68,6 +70,9 @@ static void every_packet_is_taken_once(void **state) {
     assert_true(rs_totals_open(&totals, REGIONS, KEYS));
     pushed[1] = 1;
     assert_true(rs_queues_push_outside(&queues, 0, 1));
+    /* One begins alone: four that share evenly may never fill a queue. */
+    while (!queues.own[0].stats.pushes[RS_PUSH_SHARED].successes)
+        assert_true(work_off_packet(0));
     pthread_t threads[WORKERS];
     for (uintptr_t i = 0; i < WORKERS; i++)
         assert_int_equal(pthread_create(&threads[i], NULL, work_off_tree, (void *)i), 0);

@@ -37,6 +37,7 @@ final class GraphOracle {
     private static final long MAX_GARBAGE_BYTES = 128;
     private static final int MOST_STRANGERS = 2;
     private static final int REFERENCES_AN_OBJECT = 8;
+    private static final double STALE_SHARE = 0.002;
     private static final long ZGC_OFFSET_MASK = (1L << 42) - 1;
 
     private final long regionBytes;
@@ -205,7 +206,9 @@ final class GraphOracle {
                 fromGarbage += explained ? excess : 0;
             }
         }
-        assertTrue(fromGarbage <= (slack + strangers) * REFERENCES_AN_OBJECT,
+        // A stale word may lead to an old copy of part of the graph, in the unused end of an allocation buffer.
+        long all = cells.values().stream().mapToLong(Long::longValue).sum();
+        assertTrue(fromGarbage <= (slack > 0 ? all * STALE_SHARE : strangers * REFERENCES_AN_OBJECT),
                 fromGarbage + " references from garbage are counted");
     }
 

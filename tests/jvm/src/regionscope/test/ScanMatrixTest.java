@@ -161,13 +161,19 @@ class ScanMatrixTest {
             return;
         }
         lab.ask("virtual-threads");
-        assertEquals(ITEMS, lab.scan().objects("LabRoots$ByVirtualFrame"), "held by parked virtual threads");
+        assertHeldByVirtualFrames(lab.scan());
         lab.ask("gc");
-        HeapView view = setup.late() ? lab.automaticScan() : lab.scan();
-        assertEquals(ITEMS, view.objects("LabRoots$ByVirtualFrame"), "the same after a collection");
+        assertHeldByVirtualFrames(setup.late() ? lab.automaticScan() : lab.scan());
         // These collectors leave a map of the references in each chunk.
         assertEquals(setup.vm().collector().concurrent() ? "approximate" : "exact",
                 histogram().text("references_quality"));
+    }
+
+    /** On ZGC a word of a frame may be from before a move or after it, so an old copy can be counted too. */
+    private void assertHeldByVirtualFrames(HeapView view) {
+        long found = view.objects("LabRoots$ByVirtualFrame");
+        assertTrue(found >= ITEMS && found <= (setup.vm().collector().isZ() ? 2 * ITEMS : ITEMS),
+                found + " are held by parked virtual threads");
     }
 
     private HeapView histogram() {

@@ -77,7 +77,7 @@ class SurveyTest {
     @ParameterizedTest
     @MethodSource("generational")
     void reportsOnlyWhatIsThereAcrossCollections(Vm vm) throws IOException {
-        try (Lab lab = Lab.start(vm, "scan=off,interval=20ms", "-Xms256m", "-Xmn8m")) {
+        try (Lab lab = Lab.start(vm, "scan=off,interval=20ms", "-Xms256m", "-Xmn8m", "-XX:MarkSweepDeadRatio=0")) {
             lab.ask("gc");
             lab.ask("graph 5");
             lab.ask("gc");
