@@ -44,7 +44,10 @@ test('before a scan, live bytes are unknown and hatched, not zero', async () => 
     assert.match(await page.locator('#tiles').innerText(), /Live\nunknown/);
     await choose(page, 'Live');
     const old = fullest(await status(), 'old');
-    await until('a hatched cell', async () => (await coloursOf(old)).every((colour) => !colour.endsWith('ff')));
+    await until('a hatched cell', async () => {
+        const clear = (await coloursOf(old)).map((colour) => colour.endsWith('00'));
+        return clear.includes(true) && clear.includes(false);
+    });
     assert.doesNotMatch(await user.tour(page), user.NONSENSE);
 });
 

@@ -9,7 +9,6 @@ import static regionscope.test.ViewerChecks.shows;
 import static regionscope.test.ViewerChecks.subject;
 
 import com.google.gson.JsonElement;
-import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,9 +38,7 @@ class ViewerAttachTest {
             JsonObject listed = listed(target.pid());
             assertTrue(listed.get("agent").getAsBoolean());
             assertEquals("ViewerSubject", listed.get("main").getAsString());
-            assertEquals(Files.exists(Jdk.home(vm.jdk()).resolve("release"))
-                    ? target.json("status").getAsJsonObject("jvm").get("version") : JsonNull.INSTANCE,
-                    listed.get("version"));
+            assertEquals(target.json("status").getAsJsonObject("jvm").get("version"), listed.get("version"));
 
             refused(target.viewer("attach", "threads=other,colour=red"), 1, "colour");
             assertEquals("main", option(target, "threads"));
