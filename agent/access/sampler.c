@@ -75,8 +75,7 @@ static void read_memory(rs_capture *capture) {
         rs_captured_object *object = &capture->objects[i];
         reads[i] = (rs_read){object->header, object->start, sizeof object->header, false};
     }
-    if (capture->object_count)
-        rs_read_batch(reads, capture->object_count);
+    rs_read_batch(reads, capture->object_count);
     for (uint32_t i = 0; i < capture->object_count; i++) {
         if (!reads[i].done)
             capture->objects[i].start = 0;
