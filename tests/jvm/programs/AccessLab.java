@@ -276,7 +276,10 @@ public final class AccessLab {
             if (side == 0) {
                 Young young = new Young();
                 recent[i & 63] = young;
-                young.value++;
+                // An earlier one: the compiler folds a write to the new one into its allocation.
+                for (int back = 1; back <= 4 && back <= i; back++) {
+                    ((Young) recent[i - back & 63]).value++;
+                }
             } else {
                 int[] numbers = new int[1 + (i & 7)];
                 recent[i & 63] = numbers;
