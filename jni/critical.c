@@ -14,19 +14,19 @@ static struct {
     const jchar *(JNICALL *get_string)(JNIEnv *, jstring, jboolean *);
     void(JNICALL *release_string)(JNIEnv *, jstring, const jchar *);
 } next;
-static rs_holders *holders;
+static rs_thread_records *holders;
 static const rs_critical_callbacks *report;
 static bool in_table;
 
-static uint32_t find_site(rs_holder *holder, uintptr_t frame, uintptr_t caller) {
+static uint32_t find_site(rs_thread_record *holder, uintptr_t frame, uintptr_t caller) {
     uint32_t count = LOAD(holder->site_count);
     for (uint32_t index = 0; index < count; index++)
         if (holder->sites[index].frame == frame && holder->sites[index].caller == caller)
             return index;
-    if (count == RS_HOLDER_SITES)
+    if (count == RS_THREAD_RECORD_SITES)
         return count - 1;
     rs_site *site = &holder->sites[count];
-    bool last = count == RS_HOLDER_SITES - 1;
+    bool last = count == RS_THREAD_RECORD_SITES - 1;
     site->frame = last ? 0 : frame;
     site->caller = last ? 0 : caller;
     STORE(site->count, 0);
@@ -38,14 +38,14 @@ static uint32_t find_site(rs_holder *holder, uintptr_t frame, uintptr_t caller) 
 
 /* Runs after the JVM's Get, so that a wait to enter does not count as time held. */
 INLINE void entered(JNIEnv *jni, jobject array, const void *elements, uintptr_t caller) {
-    uint64_t key = rs_holders_key(holders, jni);
+    uint64_t key = rs_thread_records_key(holders, jni);
     if (!key || !elements)
         return;
-    rs_holder *holder = rs_holders_find(holders, key);
-    if (!holder && !(holder = rs_holders_claim(holders, key, report->tid(jni))))
+    rs_thread_record *holder = rs_thread_records_find(holders, key);
+    if (!holder && !(holder = rs_thread_records_claim(holders, key, report->tid(jni))))
         return;
     uint32_t depth = LOAD(holder->depth);
-    if (depth < RS_HOLDER_OBJECTS) {
+    if (depth < RS_THREAD_RECORD_OBJECTS) {
         /* The byte before the elements is the object's own even if it has none. */
         STORE(holder->objects[depth], array ? report->locate(array) : (uintptr_t)elements - 1);
         holder->elements[depth] = elements;
@@ -61,8 +61,8 @@ INLINE void entered(JNIEnv *jni, jobject array, const void *elements, uintptr_t 
 }
 
 /* Objects may be released in any order. This one changes places with the last of those still held. */
-INLINE void move_to_end(rs_holder *holder, const void *elements, uint32_t last) {
-    if (last >= RS_HOLDER_OBJECTS || holder->elements[last] == elements)
+INLINE void move_to_end(rs_thread_record *holder, const void *elements, uint32_t last) {
+    if (last >= RS_THREAD_RECORD_OBJECTS || holder->elements[last] == elements)
         return;
     for (uint32_t index = 0; index < last; index++) {
         if (holder->elements[index] != elements)
@@ -75,7 +75,7 @@ INLINE void move_to_end(rs_holder *holder, const void *elements, uint32_t last) 
     }
 }
 
-static void describe(const rs_holder *holder, uint64_t begin, uint64_t end, rs_long_section *section) {
+static void describe(const rs_thread_record *holder, uint64_t begin, uint64_t end, rs_long_section *section) {
     *section = (rs_long_section){.key = LOAD(holder->key),
                                  .holder = (uint32_t)(holder - holders->list),
                                  .site = LOAD(holder->site),
@@ -90,8 +90,8 @@ static void describe(const rs_holder *holder, uint64_t begin, uint64_t end, rs_l
 /* Runs before the JVM's Release, and returns whether a long section ends there. Releases are counted, not
  * matched, as the JVM does: native code that hands back a wrong pointer still leaves its section. */
 INLINE bool leaving(JNIEnv *jni, const void *elements, rs_long_section *section) {
-    uint64_t key = rs_holders_key(holders, jni);
-    rs_holder *holder = key ? rs_holders_find(holders, key) : NULL;
+    uint64_t key = rs_thread_records_key(holders, jni);
+    rs_thread_record *holder = key ? rs_thread_records_find(holders, key) : NULL;
     uint32_t depth = holder ? LOAD(holder->depth) : 0;
     if (depth == 0)
         return false; /* it began before this round */
@@ -188,7 +188,8 @@ static jvmtiError edit_table(jvmtiEnv *jvmti, bool (*edit)(jniNativeInterface *)
     return error;
 }
 
-jvmtiError rs_critical_install(jvmtiEnv *jvmti, rs_holders *records, const rs_critical_callbacks *callbacks) {
+jvmtiError rs_critical_install(jvmtiEnv *jvmti, rs_thread_records *records,
+                               const rs_critical_callbacks *callbacks) {
     if (!holders) {
         holders = records;
         report = callbacks;
@@ -197,14 +198,14 @@ jvmtiError rs_critical_install(jvmtiEnv *jvmti, rs_holders *records, const rs_cr
     in_table = error == JVMTI_ERROR_NONE;
     /* Only now is every Get that is recorded sure to be followed by a Release that is. */
     if (in_table)
-        rs_holders_open(holders);
+        rs_thread_records_open(holders);
     return error;
 }
 
 void rs_critical_remove(jvmtiEnv *jvmti) {
     if (!in_table)
         return;
-    rs_holders_close(holders);
+    rs_thread_records_close(holders);
     if (jvmti && edit_table(jvmti, unhook) == JVMTI_ERROR_NONE)
         in_table = false;
 }

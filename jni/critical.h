@@ -2,7 +2,7 @@
  * and otherwise only store into a thread's record: no lock, no allocation, no call into the JVM. */
 #pragma once
 
-#include "jni/holders.h"
+#include "jni/thread_records.h"
 
 #include <jvmti.h>
 
@@ -16,7 +16,7 @@ typedef struct rs_long_section {
     uint64_t returned; /* when the JVM's Release came back: it may have run a collection first */
     bool contended;
     uint32_t object_count;
-    uintptr_t objects[RS_HOLDER_OBJECTS];
+    uintptr_t objects[RS_THREAD_RECORD_OBJECTS];
 } rs_long_section;
 
 /* All are called inside a section or at its edge, and are bound by the same rules as the hooks. */
@@ -32,7 +32,8 @@ typedef struct rs_critical_callbacks {
 } rs_critical_callbacks;
 
 /* Hooks the table and opens a round. Both arguments must last, and stay the same, for the process's life. */
-jvmtiError rs_critical_install(jvmtiEnv *jvmti, rs_holders *records, const rs_critical_callbacks *callbacks);
+jvmtiError rs_critical_install(jvmtiEnv *jvmti, rs_thread_records *records,
+                               const rs_critical_callbacks *callbacks);
 
 /* Closes the round and takes the hooks out, unless somebody has hooked the table on top of them: then they
  * stay and only pass calls on. With NULL the table is left alone. */

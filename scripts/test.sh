@@ -67,7 +67,7 @@ run_jvm() {
     need_jvm_test_packages
     compile "$build" all jvm-tests
     : >"$log"
-    "$build/tests/harness" regionscope.test.Runner "$log" "$@" || result=$?
+    "$build/tests/harness" regionscope.support.Runner "$log" "$@" || result=$?
     read -ra counts <"$log" || true
     tally jvm "$result" "${counts[@]}"
 }
@@ -96,10 +96,10 @@ for name in "$@"; do
     *)
         if [[ -f tests/unit/${name%_test}_test.c ]]; then
             run_c_suite "$suite" "${name%_test}_test"
-        elif file=$(find tests/jvm/src -iname "${class%Test}Test.java" | grep -m1 .); then
+        elif file=$(find tests/jvm/regionscope tests/bench -iname "${class%Test}Test.java" | grep -m1 .); then
             java_tests+=("$(basename "$file" .java)${name#"$class"}")
         else
-            status=2 die "there is no test '$name' in tests/unit or tests/jvm/src"
+            status=2 die "there is no test '$name' in tests/unit or tests/jvm"
         fi
         ;;
     esac

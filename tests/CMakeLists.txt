@@ -57,7 +57,7 @@ add_dependencies(programs21 programs)
 find_system_jar(JUNIT_JAR junit-platform-console-standalone.jar)
 set(harness_jar "${CMAKE_CURRENT_BINARY_DIR}/harness.jar")
 set(harness_libraries ${viewer_jar} ${viewer_libraries} "${JUNIT_JAR}")
-file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS jvm/src/*.java)
+file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS jvm/regionscope/*.java jvm/support/*.java bench/*.java)
 add_java_archive(harness-jar JAR "${harness_jar}" RELEASE 17 SOURCES ${harness_sources}
                  CLASSPATH ${harness_libraries})
 add_dependencies(harness-jar viewer)

@@ -1,7 +1,7 @@
 /* Which threads belong together: those that work in the same regions, and the quiet ones of their pools. */
 #pragma once
 
-#include "snapshot.h"
+#include "snapshot/snapshot.h"
 
 /* One for each of the snapshot's threads. */
 typedef struct rs_runner {

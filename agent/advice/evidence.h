@@ -1,7 +1,7 @@
 /* What the findings about placement have in common. */
 #pragma once
 
-#include "snapshot.h"
+#include "snapshot/snapshot.h"
 #include "text/json.h"
 
 /* Messages give whole percents: %f would follow the application's locale. */

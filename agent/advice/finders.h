@@ -1,7 +1,7 @@
 /* The finders: each is a pure function that adds what a snapshot supports to a list of findings. */
 #pragma once
 
-#include "snapshot.h"
+#include "snapshot/snapshot.h"
 
 /* Returns a zeroed finding at the end of the list, or NULL when the list is full. */
 static inline rs_finding *rs_findings_add(rs_findings *findings, const char *kind, uint64_t key) {

@@ -1,7 +1,7 @@
 /* Gives each cluster of threads a domain, and predicts what that would change. */
 #pragma once
 
-#include "snapshot.h"
+#include "snapshot/snapshot.h"
 
 /* Renews the snapshot's grouping from its window and table. A group keeps the domain that it had unless
  * another is clearly better. pinned has one flag for each thread: those that are set stay where they run. */

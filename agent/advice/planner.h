@@ -3,7 +3,7 @@
  * the plans had, or for a window, so the first verdict comes within seconds and later ones once a window. */
 #pragma once
 
-#include "snapshot.h"
+#include "snapshot/snapshot.h"
 
 /* Fewer samples than this make neither a plan nor a score. */
 #define RS_TRIAL_SAMPLES 100

@@ -1,7 +1,7 @@
 /* Runs every finder, and turns what they say pass by pass into a steady, ranked list. */
 #pragma once
 
-#include "snapshot.h"
+#include "snapshot/snapshot.h"
 
 /* What is remembered of a finding, also for a while after it has gone. */
 typedef struct rs_memo {

@@ -1,5 +1,5 @@
 /* Roots in handles: JNI's, the JVM's own, and those of classes. */
-#include "hotspot/colours.h"
+#include "hotspot/collectors/zgc_colours.h"
 #include "hotspot/heap.h"
 #include "hotspot/roots.h"
 #include "hotspot/vmstructs.h"

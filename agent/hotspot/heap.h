@@ -1,7 +1,7 @@
 /* The heap, whichever collector runs it. rs_heap_stage opens it, and fills the snapshot's jvm and heap. */
 #pragma once
 
-#include "snapshot.h"
+#include "snapshot/snapshot.h"
 
 /* Whether an address lies in the heap's reserved range, in any of ZGC's views.
  * Safe in a signal handler; false until the heap is open, and for an unknown collector. */

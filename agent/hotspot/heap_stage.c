@@ -1,11 +1,12 @@
 /* Identifies the JVM, opens its heap, and refreshes the region table. */
 #include "hotspot/collector.h"
 #include "hotspot/flags.h"
+#include "hotspot/java_thread.h"
 #include "hotspot/layout.h"
 #include "hotspot/regions.h"
 #include "hotspot/vmstructs.h"
 #include "os/clock.h"
-#include "stage.h"
+#include "snapshot/stage.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,16 +38,6 @@ static void identify(jvmtiEnv *jvmti, rs_jvm *jvm) {
     jvm->use_numa = rs_flag("UseNUMA", 0);
     jvm->use_numa_requested = rs_flag_asked_for("UseNUMA");
     jvm->max_heap_bytes = (uint64_t)rs_flag("MaxHeapSize", 0);
-}
-
-static uintptr_t find_own_thread(jvmtiEnv *jvmti, JNIEnv *jni) {
-    jthread self = NULL;
-    jclass threads = (*jni)->FindClass(jni, "java/lang/Thread");
-    jfieldID native = threads ? (*jni)->GetFieldID(jni, threads, "eetop", "J") : NULL;
-    (*jni)->ExceptionClear(jni);
-    if (!native || (*jvmti)->GetCurrentThread(jvmti, &self) != JVMTI_ERROR_NONE)
-        return 0;
-    return (uintptr_t)(*jni)->GetLongField(jni, self, native);
 }
 
 static bool follow_pauses(jvmtiEnv *jvmti, jvmtiEventMode mode) {
@@ -93,7 +84,7 @@ static void start(rs_context *context) {
     if (failure)
         return;
     rs_layout_open(context->jni); /* the stages that cannot do without it say why it failed */
-    own_thread = find_own_thread(context->jvmti, context->jni);
+    own_thread = rs_java_thread_open(context->jvmti, context->jni) ? rs_java_thread_of(context->jni) : 0;
     heap->known_flags = opened.known_flags;
     heap->known_status = own_thread ? opened.known_status : RS_STATUS_PAUSE;
     rs_regions_reset(heap);

@@ -23,7 +23,7 @@ static void find_fields(JNIEnv *jni) {
     (*jni)->ExceptionClear(jni);
 }
 
-static uintptr_t native_thread(JNIEnv *jni, jobject thread) {
+uintptr_t rs_java_thread_behind(JNIEnv *jni, jobject thread) {
     return (uintptr_t)(*jni)->GetLongField(jni, thread, native_thread_field);
 }
 
@@ -36,7 +36,7 @@ bool rs_java_thread_open(jvmtiEnv *jvmti, JNIEnv *jni) {
     jthread self = NULL;
     if (os_thread_offset >= 0 && tid_offset >= 0 &&
         (*jvmti)->GetCurrentThread(jvmti, &self) == JVMTI_ERROR_NONE && self) {
-        uintptr_t offset = (uintptr_t)jni - native_thread(jni, self);
+        uintptr_t offset = (uintptr_t)jni - rs_java_thread_behind(jni, self);
         if (offset < rs_vm_size("JavaThread"))
             jni_offset = offset;
     }
@@ -54,7 +54,7 @@ int32_t rs_java_thread_own_tid(const JNIEnv *jni) {
 }
 
 bool rs_java_thread_alive(JNIEnv *jni, jobject thread) {
-    return native_thread(jni, thread) != 0;
+    return rs_java_thread_behind(jni, thread) != 0;
 }
 
 bool rs_java_thread_is_carrier(jvmtiEnv *jvmti, JNIEnv *jni, jobject thread) {
@@ -68,7 +68,7 @@ bool rs_java_thread_is_carrier(jvmtiEnv *jvmti, JNIEnv *jni, jobject thread) {
 }
 
 int32_t rs_java_thread_tid(JNIEnv *jni, jobject thread) {
-    uintptr_t native = native_thread(jni, thread);
+    uintptr_t native = rs_java_thread_behind(jni, thread);
     uintptr_t os_thread = 0;
     int32_t tid = 0;
     if (!native || os_thread_offset < 0 || tid_offset < 0 ||
@@ -76,7 +76,7 @@ int32_t rs_java_thread_tid(JNIEnv *jni, jobject thread) {
         !rs_read_safely(&tid, os_thread + (uintptr_t)tid_offset, sizeof tid))
         return 0;
     /* The JVM clears the field before it frees what we read. */
-    return native_thread(jni, thread) == native ? tid : 0;
+    return rs_java_thread_behind(jni, thread) == native ? tid : 0;
 }
 
 /* JNI's own UTF-8 is the modified kind, in which a name with an emoji would match no pattern. */

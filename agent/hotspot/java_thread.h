@@ -14,6 +14,9 @@ bool rs_java_thread_open(jvmtiEnv *jvmti, JNIEnv *jni);
 uintptr_t rs_java_thread_of(const JNIEnv *jni);
 int32_t rs_java_thread_own_tid(const JNIEnv *jni);
 
+/* The JavaThread behind a java.lang.Thread; 0 once it has ended. The JVM may free it at any time. */
+uintptr_t rs_java_thread_behind(JNIEnv *jni, jobject thread);
+
 /* The kernel's id of a running platform thread; 0 if it has ended, or its id cannot be told. */
 int32_t rs_java_thread_tid(JNIEnv *jni, jobject thread);
 

@@ -1,6 +1,6 @@
 #include "hotspot/objects.h"
 
-#include "hotspot/colours.h"
+#include "hotspot/collectors/zgc_colours.h"
 #include "hotspot/heap.h"
 #include "hotspot/layout.h"
 #include "hotspot/vmstructs.h"

@@ -1,7 +1,7 @@
 #include "hotspot/regions.h"
 
 #include "hotspot/collector.h"
-#include "hotspot/colours.h"
+#include "hotspot/collectors/zgc_colours.h"
 #include "hotspot/layout.h"
 #include "hotspot/objects.h"
 #include "os/clock.h"
@@ -122,7 +122,6 @@ static void accept_cell(rs_heap *heap, uint32_t index, uint64_t now_ns) {
     if (rs_references_are_coloured())
         region->start = heap->joined == 1 ? now->start : 0;
     region->used = now->used;
-    region->live = moved ? RS_UNKNOWN : region->live;
     region->epoch = now->epoch;
     region->kind = now->kind;
     region->flags = now->flags | (now->used ? 0 : RS_FLAG_UNUSED) | (recent ? RS_FLAG_RECENTLY_ALLOCATED : 0);
@@ -134,8 +133,8 @@ void rs_regions_reset(rs_heap *heap) {
     heap->joined = 1U << (shape->region_shift - shape->unit_shift);
     heap->region_bytes = UINT64_C(1) << shape->region_shift;
     for (uint32_t i = 0; i < heap->count; i++)
-        heap->regions[i] = (rs_region){
-            .start = shape->base + i * heap->region_bytes, .live = RS_UNKNOWN, .kind = RS_KIND_UNKNOWN};
+        heap->regions[i] =
+            (rs_region){.start = shape->base + i * heap->region_bytes, .kind = RS_KIND_UNKNOWN};
     accepted_ns = 0;
 }
 

@@ -1,6 +1,6 @@
 #include "hotspot/safepoint.h"
 
-#include "hotspot/colours.h"
+#include "hotspot/collectors/zgc_colours.h"
 #include "hotspot/roots.h"
 #include "os/clock.h"
 

@@ -1,5 +1,5 @@
 /* Roots in threads, read without knowing which words of a frame are references. */
-#include "hotspot/colours.h"
+#include "hotspot/collectors/zgc_colours.h"
 #include "hotspot/heap.h"
 #include "hotspot/objects.h"
 #include "hotspot/roots.h"

@@ -1,5 +1,6 @@
 #include "hotspot/waits.h"
 
+#include "hotspot/java_thread.h"
 #include "hotspot/vmstructs.h"
 #include "os/memory.h"
 
@@ -42,10 +43,7 @@ bool rs_collection_waits(void) {
 }
 
 bool rs_thread_inside_vm(JNIEnv *jni, jobject object) {
-    jclass type = (*jni)->FindClass(jni, "java/lang/Thread");
-    jfieldID field = type ? (*jni)->GetFieldID(jni, type, "eetop", "J") : NULL;
-    (*jni)->ExceptionClear(jni);
-    uintptr_t thread = field ? (uintptr_t)(*jni)->GetLongField(jni, object, field) : 0;
+    uintptr_t thread = rs_java_thread_behind(jni, object);
     int32_t state = 0;
     return thread && state_offset >= 0 &&
            rs_read_safely(&state, thread + (uintptr_t)state_offset, sizeof state) &&

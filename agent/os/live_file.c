@@ -1,7 +1,7 @@
 #include "os/live_file.h"
 
-#include "log.h"
 #include "os/clock.h"
+#include "os/log.h"
 
 #include <dirent.h>
 #include <errno.h>

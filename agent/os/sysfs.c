@@ -1,6 +1,6 @@
 #include "os/sysfs.h"
 
-#include "log.h"
+#include "os/log.h"
 
 #include <dirent.h>
 #include <errno.h>

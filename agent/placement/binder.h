@@ -3,7 +3,7 @@
 #pragma once
 
 #include "os/topology.h"
-#include "snapshot.h"
+#include "snapshot/snapshot.h"
 
 #include <stdatomic.h>
 

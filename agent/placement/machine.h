@@ -1,8 +1,8 @@
 /* The machine as the JVM may use it, and whether the kernel may be asked about pages. */
 #pragma once
 
-#include "options.h"
 #include "os/topology.h"
+#include "snapshot/options.h"
 
 typedef struct rs_machine {
     char root[PATH_MAX]; /* topology=, or empty */

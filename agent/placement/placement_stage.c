@@ -2,14 +2,13 @@
 #include "advice/grouping.h"
 #include "advice/planner.h"
 #include "advice/policy.h"
-#include "advice/ranking.h"
-#include "log.h"
 #include "os/clock.h"
+#include "os/log.h"
 #include "placement/binder.h"
 #include "placement/locator.h"
 #include "placement/machine.h"
 #include "placement/mover.h"
-#include "stage.h"
+#include "snapshot/stage.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -20,7 +19,6 @@
 #define PROBE_PERIOD (10 * RS_SECOND)
 
 /* Static, so that advice needs no allocation to say that memory ran out. Untouched parts cost nothing. */
-static rs_ranking ranking;
 static rs_mover mover;
 static rs_binder binder;
 static rs_machine machine;
@@ -212,7 +210,6 @@ static void digest(rs_context *context) {
         measure_cpu(placement, snapshot->now_ns);
         group_threads(snapshot);
     }
-    rs_ranking_step(&ranking, snapshot);
     if (state.planner)
         act(snapshot);
 }
@@ -221,9 +218,7 @@ static void stop(rs_context *context) {
     if (context->exiting)
         return;
     drop_machine(context->snapshot);
-    context->snapshot->advice.findings.count = 0;
     context->snapshot->advice.placement = (rs_placement){0};
-    memset(ranking.memos, 0, sizeof ranking.memos);
     memset(&state, 0, sizeof state);
 }
 

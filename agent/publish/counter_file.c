@@ -73,8 +73,11 @@ bool rs_counter_file_write(rs_counter_file *counters, const rs_snapshot *snapsho
     counters->scan_revision = snapshot->scan.revision;
     counters->has_matrix = has_matrix;
 
-    rs_region_section_update(&counters->regions, &snapshot->heap);
-    unsigned events = RS_REFRESHED | (scanned ? RS_SCANNED : 0U) | (digested ? RS_DIGESTED : 0U);
+    rs_region_section_update(&counters->regions, snapshot);
+    bool remembered = snapshot->history.revision != counters->history_revision;
+    counters->history_revision = snapshot->history.revision;
+    unsigned events =
+        RS_REFRESHED | (scanned || remembered ? RS_SCANNED : 0U) | (digested ? RS_DIGESTED : 0U);
     bool tables_tell = rs_table_section_update(&counters->tables, snapshot, run, events);
     if (!counters->tables.image.size) {
         errno = ENOMEM;

@@ -1,6 +1,6 @@
 #include "publish/kept_file.h"
 
-#include "log.h"
+#include "os/log.h"
 #include "perfdata/format.h"
 #include "perfdata/writer.h"
 

@@ -1,7 +1,7 @@
 #include "publish/publish.h"
 
-#include "log.h"
 #include "os/clock.h"
+#include "os/log.h"
 #include "publish/counter_file.h"
 #include "publish/kept_file.h"
 #include "publish/mirror.h"

@@ -2,7 +2,7 @@
  * The writers return the offset after their last entry, or 0 with the cause in errno. */
 #pragma once
 
-#include "snapshot.h"
+#include "snapshot/snapshot.h"
 
 /* Writes one target's row and a terminator: rs_matrix_length + 1 bytes at most. Empty without a matrix. */
 void rs_references_row(char *text, const rs_snapshot *snapshot, uint32_t to);

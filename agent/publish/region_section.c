@@ -34,14 +34,15 @@ bool rs_region_section_open(rs_region_section *section, const rs_heap *heap, con
     return true;
 }
 
-void rs_region_section_update(rs_region_section *section, const rs_heap *heap) {
+void rs_region_section_update(rs_region_section *section, const rs_snapshot *snapshot) {
+    const rs_heap *heap = &snapshot->heap;
     char kinds[RS_MAX_REGIONS];
     char remainders[RS_MAX_REGIONS][RS_REMAINDERS_LENGTH];
     for (uint32_t i = 0; i < heap->count; i++) {
         const rs_region *region = &heap->regions[i];
         kinds[i] = (char)(region->kind ? region->kind : RS_KIND_UNKNOWN);
-        rs_remainders_encode(remainders[i], region->used, region->live);
-        uint64_t word = rs_word_encode(region->used, region->live, region->flags);
+        rs_remainders_encode(remainders[i], region->used, rs_region_live(snapshot, i));
+        uint64_t word = rs_word_encode(region->used, rs_region_live(snapshot, i), region->flags);
         if (word != section->words[i]) {
             section->words[i] = word;
             rs_image_set_long(&section->image, section->word_offsets[i], word);

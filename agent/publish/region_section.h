@@ -3,7 +3,7 @@
 #pragma once
 
 #include "perfdata/writer.h"
-#include "snapshot.h"
+#include "snapshot/snapshot.h"
 
 /* The fields are the offsets of values in the image, and so in the file. */
 typedef struct rs_region_section {
@@ -20,4 +20,4 @@ typedef struct rs_region_section {
 bool rs_region_section_open(rs_region_section *section, const rs_heap *heap, const char *path);
 
 /* Sets everything but the prologue, the sequence and the timestamp. */
-void rs_region_section_update(rs_region_section *section, const rs_heap *heap);
+void rs_region_section_update(rs_region_section *section, const rs_snapshot *snapshot);

@@ -1,5 +1,6 @@
 #include "publish/table_agent.h"
 
+#include "core/options.h"
 #include "os/clock.h"
 #include "os/workers.h"
 

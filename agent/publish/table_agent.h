@@ -1,7 +1,8 @@
 /* The tables about the JVM and the agent itself. */
 #pragma once
 
-#include "stage.h"
+#include "snapshot/stage.h"
+#include "text/json.h"
 
 /* What they tell beyond the snapshot. */
 typedef struct rs_run {

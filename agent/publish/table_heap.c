@@ -29,6 +29,8 @@ void rs_table_heap(rs_json *json, const rs_snapshot *snapshot) {
     write_if(json, "committed_bytes", heap->committed_bytes, heap->committed_bytes);
     write_if(json, "live_bytes", scan->number, scan->live_bytes);
     rs_json_string(json, "live_quality", rs_quality_name(scan->quality));
+    write_if(json, "soft_bytes", scan->number, scan->soft_bytes);
+    write_if(json, "doubtful_bytes", scan->number, scan->doubtful_bytes);
     rs_json_known(json, "humongous_waste_bytes", heap->humongous_waste_bytes);
     write_if(json, "pauses", heap->count, heap->pauses);
     if (heap->count)

@@ -82,7 +82,8 @@ void rs_table_scan_plan(rs_json *json, const rs_snapshot *snapshot) {
         rs_json_ms(json, "predicted_pause_ms", (uint64_t)plan->predicted_pause_ns);
     rs_json_ms(json, "pause_limit_ms", plan->pause_limit_ns);
     rs_json_string(json, "reason", plan->reason[0] ? plan->reason : NULL);
-    rs_json_uint(json, "scans", snapshot->scan.number);
+    rs_json_string(json, "survey_reason", plan->survey_reason[0] ? plan->survey_reason : NULL);
+    rs_json_uint(json, "scans", plan->scans);
     rs_json_uint(json, "abandoned", plan->abandoned);
     rs_json_uint(json, "surveys", plan->surveys);
     rs_json_bool(json, "surveying", plan->surveying);
@@ -108,6 +109,7 @@ void rs_table_classes(rs_json *json, const rs_snapshot *snapshot) {
         rs_json_string(json, "name", total->name);
         rs_json_uint(json, "objects", total->objects);
         rs_json_uint(json, "bytes", total->bytes);
+        rs_json_uint(json, "loaders", total->loaders);
         rs_json_end_object(json);
     }
     rs_json_end_array(json);

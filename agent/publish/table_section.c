@@ -37,6 +37,10 @@ static const table TABLES[] = {
     {PREFIX "classes", RS_SCANNED, .write = rs_table_classes},
     {PREFIX "region_classes", RS_SCANNED, .write = rs_table_region_classes},
     {PREFIX "humongous", RS_SCANNED, .write = rs_table_humongous},
+    {PREFIX "holders", RS_SCANNED, .write = rs_table_holders},
+    {PREFIX "holders_quality", RS_SCANNED, .write = rs_table_holders_quality},
+    {PREFIX "holding", RS_SCANNED, .write = rs_table_holding},
+    {PREFIX "history", RS_SCANNED, .write = rs_table_history},
 };
 _Static_assert(RS_COUNT(TABLES) <= RS_MAX_TABLES, "every table has a slot");
 

@@ -5,7 +5,7 @@
 #include "perfdata/writer.h"
 #include "publish/table_agent.h"
 
-#define RS_MAX_TABLES 24
+#define RS_MAX_TABLES 32
 
 /* What has happened since the last update. */
 enum { RS_REFRESHED = 1, RS_SCANNED = 2, RS_DIGESTED = 4 };

@@ -1,7 +1,7 @@
 /* Predicts a scan's pause: from the heap's size at first, and from the scans so far after that. Pure. */
 #pragma once
 
-#include "snapshot.h"
+#include "snapshot/snapshot.h"
 
 /* What a pause depends on. */
 typedef struct rs_load {

@@ -1,7 +1,7 @@
 #include "scan/loaded.h"
 
 #include "hotspot/roots.h"
-#include "scan/marks.h"
+#include "mark/marks.h"
 
 #include <stdlib.h>
 
@@ -72,8 +72,8 @@ static bool is_reached(const rs_mark *mark, const rs_loaded *loaded) {
         if (__atomic_load_n(&mark->workers[i].objects[loaded->class->id], __ATOMIC_RELAXED))
             return true;
     }
-    uint64_t mirror = rs_root_at(loaded->slots[0], false) - mark->terrain.base;
-    return mirror < mark->terrain.span && rs_pair_at(&mark->terrain, mirror);
+    uint64_t mirror = rs_root_at(loaded->slots[0], false) - mark->map.base;
+    return mirror < mark->map.span && rs_pair_at(&mark->map, mirror);
 }
 
 bool rs_mark_reached_owners(rs_worker *worker) {

@@ -3,8 +3,8 @@
  * mirror or an instance of one of them has been reached. */
 #pragma once
 
-#include "scan/mark.h"
-#include "stage.h"
+#include "mark/mark.h"
+#include "snapshot/stage.h"
 
 /* Opens a zeroed mark. The caller's local frame holds the classes, and has room for a reference to each
  * thread besides. Returns NULL, or why it cannot; close the mark either way. */

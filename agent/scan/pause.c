@@ -3,10 +3,10 @@
 #include "hotspot/heap.h"
 #include "hotspot/java_thread.h"
 #include "hotspot/safepoint.h"
+#include "liveness/results.h"
+#include "mark/task.h"
 #include "os/clock.h"
 #include "scan/loaded.h"
-#include "scan/results.h"
-#include "scan/task.h"
 
 /* How long a scan waits for a concurrent collector to finish moving objects. */
 #define REQUESTED_WAIT_NS (20 * RS_SECOND)
@@ -38,7 +38,7 @@ static bool begin(void *argument) {
     run->mark.deadline_ns = run->safepoint.requested_ns + budget;
     run->timestamp_ms = rs_wall_ms();
     rs_basis_take(&run->basis);
-    rs_terrain_update(&run->mark.terrain);
+    rs_heap_map_update(&run->mark.map);
     return true;
 }
 
@@ -111,10 +111,9 @@ static void describe(rs_scan *result, const scan *run) {
     result->pause_ns = run->pause->stall_ns;
     result->references.quality = result->quality;
     result->references.timestamp_ms = run->timestamp_ms;
-    result->memory_bytes =
-        rs_terrain_cost((uint64_t)mark->terrain.used_bin_count << mark->terrain.bin_shift) +
-        rs_classes_bytes(&mark->classes) + mark->bytes.arena_used + mark->frames.count * sizeof(uint64_t) +
-        run->task.started * sizeof(rs_worker);
+    result->memory_bytes = rs_heap_map_cost((uint64_t)mark->map.used_bin_count << mark->map.bin_shift) +
+                           rs_classes_bytes(&mark->classes) + mark->bytes.arena_used +
+                           mark->frames.count * sizeof(uint64_t) + run->task.started * sizeof(rs_worker);
     result->worker_count = run->task.started;
     for (uint32_t i = 0; i < run->task.started; i++) {
         result->workers[i] = *mark->workers[i].stats;
@@ -128,8 +127,8 @@ static const char *attempt(rs_context *context, scan *run) {
     const char *failure = rs_mark_open_loaded(context, mark, run->pause->workers, false);
     if (failure)
         return failure;
-    rs_terrain_update(&mark->terrain);
-    rs_terrain_prepare(&mark->terrain);
+    rs_heap_map_update(&mark->map);
+    rs_heap_map_prepare(&mark->map);
     rs_task_start(&run->task, mark, !run->pause->with_roots, rs_java_thread_of(context->jni));
     failure = stop_and_mark(context, run);
     rs_task_finish(&run->task);

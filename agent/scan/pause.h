@@ -1,7 +1,7 @@
 /* One scan: the mark task inside a safepoint. */
 #pragma once
 
-#include "stage.h"
+#include "snapshot/stage.h"
 
 #include <stdatomic.h>
 

@@ -16,9 +16,9 @@
 
 #define RS_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-typedef enum rs_quality { RS_UNAVAILABLE, RS_SAMPLED, RS_APPROXIMATE, RS_EXACT } rs_quality;
+typedef enum rs_quality { RS_UNAVAILABLE, RS_SAMPLED, RS_ESTIMATED, RS_APPROXIMATE, RS_EXACT } rs_quality;
 
 static inline const char *rs_quality_name(rs_quality quality) {
-    static const char *const names[] = {"unavailable", "sampled", "approximate", "exact"};
+    static const char *const names[] = {"unavailable", "sampled", "estimated", "approximate", "exact"};
     return names[quality];
 }

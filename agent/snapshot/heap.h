@@ -17,7 +17,7 @@ typedef enum rs_kind {
     RS_KIND_REGULAR = 'R' /* a collector with one generation */
 } rs_kind;
 
-/* The flags of the data word. The one for "live is known" follows from rs_region.live. */
+/* The flags of the data word. The one for "live is known" follows from rs_scan.live. */
 enum {
     RS_FLAG_UNUSED = 1,
     RS_FLAG_COLLECTION_SET = 2,
@@ -32,7 +32,6 @@ enum { RS_STATUS_MARKING = 1, RS_STATUS_EVACUATING = 2, RS_STATUS_UPDATING = 4, 
 typedef struct rs_region {
     uint64_t start; /* address of its region_bytes; 0 where they are not one range (joined ZGC pages) */
     uint64_t used;
-    int64_t live;   /* at the last scan; RS_UNKNOWN without one, or once the contents have moved */
     uint32_t epoch; /* changes whenever the collector may have moved or freed the contents */
     uint8_t kind;   /* rs_kind */
     uint8_t flags;

@@ -1,8 +1,8 @@
-/* What the last scan or survey found. Whatever concerns a region whose contents have moved since is
- * already taken out, so a reader checks no epoch. */
+/* What the last marking, a scan or a survey, found. Whatever concerns a region whose contents have moved
+ * since is already taken out, so a reader checks no epoch. */
 #pragma once
 
-#include "snapshot/common.h"
+#include "snapshot/holders.h"
 #include "snapshot/workers.h"
 
 #define RS_REGION_CLASSES 3
@@ -11,6 +11,7 @@ typedef struct rs_class_total {
     char name[RS_NAME_SIZE]; /* as Class.getName() gives it: "java.lang.String", "[B" */
     uint64_t objects;
     uint64_t bytes;
+    uint32_t loaders; /* that define a class of this name with live objects */
 } rs_class_total;
 
 /* The classes that hold most of one region, largest first; bytes is 0 in unused places. */
@@ -77,22 +78,29 @@ typedef struct rs_scan_plan {
     int64_t predicted_pause_ns; /* of a scan on request; RS_UNKNOWN where there can be none */
     uint64_t pause_limit_ns;    /* of an automatic one */
     char reason[256];           /* why the last scan did not start or gave up; empty if it finished */
+    char survey_reason[256];    /* why the last survey gave no figures, or is late; else empty */
+    uint64_t scans;
     uint64_t abandoned;
     uint64_t surveys;
     bool surveying;
 } rs_scan_plan;
 
 typedef struct rs_scan {
-    uint64_t revision; /* changes with the references, classes, region_classes or humongous objects */
+    uint64_t revision; /* changes with the references, classes, holders, or anything by region */
     rs_references references;
     rs_scan_plan plan;
+    rs_holders holders; /* of the last marking that measured them, which may be older than the rest */
 
-    uint64_t number; /* of the last scan that finished; 0 before it, and then the rest is empty */
+    uint64_t number; /* of the last scan or survey that finished; 0 before it, and then the rest is empty */
     rs_quality quality;
     bool requested;
     int64_t timestamp_ms;
     uint64_t objects;
     uint64_t live_bytes;
+    uint64_t soft_bytes;     /* the part that only soft references keep */
+    uint64_t doubtful_bytes; /* the part that only guessed roots keep */
+    rs_finalizable finalizable;
+    rs_repeated_loaders repeated_loaders;
     uint64_t pause_ns;
     uint64_t duration_ns;
     uint64_t memory_bytes; /* that it took while it ran, the matrix aside */
@@ -101,6 +109,7 @@ typedef struct rs_scan {
     rs_class_total *classes; /* largest first */
     uint32_t class_count;
     rs_region_classes *region_classes; /* heap.count of them */
+    int64_t live[RS_MAX_REGIONS];      /* by region; RS_UNKNOWN once its contents have moved */
     rs_humongous *humongous;
     uint32_t humongous_count;
 } rs_scan;

@@ -4,7 +4,7 @@
 #include "jni/api.h"
 #include "jni/mounts.h"
 #include "os/clock.h"
-#include "stage.h"
+#include "snapshot/stage.h"
 #include "threads/selection.h"
 
 /* The JVM shows an attached library to Java only after the attach is over, so a class that was loaded in

@@ -1,6 +1,6 @@
 #include "threads/pattern.h"
 
-#include "options.h"
+#include "snapshot/options.h"
 
 #include <fnmatch.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 #include "threads/registry.h"
 
-#include "options.h"
 #include "os/cpu_timer.h"
+#include "snapshot/options.h"
 #include "threads/pattern.h"
-#include "threads/roster.h"
 #include "threads/selection.h"
+#include "threads/thread_table.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -24,7 +24,7 @@ static struct registry {
     bool open;
     bool changed; /* since the last list */
     bool any_due;
-    rs_roster roster;
+    rs_thread_table table;
     char pattern[RS_PATTERN_SIZE];
     bool chunk_used[RS_FILTER_CHUNKS];
     int32_t next_in_turn;
@@ -99,7 +99,7 @@ static void *retire(rs_member *member) {
 
 static void *remove_member(rs_member *member) {
     void *handle = retire(member);
-    rs_roster_remove(&registry.roster, member);
+    rs_thread_table_remove(&registry.table, member);
     return handle;
 }
 
@@ -118,14 +118,14 @@ bool rs_registry_open(const char *pattern) {
 void rs_registry_close(void (*drop)(void *handle, void *argument), void *argument) {
     rs_registry_set_period(0);
     pthread_mutex_lock(&lock);
-    rs_roster roster = registry.roster;
+    rs_thread_table table = registry.table;
     registry = (struct registry){0};
     rs_filter_clear(&rs_named_threads);
     rs_filter_clear(&rs_chosen_threads);
     pthread_mutex_unlock(&lock);
-    for (uint32_t i = 0; i < roster.count; i++)
-        drop(roster.seats[i].member->handle, argument);
-    rs_roster_free(&roster);
+    for (uint32_t i = 0; i < table.count; i++)
+        drop(table.seats[i].member->handle, argument);
+    rs_thread_table_free(&table);
 }
 
 void rs_registry_select(const char *pattern) {
@@ -133,9 +133,9 @@ void rs_registry_select(const char *pattern) {
     (void)snprintf(registry.pattern, sizeof registry.pattern, "%s", pattern);
     needs_names = pattern[0] && strcmp(pattern, "*") != 0;
     registry.changed = true;
-    for (uint32_t i = 0; i < registry.roster.count; i++) {
-        match(registry.roster.seats[i].member);
-        settle_timer(registry.roster.seats[i].member);
+    for (uint32_t i = 0; i < registry.table.count; i++) {
+        match(registry.table.seats[i].member);
+        settle_timer(registry.table.seats[i].member);
     }
     pthread_mutex_unlock(&lock);
 }
@@ -154,7 +154,7 @@ bool rs_registry_ends_unreported(void) {
 
 bool rs_registry_has(int32_t tid) {
     pthread_mutex_lock(&lock);
-    bool found = rs_roster_find(&registry.roster, tid) != NULL;
+    bool found = rs_thread_table_find(&registry.table, tid) != NULL;
     pthread_mutex_unlock(&lock);
     return found;
 }
@@ -163,9 +163,9 @@ void rs_registry_set_period(uint64_t period_ns) {
     pthread_mutex_lock(&lock);
     registry.period_ns = period_ns;
     registry.timer_allowance = rs_timer_allowance();
-    for (uint32_t i = 0; i < registry.roster.count; i++) {
-        stop_timer(registry.roster.seats[i].member);
-        settle_timer(registry.roster.seats[i].member);
+    for (uint32_t i = 0; i < registry.table.count; i++) {
+        stop_timer(registry.table.seats[i].member);
+        settle_timer(registry.table.seats[i].member);
     }
     pthread_mutex_unlock(&lock);
 }
@@ -187,7 +187,7 @@ static void admit(rs_member *member, void *handle, const char *name) {
 void *rs_registry_add(int32_t tid, void *handle, const char *name, bool starting) {
     void *spare = handle;
     pthread_mutex_lock(&lock);
-    rs_member *member = rs_roster_find(&registry.roster, tid);
+    rs_member *member = rs_thread_table_find(&registry.table, tid);
     if (member && starting) {
         spare = retire(member);
         *member = (rs_member){.tid = tid};
@@ -195,7 +195,7 @@ void *rs_registry_add(int32_t tid, void *handle, const char *name, bool starting
     } else if (!member && registry.open && tid > 0 && tid <= RS_MAX_TID) {
         if (starting)
             mark(&rs_chosen_threads, tid, false);
-        member = rs_roster_add(&registry.roster, tid);
+        member = rs_thread_table_add(&registry.table, tid);
         if (member) {
             admit(member, handle, name);
             spare = NULL;
@@ -207,13 +207,13 @@ void *rs_registry_add(int32_t tid, void *handle, const char *name, bool starting
 
 void *rs_registry_remove(int32_t tid) {
     pthread_mutex_lock(&lock);
-    rs_member *member = rs_roster_find(&registry.roster, tid);
+    rs_member *member = rs_thread_table_find(&registry.table, tid);
     void *handle = member ? remove_member(member) : NULL;
     pthread_mutex_unlock(&lock);
     return handle;
 }
 
-/* Lets go of the lock meanwhile, so the roster may be quite different afterwards. */
+/* Lets go of the lock meanwhile, so the table may be quite different afterwards. */
 static void visit(const rs_visitor *visitor, rs_member *member) {
     int32_t tid = member->tid;
     void *handle = member->handle;
@@ -225,7 +225,7 @@ static void visit(const rs_visitor *visitor, rs_member *member) {
     pthread_mutex_lock(&lock);
     registry.visited = NULL;
 
-    member = rs_roster_find(&registry.roster, tid);
+    member = rs_thread_table_find(&registry.table, tid);
     if (member && member->handle == handle) {
         if (alive) {
             set_name(member, name);
@@ -239,21 +239,21 @@ static void visit(const rs_visitor *visitor, rs_member *member) {
 }
 
 void rs_registry_visit(const rs_visitor *visitor, uint32_t others) {
-    const rs_roster *roster = &registry.roster;
+    const rs_thread_table *table = &registry.table;
     pthread_mutex_lock(&lock);
-    uint32_t budget = registry.any_due ? roster->count : 0; /* new threads must not keep us here */
+    uint32_t budget = registry.any_due ? table->count : 0; /* new threads must not keep us here */
     registry.any_due = false;
-    for (uint32_t place = 0; budget && place < roster->count; place++) {
-        rs_seat seat = roster->seats[place];
+    for (uint32_t place = 0; budget && place < table->count; place++) {
+        rs_seat seat = table->seats[place];
         if (!seat.member->due)
             continue;
         visit(visitor, seat.member);
-        place = rs_roster_place(roster, seat.tid + 1) - 1;
+        place = rs_thread_table_place(table, seat.tid + 1) - 1;
         budget--;
     }
-    /* The roster shrinks by those that have ended. */
-    for (uint32_t left = others < roster->count ? others : roster->count; left && roster->count; left--) {
-        rs_seat seat = roster->seats[rs_roster_place(roster, registry.next_in_turn) % roster->count];
+    /* The table shrinks by those that have ended. */
+    for (uint32_t left = others < table->count ? others : table->count; left && table->count; left--) {
+        rs_seat seat = table->seats[rs_thread_table_place(table, registry.next_in_turn) % table->count];
         registry.next_in_turn = seat.tid + 1;
         visit(visitor, seat.member);
     }
@@ -261,7 +261,7 @@ void rs_registry_visit(const rs_visitor *visitor, uint32_t others) {
 }
 
 static bool recall_name(int32_t tid, rs_serial serial, char *name, size_t size) {
-    const rs_member *member = rs_roster_recall(&registry.roster, tid, serial);
+    const rs_member *member = rs_thread_table_recall(&registry.table, tid, serial);
     if (member && member->named)
         (void)snprintf(name, size, "%s", member->name);
     return member && member->named;
@@ -270,7 +270,7 @@ static bool recall_name(int32_t tid, rs_serial serial, char *name, size_t size) 
 bool rs_registry_sampled(int32_t tid, rs_serial serial, char name[RS_NAME_SIZE]) {
     pthread_mutex_lock(&lock);
     bool known = recall_name(tid, serial, name, RS_NAME_SIZE);
-    rs_member *member = rs_roster_find(&registry.roster, tid);
+    rs_member *member = rs_thread_table_find(&registry.table, tid);
     if (member)
         member->due = registry.any_due = true;
     pthread_mutex_unlock(&lock);
@@ -281,8 +281,9 @@ bool rs_registry_sampled(int32_t tid, rs_serial serial, char name[RS_NAME_SIZE])
 static void give_back_chunks(void) {
     for (uint32_t chunk = 0; chunk < RS_FILTER_CHUNKS; chunk++) {
         int32_t first = (int32_t)(chunk * RS_FILTER_CHUNK);
-        if (registry.chunk_used[chunk] && rs_roster_place(&registry.roster, first) ==
-                                              rs_roster_place(&registry.roster, first + RS_FILTER_CHUNK)) {
+        if (registry.chunk_used[chunk] &&
+            rs_thread_table_place(&registry.table, first) ==
+                rs_thread_table_place(&registry.table, first + RS_FILTER_CHUNK)) {
             rs_filter_clear_chunk(&rs_named_threads, chunk);
             rs_filter_clear_chunk(&rs_chosen_threads, chunk);
             registry.chunk_used[chunk] = false;
@@ -291,12 +292,12 @@ static void give_back_chunks(void) {
 }
 
 static bool copy_list(rs_threads *threads) {
-    rs_thread *list = realloc(threads->list, (registry.roster.count + 1) * sizeof *list);
+    rs_thread *list = realloc(threads->list, (registry.table.count + 1) * sizeof *list);
     if (!list)
         return false;
     *threads = (rs_threads){.list = list, .revision = threads->revision + 1, .pattern = threads->pattern};
-    for (uint32_t i = 0; i < registry.roster.count; i++) {
-        const rs_member *member = registry.roster.seats[i].member;
+    for (uint32_t i = 0; i < registry.table.count; i++) {
+        const rs_member *member = registry.table.seats[i].member;
         if (!member->named)
             continue;
         rs_thread *thread = &list[threads->count++];
@@ -335,7 +336,7 @@ _Atomic uint8_t *rs_thread_enlist(int32_t tid) {
     pthread_mutex_lock(&lock);
     if (!rs_filter_accept(&rs_chosen_threads, tid))
         rs_filter_put(&rs_chosen_threads, tid, RS_CHOICE_BY_NAME);
-    rs_member *member = rs_roster_find(&registry.roster, tid);
+    rs_member *member = rs_thread_table_find(&registry.table, tid);
     if (member)
         settle_timer(member);
     pthread_mutex_unlock(&lock);
@@ -352,8 +353,8 @@ bool rs_thread_name(int32_t tid, char *name, size_t size) {
 size_t rs_selected_threads(int32_t *tids, size_t capacity) {
     size_t count = 0;
     pthread_mutex_lock(&lock);
-    for (uint32_t i = 0; i < registry.roster.count; i++) {
-        int32_t tid = registry.roster.seats[i].tid;
+    for (uint32_t i = 0; i < registry.table.count; i++) {
+        int32_t tid = registry.table.seats[i].tid;
         if (!rs_thread_selected(tid))
             continue;
         if (count < capacity)

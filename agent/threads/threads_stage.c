@@ -2,7 +2,7 @@
 #include "hotspot/heap.h"
 #include "hotspot/java_thread.h"
 #include "os/cpu_timer.h"
-#include "stage.h"
+#include "snapshot/stage.h"
 #include "threads/near_names.h"
 #include "threads/registry.h"
 

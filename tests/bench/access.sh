@@ -10,7 +10,7 @@ for part in ${1:-filter yield padding}; do
   if [[ $part == filter ]]; then
     "$REGIONSCOPE_BUILD/tests/bench/access_filter"
   else
-    "$REGIONSCOPE_BUILD/tests/harness" regionscope.test.AccessBench "$part"
+    "$REGIONSCOPE_BUILD/tests/harness" regionscope.bench.AccessBench "$part"
   fi
   echo
 done

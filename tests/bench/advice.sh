@@ -11,5 +11,5 @@ esac
 
 tables=$REGIONSCOPE_BUILD/bench-advice
 mkdir -p "$tables"
-"$REGIONSCOPE_BUILD/tests/harness" regionscope.test.AdviceBench "$tables"
+"$REGIONSCOPE_BUILD/tests/harness" regionscope.bench.AdviceBench "$tables"
 "$REGIONSCOPE_BUILD/tests/bench/advice_quality" "$tables"/*.table

@@ -17,7 +17,7 @@ done
 
 for row in "${rows[@]}"; do
     case $row in
-    status | recording) "$REGIONSCOPE_BUILD/tests/harness" regionscope.test.ViewerBench "$row" "${minutes[@]/#/minutes=}" ;;
+    status | recording) "$REGIONSCOPE_BUILD/tests/harness" regionscope.bench.ViewerBench "$row" "${minutes[@]/#/minutes=}" ;;
     *) node tests/bench/page.js "$row" "${minutes[@]}" ;;
     esac
 done

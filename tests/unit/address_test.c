@@ -1,5 +1,5 @@
 /* The decoder, against assembled instructions with known addresses. */
-#include "access/address.h"
+#include "arch/x86_64/address.h"
 
 #include "unit.h"
 

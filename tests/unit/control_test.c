@@ -1,4 +1,4 @@
-#include "control.h"
+#include "core/control.h"
 
 #include <string.h>
 #include <sys/mman.h>

@@ -1,4 +1,5 @@
 /* The counter file writes only what changed. These tests check that it ends up as if it had written all. */
+#include "core/options.h"
 #include "publish/counter_file.h"
 
 #include <pthread.h>
@@ -118,9 +119,12 @@ static void any_series_of_changes_ends_like_one_write(void **state) {
     (void)state;
     for (int round = 0; round < 300; round++) {
         snapshot.now_ms++;
-        for (uint32_t changes = below(3) * below(50); changes; changes--)
-            snapshot.heap.regions[below(REGIONS)] = (rs_region){
-                .used = below(1 << 20), .live = (int64_t)below(3000) - 1, .kind = 'O', .flags = below(32)};
+        for (uint32_t changes = below(3) * below(50); changes; changes--) {
+            uint32_t region = below(REGIONS);
+            snapshot.heap.regions[region] =
+                (rs_region){.used = below(1 << 20), .kind = 'O', .flags = below(32)};
+            snapshot.scan.live[region] = (int64_t)below(3000) - 1;
+        }
         if (below(4) == 0)
             change_scan();
         assert_true(rs_counter_file_write(&counters, &snapshot, &run, below(2)));

@@ -1,7 +1,7 @@
 /* The critical-section hooks over a stand-in JNI table, with threads that come and go beside the reader. */
-#include "access/pins_timeline.h"
 #include "jni/critical.h"
 #include "jni/ticks.h"
+#include "pins/timeline.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -13,7 +13,7 @@
 enum { WORKERS = 4, LIVES = 50, SECTIONS = 200, METHODS = 20 };
 
 static jniNativeInterface table, copy;
-static rs_holders holders;
+static rs_thread_records holders;
 static rs_timeline timeline;
 static _Atomic int gets, releases, working;
 static _Thread_local uintptr_t method;
@@ -91,8 +91,8 @@ static void leave(JNIEnv *jni, uintptr_t elements) {
     (*jni)->ReleasePrimitiveArrayCritical(jni, NULL, (void *)elements, 0);
 }
 
-static rs_holder *own(JNIEnv *jni) {
-    return rs_holders_find(&holders, rs_holders_key(&holders, jni));
+static rs_thread_record *own(JNIEnv *jni) {
+    return rs_thread_records_find(&holders, rs_thread_records_key(&holders, jni));
 }
 
 /* Each life is a thread at the address of the one before, as the JVM's often are. */
@@ -106,7 +106,7 @@ static void *work(void *argument) {
                 sched_yield();
             leave(&jni, 0x1000);
         }
-        rs_holders_end(&holders, own(&jni));
+        rs_thread_records_end(&holders, own(&jni));
     }
     working--;
     return argument;
@@ -115,16 +115,16 @@ static void *work(void *argument) {
 static uint64_t harvest(void) {
     uint64_t ended = 0;
     for (uint32_t index = 0; index < holders.used; index++) {
-        rs_holder_state state = rs_holders_state(&holders, index);
-        const rs_holder *holder = &holders.list[index];
+        rs_thread_record_state state = rs_thread_records_state(&holders, index);
+        const rs_thread_record *holder = &holders.list[index];
         uint64_t sum = 0;
-        for (uint32_t site = 0; state != RS_HOLDER_FREE && site < holder->site_count; site++) {
-            assert_int_equal(holder->sites[site].frame, site < RS_HOLDER_SITES - 1 ? site + 1 : 0);
+        for (uint32_t site = 0; state != RS_THREAD_RECORD_FREE && site < holder->site_count; site++) {
+            assert_int_equal(holder->sites[site].frame, site < RS_THREAD_RECORD_SITES - 1 ? site + 1 : 0);
             sum += holder->sites[site].count;
         }
-        if (state == RS_HOLDER_ENDED) {
+        if (state == RS_THREAD_RECORD_ENDED) {
             ended += sum;
-            rs_holders_free(&holders, index);
+            rs_thread_records_free(&holders, index);
         }
     }
     return ended;

@@ -1,5 +1,5 @@
 /* The sparse totals and the compact matrix, against a plain array. */
-#include "scan/matrix.h"
+#include "liveness/matrix.h"
 
 #include "unit.h"
 

@@ -1,5 +1,5 @@
 /* A seeded fuzzer for the option parser. Compiled with -DLIBFUZZER -fsanitize=fuzzer, libFuzzer drives it. */
-#include "options.h"
+#include "core/options.h"
 #include "os/clock.h"
 #include "publish/kept_file.h"
 #include "snapshot/common.h"
@@ -18,7 +18,8 @@
 static void check_usable(const rs_options *options) {
     assert_in_range(options->interval_ns, RS_MS, 3600 * RS_SECOND);
     assert_in_range(options->window_ns, RS_SECOND, 3600 * RS_SECOND);
-    assert_in_range(options->sample_hz, 0, 10000);
+    assert_true(options->sample_hz == RS_SAMPLE_AUTO ||
+                (options->sample_hz >= 0 && options->sample_hz <= 10000));
     assert_in_range(options->workers, 0, 256);
     assert_in_range(options->mirror, RS_MIRROR_ON, RS_MIRROR_OFF);
     assert_true(options->pause_ns >= -1);

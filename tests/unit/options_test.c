@@ -1,4 +1,4 @@
-#include "options.h"
+#include "core/options.h"
 #include "os/clock.h"
 #include "snapshot/common.h"
 
@@ -37,11 +37,11 @@ static const char *described(const char *text) {
 static void the_defaults_are_the_documented_ones(void **state) {
     (void)state;
     assert_string_equal(described(""),
-                        "{\"threads\":\"*\",\"interval\":\"100ms\",\"scan\":\"auto\",\"pause\":\"auto\","
-                        "\"workers\":\"auto\",\"sample\":\"250hz\",\"window\":\"60s\",\"pins\":\"on\","
+                        "{\"threads\":\"*\",\"interval\":\"100ms\",\"scan\":\"auto\",\"pause\":\"0\","
+                        "\"workers\":\"auto\",\"sample\":\"auto\",\"window\":\"60s\",\"pins\":\"on\","
                         "\"natives\":\"none\",\"policy\":\"auto\",\"apply\":\"off\",\"mirror\":\"on\","
                         "\"file\":\"none\",\"topology\":\"none\",\"log\":\"stderr\"}");
-    assert_int_equal(request.options.pause_ns, -1);
+    assert_int_equal(request.options.pause_ns, 0);
     assert_false(request.scan_now || request.stop || request.help || request.names_file);
 }
 
@@ -142,7 +142,7 @@ static void the_help_is_whole(void **state) {
     accepted("help");
     assert_true(strlen(request.message) < RS_MESSAGE_SIZE - 1);
     assert_non_null(strstr(request.message, "write a comma as \\,"));
-    assert_non_null(strstr(request.message, "; default 250hz"));
+    assert_non_null(strstr(request.message, "; default 100ms"));
 }
 
 int main(void) {

@@ -1,5 +1,5 @@
 /* Name patterns, and the names offered when one selects nothing. */
-#include "options.h"
+#include "core/options.h"
 #include "threads/near_names.h"
 #include "threads/pattern.h"
 

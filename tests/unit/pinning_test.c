@@ -1,8 +1,8 @@
 /* The pinning finder, and the evidence that feeds it. */
-#include "access/pins_rows.h"
-#include "access/pins_timeline.h"
 #include "advice/finders.h"
 #include "os/clock.h"
+#include "pins/rows.h"
+#include "pins/timeline.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

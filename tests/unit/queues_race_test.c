@@ -1,6 +1,6 @@
 /* The mark task's queues and totals, with real threads. */
-#include "scan/queues.h"
-#include "scan/totals.h"
+#include "mark/queues.h"
+#include "mark/totals.h"
 
 #include "unit.h"
 

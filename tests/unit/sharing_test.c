@@ -1,8 +1,8 @@
 /* From simulated samples of two threads to the findings about sharing. */
-#include "access/pairs.h"
-#include "access/sites.h"
 #include "advice/finders.h"
 #include "os/clock.h"
+#include "sampling/pairs.h"
+#include "sampling/sharing.h"
 
 #include "unit.h"
 
@@ -51,7 +51,7 @@ static void simulate(behaviour *behave, const char *class_name, uint64_t skew_ns
     }
     snapshot.jvm.release = 17;
     snapshot.access.samples = window.count;
-    rs_summarise_sites(&window, &names, &snapshot.access);
+    rs_summarise_sharing(&window, &names, &snapshot.access);
     findings.count = 0;
     rs_find_sharing(&snapshot, &findings);
 }

@@ -1,5 +1,5 @@
 /* The window of samples, its names, and the tables that are made from it. */
-#include "access/summary.h"
+#include "sampling/summary.h"
 
 #include "unit.h"
 

@@ -1,0 +1,18 @@
+/* The last stage before publishing: it turns the snapshot into findings. */
+#include "advice/ranking.h"
+#include "snapshot/stage.h"
+
+#include <string.h>
+
+static rs_ranking ranking;
+
+static void digest(rs_context *context) {
+    rs_ranking_step(&ranking, context->snapshot);
+}
+
+static void stop(rs_context *context) {
+    context->snapshot->advice.findings.count = 0;
+    memset(ranking.memos, 0, sizeof ranking.memos);
+}
+
+const rs_stage rs_advice_stage = {.digest = digest, .stop = stop};

@@ -1,0 +1,261 @@
+#include "core/loop.h"
+
+#include "core/control.h"
+#include "core/idle.h"
+#include "core/mailbox.h"
+#include "core/stages.h"
+#include "liveness/liveness.h"
+#include "os/clock.h"
+#include "os/log.h"
+#include "publish/publish.h"
+
+#include <pthread.h>
+
+#define THREAD_NAME "regionscope"
+#define DIGEST_PERIOD RS_SECOND
+#define CONTROL_PERIOD (100 * RS_MS)
+#define IDLE_CONTROL_PERIOD (334 * RS_MS)
+#define EXIT_LIMIT (5 * RS_SECOND)
+#define OUT_OF_MEMORY_PAUSE (20 * RS_SECOND)
+#define OUT_OF_MEMORY_LIMIT (30 * RS_SECOND)
+
+enum { LOCAL_REFERENCES = 256 };
+/* Under 2 MiB, so that it never takes a huge page. */
+enum { STACK_BYTES = 1920 * 1024 };
+
+static _Atomic pthread_t agent_thread;
+
+static struct {
+    rs_context context;
+    rs_options *options;
+    uint64_t next_refresh_ns, next_digest_ns;
+    rs_idle idle;
+    bool in_frame;
+    rs_request request;
+    rs_control_request from_viewer;
+} loop;
+
+/* Frees the local references that the stages made. A JNI call waits for the end of a pause, so this is not
+ * done at each refresh: those must go on during one. */
+static void renew_frame(void) {
+    JNIEnv *jni = loop.context.jni;
+    if (loop.in_frame)
+        (void)(*jni)->PopLocalFrame(jni, NULL);
+    loop.in_frame = (*jni)->PushLocalFrame(jni, LOCAL_REFERENCES) == JNI_OK;
+    (*jni)->ExceptionClear(jni);
+}
+
+static void read_clocks(void) {
+    loop.context.snapshot->now_ns = rs_now_ns();
+    loop.context.snapshot->now_ms = rs_wall_ms();
+}
+
+/* Keeps to the rhythm, but makes up for no pass that was missed. */
+static uint64_t next_after(uint64_t due_ns, uint64_t period_ns, uint64_t now_ns) {
+    return due_ns <= now_ns && now_ns - due_ns < period_ns ? due_ns + period_ns : now_ns + period_ns;
+}
+
+static void pass(rs_occasion occasion) {
+    read_clocks();
+    uint64_t now_ns = loop.context.snapshot->now_ns;
+    loop.next_refresh_ns = next_after(loop.next_refresh_ns, loop.options->interval_ns, now_ns);
+    rs_stages_refresh(&loop.context);
+    if (occasion != RS_ON_REFRESH) {
+        loop.next_digest_ns = next_after(loop.next_digest_ns, DIGEST_PERIOD, now_ns);
+        rs_stages_digest(&loop.context);
+    }
+    rs_publish(&loop.context, occasion);
+    if (occasion != RS_ON_REFRESH)
+        renew_frame();
+}
+
+/* The JVM logs a line whenever it posts this event, so it is on only while there is a file to save to. */
+static void watch_out_of_memory(bool wanted) {
+    jvmtiEnv *jvmti = loop.context.jvmti;
+    if (wanted)
+        (void)(*jvmti)->AddCapabilities(
+            jvmti, &(jvmtiCapabilities){.can_generate_resource_exhaustion_heap_events = 1});
+    (void)(*jvmti)->SetEventNotificationMode(jvmti, wanted ? JVMTI_ENABLE : JVMTI_DISABLE,
+                                             JVMTI_EVENT_RESOURCE_EXHAUSTED, NULL);
+    rs_mailbox_expect_out_of_memory(wanted);
+}
+
+static void keep_in_file(void) {
+    rs_publish_keep(&loop.context);
+    watch_out_of_memory(loop.options->file[0]);
+}
+
+static void explain_out_of_memory(void) {
+    read_clocks();
+    (void)rs_scan_now(&loop.context, OUT_OF_MEMORY_PAUSE, true);
+    pass(RS_ON_OUT_OF_MEMORY);
+    watch_out_of_memory(false);
+}
+
+/* Leaves the answer in loop.request.message, and loop.request.stop set if the loop is to end. */
+static bool act_on(const char *text) {
+    rs_request *request = &loop.request;
+    if (!rs_options_parse(loop.options, text, request)) {
+        request->stop = false;
+        return false;
+    }
+    *loop.options = request->options;
+    loop.idle = (rs_idle){0};
+    rs_log_direct(loop.options->log);
+    read_clocks();
+    if (request->sample_now)
+        loop.context.samples_wanted_ns = loop.context.snapshot->now_ns;
+    rs_stages_configure(&loop.context);
+    if (request->names_file)
+        keep_in_file();
+    const char *failure = request->scan_now
+                              ? rs_scan_now(&loop.context, request->scan_now_pause_ns, request->with_holders)
+                              : NULL;
+    if (failure)
+        (void)snprintf(request->message, sizeof request->message, "%s", failure);
+    pass(RS_ON_REQUEST);
+    return !failure;
+}
+
+/* The last figures are published first: a stage empties its section when it stops. */
+static void finish(void) {
+    rs_publish(&loop.context, loop.context.exiting ? RS_ON_EXIT : RS_ON_STOP);
+    watch_out_of_memory(false);
+    rs_stages_stop(&loop.context);
+}
+
+/* Both answer a stop only when it has been carried out, and return false after one. */
+static bool serve_attach(const char *text) {
+    bool accepted = act_on(text);
+    if (loop.request.message[0])
+        rs_reply("%s", loop.request.message);
+    if (loop.request.stop) {
+        finish();
+        rs_publish_close();
+    }
+    rs_mailbox_answer(accepted);
+    return !loop.request.stop;
+}
+
+static bool serve_viewer(void) {
+    bool accepted = act_on(loop.from_viewer.options);
+    if (loop.request.stop)
+        finish();
+    rs_control_answer(rs_publish_control_fd(), loop.from_viewer.id, accepted, loop.request.message);
+    return !loop.request.stop;
+}
+
+static uint64_t earlier(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+/* One wake-up. False when the loop has finished. */
+static bool step(void) {
+    /* An interval below the default asks for every detail, whatever that costs. */
+    bool idle = rs_is_idle(&loop.idle, rs_now_ns()) && loop.options->interval_ns >= CONTROL_PERIOD;
+    uint64_t due_ns = idle ? loop.next_digest_ns : earlier(loop.next_refresh_ns, loop.next_digest_ns);
+    rs_mail mail =
+        rs_mailbox_wait(earlier(due_ns, rs_now_ns() + (idle ? IDLE_CONTROL_PERIOD : CONTROL_PERIOD)));
+    if (mail.out_of_memory) {
+        explain_out_of_memory();
+        return true;
+    }
+    if (mail.exiting) {
+        loop.context.exiting = true;
+        finish();
+        return false;
+    }
+    if (mail.request)
+        return serve_attach(mail.request);
+    if (rs_control_read(rs_publish_control_fd(), &loop.from_viewer))
+        return serve_viewer();
+    uint64_t now_ns = rs_now_ns();
+    if (now_ns >= due_ns)
+        pass(now_ns >= loop.next_digest_ns ? RS_ON_DIGEST : RS_ON_REFRESH);
+    return true;
+}
+
+static void run(void) {
+    renew_frame();
+    read_clocks();
+    rs_stages_start(&loop.context);
+    rs_stages_configure(&loop.context);
+    rs_publish_open(&loop.context);
+    keep_in_file();
+    pass(RS_ON_DIGEST);
+    while (step()) {
+    }
+    rs_publish_close();
+    if (loop.in_frame)
+        (void)(*loop.context.jni)->PopLocalFrame(loop.context.jni, NULL);
+}
+
+static void *thread_main(void *group) {
+    agent_thread = pthread_self();
+    (void)pthread_setname_np(pthread_self(), THREAD_NAME);
+    JavaVM *vm = loop.context.vm;
+    JavaVMAttachArgs arguments = {.version = JNI_VERSION_1_8, .name = THREAD_NAME, .group = group};
+    if ((*vm)->AttachCurrentThreadAsDaemon(vm, (void **)&loop.context.jni, &arguments) == JNI_OK) {
+        run();
+        (void)(*vm)->DetachCurrentThread(vm);
+    } else {
+        rs_reply("not started: the JVM would not take the agent's thread; it may be out of memory");
+        rs_stages_abandon(&loop.context);
+    }
+    rs_mailbox_close();
+    return NULL;
+}
+
+/* In the application's own group the thread would change what Thread.activeCount() returns. */
+static jobject system_group(const rs_context *context) {
+    static jobject group;
+    jint count = 0;
+    jthreadGroup *groups = NULL;
+    if (!group &&
+        (*context->jvmti)->GetTopThreadGroups(context->jvmti, &count, &groups) == JVMTI_ERROR_NONE) {
+        group = count ? (*context->jni)->NewGlobalRef(context->jni, groups[0]) : NULL;
+        (void)(*context->jvmti)->Deallocate(context->jvmti, (unsigned char *)groups);
+    }
+    return group;
+}
+
+/* The default stack follows ulimit -s, which may leave too little for the advice and for calls into Java. */
+static int create_thread(jobject group) {
+    pthread_attr_t attributes;
+    int error = pthread_attr_init(&attributes);
+    if (error)
+        return error;
+    (void)pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    (void)pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    pthread_t thread;
+    error = pthread_create(&thread, &attributes, thread_main, group);
+    (void)pthread_attr_destroy(&attributes);
+    return error;
+}
+
+bool rs_loop_start(const rs_context *context, rs_options *options) {
+    loop.context = *context;
+    loop.options = options;
+    loop.in_frame = false;
+    loop.idle = (rs_idle){0};
+    loop.next_refresh_ns = loop.next_digest_ns = 0;
+    if (rs_mailbox_open()) {
+        int error = create_thread(system_group(context));
+        if (!error)
+            return true;
+        rs_reply("not started: cannot create the agent's thread: %s", rs_error_text(error));
+        rs_mailbox_close();
+    }
+    rs_stages_abandon(&loop.context);
+    return false;
+}
+
+void rs_loop_out_of_memory(void) {
+    if (!pthread_equal(agent_thread, pthread_self()))
+        rs_mailbox_out_of_memory(OUT_OF_MEMORY_LIMIT);
+}
+
+void rs_loop_exit(void) {
+    rs_scan_interrupt();
+    rs_mailbox_exit(EXIT_LIMIT);
+}

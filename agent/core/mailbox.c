@@ -1,0 +1,96 @@
+#include "core/mailbox.h"
+
+#include "os/clock.h"
+
+#include <pthread.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
+static bool is_open;
+static bool expects_out_of_memory;
+static rs_mail mail;
+static rs_answer answer;
+
+/* False at the deadline. */
+static bool await_change(uint64_t until_ns) {
+    struct timespec time = {.tv_sec = (time_t)(until_ns / RS_SECOND),
+                            .tv_nsec = (long)(until_ns % RS_SECOND)};
+    return pthread_cond_clockwait(&changed, &lock, CLOCK_MONOTONIC, &time) == 0;
+}
+
+static void announce_and_unlock(void) {
+    pthread_cond_broadcast(&changed);
+    pthread_mutex_unlock(&lock);
+}
+
+bool rs_mailbox_open(void) {
+    pthread_mutex_lock(&lock);
+    bool opened = !mail.exiting;
+    is_open = opened;
+    pthread_mutex_unlock(&lock);
+    return opened;
+}
+
+rs_mail rs_mailbox_wait(uint64_t until_ns) {
+    pthread_mutex_lock(&lock);
+    while (!mail.request && !mail.out_of_memory && !mail.exiting && await_change(until_ns)) {
+    }
+    rs_mail copy = mail;
+    pthread_mutex_unlock(&lock);
+    return copy;
+}
+
+void rs_mailbox_answer(bool accepted) {
+    pthread_mutex_lock(&lock);
+    mail.request = NULL;
+    answer = accepted ? RS_ACCEPTED : RS_REFUSED;
+    announce_and_unlock();
+}
+
+void rs_mailbox_expect_out_of_memory(bool expected) {
+    pthread_mutex_lock(&lock);
+    expects_out_of_memory = expected;
+    mail.out_of_memory &= expected;
+    announce_and_unlock();
+}
+
+void rs_mailbox_close(void) {
+    pthread_mutex_lock(&lock);
+    is_open = false;
+    mail = (rs_mail){.exiting = mail.exiting};
+    announce_and_unlock();
+}
+
+rs_answer rs_mailbox_request(const char *text) {
+    pthread_mutex_lock(&lock);
+    answer = RS_UNANSWERED;
+    mail.request = is_open ? text : NULL;
+    pthread_cond_broadcast(&changed);
+    while (mail.request)
+        pthread_cond_wait(&changed, &lock);
+    rs_answer copy = answer;
+    pthread_mutex_unlock(&lock);
+    return copy;
+}
+
+void rs_mailbox_out_of_memory(uint64_t limit_ns) {
+    uint64_t until_ns = rs_now_ns() + limit_ns;
+    pthread_mutex_lock(&lock);
+    if (expects_out_of_memory) {
+        mail.out_of_memory = true;
+        pthread_cond_broadcast(&changed);
+    }
+    while (mail.out_of_memory && await_change(until_ns)) {
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void rs_mailbox_exit(uint64_t limit_ns) {
+    uint64_t until_ns = rs_now_ns() + limit_ns;
+    pthread_mutex_lock(&lock);
+    mail.exiting = true;
+    pthread_cond_broadcast(&changed);
+    while (is_open && await_change(until_ns)) {
+    }
+    pthread_mutex_unlock(&lock);
+}

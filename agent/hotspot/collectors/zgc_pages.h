@@ -1,0 +1,40 @@
+/* Our own copy of ZGC's page table. ZGC frees its structures while we read them, so they are read with safe
+ * reads, and only when they may have changed. Private to hotspot/; the caller of update holds a lock. */
+#pragma once
+
+#include "hotspot/collectors/zgc_tables.h"
+#include "hotspot/heap.h"
+
+#include <stdatomic.h>
+
+/* Where the objects of a page went: an open hash table in the JVM's memory. */
+typedef struct rs_z_forwarding {
+    uintptr_t source; /* ZGC's structure; 0 for none */
+    uintptr_t entries;
+    uint64_t start; /* of the page */
+    uint32_t length;
+    uint8_t alignment_shift;
+    bool unfinished;
+} rs_z_forwarding;
+
+typedef struct rs_z_granule {
+    uintptr_t page;    /* the table's entry */
+    uint64_t identity; /* differs for each use of a page; 0 where there is no page in use */
+    uint32_t first;    /* the page's first granule */
+    uint8_t kind;      /* rs_kind */
+    bool moving;
+    _Atomic uint32_t slot; /* 1 + its place among our regions, for as long as the page lives; else 0 */
+    rs_z_forwarding forwarding[RS_Z_GENERATIONS];
+} rs_z_granule;
+
+/* One for each granule of the address space. */
+extern rs_z_granule *rs_z_granules;
+
+bool rs_z_pages_open(void);
+
+/* Returns whether nothing is on the move.
+ * Only a thorough update is sure to find pages in a new part of the address space. */
+bool rs_z_pages_update(bool thorough);
+
+void rs_z_pages_visit(rs_space_visitor *visitor, void *argument);
+bool rs_z_pages_moving(void);

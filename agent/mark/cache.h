@@ -1,0 +1,37 @@
+/* A survey's view of the heap: copies of pages, made with safe reads while the collector is not in a pause.
+ */
+#pragma once
+
+#include "mark/heap_map.h"
+#include "os/memory.h"
+
+/* It holds the largest bin, and the largest instance that can start at the bin's end. */
+enum { RS_CACHE_PAGES = 512 };
+
+typedef struct rs_cache {
+    uintptr_t base;
+    uint64_t pauses;  /* the pause count at which the marker's knowledge of the heap holds */
+    bool interrupted; /* a copy was refused because the count has changed since */
+    uint64_t start;
+    uint32_t stamp;
+    uint32_t stamps[RS_CACHE_PAGES]; /* a page is there if it has the current one */
+    _Alignas(64) char bytes[RS_CACHE_PAGES * RS_PAGE];
+} rs_cache;
+
+/* Forgets all copies. */
+void rs_cache_renew(rs_cache *cache);
+
+/* Copies the pages of these positions, which lie in one bin and rise, in few system calls. */
+void rs_cache_load(rs_cache *cache, const uint64_t *positions, size_t count);
+
+const char *rs_cache_fetch(rs_cache *cache, uint64_t position, uint64_t bytes);
+
+/* The copy of a range, which lasts until a position in another bin is asked for; NULL if it cannot be read.
+ */
+static inline const char *rs_cache_view(rs_cache *cache, uint64_t position, uint64_t bytes) {
+    uint64_t at = position - cache->start;
+    if (at < sizeof cache->bytes && at % RS_PAGE + bytes <= RS_PAGE &&
+        cache->stamps[at / RS_PAGE] == cache->stamp)
+        return cache->bytes + at;
+    return rs_cache_fetch(cache, position, bytes);
+}

@@ -1,0 +1,8 @@
+/* Finds the threads that wait for memory while a critical section stays open. */
+#pragma once
+
+#include "snapshot/stage.h"
+
+/* Fills the stalled fields of the snapshot's pins. It stops threads for a moment to see where they are, so
+ * it is only for when a section has been open for long. */
+void rs_find_stalled_threads(rs_context *context);

@@ -1,0 +1,35 @@
+#include "sampling/pairs.h"
+
+#include "os/clock.h"
+
+/* CPU timers fire at the kernel's tick, which most kernels give to all CPUs at once. */
+#define SAME_TICK_NS (RS_MS / 4)
+#define SHORTEST_REACH_NS (2 * RS_MS)
+#define LONGEST_REACH_NS (5 * RS_MS)
+
+/* Two running threads are never sampled more than half a period apart. */
+static uint64_t reach_of(uint64_t period_ns) {
+    uint64_t half = period_ns / 2;
+    return SAME_TICK_NS + (half < SHORTEST_REACH_NS  ? SHORTEST_REACH_NS
+                           : half > LONGEST_REACH_NS ? LONGEST_REACH_NS
+                                                     : half);
+}
+
+void rs_pair_up(rs_pairing *pairing, rs_sample *sample, uintptr_t object, uint64_t time_ns,
+                uint64_t period_ns) {
+    uintptr_t line = sample->address / RS_LINE_BYTES;
+    rs_recent_sample *last = &pairing->lines[(line * UINT64_C(0x9E3779B97F4A7C15) >> 32) % RS_RECENT_LINES];
+    uint64_t gap_ns = time_ns > last->time_ns ? time_ns - last->time_ns : last->time_ns - time_ns;
+    if (last->address / RS_LINE_BYTES == line && last->epoch == sample->epoch &&
+        last->thread != sample->thread && last->cpu != sample->cpu && gap_ns <= reach_of(period_ns)) {
+        sample->partner = (rs_partner){.thread = last->thread,
+                                       .class_name = last->class_name,
+                                       .line_offset = (uint8_t)(last->address % RS_LINE_BYTES),
+                                       .bytes = last->bytes};
+        sample->instant = gap_ns <= SAME_TICK_NS;
+        sample->other_object = object && last->object && object != last->object;
+    }
+    *last = (rs_recent_sample){sample->address,    object,         time_ns,
+                               sample->epoch,      sample->thread, sample->cpu,
+                               sample->class_name, sample->bytes};
+}

@@ -1,0 +1,72 @@
+/* Who holds the memory. A field retains the bytes that would become unreachable if it were null in every live
+ * object. The figures nest, so they do not add up. */
+#pragma once
+
+#include "snapshot/common.h"
+
+#define RS_MAX_HOLDERS 256
+#define RS_HOLDER_CLASSES 5
+#define RS_HOLDER_PATH 12
+#define RS_MAX_SHARED 8
+
+typedef enum rs_holder_kind {
+    RS_HOLDER_STATIC,
+    RS_HOLDER_FIELD,
+    RS_HOLDER_STACK, /* of all the threads of one pool */
+    RS_HOLDER_JNI,
+    RS_HOLDER_SOFT,     /* all soft references together */
+    RS_HOLDER_FINALIZER /* the objects that wait for their finalizer */
+} rs_holder_kind;
+
+typedef struct rs_holder_class {
+    char name[RS_NAME_SIZE]; /* as Class.getName() gives it */
+    uint64_t objects, bytes;
+} rs_holder_class;
+
+typedef struct rs_holder {
+    char name[RS_NAME_SIZE]; /* "com.shop.Cart.lines"; no two holders have the same */
+    rs_holder_kind kind;
+    uint64_t bytes, objects;
+    uint64_t native_bytes; /* the capacity of the direct buffers among them */
+    uint64_t loaders;      /* the class loaders among them */
+    int32_t within;        /* the smallest other holder that retains all of this one, or RS_UNKNOWN */
+    char path[RS_HOLDER_PATH][RS_NAME_SIZE]; /* one way here from a root, without this holder */
+    uint32_t path_length;
+    rs_holder_class classes[RS_HOLDER_CLASSES]; /* largest first */
+    uint32_t class_count;
+    uint64_t regions[RS_MAX_REGIONS / 64]; /* a bit for each, while its contents have not moved */
+} rs_holder;
+
+/* What neither of two fields retains, and both together do. */
+typedef struct rs_shared_holding {
+    char names[2][RS_NAME_SIZE];
+    uint64_t bytes;
+} rs_shared_holding;
+
+typedef struct rs_holders {
+    uint64_t number; /* rises with each result; 0 before the first, and then the rest is empty */
+    rs_quality quality;
+    int64_t timestamp_ms;
+    uint64_t live_bytes;   /* at that time */
+    uint64_t unheld_bytes; /* what no single holder retains */
+    rs_holder *list;       /* largest first; one comes after the holder that it is within */
+    uint32_t count;
+    rs_shared_holding shared[RS_MAX_SHARED]; /* largest first */
+    uint32_t shared_count;
+    char omitted[256]; /* what was left out at a limit; empty if nothing was */
+} rs_holders;
+
+/* The live class loaders of one class that define the same class names, where there are most of them. */
+typedef struct rs_repeated_loaders {
+    char loader_class[RS_NAME_SIZE];
+    char example_class[RS_NAME_SIZE]; /* one that each of them defines; never a hidden or a generated one */
+    uint32_t loaders;                 /* that define it; 0 if no name is defined twice */
+    uint32_t shared_names;            /* that at least half as many of them define */
+} rs_repeated_loaders;
+
+/* Objects that nothing but their pending finalizer keeps. */
+typedef struct rs_finalizable {
+    uint64_t objects;
+    uint64_t bytes;                /* with all that they keep */
+    char class_name[RS_NAME_SIZE]; /* of most of them; empty if there are none */
+} rs_finalizable;

@@ -1,0 +1,37 @@
+/* The plain data that the stages hand on. Only the agent's thread reads or writes a snapshot. Each section
+ * is filled by one stage, which also owns the memory behind its pointers and empties it when it stops. */
+#pragma once
+
+#include "snapshot/access.h"
+#include "snapshot/advice.h"
+#include "snapshot/allocations.h"
+#include "snapshot/collections.h"
+#include "snapshot/features.h"
+#include "snapshot/heap.h"
+#include "snapshot/history.h"
+#include "snapshot/jvm.h"
+#include "snapshot/native.h"
+#include "snapshot/scan.h"
+#include "snapshot/threads.h"
+
+typedef struct rs_snapshot {
+    uint64_t now_ns; /* monotonic clock at this refresh */
+    int64_t now_ms;  /* wall clock at this refresh, since 1970 */
+    rs_jvm jvm;
+    rs_features features;
+    rs_heap heap;
+    rs_collections collections;
+    rs_scan scan;
+    rs_history history;
+    rs_allocations allocations;
+    rs_threads threads;
+    rs_access access;
+    rs_pins pins;
+    rs_natives natives;
+    rs_advice advice;
+} rs_snapshot;
+
+/* A region's live bytes at the last marking, or RS_UNKNOWN. */
+static inline int64_t rs_region_live(const rs_snapshot *snapshot, uint32_t region) {
+    return snapshot->scan.number ? snapshot->scan.live[region] : RS_UNKNOWN;
+}

@@ -1,0 +1,122 @@
+package regionscope.install;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import regionscope.support.Build;
+import regionscope.support.Command;
+import regionscope.support.Launch;
+import regionscope.support.Scratch;
+import regionscope.support.Target;
+import regionscope.support.Vm;
+
+/** The tarball and the .deb, unpacked far from the checkout. */
+class InstallTest {
+    private static Path deb;
+    private static Path tree;
+
+    @BeforeAll
+    static void makePackages() throws IOException {
+        List<String> files = Command.run(Build.SOURCE.resolve("dev"), "package", Scratch.folder()).ok()
+                .lines().toList();
+        deb = Path.of(files.get(1));
+        tree = Files.createDirectory(Scratch.folder().resolve("moved to here"));
+        Command.run("tar", "-xf", files.get(0), "--strip-components=1", "-C", tree).ok();
+    }
+
+    @Test
+    void theTarballDoesTheMainJobFromItsOwnFiles() throws IOException {
+        try (Target target = database().flags("-agentpath:" + tree.resolve("lib/libregionscope.so")).start()) {
+            assertMainJob(target, tree.resolve("bin/regionscope"), tree);
+        }
+    }
+
+    @Test
+    void theDebAttachesItsOwnAgentThroughItsLink() throws IOException {
+        Path root = Scratch.folder();
+        Command.run("dpkg-deb", "--extract", deb, root).ok();
+        Path launcher = root.resolve("usr/bin/regionscope");
+        try (Target target = database().start()) {
+            target.expect("ready");
+            Command.run(launcher, "attach", target.pid()).ok();
+            assertMainJob(target, launcher, root.resolve("opt/regionscope"));
+        }
+    }
+
+    @Test
+    void theAgentExportsOnlyItsEntryPoints() {
+        Set<String> exported = Command.run("nm", "--dynamic", "--defined-only", "--just-symbols",
+                tree.resolve("lib/libregionscope.so")).ok().lines().collect(Collectors.toSet());
+        assertEquals(Set.of("Agent_OnLoad", "Agent_OnAttach", "Java_regionscope_api_Bridge_link"), exported);
+    }
+
+    @Test
+    void theAgentNeedsOnlyGlibc() {
+        List<String> needed = Command.run("objdump", "-p", tree.resolve("lib/libregionscope.so"),
+                tree.resolve("lib/regionscope/libZydis.so.4.0")).ok().lines().map(String::strip)
+                .filter(line -> line.matches("(NEEDED|RPATH|RUNPATH).*")).toList();
+        assertFalse(needed.isEmpty());
+        needed.forEach(line -> assertTrue(line.matches("NEEDED +(lib(c|m|dl|rt|pthread)|ld-linux.*)\\.so.*"), line));
+    }
+
+    @Test
+    void theViewerAndTheDebAgreeOnTheVersion() {
+        String version = Command.run("dpkg-deb", "--field", deb, "Version").ok().strip();
+        assertEquals("regionscope " + version, Command.run(tree.resolve("bin/regionscope"), "--version").ok().strip());
+    }
+
+    @Test
+    void bashCompletesACommand() {
+        String script = """
+                source "$1"
+                COMP_WORDS=(regionscope adv) COMP_CWORD=1 COMP_LINE='regionscope adv'
+                $(complete -p regionscope | sed -E 's/.*-F ([^ ]+).*/\\1/')
+                echo "${COMPREPLY[@]}"
+                """;
+        assertEquals("advise", Command.run("bash", "-c", script, "bash",
+                tree.resolve("share/bash-completion/completions/regionscope")).ok().strip());
+    }
+
+    @Test
+    void everyBundledLibraryHasItsLicence() throws IOException {
+        Path docs = tree.resolve("share/doc/regionscope");
+        String notice = Files.readString(docs.resolve("NOTICE")).toLowerCase();
+        for (String library : List.of("zydis", "libffi", "picocli", "gson", "uplot")) {
+            assertTrue(notice.contains(library), library);
+            assertTrue(Files.readString(docs.resolve("licenses/" + library + ".txt")).contains("Copyright"), library);
+        }
+    }
+
+    private static Launch database() {
+        return Launch.of(Vm.DEFAULT, "Staged", "H2Work", 500, "forever");
+    }
+
+    private static void assertMainJob(Target target, Path launcher, Path prefix) throws IOException {
+        target.send("go");
+        target.awaitStatus("a sample with a heap address",
+                status -> status.getAsJsonObject("sampling").get("heap_samples").getAsLong() > 0);
+        JsonObject scan = Command.run(launcher, "scan", target.pid(), "--max-pause", "60s", "--json").json();
+        assertTrue(scan.getAsJsonObject("heap").get("live_bytes").getAsLong() > 0);
+        assertFalse(scan.getAsJsonArray("references").isEmpty());
+        assertFalse(scan.getAsJsonArray("advice").isEmpty());
+
+        List<String> ours = Files.readAllLines(Path.of("/proc/" + target.pid() + "/maps")).stream()
+                .filter(line -> line.matches(".*/lib(regionscope|Zydis)\\.so.*")).toList();
+        assertTrue(ours.stream().anyMatch(line -> line.contains("Zydis")), ours::toString);
+        ours.forEach(line -> assertTrue(line.contains(prefix + "/lib/"), line));
+
+        Path report = target.folder().resolve("report.html");
+        Command.run(launcher, "report", target.pid(), "-o", report).ok();
+        assertTrue(Files.readString(report).contains("uPlot"));
+    }
+}

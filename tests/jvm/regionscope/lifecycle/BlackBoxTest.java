@@ -1,0 +1,129 @@
+package regionscope.lifecycle;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static regionscope.support.Residents.at;
+
+import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import regionscope.support.Await;
+import regionscope.support.Containers;
+import regionscope.support.Launch;
+import regionscope.support.Residents;
+import regionscope.support.Result;
+import regionscope.support.Scratch;
+import regionscope.support.Soak;
+import regionscope.support.Target;
+import regionscope.support.Viewer;
+import regionscope.support.Vm;
+
+/** The file that file= keeps. */
+class BlackBoxTest {
+    @Test
+    void theLastStateSurvivesAKill() {
+        for (int round = 0; round < Soak.pick(2, 100); round++) {
+            Launch launch = Residents.on(Vm.DEFAULT).agent("file=%p.counters,interval=1ms");
+            try (Target target = Residents.publishing(launch)) {
+                target.ask("load");
+                Residents.assertScans(target.pid());
+                Await.sleep(round * 37 % 1000);
+                target.kill();
+                JsonObject kept = Viewer.json("status", target.folder().resolve(target.pid() + ".counters"));
+                assertEquals(100_000, Residents.links(kept), 500);
+            }
+        }
+    }
+
+    @Test
+    void theFileTellsHowTheRunEnded() throws IOException {
+        try (Target target = Residents.publishing(Residents.on(Vm.DEFAULT).agent("file=first"))) {
+            target.viewer("attach", "stop").ok();
+            target.viewer("attach", "file=at-%t-100%%").ok();
+            target.finish().ok();
+            List<Path> files = Residents.list(target.folder());
+            assertEquals(2, files.size(), files::toString);
+            assertTrue(files.get(0).toString().matches(".*/at-\\d{4}-\\d\\d-\\d\\d_\\d\\d-\\d\\d-\\d\\d-100%"));
+            assertEquals("exited", at(Viewer.json("status", files.get(0)), "jvm.state").getAsString());
+            assertEquals("stopped", at(Viewer.json("status", files.get(1)), "jvm.state").getAsString());
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("regionscope.support.Vm#eachCollector")
+    void theFileExplainsAnOutOfMemoryErrorAfterwards(Vm vm) {
+        try (Target target = Residents.publishing(Residents.on(vm).flags("-Xmx40m").agent("file=kept,scan=off"))) {
+            target.send("leak");
+            target.expect("survived");
+            // By now the leak is garbage, and a later state would not show it.
+            Residents.assertScans(target.pid());
+            assertFalse(at(target.json("status"), "features.file.available").getAsBoolean());
+            target.finish().ok();
+
+            JsonObject kept = Viewer.json("status", target.folder().resolve("kept"));
+            assertTrue(at(kept, "jvm.out_of_memory").getAsBoolean());
+            JsonObject largest = kept.getAsJsonArray("classes").get(0).getAsJsonObject();
+            assertEquals("[LResident$Leak;", largest.get("name").getAsString());
+            assertTrue(largest.get("bytes").getAsLong() > 15 << 20, largest::toString);
+        }
+    }
+
+    @Test
+    void namingAFileAgainCatchesTheNextError() {
+        try (Target target = Residents.publishing(Residents.on(Vm.DEFAULT).flags("-Xmx32m").agent("scan=off"))) {
+            for (String file : List.of("first", "second")) {
+                target.viewer("attach", "file=" + file).ok();
+                target.send("leak");
+                target.expect("survived");
+            }
+            target.finish().ok();
+            assertEquals(2, at(Viewer.json("status", target.folder().resolve("second")), "scan.number").getAsInt());
+        }
+    }
+
+    @Test
+    void withoutAFileTheErrorIsLeftAlone() {
+        try (Target target = Residents.publishing(Residents.on(Vm.DEFAULT).flags("-Xmx32m").agent("file=kept"))) {
+            target.viewer("attach", "file=none").ok();
+            target.ask("leak");
+            assertFalse(at(target.json("status"), "jvm.out_of_memory").getAsBoolean());
+            assertEquals(new Result(0, "ready\nsurvived\n", ""), target.finish());
+        }
+    }
+
+    @Test
+    void neitherALinkNorAnotherFileIsOverwritten() throws IOException {
+        Path precious = Files.writeString(Scratch.folder().resolve("precious"), "data");
+        Path link = Files.createSymbolicLink(precious.resolveSibling("link"), precious);
+        assertRefused(precious, "it exists, and is not a counter file");
+        assertRefused(link, "it is a symbolic link");
+        assertRefused(precious.getParent(), "it is not a regular file");
+        assertEquals("data", Files.readString(link));
+        assertEquals(List.of(link, precious), Residents.list(precious.getParent()));
+    }
+
+    @Test
+    void aFullDiskIsNamedAndLeftClean() throws IOException {
+        Path disk = Scratch.folder();
+        Launch launch = Residents.on(Vm.DEFAULT).agent("file=" + disk + "/kept")
+                .wrapper(Containers.mounting("mount -t tmpfs -o size=4k none " + disk));
+        try (Target target = Residents.publishing(launch)) {
+            Residents.assertScans(target.pid());
+            assertTrue(at(target.json("status"), "features.file.reason").getAsString().contains("No space left"));
+            target.viewer("attach", "stop").ok();
+            assertEquals(List.of(), Residents.list(Path.of("/proc/" + target.pid() + "/root" + disk)));
+            Residents.assertOneLine(target.finish().err(), "No space left on device");
+        }
+    }
+
+    private static void assertRefused(Path file, String cause) {
+        assertEquals(new Result(0, Residents.READY, "regionscope: cannot write " + file + ": " + cause + "\n"),
+                Residents.on(Vm.DEFAULT).agent("file=" + file).run());
+    }
+}

@@ -1,0 +1,124 @@
+package regionscope.lifecycle;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static regionscope.support.Residents.at;
+
+import com.google.gson.JsonObject;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.junit.jupiter.api.Test;
+import regionscope.support.Await;
+import regionscope.support.Build;
+import regionscope.support.Command;
+import regionscope.support.Launch;
+import regionscope.support.Residents;
+import regionscope.support.Result;
+import regionscope.support.Soak;
+import regionscope.support.Target;
+import regionscope.support.Vm;
+
+/** The application runs, whatever fails under the agent. */
+class FailingCallsTest {
+    private static final String MARK = "failcall: ";
+
+    /** The JVM's exit waits for the agent's first pass, so each run covers a whole start and stop. */
+    @Test
+    void startUpSurvivesTheFailureOfEachCallInTurn() {
+        Set<String> failed = new TreeSet<>();
+        for (int number = 1;; number++) {
+            Result result = failing(Soak.pick("site", "call"), number)
+                    .agent("file=kept-%t,natives=java.io.*").run();
+            assertEquals(Residents.READY, result.ok(), result.err());
+            assertTrue(result.err().lines().allMatch(line -> line.startsWith(MARK) || line.startsWith("regionscope: ")),
+                    result.err());
+            if (!result.err().contains(MARK)) {
+                break;
+            }
+            result.err().lines().filter(line -> line.startsWith(MARK))
+                    .forEach(line -> failed.add(line.substring(MARK.length())));
+        }
+        // The JVM's thread and the agent's take turns differently in each run, so a single place may be passed over.
+        assertTrue(failed.size() >= 25 && failed.containsAll(List.of("realloc", "mmap", "open")),
+                failed::toString);
+    }
+
+    @Test
+    void aScanOrSurveyWithoutMemoryIsRightOrRefusedAndTheNextOneWorks() {
+        boolean failed = true;
+        for (int number = Soak.pick(30, 90); failed; number += Soak.pick(29, 1)) {
+            try (Target target = Residents.ready(failing("memory", number).agent("scan=off,sample=off"))) {
+                // The failure may have kept the agent from starting.
+                target.viewer("attach", "scan=1h,pause=0").ok();
+                target.awaitStatus("the survey's end", status -> !at(status, "scan_plan.surveying").getAsBoolean());
+                Result first = target.viewer("scan", "--max-pause", "60s", "--json");
+                if (first.status() == 0) {
+                    assertEquals(100_000, Residents.links(
+                            target.awaitStatus("the classes", status -> !status.get("classes").isJsonNull())));
+                } else {
+                    Residents.assertOneLine(first.err(), "no memory");
+                    Residents.assertScans(target.pid());
+                }
+                Result result = target.finish();
+                assertEquals(Residents.READY, result.ok());
+                failed = result.err().contains(MARK);
+            }
+        }
+    }
+
+    @Test
+    void aWriteThatNeverReturnsHoldsUpNoThreadNoCollectionAndNoExit() {
+        try (Target target = Residents.ready(failing("stall", 12).agent())) {
+            Await.until("the stall", () -> target.stderr().contains(MARK));
+            for (String command : List.of("threads 5", "load", "gc")) {
+                assertEquals("done", target.ask(command));
+            }
+            target.send("exit 7");
+            assertEquals(7, target.waitFor().status());
+        }
+    }
+
+    @Test
+    void callsThatASeccompFilterRefusesCostOnlyTheFeaturesThatNeedThem() {
+        Launch launch = Residents.on(Vm.DEFAULT).agent("scan=1ms")
+                .wrapper(Build.tool("deny_calls"), "errno", "process_vm_readv,timer_create,getrandom,fallocate");
+        try (Target target = Residents.publishing(launch)) {
+            target.ask("load");
+            Residents.assertOneLine(target.viewer("scan").err(), "process_vm_readv");
+            JsonObject status = target.json("status");
+            assertTrue(at(status, "heap.used_bytes").getAsLong() > 0);
+            assertTrue(at(status, "heap.live_bytes").isJsonNull());
+            assertFalse(at(status, "features.sampling.available").getAsBoolean());
+            assertEquals(new Result(0, "ready\ndone\n", ""), target.finish());
+        }
+    }
+
+    /** The calls that systemd's SystemCallFilter=~@resources answers by killing. HotSpot makes none of them. */
+    @Test
+    void aHardenedServiceIsSampledSurveyedAndScannedWithoutBeingKilled() {
+        String calls = "ioprio_set,mbind,migrate_pages,move_pages,sched_setaffinity,sched_setattr,sched_setparam,"
+                + "sched_setscheduler,set_mempolicy,setpriority,setrlimit";
+        Launch launch = Residents.on(Vm.DEFAULT).agent("scan=1ms,pause=0")
+                .wrapper(Build.tool("deny_calls"), "kill", calls);
+        try (Target target = Residents.ready(launch)) {
+            target.awaitStatus("a survey", status -> "\"sampled\"".equals(status.get("references_quality").toString()));
+            target.ask("load");
+            target.awaitStatus("a sample", status -> at(status, "sampling.heap_samples").getAsLong() > 0);
+            Residents.assertScans(target.pid());
+            assertEquals(new Result(0, "ready\ndone\n", ""), target.finish());
+        }
+    }
+
+    @Test
+    void aJvmThatIsNotHotSpotStartsWithOneLine() {
+        assertEquals(new Result(0, "", "regionscope: not started: this JVM is not HotSpot\n"),
+                Command.run(Build.tool("foreign_vm"), Build.AGENT));
+    }
+
+    private static Launch failing(String mode, int number) {
+        return Residents.on(Vm.DEFAULT)
+                .flags("-agentpath:" + Build.library("failcall") + "=" + mode + "," + number + "," + Build.AGENT);
+    }
+}
