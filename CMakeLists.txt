@@ -9,8 +9,8 @@ set(REGIONSCOPE_SANITIZE "" CACHE STRING "A value for -fsanitize=, for the C tes
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
 endif()
-if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-    message(FATAL_ERROR "regionscope runs on Linux on x86-64 only")
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|aarch64)$")
+    message(FATAL_ERROR "regionscope runs on Linux on x86-64 and aarch64 only")
 endif()
 
 find_package(Java 17 REQUIRED COMPONENTS Development)

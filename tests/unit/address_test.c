@@ -1,5 +1,5 @@
 /* The decoder, against assembled instructions with known addresses. */
-#include "arch/x86_64/address.h"
+#include "arch/address.h"
 
 #include "unit.h"
 

@@ -1,6 +1,6 @@
 /* The decoder, against the processor: compiled code runs one instruction at a time over protected memory,
  * so that page faults give every true address. The decoder is then asked at every instruction. */
-#include "arch/x86_64/address.h"
+#include "arch/address.h"
 #include "os/memory.h"
 
 #include "unit.h"

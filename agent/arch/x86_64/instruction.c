@@ -1,4 +1,4 @@
-#include "arch/x86_64/instruction.h"
+#include "arch/instruction.h"
 
 #include "snapshot/common.h"
 

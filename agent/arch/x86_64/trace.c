@@ -1,4 +1,4 @@
-#include "arch/x86_64/trace.h"
+#include "arch/trace.h"
 
 #include <string.h>
 

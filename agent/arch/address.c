@@ -1,4 +1,4 @@
-#include "arch/x86_64/address.h"
+#include "arch/address.h"
 
 #define MOST_STEPS (RS_TRACE_BEHIND + RS_TRACE_AHEAD)
 /* An interrupt comes after the instruction that stalled, and after those that retired along with it. */

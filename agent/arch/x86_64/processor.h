@@ -1,0 +1,6 @@
+/* x86-64's values for the headers in arch/. The build puts one processor's folder on the include path. */
+#pragma once
+
+#define RS_REGISTERS 16 /* rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, r8 to r15 */
+#define RS_LINE_ALIGNMENT 64
+#define RS_PAUSE_INSTRUCTION "pause"
