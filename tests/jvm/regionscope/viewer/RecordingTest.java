@@ -18,19 +18,23 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import regionscope.support.Await;
 import regionscope.support.Build;
 import regionscope.support.Child;
 import regionscope.support.Command;
 import regionscope.support.MadeCounters;
+import regionscope.support.Result;
 import regionscope.support.Scratch;
 import regionscope.support.Target;
 import regionscope.support.Viewer;
 import regionscope.support.Vm;
 import regionscope.viewer.frame.Document;
 import regionscope.viewer.frame.Frame;
+import regionscope.viewer.frame.JvmState;
 import regionscope.viewer.frame.Region;
 import regionscope.viewer.recording.RecordingWriter;
 import regionscope.viewer.source.Source;
@@ -91,17 +95,63 @@ class RecordingTest {
     }
 
     @Test
-    void damageInTheMiddleAndLaterVersionsAreRefused() throws IOException {
-        List<Long> ends = write(randomFrames(4));
+    void damageCostsOnlyTheFramesUpToTheNextKeyFrame() throws IOException {
+        List<Frame> written = randomFrames(604);
+        List<Long> ends = write(written);
         byte[] whole = Files.readAllBytes(file);
-        for (int at : new int[] {ends.get(0).intValue() + 1, ends.get(1).intValue() - 1}) {
-            byte[] bytes = whole.clone();
-            bytes[at] ^= 0x40;
-            refused(Viewer.run("status", MadeCounters.save(bytes)), 1,
-                    "the frame at byte " + ends.get(0) + " is damaged");
+        for (int lost : new int[] {0, 597, 600, 602, 603}) {
+            long start = lost == 0 ? 16 : ends.get(lost - 1);
+            List<Frame> kept = new ArrayList<>(written.subList(0, lost));
+            kept.addAll(written.subList(lost < 600 ? 600 : 604, 604));
+            for (long at : new long[] {start + 1, start + 14}) {
+                byte[] bytes = whole.clone();
+                bytes[(int) at] ^= 0x40;
+                Path damaged = MadeCounters.save(bytes);
+                assertEquals(documents(kept), documents(frames(damaged)));
+                assertEquals(kept.get(kept.size() - 1).sequence(), latest(damaged).sequence());
+                Result export = Viewer.run("export", damaged, "--format", "csv");
+                export.ok();
+                shows(export.err(), "warning", "the frame at byte " + start + " is damaged",
+                        "; " + (604 - kept.size()) + " frame");
+                assertEquals(lost >= 600, Viewer.run("status", damaged).err().contains("is damaged"));
+            }
         }
+    }
+
+    @Test
+    void recordingWithNoGoodFrameAndLaterVersionsAreRefused() throws IOException {
+        write(randomFrames(4));
+        byte[] whole = Files.readAllBytes(file);
+        whole[40] ^= 0x40;
+        refused(Viewer.run("status", MadeCounters.save(whole)), 1, "the frame at byte 16 is damaged");
         whole[15] = 2;
         refused(Viewer.run("status", MadeCounters.save(whole)), 1, "version 2", "newer viewer");
+    }
+
+    @Test
+    void growingRecordingGivesEachFrameOnce() throws IOException {
+        List<Frame> written = randomFrames(4);
+        int first = write(written).get(0).intValue();
+        byte[] whole = Files.readAllBytes(file);
+        Files.write(file, Arrays.copyOf(whole, first));
+        List<Frame> seen = new ArrayList<>();
+        Source source = Source.open(file.toString());
+        source.follow(Duration.ZERO, seen::add);
+        for (int at = first; at < whole.length; at++) {
+            Files.write(file, new byte[] {whole[at]}, StandardOpenOption.APPEND);
+            source.followAppended(seen::add);
+        }
+        assertEquals(documents(written), documents(seen));
+        assertEquals(Optional.empty(), source.warning());
+    }
+
+    @Test
+    void forceMakesAFileThatOthersCouldReadPrivate() throws IOException {
+        for (List<String> words : List.of(List.of("record"), List.of("report"), List.of("export", "--format=csv"))) {
+            Files.setPosixFilePermissions(Files.writeString(file, "old"), PosixFilePermissions.fromString("rw-r--r--"));
+            Viewer.run(Stream.concat(words.stream(), Stream.of(SAMPLE, "-o", file, "--force")).toArray()).ok();
+            assertEquals("rw-------", PosixFilePermissions.toString(Files.getPosixFilePermissions(file)));
+        }
     }
 
     @Test
@@ -154,8 +204,8 @@ class RecordingTest {
             }
         }
         assertEquals(2, latest(file).table("scan").get("number").whole());
-        assertFalse(latest(file).running());
-        shows(Viewer.run("status", file).ok(), "exited", "recorded 20");
+        assertEquals(JvmState.ENDED, latest(file).observedState());
+        shows(Viewer.run("status", file).ok(), "recorded 20");
         assertEquals("rw-------", PosixFilePermissions.toString(Files.getPosixFilePermissions(file)));
     }
 

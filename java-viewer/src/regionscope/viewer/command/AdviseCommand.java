@@ -3,7 +3,6 @@ package regionscope.viewer.command;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import regionscope.viewer.source.Source;
 import regionscope.viewer.view.AdviceView;
 import regionscope.viewer.view.PlacementView;
 
@@ -23,7 +22,7 @@ final class AdviseCommand implements Runnable {
 
     @Override
     public void run() {
-        try (Source source = target.open()) {
+        target.use(source -> {
             output.show(source, false, (page, frame, rows) -> {
                 AdviceView.draw(page, frame);
                 PlacementView.applied(page, frame);
@@ -34,6 +33,6 @@ final class AdviseCommand implements Runnable {
                     PlacementView.table(page, frame);
                 }
             });
-        }
+        });
     }
 }

@@ -46,7 +46,7 @@ final class ExportCommand implements Runnable {
             default -> throw Failure.usage("there is no format '" + formatName + "'; give csv or shenandoah-log");
         };
         span.check();
-        try (Source source = target.open()) {
+        target.use(source -> {
             Frame latest = source.latest();
             if (latest.regions().isEmpty()) {
                 throw new Failure("the target has no regions to export; 'regionscope status' says why");
@@ -62,7 +62,7 @@ final class ExportCommand implements Runnable {
                     throw new Failure("cannot write all of " + file + "; see whether its disk is full");
                 }
             }
-        }
+        });
     }
 
     private void write(Source source, Frame latest, Format format, PrintWriter out) {

@@ -3,7 +3,6 @@ package regionscope.viewer.command;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import regionscope.viewer.source.Source;
 import regionscope.viewer.view.HotView;
 
 @Command(name = "hot", description = "The hottest fields, classes and regions; pins; native calls.")
@@ -24,8 +23,8 @@ final class HotCommand implements Runnable {
     @Override
     public void run() {
         int most = limit.rows();
-        try (Source source = target.open()) {
+        target.use(source -> {
             output.show(source, false, (page, frame, rows) -> new HotView(page, frame, by, most).draw());
-        }
+        });
     }
 }

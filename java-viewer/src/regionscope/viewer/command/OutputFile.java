@@ -8,12 +8,15 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 import regionscope.viewer.Failure;
 
 /** The file behind -o. It tells as much as the counters do, so like them it is for its owner alone. */
 public final class OutputFile {
+    private static final Set<PosixFilePermission> PRIVATE = PosixFilePermissions.fromString("rw-------");
+
     private OutputFile() {
     }
 
@@ -22,9 +25,13 @@ public final class OutputFile {
         requireCreatable(path, force);
         var creation = force ? StandardOpenOption.CREATE : StandardOpenOption.CREATE_NEW;
         try {
+            // An existing file keeps its mode when it is opened. A device or a pipe is not ours to change.
+            if (force && Files.isRegularFile(path)) {
+                Files.setPosixFilePermissions(path, PRIVATE);
+            }
             return Channels.newOutputStream(Files.newByteChannel(path,
                     Set.of(StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING, creation),
-                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))));
+                    PosixFilePermissions.asFileAttribute(PRIVATE)));
         } catch (FileAlreadyExistsException e) {
             throw exists(path);
         } catch (IOException e) {

@@ -35,14 +35,14 @@ final class RecordCommand implements Runnable {
     @Override
     public void run() {
         span.check();
-        try (Source source = target.open()) {
+        target.use(source -> {
             target.requireOtherThan(file);
             // A target that cannot be read must not cost the user the file that --force overwrites.
             source.latest();
             try (var writer = new RecordingWriter(OutputFile.create(file, force), file.toString())) {
                 writeAll(source, writer);
             }
-        }
+        });
     }
 
     private void writeAll(Source source, RecordingWriter writer) {

@@ -5,7 +5,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import regionscope.viewer.Failure;
-import regionscope.viewer.source.Source;
 import regionscope.viewer.view.ScanView;
 
 @Command(name = "scan", description = "Scan the heap now: live bytes, classes and references. It pauses the JVM.")
@@ -29,12 +28,12 @@ final class ScanCommand implements Runnable {
     @Override
     public void run() {
         int most = limit.rows();
-        try (Source source = target.open()) {
+        target.use(source -> {
             if (!last) {
                 source.control().orElseThrow(() -> Failure.usage("only a running JVM can be scanned; give its pid,"
                         + " or --last for the scan in this file")).scan(maxPause);
             }
             output.show(source, true, (page, frame, rows) -> ScanView.draw(page, frame, most));
-        }
+        });
     }
 }

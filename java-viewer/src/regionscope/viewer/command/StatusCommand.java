@@ -3,7 +3,6 @@ package regionscope.viewer.command;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import regionscope.viewer.source.Source;
 import regionscope.viewer.view.Shading;
 import regionscope.viewer.view.StatusView;
 
@@ -23,13 +22,13 @@ final class StatusCommand implements Runnable {
 
     @Override
     public void run() {
-        try (Source source = target.open()) {
+        target.use(source -> {
             output.show(source, references, (page, frame, rows) -> {
                 StatusView.draw(page, frame, shading, rows);
                 if (references) {
                     StatusView.references(page, frame);
                 }
             });
-        }
+        });
     }
 }

@@ -3,17 +3,36 @@ package regionscope.viewer.command;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Consumer;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 import regionscope.viewer.Failure;
 import regionscope.viewer.source.Source;
+import regionscope.viewer.text.Plain;
 
 /** The TARGET parameter, as a mixin. */
 public final class Target {
+    @Spec(Spec.Target.MIXEE)
+    private CommandSpec spec;
+
     @Parameters(index = "0", paramLabel = "TARGET", description = "A pid, a counter file or a recording.")
     private String target;
 
     public Source open() {
         return Source.open(target);
+    }
+
+    /** Opens the target for the time of one piece of work, then says on standard error what it could not read. */
+    void use(Consumer<Source> work) {
+        try (Source source = open()) {
+            work.accept(source);
+            source.warning().ifPresent(warning -> warn(spec, warning));
+        }
+    }
+
+    static void warn(CommandSpec command, String warning) {
+        command.commandLine().getErr().println("regionscope: warning: " + Plain.of(warning));
     }
 
     /** Overwriting the target would lose it before it is read. */

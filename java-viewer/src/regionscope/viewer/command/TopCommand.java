@@ -10,7 +10,6 @@ import picocli.CommandLine.Spec;
 import regionscope.viewer.Failure;
 import regionscope.viewer.frame.Frame;
 import regionscope.viewer.source.Playback;
-import regionscope.viewer.source.Source;
 import regionscope.viewer.text.FullScreen;
 import regionscope.viewer.text.Keys;
 import regionscope.viewer.text.Terminal;
@@ -36,13 +35,13 @@ final class TopCommand implements Runnable {
         if (interval.isZero()) {
             throw Failure.usage("--interval must be 1ms or more");
         }
-        try (Source source = target.open()) {
+        target.use(source -> {
             Supplier<Frame> frames = source.live() ? source::latest : new Playback(source);
             Frame first = frames.get();
             try (var screen = new FullScreen(spec.commandLine().getOut())) {
                 show(screen, new TopView(source.live()), first, frames);
             }
-        }
+        });
     }
 
     private void show(FullScreen screen, TopView view, Frame first, Supplier<Frame> frames) {

@@ -19,9 +19,11 @@ public final class Document {
     /** Always there, as null if the agent has none. */
     private static final List<String> PROMISED_TABLES = List.of("jvm", "agent", "features", "heap", "scan",
             "scan_plan", "matrix", "classes", "region_classes", "humongous", "threads", "selection", "sampling",
-            "hot", "pins", "natives", "advice", "placement");
+            "hot", "pins", "natives", "advice", "placement", "holders", "holders_quality", "holding", "history",
+            "collections", "allocations", "allocation_sampling", "out_of_memory");
     private static final List<String> OWN_KEYS =
-            List.of("schema", "timestamp_ms", "age_ms", "status", "regions", "references_quality", "references");
+            List.of("schema", "timestamp_ms", "age_ms", "status", "regions", "references_quality",
+                    "references_partial", "references");
 
     private Document() {
     }
@@ -41,7 +43,9 @@ public final class Document {
             tables(json, frame);
             regions(json.name("regions"), frame.regions());
             String quality = frame.referencesQuality();
-            json.name("references_quality").value(quality).name("references");
+            json.name("references_quality").value(quality);
+            json.name("references_partial").value(quality == null ? null : Boolean.valueOf(frame.referencesPartial()));
+            json.name("references");
             if (withReferences && quality != null) {
                 references(json, frame.references());
             } else {

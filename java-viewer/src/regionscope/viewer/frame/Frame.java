@@ -41,8 +41,21 @@ public record Frame(long sequence, long timestampMs, long readMs, int status, lo
         return table("jvm").get("state").text("running");
     }
 
+    /** What the viewer that read the frame saw of the JVM, or else what the agent wrote. */
+    public JvmState observedState() {
+        Node jvm = table("jvm");
+        return JvmState.named(jvm.get("observed_state").text(jvm.get("state").text("running")));
+    }
+
+    /** Whether the agent may still publish. */
     public boolean running() {
-        return "running".equals(state());
+        return !observedState().over();
+    }
+
+    public Frame observed(JvmState state) {
+        JsonObject jvm = jvm();
+        jvm.addProperty("observed_state", state.label());
+        return withJvm(jvm);
     }
 
     /** The same frame, for when the viewer knows more than the agent could write: that its JVM was killed. */
@@ -72,6 +85,18 @@ public record Frame(long sequence, long timestampMs, long readMs, int status, lo
     public String referencesQuality() {
         String quality = table("matrix").get("quality").text();
         return "unavailable".equals(quality) ? null : quality;
+    }
+
+    /**
+     * Whether references are missing from the matrix. A survey sees only some, and the agent drops those of a region
+     * whose contents have moved, so any region's count may be short once one region in use is not as it was marked.
+     */
+    public boolean referencesPartial() {
+        boolean partial = "sampled".equals(referencesQuality());
+        for (Region region : regions) {
+            partial |= region.usedBytes() > 0 && !region.liveKnown();
+        }
+        return partial;
     }
 
     public long ageMs() {

@@ -46,26 +46,39 @@ public record JvmProcess(long pid) {
 
     /** The JVMs that this user may look into, by rising pid, but for the viewer's own. */
     public static List<JvmProcess> all() {
-        var jvms = new ArrayList<JvmProcess>();
+        List<JvmProcess> jvms = everyProcess();
+        jvms.removeIf(process -> process.pid == ProcessHandle.current().pid() || !process.isVisibleJvm());
+        jvms.sort(Comparator.comparingLong(JvmProcess::pid));
+        return jvms;
+    }
+
+    static List<JvmProcess> everyProcess() {
+        var processes = new ArrayList<JvmProcess>();
         try (DirectoryStream<Path> folders = Files.newDirectoryStream(PROC)) {
             for (Path folder : folders) {
                 String name = folder.getFileName().toString();
-                if (isPid(name) && Long.parseLong(name) != ProcessHandle.current().pid()) {
-                    var process = new JvmProcess(Long.parseLong(name));
-                    if (process.isVisibleJvm()) {
-                        jvms.add(process);
-                    }
+                if (isPid(name)) {
+                    processes.add(new JvmProcess(Long.parseLong(name)));
                 }
             }
         } catch (IOException e) {
             throw Failure.cannot("list " + PROC, e);
         }
-        jvms.sort(Comparator.comparingLong(JvmProcess::pid));
-        return jvms;
+        return processes;
     }
 
     public boolean alive() {
         return status().alive();
+    }
+
+    /** By a signal or a native debugger. */
+    public boolean suspended() {
+        return status().suspended();
+    }
+
+    /** When it started, in clock ticks since the machine did; -1 if it is gone. With the pid, this is its identity. */
+    long startTicks() {
+        return TaskStat.of(file("")).startTicks();
     }
 
     public boolean hasAgent() {

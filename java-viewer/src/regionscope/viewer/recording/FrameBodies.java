@@ -10,9 +10,8 @@ import java.util.zip.InflaterInputStream;
 import regionscope.viewer.frame.Corrupt;
 
 /** The parts of the present frame, brought up to date by one body after another. */
-final class FrameBodies implements AutoCloseable {
-    private final Inflater inflater = new Inflater(true);
-    private final Map<String, byte[]> parts = new LinkedHashMap<>();
+final class FrameBodies {
+    private Map<String, byte[]> parts = new LinkedHashMap<>();
     private long totalBytes;
     private int sinceKey = Layout.KEY_FRAME_EVERY;
 
@@ -20,36 +19,36 @@ final class FrameBodies implements AutoCloseable {
         return parts;
     }
 
+    /** A corrupt body leaves the parts as they were, and only a key frame may follow it. */
     void apply(byte[] body, boolean key) {
         if (key) {
-            parts.clear();
             totalBytes = 0;
             sinceKey = 0;
         }
         Corrupt.unless(sinceKey++ < Layout.KEY_FRAME_EVERY, "a key frame is missing");
+        Map<String, byte[]> next = new LinkedHashMap<>(key ? Map.of() : parts);
         var in = new DataInputStream(new ByteArrayInputStream(body));
+        var inflater = new Inflater(true);
         try {
             for (int changes = 0; in.available() > 0; changes++) {
-                Corrupt.unless(changes < 2 * Parts.MOST && parts.size() <= Parts.MOST, "a frame has too many parts");
-                applyChange(in);
+                Corrupt.unless(changes < 2 * Parts.MOST && next.size() <= Parts.MOST, "a frame has too many parts");
+                applyChange(in, inflater, next);
             }
         } catch (IOException e) {
             throw new Corrupt("a frame cannot be unpacked");
+        } finally {
+            inflater.end();
         }
+        parts = next;
     }
 
-    @Override
-    public void close() {
-        inflater.end();
-    }
-
-    private void applyChange(DataInputStream in) throws IOException {
+    private void applyChange(DataInputStream in, Inflater inflater, Map<String, byte[]> next) throws IOException {
         String part = in.readUTF();
         int length = in.readInt();
-        byte[] last = parts.getOrDefault(part, new byte[0]);
+        byte[] last = next.getOrDefault(part, new byte[0]);
         totalBytes -= last.length;
         if (length == Layout.REMOVED) {
-            parts.remove(part);
+            next.remove(part);
             return;
         }
         totalBytes += length;
@@ -64,6 +63,6 @@ final class FrameBodies implements AutoCloseable {
         byte[] value = new InflaterInputStream(new ByteArrayInputStream(in.readNBytes(packedLength)), inflater)
                 .readNBytes(length);
         Corrupt.unless(value.length == length, "a part has a wrong length");
-        parts.put(part, Parts.REGIONS.equals(part) ? Parts.xor(value, last) : value);
+        next.put(part, Parts.REGIONS.equals(part) ? Parts.xor(value, last) : value);
     }
 }

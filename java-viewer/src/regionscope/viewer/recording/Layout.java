@@ -23,9 +23,9 @@ final class Layout {
     private Layout() {
     }
 
-    static int checksum(byte[] bytes, int length) {
+    static int checksum(byte[] bytes, int offset, int length) {
         var crc = new CRC32();
-        crc.update(bytes, 0, length);
+        crc.update(bytes, offset, length);
         return (int) crc.getValue();
     }
 

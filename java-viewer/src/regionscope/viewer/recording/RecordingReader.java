@@ -1,41 +1,37 @@
 package regionscope.viewer.recording;
 
-import java.io.BufferedInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
+import java.util.Optional;
 import java.util.function.Predicate;
 import regionscope.viewer.Failure;
 import regionscope.viewer.frame.Corrupt;
 import regionscope.viewer.frame.Frame;
+import regionscope.viewer.recording.FrameFile.Header;
 
 /**
- * One pass over a recording, with one frame in memory. A file that was cut off ends at its last whole frame;
- * damage anywhere else is a failure.
+ * One pass over a recording, with one frame in memory. A file that was cut off ends at its last whole frame, and the
+ * pass can go on when it has grown. Damage costs the frames up to the next key frame, since each builds on the last.
  */
-public final class RecordingReader implements AutoCloseable {
+public final class RecordingReader {
     private final Path path;
-    private final long size;
-    private final InputStream in;
     private final FrameBodies bodies = new FrameBodies();
-    private long position;
+    private long position = Layout.FILE_HEADER_BYTES;
+    private long searchedFrom;
+    private Frame frame;
+    private boolean awaitingKey;
+    private volatile String damage;
+    private volatile long lostFrames;
 
-    /** `offset` is where the header starts. */
-    private record Header(long offset, int length, boolean key, int checksum) {
+    private interface Reading {
+        void of(FrameFile file) throws IOException;
     }
 
-    /** Returns null if it found no whole frame. */
-    private interface Pass<T> {
-        T over(RecordingReader reader) throws IOException;
-    }
-
-    private RecordingReader(Path path) throws IOException {
+    public RecordingReader(Path path) {
         this.path = path;
-        size = Files.size(path);
-        in = new BufferedInputStream(Files.newInputStream(path));
     }
 
     /** Also true of a recording that was cut off within its magic. */
@@ -44,125 +40,126 @@ public final class RecordingReader implements AutoCloseable {
         return length > 0 && Arrays.equals(head, 0, length, Layout.MAGIC, 0, length);
     }
 
-    /** Hands over the frames in order, until `each` returns false. */
-    public static void forEach(Path path, Predicate<Frame> each) {
-        pass(path, reader -> {
-            Frame frame = null;
-            while (reader.advance()) {
-                frame = Parts.frame(reader.bodies.parts(), frame);
-                if (!each.test(frame)) {
-                    break;
+    /** Hands over the frames that it has not yet, in order, until `each` returns false. */
+    public synchronized void forEach(Predicate<Frame> each) {
+        read(file -> {
+            if (frame != null && !file.reaches(position)) {
+                throw new Failure(path + " has become shorter, so it is another recording now; open it again");
+            }
+            boolean wanted = true;
+            while (wanted && advance(file, Long.MAX_VALUE)) {
+                wanted = !decode() || each.test(frame);
+            }
+        });
+    }
+
+    /** Unpacks no more than the frames since the last key frame that is sound. */
+    public synchronized Frame last() {
+        read(file -> {
+            Deque<Long> starts = keyFrames(file);
+            for (long end = Long.MAX_VALUE; frame == null && !starts.isEmpty(); end = starts.pop()) {
+                position = starts.peek();
+                boolean unpacked = false;
+                while (advance(file, end)) {
+                    unpacked = true;
+                }
+                if (unpacked) {
+                    decode();
                 }
             }
-            return frame;
         });
+        return frame;
     }
 
-    /** Unpacks no more than the frames since the last key frame. */
-    public static Frame last(Path path) {
-        long start = pass(path, RecordingReader::lastKeyFrame);
-        return pass(path, reader -> {
-            reader.skip(start - reader.position);
-            int frames = 0;
-            while (reader.advance()) {
-                frames++;
-            }
-            return frames == 0 ? null : Parts.frame(reader.bodies.parts(), null);
-        });
+    /** Says what was left out so far, if anything was. */
+    public Optional<String> warning() {
+        return damage == null ? Optional.empty() : Optional.of(path + ": " + damage + "; "
+                + (lostFrames == 1 ? "1 frame is" : lostFrames + " frames are") + " left out");
     }
 
-    @Override
-    public void close() throws IOException {
-        bodies.close();
-        in.close();
-    }
-
-    private static <T> T pass(Path path, Pass<T> pass) {
-        try (var reader = new RecordingReader(path)) {
-            T result = reader.readFileHeader() ? pass.over(reader) : null;
-            if (result == null) {
-                throw new Failure(path + " is truncated: it ends before its first whole frame");
-            }
-            return result;
+    private void read(Reading reading) {
+        try (var file = new FrameFile(path)) {
+            file.requireKnownVersion(path);
+            reading.of(file);
         } catch (Corrupt e) {
-            throw new Failure(path + " is corrupt: " + e.getMessage());
+            lose(e.getMessage());
         } catch (IOException e) {
             throw Failure.cannot("read " + path, e);
         }
+        if (frame == null) {
+            throw new Failure(path + (damage == null ? " is truncated: it ends before its first whole frame"
+                    : " is corrupt: " + damage));
+        }
     }
 
-    private boolean readFileHeader() throws IOException {
-        byte[] header = read(Layout.FILE_HEADER_BYTES);
-        if (header.length < Layout.FILE_HEADER_BYTES) {
+    /** Where a reading can start, the last place first. */
+    private Deque<Long> keyFrames(FrameFile file) throws IOException {
+        var starts = new ArrayDeque<Long>();
+        starts.push(position);
+        for (Header header = file.next(position); header != null; header = file.next(header.end())) {
+            if (header.key() && header.offset() > position) {
+                starts.push(header.offset());
+            }
+        }
+        return starts;
+    }
+
+    /** Unpacks the next good frame that starts before `end`, if there is one. */
+    private boolean advance(FrameFile file, long end) throws IOException {
+        while (position < end && file.reaches(position + Layout.FRAME_HEADER_BYTES)) {
+            Header header = file.next(position);
+            if (header == null || header.offset() > position) {
+                // Damage that runs to the end of the file is met again when the file has grown, but counts once.
+                if (position != searchedFrom) {
+                    lose(damagedAt(position));
+                }
+                searchedFrom = position;
+                if (header == null) {
+                    return false;
+                }
+                position = header.offset();
+            } else if (!file.reaches(header.end())) {
+                return false;
+            } else {
+                position = header.end();
+                if (awaitingKey && !header.key()) {
+                    lostFrames++;
+                } else if (unpack(header, file.body(header))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private boolean unpack(Header header, byte[] body) {
+        try {
+            Corrupt.unless(body != null, damagedAt(header.offset()));
+            bodies.apply(body, header.key());
+            awaitingKey = false;
+        } catch (Corrupt e) {
+            lose(e.getMessage());
+        }
+        return !awaitingKey;
+    }
+
+    private boolean decode() {
+        try {
+            frame = Parts.frame(bodies.parts(), frame);
+            return true;
+        } catch (Corrupt e) {
+            lose(e.getMessage());
             return false;
         }
-        int version = ByteBuffer.wrap(header).getInt(Layout.MAGIC.length);
-        if (version != Layout.VERSION) {
-            throw new Failure(path + " is a recording of version " + version + ", and this viewer reads version "
-                    + Layout.VERSION + "; use a newer viewer");
-        }
-        return true;
     }
 
-    /** The offset of the last key frame that is known to be whole because another frame follows it, or the first. */
-    private Long lastKeyFrame() throws IOException {
-        long start = position;
-        Header before = null;
-        for (Header header = nextHeader(); header != null; header = nextHeader()) {
-            start = before != null && before.key ? before.offset : start;
-            before = header;
-            skip(header.length);
-        }
-        return start;
+    private void lose(String why) {
+        lostFrames++;
+        damage = damage == null ? why : damage;
+        awaitingKey = true;
     }
 
-    private boolean advance() throws IOException {
-        Header header = nextHeader();
-        if (header == null) {
-            return false;
-        }
-        byte[] body = read(header.length);
-        if (body.length < header.length || Layout.checksum(body, body.length) != header.checksum) {
-            requireCutOff(body, header.offset);
-            return false;
-        }
-        bodies.apply(body, header.key);
-        return true;
-    }
-
-    /** Null at the end, which a frame that the file does not hold whole is too. */
-    private Header nextHeader() throws IOException {
-        long offset = position;
-        byte[] bytes = read(Layout.FRAME_HEADER_BYTES);
-        if (bytes.length < Layout.FRAME_HEADER_BYTES) {
-            return null;
-        }
-        ByteBuffer fields = ByteBuffer.wrap(bytes);
-        var header = new Header(offset, fields.getInt(), fields.get() != 0, fields.getInt());
-        if (Layout.checksum(bytes, fields.position()) != fields.getInt()) {
-            requireCutOff(bytes, offset);
-            return null;
-        }
-        Corrupt.unless(header.length >= 0 && header.length <= Layout.MOST_FRAME_BYTES,
-                "a frame is larger than 128 MiB");
-        return header.length <= size - position ? header : null;
-    }
-
-    /** After a crash of the machine, a file can end in zeros where its last writes should be. */
-    private void requireCutOff(byte[] damaged, long offset) throws IOException {
-        byte[] after = read(Layout.FRAME_HEADER_BYTES);
-        Corrupt.unless((damaged.length == 0 || damaged[damaged.length - 1] == 0)
-                && Arrays.equals(after, new byte[after.length]), "the frame at byte " + offset + " is damaged");
-    }
-
-    private byte[] read(int length) throws IOException {
-        byte[] bytes = in.readNBytes(length);
-        position += bytes.length;
-        return bytes;
-    }
-
-    private void skip(long length) throws IOException {
-        in.skipNBytes(length);
-        position += length;
+    private static String damagedAt(long offset) {
+        return "the frame at byte " + offset + " is damaged";
     }
 }

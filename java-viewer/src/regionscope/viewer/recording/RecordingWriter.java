@@ -33,8 +33,8 @@ public final class RecordingWriter implements AutoCloseable {
         try {
             byte[] body = body(parts, key ? Map.of() : previous);
             ByteBuffer header = ByteBuffer.allocate(Layout.FRAME_HEADER_BYTES).putInt(body.length)
-                    .put((byte) (key ? 1 : 0)).putInt(Layout.checksum(body, body.length));
-            header.putInt(Layout.checksum(header.array(), header.position()));
+                    .put((byte) (key ? 1 : 0)).putInt(Layout.checksum(body, 0, body.length));
+            header.putInt(Layout.checksum(header.array(), 0, header.position()));
             var whole = ByteBuffer.allocate(Layout.FILE_HEADER_BYTES + Layout.FRAME_HEADER_BYTES + body.length);
             if (frames == 0) {
                 whole.put(Layout.MAGIC).putInt(Layout.VERSION);

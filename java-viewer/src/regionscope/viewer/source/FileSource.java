@@ -13,6 +13,7 @@ final class FileSource implements Source {
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
     private final Path path;
+    private final Observer observer = new Observer();
     private Frame last;
 
     FileSource(Path path) {
@@ -22,13 +23,13 @@ final class FileSource implements Source {
     @Override
     public synchronized Frame latest() {
         try (var file = new CounterFile(path, path.toString())) {
-            last = file.read(last, PATIENCE);
+            last = observer.ofFile(file.read(last, PATIENCE));
         } catch (IOException e) {
             if (last == null || !(e instanceof NoSuchFileException)) {
                 throw Failure.cannot("read " + path, e);
             }
             // The agent removes its live file when it ends.
-            last = last.running() ? last.withState("stopped") : last;
+            last = last.running() ? observer.ofRemovedFile(last) : last;
         }
         return last;
     }

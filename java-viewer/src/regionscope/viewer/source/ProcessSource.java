@@ -6,6 +6,7 @@ import java.util.Optional;
 import regionscope.viewer.Failure;
 import regionscope.viewer.counters.CounterFile;
 import regionscope.viewer.frame.Frame;
+import regionscope.viewer.frame.JvmState;
 import regionscope.viewer.jvm.AgentFiles;
 import regionscope.viewer.jvm.Control;
 import regionscope.viewer.jvm.JvmProcess;
@@ -34,7 +35,7 @@ final class ProcessSource implements Source {
             }
             open(restarted.get());
         }
-        last = file.read(last, PATIENCE).withPid(process.pid());
+        last = Observer.ofProcess(file.read(last, PATIENCE).withPid(process.pid()), process);
         return last;
     }
 
@@ -71,6 +72,10 @@ final class ProcessSource implements Source {
             }
         }
         // An agent that stops says so before it closes its files. One that was killed could not.
-        return last.running() || !process.alive() ? last.withState("exited") : last;
+        if ("running".equals(last.state())) {
+            return last.withState("exited").observed(JvmState.ENDED);
+        }
+        Frame closed = process.alive() ? last : last.withState("exited");
+        return closed.observed(JvmState.named(closed.state()));
     }
 }

@@ -44,7 +44,8 @@ public interface Source extends AutoCloseable {
             long startNs = System.nanoTime();
             Frame frame = latest();
             boolean running = frame.running();
-            boolean fresh = last == null || frame.sequence() != last.sequence() || !running;
+            boolean fresh = last == null || frame.sequence() != last.sequence()
+                    || frame.observedState() != last.observedState();
             if (fresh && !each.test(frame) || !running) {
                 return;
             }
@@ -55,6 +56,18 @@ public interface Source extends AutoCloseable {
             }
             Deadline.sleep(rest.isNegative() ? Duration.ZERO : rest);
         }
+    }
+
+    /**
+     * Goes on where the last {@link #follow} or `followAppended` of a recording ended, and hands over the frames that
+     * have been added to its file since. It never waits. Other sources have none.
+     */
+    default void followAppended(Predicate<Frame> each) {
+    }
+
+    /** What the user should know of the last reading: that a recording has damaged frames, which were left out. */
+    default Optional<String> warning() {
+        return Optional.empty();
     }
 
     /** The way to the agent, if the target is a process. */
