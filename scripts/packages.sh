@@ -49,9 +49,10 @@ need_prometheus() {
 }
 
 need_build_packages() {
-    local jdk=()
+    local jdk=() decoder=()
+    [[ $(uname -m) != x86_64 ]] || decoder=(libzydis-dev)
     find_jdk 17 >/dev/null || jdk=(default-jdk-headless)
-    need cc:gcc libc6-dev cmake:cmake ninja:ninja-build npm:npm ca-certificates libzydis-dev libffi-dev \
+    need cc:gcc libc6-dev cmake:cmake ninja:ninja-build npm:npm ca-certificates "${decoder[@]}" libffi-dev \
         libpicocli-java libgoogle-gson-java "${jdk[@]}"
 }
 
@@ -75,6 +76,6 @@ need_node_modules() {
 }
 
 need_browser() {
-    need chromium:chromium fonts-dejavu-core
+    need chromium:chromium firefox-esr:firefox-esr fonts-dejavu-core
     need_node_modules
 }

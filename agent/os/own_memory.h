@@ -1,0 +1,9 @@
+/* The system call under the reads of os/memory.h. */
+#pragma once
+
+#include <sys/types.h>
+#include <sys/uio.h>
+
+/* process_vm_readv on this process, for pieces that match one to one: the number of bytes copied before the
+ * first that could not be, or -1. Safe in a signal handler. */
+ssize_t rs_read_own_memory(const struct iovec *into, const struct iovec *from, size_t count);
