@@ -14,97 +14,97 @@ static struct {
     const jchar *(JNICALL *get_string)(JNIEnv *, jstring, jboolean *);
     void(JNICALL *release_string)(JNIEnv *, jstring, const jchar *);
 } next;
-static rs_thread_records *holders;
+static rs_thread_records *all;
 static const rs_critical_callbacks *report;
 static bool in_table;
 
-static uint32_t find_site(rs_thread_record *holder, uintptr_t frame, uintptr_t caller) {
-    uint32_t count = LOAD(holder->site_count);
+static uint32_t find_site(rs_thread_record *record, uintptr_t frame, uintptr_t caller) {
+    uint32_t count = LOAD(record->site_count);
     for (uint32_t index = 0; index < count; index++)
-        if (holder->sites[index].frame == frame && holder->sites[index].caller == caller)
+        if (record->sites[index].frame == frame && record->sites[index].caller == caller)
             return index;
     if (count == RS_THREAD_RECORD_SITES)
         return count - 1;
-    rs_site *site = &holder->sites[count];
+    rs_site *site = &record->sites[count];
     bool last = count == RS_THREAD_RECORD_SITES - 1;
     site->frame = last ? 0 : frame;
     site->caller = last ? 0 : caller;
     STORE(site->count, 0);
     STORE(site->ticks, 0);
     STORE(site->longest, 0);
-    PUBLISH(holder->site_count, count + 1);
+    PUBLISH(record->site_count, count + 1);
     return count;
 }
 
 /* Runs after the JVM's Get, so that a wait to enter does not count as time held. */
 INLINE void entered(JNIEnv *jni, jobject array, const void *elements, uintptr_t caller) {
-    uint64_t key = rs_thread_records_key(holders, jni);
+    uint64_t key = rs_thread_records_key(all, jni);
     if (!key || !elements)
         return;
-    rs_thread_record *holder = rs_thread_records_find(holders, key);
-    if (!holder && !(holder = rs_thread_records_claim(holders, key, report->tid(jni))))
+    rs_thread_record *record = rs_thread_records_find(all, key);
+    if (!record && !(record = rs_thread_records_claim(all, key, report->tid(jni))))
         return;
-    uint32_t depth = LOAD(holder->depth);
+    uint32_t depth = LOAD(record->depth);
     if (depth < RS_THREAD_RECORD_OBJECTS) {
         /* The byte before the elements is the object's own even if it has none. */
-        STORE(holder->objects[depth], array ? report->locate(array) : (uintptr_t)elements - 1);
-        holder->elements[depth] = elements;
-        if (depth == 0 || depth >= LOAD(holder->deepest))
-            STORE(holder->deepest, depth + 1);
+        STORE(record->objects[depth], array ? report->locate(array) : (uintptr_t)elements - 1);
+        record->elements[depth] = elements;
+        if (depth == 0 || depth >= LOAD(record->deepest))
+            STORE(record->deepest, depth + 1);
     }
-    STORE(holder->depth, depth + 1);
+    STORE(record->depth, depth + 1);
     if (depth > 0)
         return;
-    STORE(holder->site, find_site(holder, report->frame(jni), caller));
-    STORE(holder->sections, LOAD(holder->sections) + 1);
-    PUBLISH(holder->since, rs_ticks());
+    STORE(record->site, find_site(record, report->frame(jni), caller));
+    STORE(record->sections, LOAD(record->sections) + 1);
+    PUBLISH(record->since, rs_ticks());
 }
 
 /* Objects may be released in any order. This one changes places with the last of those still held. */
-INLINE void move_to_end(rs_thread_record *holder, const void *elements, uint32_t last) {
-    if (last >= RS_THREAD_RECORD_OBJECTS || holder->elements[last] == elements)
+INLINE void move_to_end(rs_thread_record *record, const void *elements, uint32_t last) {
+    if (last >= RS_THREAD_RECORD_OBJECTS || record->elements[last] == elements)
         return;
     for (uint32_t index = 0; index < last; index++) {
-        if (holder->elements[index] != elements)
+        if (record->elements[index] != elements)
             continue;
-        uintptr_t object = LOAD(holder->objects[index]);
-        STORE(holder->objects[index], LOAD(holder->objects[last]));
-        STORE(holder->objects[last], object);
-        holder->elements[index] = holder->elements[last];
+        uintptr_t object = LOAD(record->objects[index]);
+        STORE(record->objects[index], LOAD(record->objects[last]));
+        STORE(record->objects[last], object);
+        record->elements[index] = record->elements[last];
         return;
     }
 }
 
-static void describe(const rs_thread_record *holder, uint64_t begin, uint64_t end, rs_long_section *section) {
-    *section = (rs_long_section){.key = LOAD(holder->key),
-                                 .holder = (uint32_t)(holder - holders->list),
-                                 .site = LOAD(holder->site),
+static void describe(const rs_thread_record *record, uint64_t begin, uint64_t end, rs_long_section *section) {
+    *section = (rs_long_section){.key = LOAD(record->key),
+                                 .record = (uint32_t)(record - all->list),
+                                 .site = LOAD(record->site),
                                  .begin = begin,
                                  .end = end,
                                  .contended = report->contended(),
-                                 .object_count = LOAD(holder->deepest)};
+                                 .object_count = LOAD(record->deepest)};
     for (uint32_t index = 0; index < section->object_count; index++)
-        section->objects[index] = LOAD(holder->objects[index]);
+        section->objects[index] = LOAD(record->objects[index]);
 }
 
 /* Runs before the JVM's Release, and returns whether a long section ends there. Releases are counted, not
  * matched, as the JVM does: native code that hands back a wrong pointer still leaves its section. */
 INLINE bool leaving(JNIEnv *jni, const void *elements, rs_long_section *section) {
-    uint64_t key = rs_thread_records_key(holders, jni);
-    rs_thread_record *holder = key ? rs_thread_records_find(holders, key) : NULL;
-    uint32_t depth = holder ? LOAD(holder->depth) : 0;
+    uint64_t key = rs_thread_records_key(all, jni);
+    rs_thread_record *record = key ? rs_thread_records_find(all, key) : NULL;
+    uint32_t depth = record ? LOAD(record->depth) : 0;
     if (depth == 0)
         return false; /* it began before this round */
-    STORE(holder->depth, depth - 1);
+    STORE(record->depth, depth - 1);
     if (depth > 1) {
-        move_to_end(holder, elements, depth - 1);
+        move_to_end(record, elements, depth - 1);
         return false;
     }
-    uint64_t begin = LOAD(holder->since);
+    uint64_t begin = LOAD(record->since);
     uint64_t end = rs_ticks();
     uint64_t ticks = rs_ticks_between(begin, end);
-    rs_site *site = &holder->sites[LOAD(holder->site)];
-    STORE(holder->since, 0);
+    rs_site *site = &record->sites[LOAD(record->site)];
+    STORE(record->since, 0);
     /* A reader that sees the new totals sees the section closed, and so does not count it twice. */
     PUBLISH(site->count, LOAD(site->count) + 1);
     PUBLISH(site->ticks, LOAD(site->ticks) + ticks);
@@ -112,7 +112,7 @@ INLINE bool leaving(JNIEnv *jni, const void *elements, rs_long_section *section)
         STORE(site->longest, ticks);
     if (ticks < RS_LONG_SECTION_TICKS)
         return false;
-    describe(holder, begin, end, section);
+    describe(record, begin, end, section);
     return true;
 }
 
@@ -190,22 +190,22 @@ static jvmtiError edit_table(jvmtiEnv *jvmti, bool (*edit)(jniNativeInterface *)
 
 jvmtiError rs_critical_install(jvmtiEnv *jvmti, rs_thread_records *records,
                                const rs_critical_callbacks *callbacks) {
-    if (!holders) {
-        holders = records;
+    if (!all) {
+        all = records;
         report = callbacks;
     }
     jvmtiError error = in_table ? JVMTI_ERROR_NONE : edit_table(jvmti, hook);
     in_table = error == JVMTI_ERROR_NONE;
     /* Only now is every Get that is recorded sure to be followed by a Release that is. */
     if (in_table)
-        rs_thread_records_open(holders);
+        rs_thread_records_open(all);
     return error;
 }
 
 void rs_critical_remove(jvmtiEnv *jvmti) {
     if (!in_table)
         return;
-    rs_thread_records_close(holders);
+    rs_thread_records_close(all);
     if (jvmti && edit_table(jvmti, unhook) == JVMTI_ERROR_NONE)
         in_table = false;
 }

@@ -10,8 +10,8 @@
 #define RS_LONG_SECTION_TICKS UINT64_C(4000000)
 
 typedef struct rs_long_section {
-    uint64_t key; /* of the holder, which may have been freed by the time that this is read */
-    uint32_t holder, site;
+    uint64_t key; /* of the record, which may have been freed by the time that this is read */
+    uint32_t record, site;
     uint64_t begin, end;
     uint64_t returned; /* when the JVM's Release came back: it may have run a collection first */
     bool contended;

@@ -22,7 +22,7 @@ typedef struct rs_site {
 
 /* A section lasts from a thread's first Get to its last Release. */
 typedef struct rs_thread_record {
-    _Alignas(64) _Atomic uint64_t key; /* publishes the claim: tid and the cleared counts */
+    _Alignas(128) _Atomic uint64_t key; /* publishes the claim: tid and the cleared counts */
     _Atomic uint64_t since;            /* tick at which the open section began, or 0; publishes site */
     _Atomic uint32_t sections;         /* begun so far */
     _Atomic uint32_t site;             /* of the open or the latest section */
@@ -46,37 +46,37 @@ typedef struct rs_thread_records {
 } rs_thread_records;
 
 /* Starts recording with no records: those of earlier rounds count as free. */
-void rs_thread_records_open(rs_thread_records *holders);
-void rs_thread_records_close(rs_thread_records *holders);
+void rs_thread_records_open(rs_thread_records *records);
+void rs_thread_records_close(rs_thread_records *records);
 
 /* For the thread that owns jni. */
-rs_thread_record *rs_thread_records_search(rs_thread_records *holders, uint64_t key);
+rs_thread_record *rs_thread_records_search(rs_thread_records *records, uint64_t key);
 /* NULL when all are taken. */
-rs_thread_record *rs_thread_records_claim(rs_thread_records *holders, uint64_t key, int32_t tid);
+rs_thread_record *rs_thread_records_claim(rs_thread_records *records, uint64_t key, int32_t tid);
 
 /* 0 while nothing is recorded. */
-static inline uint64_t rs_thread_records_key(rs_thread_records *holders, const JNIEnv *jni) {
-    uint64_t round = atomic_load_explicit(&holders->round, memory_order_acquire);
+static inline uint64_t rs_thread_records_key(rs_thread_records *records, const JNIEnv *jni) {
+    uint64_t round = atomic_load_explicit(&records->round, memory_order_acquire);
     return round ? round | (uintptr_t)jni : 0;
 }
 
-static inline _Atomic uint16_t *rs_thread_records_hint(rs_thread_records *holders, uint64_t key) {
-    return &holders->hints[(key << 16) * UINT64_C(0x9E3779B97F4A7C15) >> (64 - RS_THREAD_RECORD_HINT_BITS)];
+static inline _Atomic uint16_t *rs_thread_records_hint(rs_thread_records *records, uint64_t key) {
+    return &records->hints[(key << 16) * UINT64_C(0x9E3779B97F4A7C15) >> (64 - RS_THREAD_RECORD_HINT_BITS)];
 }
 
 /* The calling thread's record, or NULL. */
-static inline rs_thread_record *rs_thread_records_find(rs_thread_records *holders, uint64_t key) {
-    uint16_t hint = atomic_load_explicit(rs_thread_records_hint(holders, key), memory_order_relaxed);
+static inline rs_thread_record *rs_thread_records_find(rs_thread_records *records, uint64_t key) {
+    uint16_t hint = atomic_load_explicit(rs_thread_records_hint(records, key), memory_order_relaxed);
     if (hint == 0)
         return NULL;
-    rs_thread_record *holder = &holders->list[hint - 1];
-    if (atomic_load_explicit(&holder->key, memory_order_relaxed) == key)
-        return holder;
-    return rs_thread_records_search(holders, key);
+    rs_thread_record *record = &records->list[hint - 1];
+    if (atomic_load_explicit(&record->key, memory_order_relaxed) == key)
+        return record;
+    return rs_thread_records_search(records, key);
 }
 
 /* The thread is ending: the next one at its address gets a record of its own. */
-void rs_thread_records_end(rs_thread_records *holders, rs_thread_record *holder);
+void rs_thread_records_end(rs_thread_records *records, rs_thread_record *record);
 
 /* For the reader. */
 typedef enum rs_thread_record_state {
@@ -84,8 +84,8 @@ typedef enum rs_thread_record_state {
     RS_THREAD_RECORD_RUNNING,
     RS_THREAD_RECORD_ENDED
 } rs_thread_record_state;
-rs_thread_record_state rs_thread_records_state(rs_thread_records *holders, uint32_t index);
+rs_thread_record_state rs_thread_records_state(rs_thread_records *records, uint32_t index);
 /* Lets another thread claim an ended record. */
-void rs_thread_records_free(rs_thread_records *holders, uint32_t index);
+void rs_thread_records_free(rs_thread_records *records, uint32_t index);
 /* Whether the record is the one that had this key, even if its thread has ended since. */
-bool rs_thread_record_has_key(const rs_thread_record *holder, uint64_t key);
+bool rs_thread_record_has_key(const rs_thread_record *record, uint64_t key);

@@ -1,5 +1,6 @@
 #include "hotspot/native_frame.h"
 
+#include "arch/hotspot_port.h"
 #include "hotspot/code.h"
 #include "hotspot/java_thread.h"
 #include "hotspot/vmstructs.h"
@@ -7,8 +8,7 @@
 
 /* Marks a frame value that is a Method. The other kind is a pc in the method's compiled wrapper. */
 #define INTERPRETED (UINT64_C(1) << 63)
-/* From an interpreter frame's base: the sender's sp, the last sp, then the Method. */
-#define METHOD_SLOT (-3 * (ptrdiff_t)sizeof(uintptr_t))
+#define METHOD_SLOT (RS_FRAME_METHOD_WORD * (ptrdiff_t)sizeof(uintptr_t))
 
 static struct { ptrdiff_t anchor, sp, pc, fp; } offset;
 static uintptr_t interpreter_start, interpreter_size;

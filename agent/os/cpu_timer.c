@@ -9,12 +9,12 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
-#include <ucontext.h>
 #include <unistd.h>
 
 /* The JDK wakes blocked threads with SIGRTMAX - 2, and programs count up from SIGRTMIN. */
 #define HIGHEST_SIGNAL (SIGRTMAX - 6)
 
+/* The agent's thread stores both before it starts a timer, and the handler's loads pair with those stores. */
 static rs_tick_handler *_Atomic tick_handler;
 static _Atomic int our_signal;
 
@@ -24,17 +24,6 @@ typedef struct timer_label {
 } timer_label;
 
 _Static_assert(sizeof(timer_label) == sizeof(union sigval), "a label travels in the signal's value");
-
-rs_cpu_state rs_interrupted_state(const void *context) {
-    static const int order[RS_REGISTERS] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP,
-                                            REG_RSI, REG_RDI, REG_R8,  REG_R9,  REG_R10, REG_R11,
-                                            REG_R12, REG_R13, REG_R14, REG_R15};
-    const greg_t *saved = ((const ucontext_t *)context)->uc_mcontext.gregs;
-    rs_cpu_state state = {.pc = (uint64_t)saved[REG_RIP], .flags = (uint64_t)saved[REG_EFL]};
-    for (int i = 0; i < RS_REGISTERS; i++)
-        state.registers[i] = (uint64_t)saved[order[i]];
-    return state;
-}
 
 static void on_signal(int number, siginfo_t *info, void *context) {
     /* A later owner of the signal may pass its own on to us. */
@@ -100,6 +89,13 @@ static struct timespec to_timespec(uint64_t nanoseconds) {
 }
 
 /* These call the kernel directly: glibc keeps its wrappers in librt before 2.34, and allocates in them. */
+bool rs_timer_set(int timer, uint64_t period_ns) {
+    /* Without the random start, a thread that uses less than one period of CPU would never be seen. */
+    uint64_t first_ns = 1 + ((rs_now_ns() + (uint64_t)timer) * UINT64_C(0x9E3779B97F4A7C15) >> 16) % period_ns;
+    struct itimerspec times = {.it_interval = to_timespec(period_ns), .it_value = to_timespec(first_ns)};
+    return syscall(SYS_timer_settime, timer, 0, &times, NULL) == 0;
+}
+
 int rs_timer_start(int32_t tid, uint32_t serial, uint64_t period_ns) {
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = our_signal};
     event._sigev_un._tid = tid;
@@ -107,11 +103,7 @@ int rs_timer_start(int32_t tid, uint32_t serial, uint64_t period_ns) {
     int timer = RS_NO_TIMER;
     if (syscall(SYS_timer_create, thread_clock(tid), &event, &timer) != 0)
         return RS_NO_TIMER;
-
-    /* Otherwise threads that use less than one period of CPU would never be seen. */
-    uint64_t first_ns = 1 + (serial * UINT64_C(0x9E3779B97F4A7C15) >> 16) % period_ns;
-    struct itimerspec times = {.it_interval = to_timespec(period_ns), .it_value = to_timespec(first_ns)};
-    if (syscall(SYS_timer_settime, timer, 0, &times, NULL) == 0)
+    if (rs_timer_set(timer, period_ns))
         return timer;
     int cause = errno;
     rs_timer_stop(timer);
@@ -128,6 +120,21 @@ uint32_t rs_timer_allowance(void) {
     if (getrlimit(RLIMIT_SIGPENDING, &limit) != 0 || limit.rlim_cur / 2 > UINT32_MAX)
         return UINT32_MAX;
     return (uint32_t)(limit.rlim_cur / 2);
+}
+
+uint64_t rs_kernel_tick_ns(void) {
+    struct timespec tick = {0};
+    clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
+    return (uint64_t)tick.tv_nsec;
+}
+
+uint64_t rs_coarse_now_ns(void) {
+    return rs_clock_read(CLOCK_MONOTONIC_COARSE);
+}
+
+uint32_t rs_online_cpus(void) {
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (uint32_t)count : 1;
 }
 
 int32_t rs_own_tid(void) {

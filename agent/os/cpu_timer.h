@@ -1,21 +1,12 @@
 /* Timers on a thread's CPU clock, and the real-time signal that they send to that thread. */
 #pragma once
 
+#include "arch/cpu_state.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
 #define RS_NO_TIMER (-1)
-#define RS_REGISTERS 16
-
-/* The interrupted thread's state. Registers are in encoding order: rax, rcx, rdx, rbx, rsp, rbp, rsi, ... */
-typedef struct rs_cpu_state {
-    uint64_t registers[RS_REGISTERS];
-    uint64_t pc;
-    uint64_t flags;
-} rs_cpu_state;
-
-/* From the third argument of a signal handler. */
-rs_cpu_state rs_interrupted_state(const void *context);
 
 typedef struct rs_tick {
     int32_t tid;
@@ -36,9 +27,19 @@ bool rs_signal_held(void);
 
 /* Returns the timer, or RS_NO_TIMER with errno set. It fires first at a random point of the period. */
 int rs_timer_start(int32_t tid, uint32_t serial, uint64_t period_ns);
+/* Gives it another period, and a new random point. False with errno set. */
+bool rs_timer_set(int timer, uint64_t period_ns);
 void rs_timer_stop(int timer);
 
 /* Each timer counts against the user's limit of pending signals. This is the share that we may take. */
 uint32_t rs_timer_allowance(void);
+
+/* The kernel looks at CPU timers only this often, so a shorter period is not kept. */
+uint64_t rs_kernel_tick_ns(void);
+/* rs_now_ns as of the kernel's last tick. It is never a system call, whatever the machine's clock. */
+uint64_t rs_coarse_now_ns(void);
+
+/* How many threads can be running, and so be sampled, at once. */
+uint32_t rs_online_cpus(void);
 
 int32_t rs_own_tid(void);

@@ -21,7 +21,7 @@
 
 /* The hooks may be running at any time once they have been in the table, so this is never given back. */
 static struct shared {
-    rs_thread_records holders;
+    rs_thread_records records;
     rs_timeline timeline;
 } * shared;
 
@@ -78,7 +78,7 @@ static bool reserve(void) {
     shared = rs_reserve(sizeof *shared);
     if (!shared)
         return false;
-    sources = (rs_pin_sources){&shared->holders, &shared->timeline, 1};
+    sources = (rs_pin_sources){&shared->records, &shared->timeline, 1};
     origin = read_clocks();
     rs_waits_open();
     /* -Xcheck:jni hands out a guarded copy of an array, and still pins the original. */
@@ -92,7 +92,7 @@ static const char *follow(rs_context *context) {
         return "this JVM's native frames cannot be read";
     if (!reserve() || !rs_pin_table_open())
         return "there is no memory for the records of critical sections";
-    if (rs_critical_install(context->jvmti, &shared->holders, &callbacks) != JVMTI_ERROR_NONE)
+    if (rs_critical_install(context->jvmti, &shared->records, &callbacks) != JVMTI_ERROR_NONE)
         return "the JVM refused the hooks on its JNI functions";
     following = true;
     return NULL;
@@ -103,7 +103,7 @@ static void unfollow(rs_context *context) {
     rs_critical_remove(context->exiting ? NULL : context->jvmti);
     if (context->exiting)
         return;
-    rs_pin_table_clear(atomic_load(&shared->holders.used));
+    rs_pin_table_clear(atomic_load(&shared->records.used));
     context->snapshot->pins = (rs_pins){0};
 }
 
@@ -137,20 +137,20 @@ static bool held_suspiciously_long(const rs_pins *pins) {
     return false;
 }
 
-static void end_orphan(rs_thread_record *holder) {
+static void end_orphan(rs_thread_record *record) {
     char name[RS_NAME_SIZE];
-    if (rs_thread_name(holder->tid, name, sizeof name))
-        rs_pin_table_thread_ended((uint32_t)(holder - shared->holders.list), name);
-    rs_thread_records_end(&shared->holders, holder);
+    if (rs_thread_name(record->tid, name, sizeof name))
+        rs_pin_table_thread_ended((uint32_t)(record - shared->records.list), name);
+    rs_thread_records_end(&shared->records, record);
 }
 
 static void end_orphans(void) {
-    rs_thread_records *holders = &shared->holders;
-    for (uint32_t index = 0; index < atomic_load(&holders->used); index++) {
+    rs_thread_records *records = &shared->records;
+    for (uint32_t index = 0; index < atomic_load(&records->used); index++) {
         pthread_mutex_lock(&orphans);
-        if (rs_thread_records_state(holders, index) == RS_THREAD_RECORD_RUNNING &&
-            !rs_registry_has(holders->list[index].tid))
-            end_orphan(&holders->list[index]);
+        if (rs_thread_records_state(records, index) == RS_THREAD_RECORD_RUNNING &&
+            !rs_registry_has(records->list[index].tid))
+            end_orphan(&records->list[index]);
         pthread_mutex_unlock(&orphans);
     }
 }
@@ -176,12 +176,12 @@ static void stop(rs_context *context) {
     if (following)
         unfollow(context);
     if (!context->exiting)
-        rs_pin_table_close(shared ? atomic_load(&shared->holders.used) : 0);
+        rs_pin_table_close(shared ? atomic_load(&shared->records.used) : 0);
 }
 
-static rs_thread_record *own_holder(const JNIEnv *jni) {
-    uint64_t key = following ? rs_thread_records_key(&shared->holders, jni) : 0;
-    return key ? rs_thread_records_find(&shared->holders, key) : NULL;
+static rs_thread_record *own_record(const JNIEnv *jni) {
+    uint64_t key = following ? rs_thread_records_key(&shared->records, jni) : 0;
+    return key ? rs_thread_records_find(&shared->records, key) : NULL;
 }
 
 /* A new thread may have the JNIEnv of one that has ended. */
@@ -191,21 +191,21 @@ static void thread_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
     if (!rs_registry_ends_unreported())
         return;
     pthread_mutex_lock(&orphans);
-    rs_thread_record *holder = own_holder(jni);
-    if (holder)
-        end_orphan(holder);
+    rs_thread_record *record = own_record(jni);
+    if (record)
+        end_orphan(record);
     pthread_mutex_unlock(&orphans);
 }
 
 static void thread_end(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
     (void)jvmti;
-    rs_thread_record *holder = own_holder(jni);
-    if (!holder)
+    rs_thread_record *record = own_record(jni);
+    if (!record)
         return;
     char name[RS_NAME_SIZE];
     rs_java_thread_name(jni, thread, name, sizeof name);
-    rs_pin_table_thread_ended((uint32_t)(holder - shared->holders.list), name);
-    rs_thread_records_end(&shared->holders, holder);
+    rs_pin_table_thread_ended((uint32_t)(record - shared->records.list), name);
+    rs_thread_records_end(&shared->records, record);
 }
 
 static void pause_start(void) {

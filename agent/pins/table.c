@@ -31,7 +31,7 @@ typedef struct site_notes {
 typedef struct notes {
     site_notes *sites;
     uint32_t site_count;
-    uint32_t sections;    /* the holder's count when we last looked */
+    uint32_t sections;    /* the record's count when we last looked */
     uint64_t found_ended; /* tick */
     char *_Atomic ended_name;
 } notes;
@@ -64,23 +64,23 @@ static void forget(notes *own) {
     own->found_ended = 0;
 }
 
-void rs_pin_table_clear(uint32_t holders_used) {
-    for (uint32_t index = 0; index < holders_used; index++)
+void rs_pin_table_clear(uint32_t records_used) {
+    for (uint32_t index = 0; index < records_used; index++)
         forget(&table->notes[index]);
     table->ended_count = 0;
     table->half_began_ns = table->earlier_began_ns = 0;
     rs_pin_methods_clear();
 }
 
-void rs_pin_table_close(uint32_t holders_used) {
+void rs_pin_table_close(uint32_t records_used) {
     if (table)
-        rs_pin_table_clear(holders_used);
+        rs_pin_table_clear(records_used);
     rs_release(table, sizeof *table);
     table = NULL;
 }
 
-void rs_pin_table_thread_ended(uint32_t holder, const char *name) {
-    free(atomic_exchange(&table->notes[holder].ended_name, strdup(name)));
+void rs_pin_table_thread_ended(uint32_t record, const char *name) {
+    free(atomic_exchange(&table->notes[record].ended_name, strdup(name)));
 }
 
 static uint64_t to_ns(const rs_pin_sources *sources, uint64_t ticks) {
@@ -89,14 +89,14 @@ static uint64_t to_ns(const rs_pin_sources *sources, uint64_t ticks) {
 
 /* NULL without memory. */
 static site_notes *site_of(const rs_pin_sources *sources, uint32_t index, uint32_t site) {
-    const rs_thread_record *holder = &sources->holders->list[index];
+    const rs_thread_record *record = &sources->records->list[index];
     notes *own = &table->notes[index];
-    uint32_t count = atomic_load_explicit(&holder->site_count, memory_order_acquire);
+    uint32_t count = atomic_load_explicit(&record->site_count, memory_order_acquire);
     site_notes *grown = count > own->site_count ? realloc(own->sites, count * sizeof *grown) : NULL;
     if (grown) {
         own->sites = grown;
         for (; own->site_count < count; own->site_count++)
-            grown[own->site_count] = (site_notes){.method = rs_pin_method(&holder->sites[own->site_count])};
+            grown[own->site_count] = (site_notes){.method = rs_pin_method(&record->sites[own->site_count])};
     }
     return site < own->site_count ? &own->sites[site] : NULL;
 }
@@ -106,22 +106,22 @@ static void note_regions(site_notes *site, const rs_pin *pin) {
     site->region_count = pin->region_count;
 }
 
-static void add_held_regions(const rs_thread_record *holder, uint32_t count, rs_pin *pin) {
+static void add_held_regions(const rs_thread_record *record, uint32_t count, rs_pin *pin) {
     for (uint32_t index = 0; index < count && index < RS_THREAD_RECORD_OBJECTS; index++)
-        rs_pin_add_region(pin, rs_heap_region_at(atomic_load(&holder->objects[index])));
+        rs_pin_add_region(pin, rs_heap_region_at(atomic_load(&record->objects[index])));
 }
 
 static void weigh(const rs_pin_sources *sources, const rs_jvm *jvm, const rs_long_section *section) {
     uint64_t ns = to_ns(sources, rs_ticks_between(section->begin, section->end));
-    if (rs_thread_records_state(sources->holders, section->holder) == RS_THREAD_RECORD_FREE ||
-        !rs_thread_record_has_key(&sources->holders->list[section->holder], section->key) ||
+    if (rs_thread_records_state(sources->records, section->record) == RS_THREAD_RECORD_FREE ||
+        !rs_thread_record_has_key(&sources->records->list[section->record], section->key) ||
         ns < (jvm->pins_regions ? HARMLESS_PIN_NS : HARMLESS_WAIT_NS))
         return;
     /* A string that the JVM copied holds nothing in the heap. */
     bool in_heap = false;
     for (uint32_t index = 0; index < section->object_count; index++)
         in_heap |= rs_heap_contains(section->objects[index]);
-    site_notes *site = in_heap ? site_of(sources, section->holder, section->site) : NULL;
+    site_notes *site = in_heap ? site_of(sources, section->record, section->site) : NULL;
     if (!site)
         return;
     uint64_t slack = (uint64_t)(SLACK_NS / sources->tick_ns);
@@ -133,19 +133,19 @@ static void weigh(const rs_pin_sources *sources, const rs_jvm *jvm, const rs_lon
 }
 
 /* The totals are read before the open section, which is the order that cannot count a section twice. */
-static void read_site(const rs_pin_sources *sources, const rs_thread_record *holder, uint32_t index,
+static void read_site(const rs_pin_sources *sources, const rs_thread_record *record, uint32_t index,
                       rs_pin *pin) {
-    const rs_site *site = &holder->sites[index];
+    const rs_site *site = &record->sites[index];
     pin->count = atomic_load(&site->count);
     pin->held_ns = to_ns(sources, atomic_load(&site->ticks));
     pin->longest_ns = to_ns(sources, atomic_load(&site->longest));
-    uint64_t since = atomic_load(&holder->since);
+    uint64_t since = atomic_load(&record->since);
     uint64_t now = rs_ticks();
-    if (!since || atomic_load(&holder->site) != index)
+    if (!since || atomic_load(&record->site) != index)
         return;
     rs_pin open = {.holding = true, .count = 1};
-    add_held_regions(holder, atomic_load(&holder->depth), &open);
-    if (atomic_load(&holder->since) != since)
+    add_held_regions(record, atomic_load(&record->depth), &open);
+    if (atomic_load(&record->since) != since)
         return;
     open.held_ns = open.longest_ns = open.holding_ns = to_ns(sources, rs_ticks_between(since, now));
     open.holding_collections = rs_timeline_pauses(sources->timeline, since, now);
@@ -165,7 +165,7 @@ static bool sum_method(const rs_pin_sources *sources, uint32_t index, uint32_t f
             return false;
         rs_pin pin = {.impact = noted->impact[0], .region_count = noted->region_count};
         memcpy(pin.regions, noted->regions, sizeof pin.regions);
-        read_site(sources, &sources->holders->list[index], site, &pin);
+        read_site(sources, &sources->records->list[index], site, &pin);
         rs_pin_add(&row->pin, &pin);
         rs_pin_impact_add(&row->earlier, &noted->impact[1]);
     }
@@ -204,27 +204,28 @@ static void retire(const rs_pin_sources *sources, uint32_t index) {
     for (uint32_t site = 0; site_of(sources, index, site); site++) {
         split_row row;
         if (sum_method(sources, index, site, &row)) {
-            name_row(index, site, sources->holders->list[index].tid, true, &row.pin);
+            name_row(index, site, sources->records->list[index].tid, true, &row.pin);
             keep_ended(&row);
         }
     }
     forget(&table->notes[index]);
-    rs_thread_records_free(sources->holders, index);
+    rs_thread_records_free(sources->records, index);
 }
 
-static void look_at(const rs_pin_sources *sources, uint32_t index, rs_heap *heap) {
-    const rs_thread_record *holder = &sources->holders->list[index];
-    uint32_t sections = atomic_load(&holder->sections);
-    uint32_t depth = atomic_load(&holder->since) ? atomic_load(&holder->depth) : 0;
+static void look_at(const rs_pin_sources *sources, uint32_t index, rs_snapshot *snapshot) {
+    const rs_thread_record *record = &sources->records->list[index];
+    uint32_t sections = atomic_load(&record->sections);
+    uint32_t depth = atomic_load(&record->since) ? atomic_load(&record->depth) : 0;
     if (sections == table->notes[index].sections && !depth)
         return;
     rs_pin pin = {0};
-    add_held_regions(holder, depth ? depth : atomic_load(&holder->deepest), &pin);
+    add_held_regions(record, depth ? depth : atomic_load(&record->deepest), &pin);
     for (uint32_t place = 0; depth && place < pin.region_count; place++)
-        if (pin.regions[place] < heap->count)
-            heap->regions[pin.regions[place]].flags |= RS_FLAG_PINNED;
+        snapshot->pins.pinned[pin.regions[place]] = true;
+    for (uint32_t place = 0; depth && place < pin.region_count; place++)
+        snapshot->heap.regions[pin.regions[place]].flags |= RS_FLAG_PINNED;
     table->notes[index].sections = sections;
-    site_notes *site = site_of(sources, index, atomic_load(&holder->site));
+    site_notes *site = site_of(sources, index, atomic_load(&record->site));
     if (site)
         note_regions(site, &pin);
 }
@@ -232,17 +233,19 @@ static void look_at(const rs_pin_sources *sources, uint32_t index, rs_heap *heap
 void rs_pin_table_refresh(const rs_pin_sources *sources, rs_snapshot *snapshot) {
     uint64_t now = rs_ticks();
     uint64_t settled = rs_ticks_between((uint64_t)(SLACK_NS / sources->tick_ns), now);
+    snapshot->pins.followed = true;
+    memset(snapshot->pins.pinned, 0, sizeof snapshot->pins.pinned);
     rs_long_section section;
     while (rs_timeline_take(sources->timeline, settled, &section))
         weigh(sources, &snapshot->jvm, &section);
 
-    uint32_t used = atomic_load(&sources->holders->used);
+    uint32_t used = atomic_load(&sources->records->used);
     for (uint32_t index = 0; index < used; index++) {
-        rs_thread_record_state state = rs_thread_records_state(sources->holders, index);
+        rs_thread_record_state state = rs_thread_records_state(sources->records, index);
         notes *own = &table->notes[index];
         if (state == RS_THREAD_RECORD_FREE)
             continue;
-        look_at(sources, index, &snapshot->heap);
+        look_at(sources, index, snapshot);
         /* An ended thread's record is kept until its last section has been weighed. */
         if (state == RS_THREAD_RECORD_ENDED && !own->found_ended)
             own->found_ended = now;
@@ -267,7 +270,7 @@ static void begin_half_window(uint32_t used, uint64_t now_ns) {
 }
 
 static void rank_thread(const rs_pin_sources *sources, uint32_t index, rs_pin_ranking *ranking) {
-    rs_thread_record_state state = rs_thread_records_state(sources->holders, index);
+    rs_thread_record_state state = rs_thread_records_state(sources->records, index);
     for (uint32_t site = 0; state != RS_THREAD_RECORD_FREE && site_of(sources, index, site); site++) {
         split_row row;
         if (!sum_method(sources, index, site, &row))
@@ -275,7 +278,7 @@ static void rank_thread(const rs_pin_sources *sources, uint32_t index, rs_pin_ra
         rs_pin_impact_add(&row.pin.impact, &row.earlier);
         if (!rs_pin_ranks(ranking, &row.pin))
             continue;
-        int32_t tid = sources->holders->list[index].tid;
+        int32_t tid = sources->records->list[index].tid;
         name_row(index, site, tid, state == RS_THREAD_RECORD_ENDED, &row.pin);
         row.pin.tid = state == RS_THREAD_RECORD_RUNNING ? tid : 0;
         rs_pin_enter(ranking, &row.pin);
@@ -283,7 +286,7 @@ static void rank_thread(const rs_pin_sources *sources, uint32_t index, rs_pin_ra
 }
 
 void rs_pin_table_digest(const rs_pin_sources *sources, uint64_t window_ns, rs_snapshot *snapshot) {
-    uint32_t used = atomic_load(&sources->holders->used);
+    uint32_t used = atomic_load(&sources->records->used);
     if (!table->half_began_ns || snapshot->now_ns - table->half_began_ns >= window_ns / 2)
         begin_half_window(used, snapshot->now_ns);
     rs_pin_ranking ranking = {.list = table->rows, .capacity = RS_MAX_PINS};

@@ -7,7 +7,7 @@
 
 /* What the table reads. */
 typedef struct rs_pin_sources {
-    rs_thread_records *holders;
+    rs_thread_records *records;
     rs_timeline *timeline;
     double tick_ns;
 } rs_pin_sources;
@@ -15,11 +15,11 @@ typedef struct rs_pin_sources {
 /* False without memory. */
 bool rs_pin_table_open(void);
 /* Forgets every row. */
-void rs_pin_table_clear(uint32_t holders_used);
-void rs_pin_table_close(uint32_t holders_used);
+void rs_pin_table_clear(uint32_t records_used);
+void rs_pin_table_close(uint32_t records_used);
 
 /* Just before the record of a thread is ended. */
-void rs_pin_table_thread_ended(uint32_t holder, const char *name);
+void rs_pin_table_thread_ended(uint32_t record, const char *name);
 
 /* Takes in long sections and ended threads, and flags the regions of the objects held now. */
 void rs_pin_table_refresh(const rs_pin_sources *sources, rs_snapshot *snapshot);

@@ -11,15 +11,18 @@ void rs_table_sampling(rs_json *json, const rs_snapshot *snapshot) {
     }
     double samples = (double)access->samples;
     rs_json_object(json, NULL);
+    rs_json_bool(json, "automatic", access->automatic);
     rs_json_uint(json, "requested_hz", access->requested_hz);
     /* Without samples these two are not numbers, and so come out as null. */
-    rs_json_real(json, "achieved_hz", access->requested_hz * samples / (double)access->periods);
+    rs_json_real(json, "achieved_hz", samples * RS_SECOND / (double)access->cpu_ns);
     rs_json_real(json, "yield", (double)access->heap_samples / samples);
     rs_json_uint(json, "window_ms", access->window_ns / RS_MS);
     rs_json_uint(json, "samples", access->samples);
     rs_json_uint(json, "heap_samples", access->heap_samples);
     rs_json_uint(json, "field_samples", access->field_samples);
     rs_json_uint(json, "method_samples", access->method_samples);
+    rs_json_uint(json, "ended_samples", access->ended_samples);
+    rs_json_uint(json, "ended_threads", access->ended_threads);
     rs_json_uint(json, "thinning", access->thinning ? access->thinning : 1);
     rs_json_uint(json, "dropped", access->dropped);
     rs_json_uint(json, "untimed_threads", access->untimed_threads);

@@ -30,7 +30,7 @@ void rs_table_threads(rs_json *json, const rs_snapshot *snapshot) {
         rs_json_uint(json, "tid", (uint64_t)thread->tid);
         rs_json_string(json, "name", thread->name);
         rs_json_bool(json, "selected", thread->selected);
-        rs_json_uint(json, "samples", thread->samples);
+        rs_json_uint(json, "samples", rs_thread_samples(&snapshot->access, i));
         touch = write_regions(json, thread->tid, touch, end);
         rs_json_end_object(json);
     }

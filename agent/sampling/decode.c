@@ -26,8 +26,8 @@ static const rs_known_thread *thread_of(rs_decoder *decoder, const rs_tick *tick
     return known;
 }
 
-/* The handler cannot tell the region. It has not moved if its epoch is that of before the sample, or, where
- * objects move only in pauses, if there has been none since. */
+/* The region is looked up only now. Its contents are those that were sampled if its epoch is the same as before
+ * the sample or, where objects move only in pauses, if there has been none since. */
 static void place_in_region(const batch *work, const rs_capture *capture, rs_sample *sample) {
     int region = rs_heap_region_at(sample->address);
     uint32_t epoch = region < 0 ? 0 : rs_heap_epoch(region);
@@ -68,6 +68,8 @@ static void take(const rs_capture *capture, void *argument) {
     const rs_tick *tick = &capture->tick;
     const rs_known_thread *thread = thread_of(work->decoder, tick);
     rs_sample sample = {.time_ms = (uint32_t)(capture->time_ns / RS_MS),
+                        .period_us = (uint32_t)(work->decoder->period_ns / 1000),
+                        .sparse = work->decoder->sparse,
                         .tid = tick->tid,
                         .thread = tick->serial,
                         .thread_name = thread->name,
@@ -79,7 +81,9 @@ static void take(const rs_capture *capture, void *argument) {
                         .chosen = capture->chosen};
     decode(work, capture, &sample);
     rs_window_add(&work->decoder->window, &sample);
+    rs_probes_note(&work->decoder->probes, &sample);
     work->decoder->arrived++;
+    work->decoder->sampled_ns += work->decoder->period_ns;
 }
 
 void rs_decoder_drain(rs_decoder *decoder, const rs_heap *heap) {
@@ -109,5 +113,6 @@ bool rs_decoder_prune(rs_decoder *decoder) {
     memset(&decoder->places, 0, sizeof decoder->places);
     memset(&decoder->owners, 0, sizeof decoder->owners);
     memset(&decoder->pairing, 0, sizeof decoder->pairing);
+    rs_probes_clear(&decoder->probes);
     return true;
 }

@@ -4,6 +4,7 @@
 #include "sampling/owners.h"
 #include "sampling/pairs.h"
 #include "sampling/places.h"
+#include "sampling/probes.h"
 #include "snapshot/heap.h"
 
 #define RS_KNOWN_THREADS 64
@@ -16,15 +17,18 @@ typedef struct rs_known_thread {
 /* A zeroed one is empty. It is large, and takes memory only as it fills. */
 typedef struct rs_decoder {
     bool concurrent; /* the collector moves objects outside its pauses */
-    uint64_t period_ns;
+    uint64_t period_ns; /* drain the buffer before changing these two */
+    bool sparse;
     uint32_t epochs[RS_MAX_REGIONS]; /* when the buffer was last drained */
     uint64_t arrived;
+    uint64_t sampled_ns; /* the CPU time that new samples stand for */
     uint64_t dropped;
     bool no_decoder;
     rs_known_thread threads[RS_KNOWN_THREADS];
     rs_places places;
     rs_owners owners;
     rs_pairing pairing;
+    rs_probes probes;
     rs_names names;
     rs_window window;
 } rs_decoder;

@@ -6,8 +6,6 @@
 
 /* Unloading a class and reusing its memory takes a whole collection, so a check holds for a while. */
 #define CHECK_HOLDS_MS 200
-#define LONGEST_HEADER 16
-#define LARGEST_MIRROR 65536
 
 static size_t slot_of(uintptr_t key, size_t slots) {
     return (key * UINT64_C(0x9E3779B97F4A7C15) >> 32) % slots;
@@ -64,9 +62,9 @@ static uint64_t bytes_of(const rs_shape *shape, const rs_captured_object *object
 
 /* A register may also point into the middle of an object, at data that looks like a header. Then two
  * objects seem to hold the address, and neither is believed. */
-static const rs_captured_object *only_holder(rs_owners *owners, const rs_capture *capture,
+static const rs_captured_object *only_owner(rs_owners *owners, const rs_capture *capture,
                                              const rs_sample *sample) {
-    const rs_captured_object *holder = NULL;
+    const rs_captured_object *owner = NULL;
     const rs_captured_object *mirror = NULL;
     for (const rs_captured_object *object = capture->objects;
          object < capture->objects + capture->object_count; object++) {
@@ -75,15 +73,15 @@ static const rs_captured_object *only_holder(rs_owners *owners, const rs_capture
         const rs_known_class *known = class_of(owners, klass_of(object), sample->time_ms);
         uint64_t offset = sample->address - object->start;
         if (known && offset < bytes_of(&known->shape, object)) {
-            if (holder)
+            if (owner)
                 return NULL;
-            holder = object;
-        } else if (known && known->shape.form == RS_FORM_MIRROR && offset < LARGEST_MIRROR &&
+            owner = object;
+        } else if (known && known->shape.form == RS_FORM_MIRROR && offset < RS_LARGEST_MIRROR &&
                    (!mirror || object->start > mirror->start)) {
             mirror = object;
         }
     }
-    return holder ? holder : mirror;
+    return owner ? owner : mirror;
 }
 
 /* Until a new object's header is written, that memory holds the header of whatever died there. */
@@ -111,7 +109,7 @@ static bool find_static(rs_owners *owners, rs_names *names, uintptr_t mirror, rs
 uintptr_t rs_find_owner(rs_owners *owners, rs_names *names, const rs_capture *capture, const rs_use *use,
                         rs_sample *sample) {
     const rs_captured_object *object =
-        !rs_layout_is_open() || may_be_new(capture, use) ? NULL : only_holder(owners, capture, sample);
+        !rs_layout_is_open() || may_be_new(capture, use) ? NULL : only_owner(owners, capture, sample);
     rs_known_class *owner = object ? class_of(owners, klass_of(object), sample->time_ms) : NULL;
     if (!owner)
         return 0;
@@ -121,7 +119,7 @@ uintptr_t rs_find_owner(rs_owners *owners, rs_names *names, const rs_capture *ca
         return find_static(owners, names, object->start, sample) ? object->start : 0;
 
     rs_name field = is_array(shape) ? 0 : field_of(owners, names, owner, (uint32_t)offset, false);
-    bool in_header = !field && offset < (is_array(shape) ? shape->bytes : LONGEST_HEADER);
+    bool in_header = !field && offset < (is_array(shape) ? shape->bytes : RS_LONGEST_HEADER);
     if ((in_header && !use->loads) || !name_of(owner, names))
         return 0;
     sample->class_name = owner->name;

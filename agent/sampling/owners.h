@@ -1,7 +1,7 @@
 /* The object, class and field at a sampled address, from the headers that the signal handler copied. */
 #pragma once
 
-#include "arch/x86_64/address.h"
+#include "arch/address.h"
 #include "hotspot/layout.h"
 #include "sampling/sampler.h"
 #include "sampling/window.h"

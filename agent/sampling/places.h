@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "arch/x86_64/trace.h"
+#include "arch/trace.h"
 #include "sampling/names.h"
 #include "sampling/sampler.h"
 

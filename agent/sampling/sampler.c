@@ -7,27 +7,27 @@
 #include "os/memory.h"
 #include "threads/selection.h"
 
-#include <unistd.h>
-
 #define FEWEST_SLOTS 1024
 #define MOST_SLOTS 4096
 #define SLOTS_PER_CPU 256
 
 typedef struct slot {
-    _Atomic uint64_t filled; /* its number plus one; publishes the capture */
+    _Atomic uint64_t filled; /* its number plus one; record's release pairs with the drain's acquire */
     rs_capture capture;
 } slot;
 
-static slot *_Atomic slots; /* publishes slot_count */
-static size_t slot_count;
-static _Atomic uint64_t claimed;
-static _Atomic uint64_t drained; /* gives the slots before it back to the handlers */
-static _Atomic uint64_t dropped;
+/* These two are sequentially consistent: either a handler sees that slots is gone, or rs_sampler_close sees the
+ * handler. The store of slots also publishes slot_count. */
+static slot *_Atomic slots;
 static _Atomic unsigned handlers_running;
+static size_t slot_count;
+static _Atomic uint64_t claimed, dropped; /* counts that publish nothing */
+/* The drain's release pairs with the load in record, and gives the slots before it back to the handlers. */
+static _Atomic uint64_t drained;
 
 bool rs_sampler_open(void) {
-    long wanted = sysconf(_SC_NPROCESSORS_ONLN) * SLOTS_PER_CPU;
-    slot_count = wanted < FEWEST_SLOTS ? FEWEST_SLOTS : wanted > MOST_SLOTS ? MOST_SLOTS : (size_t)wanted;
+    size_t wanted = (size_t)rs_online_cpus() * SLOTS_PER_CPU;
+    slot_count = wanted < FEWEST_SLOTS ? FEWEST_SLOTS : wanted > MOST_SLOTS ? MOST_SLOTS : wanted;
     claimed = drained = dropped = 0;
     slots = rs_reserve(slot_count * sizeof(slot));
     return slots != NULL;
@@ -36,12 +36,12 @@ bool rs_sampler_open(void) {
 void rs_sampler_close(void) {
     slot *closed = atomic_exchange(&slots, NULL);
     while (handlers_running)
-        usleep(100);
+        rs_sleep(RS_MS / 10);
     rs_release(closed, slot_count * sizeof(slot));
 }
 
 static void note_object(rs_capture *capture, uintptr_t start) {
-    if (start % 8 || capture->object_count == RS_CAPTURED_OBJECTS || !rs_heap_contains(start))
+    if (start % RS_OBJECT_ALIGNMENT || capture->object_count == RS_CAPTURED_OBJECTS || !rs_heap_contains(start))
         return;
     for (uint32_t i = 0; i < capture->object_count; i++) {
         if (capture->objects[i].start == start)

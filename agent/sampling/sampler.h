@@ -1,17 +1,18 @@
 /* The signal handler, and the buffer in which it leaves what it saw for the agent's thread. */
 #pragma once
 
+#include "hotspot/object_sizes.h"
 #include "os/cpu_timer.h"
 
 #include <stddef.h>
 
-#define RS_CAPTURED_OBJECTS 12
+#define RS_CAPTURED_OBJECTS (RS_REGISTERS * 3 / 4)
 #define RS_CAPTURED_CODE 16
 
 /* The first bytes at a place in the heap that a register pointed to. Not every one is an object. */
 typedef struct rs_captured_object {
     uintptr_t start;
-    char header[24];
+    char header[RS_LONGEST_ARRAY_HEADER];
 } rs_captured_object;
 
 /* All that could change before the agent's thread gets to it. A thread in Java code holds up any collector

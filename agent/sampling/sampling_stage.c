@@ -6,6 +6,7 @@
 #include "os/log.h"
 #include "os/memory.h"
 #include "sampling/decode.h"
+#include "sampling/rate.h"
 #include "sampling/sharing.h"
 #include "sampling/summary.h"
 #include "snapshot/stage.h"
@@ -18,10 +19,14 @@
 /* The lists of fields and classes are made again when one sample in so many is new, or they are this old. */
 #define STALE_SHARE 16
 #define STALE_NS (5 * RS_SECOND)
+/* How long a sample-now lasts. */
+#define DETAIL_NS (60 * RS_SECOND)
 
 static struct sampling {
     rs_decoder *decoder; /* NULL while there is no sampling */
-    uint32_t hz;
+    int64_t option; /* sample= */
+    rs_rate rate;
+    uint64_t placement_rounds;
     char pattern[RS_PATTERN_SIZE];
     uint64_t since_ns; /* when the window was last empty */
     uint64_t digested_ns;
@@ -42,6 +47,7 @@ static void stop_sampling(rs_snapshot *snapshot) {
     rs_access *access = &snapshot->access;
     free(access->window);
     free(access->fresh);
+    free(access->thread_samples);
     *access = (rs_access){.revision = access->revision + 1};
     for (uint32_t i = 0; i < snapshot->threads.count; i++)
         snapshot->threads.list[i].samples = 0;
@@ -62,10 +68,41 @@ static void give_up(rs_snapshot *snapshot, const char *reason) {
     set_features(&snapshot->features, reason);
 }
 
+static rs_need present_need(const rs_context *context) {
+    const rs_options *options = context->options;
+    const rs_topology *topology = context->snapshot->advice.placement.topology;
+    uint64_t now_ns = rs_now_ns();
+    if (rs_probes_step(&sampling.decoder->probes, (uint32_t)(now_ns / RS_MS)))
+        return RS_NEED_PAIRS;
+    if (context->samples_wanted_ns && now_ns - context->samples_wanted_ns < DETAIL_NS)
+        return RS_NEED_DETAIL;
+    if (!topology || (topology->home_count < 2 && topology->domain_count < 2))
+        return RS_NEED_OVERVIEW;
+    return options->apply || topology->foreign ? RS_NEED_DETAIL : RS_NEED_NODES;
+}
+
+/* Call it with the buffer drained: those that wait in it are taken to be of the present rate. */
+static void follow_need(rs_context *context) {
+    rs_decoder *decoder = sampling.decoder;
+    rs_access *access = &context->snapshot->access;
+    uint32_t hz = access->automatic
+                      ? rs_rate_choose(&sampling.rate, present_need(context), decoder->sampled_ns, rs_now_ns())
+                      : (uint32_t)sampling.option;
+    decoder->sampled_ns = 0;
+    if (hz == access->requested_hz)
+        return;
+    access->requested_hz = hz;
+    access->revision++;
+    decoder->period_ns = RS_SECOND / hz;
+    decoder->sparse = access->automatic && hz < RS_FULL_HZ;
+    rs_registry_set_period(decoder->period_ns);
+}
+
 /* Returns what stands in the way, or NULL. */
-static const char *start_sampling(rs_snapshot *snapshot, uint32_t hz) {
+static const char *start_sampling(rs_context *context) {
+    rs_snapshot *snapshot = context->snapshot;
     uint64_t probe = 0;
-    if (!hz)
+    if (!context->options->sample_hz)
         return "sample=off";
     if (snapshot->features.reason[RS_FEATURE_THREADS][0])
         return "this JVM's threads cannot be followed";
@@ -81,11 +118,12 @@ static const char *start_sampling(rs_snapshot *snapshot, uint32_t hz) {
 
     rs_collector collector = snapshot->jvm.collector;
     sampling.decoder->concurrent = collector == RS_COLLECTOR_SHENANDOAH || collector == RS_COLLECTOR_ZGC;
-    sampling.decoder->period_ns = RS_SECOND / hz;
     sampling.since_ns = rs_now_ns();
-    sampling.hz = snapshot->access.requested_hz = hz;
+    sampling.option = context->options->sample_hz;
+    sampling.placement_rounds = snapshot->advice.placement.applied.rounds;
+    snapshot->access.automatic = sampling.option == RS_SAMPLE_AUTO;
     set_features(&snapshot->features, NULL);
-    rs_registry_set_period(sampling.decoder->period_ns);
+    follow_need(context);
     return NULL;
 }
 
@@ -106,11 +144,10 @@ static void load(rs_context *context) {
 static void configure(rs_context *context) {
     rs_snapshot *snapshot = context->snapshot;
     const rs_options *options = context->options;
-    uint32_t hz = options->sample_hz == RS_SAMPLE_AUTO ? 250 : (uint32_t)options->sample_hz;
-    if (!sampling.decoder || sampling.hz != hz) {
+    if (!sampling.decoder || sampling.option != options->sample_hz) {
         if (sampling.decoder)
             stop_sampling(snapshot);
-        const char *obstacle = start_sampling(snapshot, hz);
+        const char *obstacle = start_sampling(context);
         if (obstacle) {
             give_up(snapshot, obstacle);
             return;
@@ -129,7 +166,11 @@ static void configure(rs_context *context) {
         rs_decoder_drain(sampling.decoder, &snapshot->heap);
         rs_window_keep(&sampling.decoder->window, is_still_selected, verdicts);
         sampling.cut = true;
+        /* What earlier probes found, and cost, was about other threads. */
+        if (sampling.decoder->probes.sparse_samples)
+            rs_probes_clear(&sampling.decoder->probes);
     }
+    sampling.decoder->probes.window_ms = (uint32_t)(options->window_ns / RS_MS);
 }
 
 static void refresh(rs_context *context) {
@@ -146,6 +187,8 @@ static void refresh(rs_context *context) {
             rs_registry_set_period(sampling.decoder->period_ns);
         else
             give_up(context->snapshot, "every real-time signal is in use");
+    } else {
+        follow_need(context);
     }
 }
 
@@ -187,6 +230,7 @@ static void summarise(rs_snapshot *snapshot) {
     rs_window *window = &decoder->window;
     rs_access *access = &snapshot->access;
     sampling.cut |= rs_decoder_prune(decoder);
+    rs_window_weigh(window, (uint32_t)(rs_kernel_tick_ns() / 1000));
     rs_summarise_touches(window, &snapshot->threads, access);
     rs_summarise_hot(window, &decoder->names, RS_BY_REGION, &access->hot_regions);
     rs_summarise_sharing(window, &decoder->names, access);
@@ -210,12 +254,13 @@ static void digest(rs_context *context) {
     refresh(context); /* the buffer must not wait for a long interval= */
     if (!sampling.decoder)
         return;
-    if (access->reset) {
+    /* Samples from before memory or threads were moved would have them moved again. */
+    if (snapshot->advice.placement.applied.rounds > sampling.placement_rounds) {
         rs_window_keep(&sampling.decoder->window, is_fresh, NULL);
         sampling.since_ns = sampling.digested_ns;
         sampling.cut = true;
-        access->reset = false;
     }
+    sampling.placement_rounds = snapshot->advice.placement.applied.rounds;
     sampling.digested_ns = rs_now_ns();
     sampling.unlisted += advance_window(snapshot);
     access->fresh_count = 0;

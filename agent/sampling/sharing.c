@@ -1,5 +1,6 @@
 #include "sampling/sharing.h"
 
+#include "arch/cache_line.h"
 #include "sampling/tally.h"
 
 #include <stdlib.h>
@@ -26,7 +27,7 @@ typedef struct study {
 } study;
 
 static uint64_t line_key(const rs_sample *sample) {
-    return rs_key_of(sample->address / RS_LINE_BYTES, sample->epoch);
+    return rs_key_of(sample->address / rs_cache_line_bytes(), sample->epoch);
 }
 
 static line_facts *facts_of(const study *work, const rs_sample *sample) {
@@ -36,7 +37,7 @@ static line_facts *facts_of(const study *work, const rs_sample *sample) {
 
 /* Thread 0 stands for all threads. */
 static uint64_t field_key(const study *work, const line_facts *line, unsigned offset, uint32_t thread) {
-    return (uint64_t)((line - work->facts) * RS_LINE_BYTES + offset) << 32 | thread;
+    return (uint64_t)((line - work->facts) * RS_LONGEST_LINE + offset) << 32 | thread;
 }
 
 static rs_count use_of(const study *work, const line_facts *line, unsigned offset, uint32_t thread) {
@@ -44,17 +45,18 @@ static rs_count use_of(const study *work, const line_facts *line, unsigned offse
     return count ? *count : (rs_count){0};
 }
 
+/* A verdict is about what was seen, so each sample counts once here, whatever its weight. */
 static bool is_written(rs_count field) {
-    return field.writes && field.writes * UINT64_C(100) >= field.samples;
+    return field.kept_writes && field.kept_writes * UINT64_C(100) >= field.kept;
 }
 
 static bool is_regular(rs_count part, rs_count whole) {
-    return part.samples * (uint64_t)RARE >= whole.samples;
+    return part.kept * (uint64_t)RARE >= whole.kept;
 }
 
 static unsigned judge_pair(const study *work, const line_facts *line, const rs_sample *sample) {
     const rs_partner *partner = &sample->partner;
-    unsigned offset = sample->address % RS_LINE_BYTES;
+    unsigned offset = sample->address % rs_cache_line_bytes();
     rs_count mine = use_of(work, line, offset, 0);
     rs_count theirs = use_of(work, line, partner->line_offset, 0);
     if (mine.kept < FEWEST_SAMPLES || theirs.kept < FEWEST_SAMPLES)
@@ -96,7 +98,7 @@ static void judge_lines(study *work) {
         const line_facts *line = facts_of(work, sample);
         if (!line)
             continue;
-        unsigned offset = sample->address % RS_LINE_BYTES;
+        unsigned offset = sample->address % rs_cache_line_bytes();
         rs_tally_add(&work->fields, field_key(work, line, offset, 0), sample);
         rs_tally_add(&work->fields, field_key(work, line, offset, sample->thread), sample);
     }
@@ -152,6 +154,7 @@ static void describe_sites(const study *work, const rs_names *names, rs_access *
         if (place < 0)
             continue;
         rs_shared_site *site = &access->sites[place];
+        site->kept_samples += !sample->sparse || sample->partner.thread;
         site->pairs += sample->partner.thread != 0;
         site->instant_pairs += sample->instant;
         site->object_pairs += sample->other_object;
@@ -192,7 +195,6 @@ static void choose_sites(study *work, const rs_names *names, rs_access *access) 
         top[i]->note = i + 1;
         access->sites[i] = (rs_shared_site){.kind = (rs_sharing)((top[i]->key >> 16) - 1),
                                             .class_name = names->texts[(rs_name)top[i]->key],
-                                            .kept_samples = top[i]->kept,
                                             .samples = top[i]->samples};
     }
 }
@@ -204,6 +206,7 @@ void rs_summarise_sharing(const rs_window *window, const rs_names *names, rs_acc
             rs_tally_add(&work.lines, line_key(sample), sample);
     }
     access->site_count = 0;
+    access->line_bytes = rs_cache_line_bytes();
     work.facts = work.lines.count && !work.lines.failed ? calloc(work.lines.count, sizeof *work.facts) : NULL;
     if (work.facts) {
         judge_lines(&work);

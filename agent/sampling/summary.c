@@ -35,7 +35,7 @@ static uint32_t list_touches(const rs_tally *tally, const rs_threads *threads, r
     for (uint32_t i = 0; i < tally->count; i++) {
         const rs_count *count = &tally->counts[i];
         const rs_sample *sample = count->first;
-        if (is_placed(sample) && running_thread(threads, sample))
+        if (count->samples && is_placed(sample) && running_thread(threads, sample))
             (*table)[listed++] =
                 (rs_touch){sample->tid, sample->region, sample->cpu, count->samples, count->writes};
     }
@@ -45,7 +45,7 @@ static uint32_t list_touches(const rs_tally *tally, const rs_threads *threads, r
 
 static void add_to_totals(const rs_sample *sample, rs_access *access) {
     access->samples += sample->weight;
-    access->periods += sample->weight * (sample->missed + UINT64_C(1));
+    access->cpu_ns += (sample->period_us * UINT64_C(1000) * (sample->missed + 1U)) << sample->thinning_bits;
     if (!sample->address)
         return;
     access->heap_samples += sample->weight;
@@ -54,10 +54,32 @@ static void add_to_totals(const rs_sample *sample, rs_access *access) {
     access->method_samples += sample->method ? sample->weight : 0;
 }
 
+static void count_threads(const rs_tally *touches, rs_threads *threads, rs_access *access) {
+    free(access->thread_samples);
+    access->thread_samples = calloc(threads->count + 1, sizeof *access->thread_samples);
+    access->thread_count = access->thread_samples ? threads->count : 0;
+    access->ended_samples = 0;
+    rs_tally ended = {0};
+    for (uint32_t i = 0; i < touches->count; i++) {
+        const rs_count *count = &touches->counts[i];
+        const rs_thread *thread = running_thread(threads, count->first);
+        if (!thread) {
+            access->ended_samples += count->samples;
+            rs_tally_add(&ended, count->first->thread, count->first);
+        } else if (access->thread_samples) {
+            access->thread_samples[thread - threads->list] += count->samples;
+        }
+    }
+    access->ended_threads = ended.count;
+    rs_tally_free(&ended);
+    for (uint32_t i = 0; i < threads->count; i++)
+        threads->list[i].samples = rs_thread_samples(access, i);
+}
+
 void rs_summarise_touches(const rs_window *window, rs_threads *threads, rs_access *access) {
     rs_tally all = {0};
     rs_tally fresh = {0};
-    access->samples = access->periods = access->heap_samples = 0;
+    access->samples = access->cpu_ns = access->heap_samples = 0;
     access->young_samples = access->field_samples = access->method_samples = 0;
     for (uint32_t i = 0; i < window->count; i++) {
         const rs_sample *sample = &window->samples[i];
@@ -67,13 +89,7 @@ void rs_summarise_touches(const rs_window *window, rs_threads *threads, rs_acces
             rs_tally_add(&fresh, touch_key(sample), sample);
     }
 
-    for (uint32_t i = 0; i < threads->count; i++)
-        threads->list[i].samples = 0;
-    for (uint32_t i = 0; i < all.count; i++) {
-        rs_thread *thread = running_thread(threads, all.counts[i].first);
-        if (thread)
-            thread->samples += all.counts[i].samples;
-    }
+    count_threads(&all, threads, access);
     access->window_count = list_touches(&all, threads, &access->window);
     access->fresh_count = list_touches(&fresh, threads, &access->fresh);
     rs_tally_free(&all);

@@ -1,5 +1,7 @@
 #include "sampling/tally.h"
 
+#include "text/largest.h"
+
 #include <stdlib.h>
 
 /* A bucket holds a place in counts plus one. There are twice as many buckets as places. */
@@ -43,6 +45,7 @@ rs_count *rs_tally_add(rs_tally *tally, uint64_t key, const rs_sample *sample) {
     count->samples += sample->weight;
     count->writes += sample->write ? sample->weight : 0;
     count->kept++;
+    count->kept_writes += sample->write;
     return count;
 }
 
@@ -57,16 +60,16 @@ void rs_tally_free(rs_tally *tally) {
     *tally = (rs_tally){0};
 }
 
+static bool counts_more(const void *item, const void *other) {
+    return (*(rs_count *const *)item)->samples > (*(rs_count *const *)other)->samples;
+}
+
 uint32_t rs_tally_top(const rs_tally *tally, rs_count **top, uint32_t most) {
     uint32_t found = 0;
     for (uint32_t i = 0; i < tally->count; i++) {
         rs_count *count = &tally->counts[i];
-        if (found == most && count->samples <= top[most - 1]->samples)
-            continue;
-        uint32_t place = found == most ? most - 1 : found++;
-        for (; place > 0 && top[place - 1]->samples < count->samples; place--)
-            top[place] = top[place - 1];
-        top[place] = count;
+        if (count->samples)
+            rs_keep_largest((void *)top, &found, most, (const void *)&count, sizeof(rs_count *), counts_more);
     }
     return found;
 }
@@ -77,13 +80,15 @@ void rs_tally_add_users(rs_tally *tally, uint32_t subject, const rs_sample *samp
                  sample);
 }
 
+static bool is_larger_share(const void *item, const void *other) {
+    return ((const rs_share *)item)->samples > ((const rs_share *)other)->samples;
+}
+
+/* The list is always full: its empty places are shares of 0. */
 static void offer(rs_share list[RS_SHARES], rs_share share) {
-    unsigned place = RS_SHARES - 1;
-    if (!share.name || share.samples <= list[place].samples)
-        return;
-    for (; place > 0 && list[place - 1].samples < share.samples; place--)
-        list[place] = list[place - 1];
-    list[place] = share;
+    uint32_t count = RS_SHARES;
+    if (share.name)
+        rs_keep_largest(list, &count, RS_SHARES, &share, sizeof share, is_larger_share);
 }
 
 void rs_tally_list_users(const rs_tally *tally, const rs_names *names, rs_users *const *subjects) {

@@ -10,6 +10,7 @@ typedef struct rs_count {
     uint32_t samples;       /* by weight */
     uint32_t writes;
     uint32_t kept; /* samples, each counted once */
+    uint32_t kept_writes;
     uint32_t note; /* the caller's; 0 at first */
 } rs_count;
 
@@ -27,7 +28,7 @@ rs_count *rs_tally_add(rs_tally *tally, uint64_t key, const rs_sample *sample);
 rs_count *rs_tally_find(const rs_tally *tally, uint64_t key);
 void rs_tally_free(rs_tally *tally);
 
-/* Finds up to most of the largest counts, largest first. Returns how many. */
+/* Finds up to most of the largest counts above 0, largest first. Returns how many. */
 uint32_t rs_tally_top(const rs_tally *tally, rs_count **top, uint32_t most);
 
 /* Mixes two numbers into one key, for keys that need more than 64 bits. */

@@ -5,7 +5,6 @@
 #include "sampling/names.h"
 
 #define RS_WINDOW_SAMPLES 49152
-#define RS_LINE_BYTES 64
 #define RS_NO_ELEMENT UINT32_MAX
 
 /* A sample that another thread took on the same cache line just before, on another CPU. */
@@ -19,7 +18,8 @@ typedef struct rs_partner {
 typedef struct rs_sample {
     uintptr_t address; /* 0 unless it is in the heap */
     uint32_t time_ms;  /* monotonic; it wraps */
-    uint32_t weight;
+    uint32_t weight;   /* the samples that it counts for in the tables; may be 0 */
+    uint32_t period_us; /* of the timer that took it */
     int32_t tid;
     uint32_t thread;  /* its serial */
     uint32_t epoch;   /* two equal addresses are the same place only in the same epoch */
@@ -31,6 +31,9 @@ typedef struct rs_sample {
     uint16_t missed; /* timer periods since the thread's last sample that had none */
     uint8_t bytes;
     uint8_t element_bytes;
+    uint8_t thinning_bits : 6; /* it was kept in the place of 2^bits samples */
+    bool sparse : 1; /* taken at a rate at which threads are seldom sampled together */
+    bool contested : 1; /* its line is written, and another thread was the last to be sampled on it */
     bool write : 1;
     bool young : 1;
     bool moved : 1; /* the region no longer holds what was sampled */
@@ -51,6 +54,10 @@ typedef struct rs_window {
 
 /* Sets the weight. */
 void rs_window_add(rs_window *window, const rs_sample *sample);
+
+/* Sets the weights again after a change of rate, so that they follow the time which each sample stands for,
+ * and still add up to about the samples taken. No timer fires more often than shortest_us. */
+void rs_window_weigh(rs_window *window, uint32_t shortest_us);
 
 /* These return the number of samples that they removed. */
 uint32_t rs_window_expire(rs_window *window, uint32_t now_ms, uint64_t length_ms);

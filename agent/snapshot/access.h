@@ -1,4 +1,5 @@
-/* Who touches what, from the samples. Samples in a region whose contents have moved are left out. */
+/* Who touches what, from the samples. Samples in a region whose contents have moved are left out.
+ * Counts add up to the samples that were taken, and are shared out by the CPU time that each stands for. */
 #pragma once
 
 #include "snapshot/common.h"
@@ -26,7 +27,7 @@ typedef struct rs_share {
 typedef struct rs_users {
     rs_share threads[RS_SHARES];
     rs_share pools[RS_SHARES];
-    rs_share methods[RS_SHARES];
+    rs_share methods[RS_SHARES]; /* as compiled: each includes those that were inlined into it */
 } rs_users;
 
 /* A field, a class or a region. Fields and classes keep their samples when objects move. */
@@ -82,12 +83,17 @@ typedef struct rs_access {
     uint64_t samples;       /* all in the window, with or without a heap address */
     uint64_t heap_samples;  /* those with one, whether or not the contents have moved since */
     uint64_t young_samples; /* those of them that fell in a young region */
+    uint64_t *thread_samples; /* in the order of rs_threads.list; read it with rs_thread_samples */
+    uint32_t thread_count;
+    uint32_t ended_threads; /* that have samples in the window */
+    uint64_t ended_samples;
     bool reset;             /* set by a later stage to have the window emptied at the next pass */
 
     uint64_t revision;     /* changes with anything here but span_ns and fresh */
-    uint32_t requested_hz; /* 0 while there is no sampling */
+    uint32_t requested_hz; /* at present; 0 while there is no sampling */
+    bool automatic;
     uint64_t window_ns;
-    uint64_t periods;         /* of the timers, in the window: more than samples above the kernel's tick */
+    uint64_t cpu_ns;          /* that the timers counted for the samples in the window */
     uint64_t field_samples;   /* heap samples whose field is known */
     uint64_t method_samples;  /* heap samples whose method is known */
     uint64_t dropped;         /* since the start, because the buffer was full */
@@ -96,4 +102,10 @@ typedef struct rs_access {
     rs_hot_list hot_fields, hot_classes, hot_regions;
     rs_shared_site sites[RS_SHARED_SITES]; /* most samples first */
     uint32_t site_count;
+    uint32_t line_bytes; /* of a cache line on this machine */
 } rs_access;
+
+/* The samples in the window of the thread at this place in rs_threads.list. */
+static inline uint64_t rs_thread_samples(const rs_access *access, uint32_t thread) {
+    return thread < access->thread_count ? access->thread_samples[thread] : 0;
+}

@@ -44,6 +44,8 @@ typedef struct rs_pins {
     rs_pin *list; /* open sections first, then by time held; NULL while pins are not followed */
     uint32_t count;
     uint64_t span_ns;
+    bool followed;
+    bool pinned[RS_MAX_REGIONS]; /* an open section held the region at the last refresh */
     /* Threads that wait inside the JVM, as for memory, while a section has stayed open for long. */
     uint32_t stalled_count;
     char stalled_thread[RS_NAME_SIZE]; /* one of them */

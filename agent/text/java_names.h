@@ -3,8 +3,9 @@
 
 #include <stddef.h>
 
-/* A thread's pool: its name with the last run of digits replaced by '*', as in "pool-2-thread-*".
- * A name without digits is a pool of its own. */
+/* A thread's pool: its name with '*' for what tells it from its fellows. That is the last number, any number
+ * that stands as a word of its own, and hashes. A number that is part of a word names the pool, as in
+ * "pool-2-thread-*". A name without digits is a pool of its own. */
 const char *rs_pool_name(const char *thread, char *pool, size_t size);
 
 /* A class as source code spells it: "byte[]" for "[B". */

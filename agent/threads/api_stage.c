@@ -2,7 +2,7 @@
  * to whichever carrier it is on. */
 #include "hotspot/java_thread.h"
 #include "jni/api.h"
-#include "jni/mounts.h"
+#include "hotspot/mounts.h"
 #include "os/clock.h"
 #include "snapshot/stage.h"
 #include "threads/selection.h"
@@ -11,6 +11,7 @@
  * between needs a second search. */
 #define SECOND_SEARCH_NS RS_SECOND
 
+/* Java's threads load these. The store of running publishes environment; the flags publish nothing else. */
 static jvmtiEnv *_Atomic environment;
 static _Atomic bool running;
 static _Atomic bool virtual_threads_choose; /* some virtual thread has, at any time */

@@ -1,5 +1,6 @@
 #include "threads/registry.h"
 
+#include "os/clock.h"
 #include "os/cpu_timer.h"
 #include "snapshot/options.h"
 #include "threads/pattern.h"
@@ -12,11 +13,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A timer costs three system calls, which a thread for one short task would feel. */
+#define LASTING_NS (10 * RS_MS)
+/* Threads that start or end wait for the lock, so it is let go after so many timers. */
+#define TIMERS_PER_TURN 64
+
 rs_filter rs_named_threads;
 rs_filter rs_chosen_threads;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static rs_serial last_serial;
+/* Read without the lock. They publish nothing else, and a stale value only puts work off to the next visit. */
 static _Atomic bool needs_names;
 static _Atomic bool ends_unreported;
 
@@ -53,7 +60,7 @@ static void stop_timer(rs_member *member) {
 }
 
 static void settle_timer(rs_member *member) {
-    bool wanted = registry.period_ns && (rs_filter_accept(&rs_named_threads, member->tid) ||
+    bool wanted = registry.period_ns && member->lasting && (rs_filter_accept(&rs_named_threads, member->tid) ||
                                          rs_filter_accept(&rs_chosen_threads, member->tid));
     if (wanted && member->timer != RS_NO_TIMER)
         return;
@@ -124,7 +131,7 @@ void rs_registry_close(void (*drop)(void *handle, void *argument), void *argumen
     rs_filter_clear(&rs_chosen_threads);
     pthread_mutex_unlock(&lock);
     for (uint32_t i = 0; i < table.count; i++)
-        drop(table.seats[i].member->handle, argument);
+        drop(table.slots[i].member->handle, argument);
     rs_thread_table_free(&table);
 }
 
@@ -134,8 +141,8 @@ void rs_registry_select(const char *pattern) {
     needs_names = pattern[0] && strcmp(pattern, "*") != 0;
     registry.changed = true;
     for (uint32_t i = 0; i < registry.table.count; i++) {
-        match(registry.table.seats[i].member);
-        settle_timer(registry.table.seats[i].member);
+        match(registry.table.slots[i].member);
+        settle_timer(registry.table.slots[i].member);
     }
     pthread_mutex_unlock(&lock);
 }
@@ -163,18 +170,27 @@ void rs_registry_set_period(uint64_t period_ns) {
     pthread_mutex_lock(&lock);
     registry.period_ns = period_ns;
     registry.timer_allowance = rs_timer_allowance();
-    for (uint32_t i = 0; i < registry.table.count; i++) {
-        stop_timer(registry.table.seats[i].member);
-        settle_timer(registry.table.seats[i].member);
+    for (uint32_t place = 0, done = 1; place < registry.table.count; place++, done++) {
+        rs_thread_slot slot = registry.table.slots[place];
+        if (slot.member->timer != RS_NO_TIMER && period_ns && !rs_timer_set(slot.member->timer, period_ns))
+            stop_timer(slot.member);
+        settle_timer(slot.member);
+        if (done % TIMERS_PER_TURN == 0) {
+            pthread_mutex_unlock(&lock);
+            pthread_mutex_lock(&lock);
+            place = rs_thread_table_place(&registry.table, slot.tid + 1) - 1;
+        }
     }
     pthread_mutex_unlock(&lock);
 }
 
-static void admit(rs_member *member, void *handle, const char *name) {
+static void admit(rs_member *member, void *handle, const char *name, bool starting) {
     last_serial = last_serial % UINT32_MAX + 1;
     member->serial = last_serial;
     member->handle = handle;
     member->timer = RS_NO_TIMER;
+    member->started_ns = rs_coarse_now_ns();
+    member->lasting = !starting;
     /* Many threads rename themselves as their first step. */
     member->due = registry.any_due = true;
     registry.chunk_used[member->tid / RS_FILTER_CHUNK] = true;
@@ -191,13 +207,13 @@ void *rs_registry_add(int32_t tid, void *handle, const char *name, bool starting
     if (member && starting) {
         spare = retire(member);
         *member = (rs_member){.tid = tid};
-        admit(member, handle, name);
+        admit(member, handle, name, starting);
     } else if (!member && registry.open && tid > 0 && tid <= RS_MAX_TID) {
         if (starting)
             mark(&rs_chosen_threads, tid, false);
         member = rs_thread_table_add(&registry.table, tid);
         if (member) {
-            admit(member, handle, name);
+            admit(member, handle, name, starting);
             spare = NULL;
         }
     }
@@ -217,7 +233,9 @@ void *rs_registry_remove(int32_t tid) {
 static void visit(const rs_visitor *visitor, rs_member *member) {
     int32_t tid = member->tid;
     void *handle = member->handle;
-    member->due = false;
+    member->lasting |= rs_coarse_now_ns() - member->started_ns > LASTING_NS;
+    member->due = !member->lasting;
+    registry.any_due |= member->due;
     registry.visited = handle;
     pthread_mutex_unlock(&lock);
     char name[RS_NAME_SIZE];
@@ -244,18 +262,18 @@ void rs_registry_visit(const rs_visitor *visitor, uint32_t others) {
     uint32_t budget = registry.any_due ? table->count : 0; /* new threads must not keep us here */
     registry.any_due = false;
     for (uint32_t place = 0; budget && place < table->count; place++) {
-        rs_seat seat = table->seats[place];
-        if (!seat.member->due)
+        rs_thread_slot slot = table->slots[place];
+        if (!slot.member->due)
             continue;
-        visit(visitor, seat.member);
-        place = rs_thread_table_place(table, seat.tid + 1) - 1;
+        visit(visitor, slot.member);
+        place = rs_thread_table_place(table, slot.tid + 1) - 1;
         budget--;
     }
     /* The table shrinks by those that have ended. */
     for (uint32_t left = others < table->count ? others : table->count; left && table->count; left--) {
-        rs_seat seat = table->seats[rs_thread_table_place(table, registry.next_in_turn) % table->count];
-        registry.next_in_turn = seat.tid + 1;
-        visit(visitor, seat.member);
+        rs_thread_slot slot = table->slots[rs_thread_table_place(table, registry.next_in_turn) % table->count];
+        registry.next_in_turn = slot.tid + 1;
+        visit(visitor, slot.member);
     }
     pthread_mutex_unlock(&lock);
 }
@@ -297,7 +315,7 @@ static bool copy_list(rs_threads *threads) {
         return false;
     *threads = (rs_threads){.list = list, .revision = threads->revision + 1, .pattern = threads->pattern};
     for (uint32_t i = 0; i < registry.table.count; i++) {
-        const rs_member *member = registry.table.seats[i].member;
+        const rs_member *member = registry.table.slots[i].member;
         if (!member->named)
             continue;
         rs_thread *thread = &list[threads->count++];
@@ -337,8 +355,10 @@ _Atomic uint8_t *rs_thread_enlist(int32_t tid) {
     if (!rs_filter_accept(&rs_chosen_threads, tid))
         rs_filter_put(&rs_chosen_threads, tid, RS_CHOICE_BY_NAME);
     rs_member *member = rs_thread_table_find(&registry.table, tid);
-    if (member)
+    if (member) {
+        member->lasting = true;
         settle_timer(member);
+    }
     pthread_mutex_unlock(&lock);
     return rs_filter_byte(&rs_chosen_threads, tid);
 }
@@ -354,7 +374,7 @@ size_t rs_selected_threads(int32_t *tids, size_t capacity) {
     size_t count = 0;
     pthread_mutex_lock(&lock);
     for (uint32_t i = 0; i < registry.table.count; i++) {
-        int32_t tid = registry.table.seats[i].tid;
+        int32_t tid = registry.table.slots[i].tid;
         if (!rs_thread_selected(tid))
             continue;
         if (count < capacity)

@@ -24,9 +24,9 @@ bool rs_registry_has(int32_t tid);
 /* Gives each thread that is or may become selected a timer of this period; 0 stops them all. */
 void rs_registry_set_period(uint64_t period_ns);
 
-/* Adds a thread; the handle is the caller's way to it. With a NULL name, naming it and starting its timer
- * are left to its first visit. A thread that is starting replaces any other of its tid; one that was merely
- * found gives way. These two return a handle that the caller must now drop, or NULL. */
+/* Adds a thread; the handle is the caller's way to it. A NULL name is left to its first visit. A thread
+ * that is starting replaces any other of its tid, and gets its timer at a visit once it has lived for 10 ms;
+ * one that was merely found gives way. These two return a handle that the caller must now drop, or NULL. */
 void *rs_registry_add(int32_t tid, void *handle, const char *name, bool starting);
 void *rs_registry_remove(int32_t tid);
 

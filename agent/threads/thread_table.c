@@ -7,7 +7,7 @@ uint32_t rs_thread_table_place(const rs_thread_table *table, int32_t tid) {
     uint32_t low = 0;
     for (uint32_t high = table->count; low < high;) {
         uint32_t middle = (low + high) / 2;
-        if (table->seats[middle].tid < tid)
+        if (table->slots[middle].tid < tid)
             low = middle + 1;
         else
             high = middle;
@@ -17,7 +17,7 @@ uint32_t rs_thread_table_place(const rs_thread_table *table, int32_t tid) {
 
 rs_member *rs_thread_table_find(const rs_thread_table *table, int32_t tid) {
     uint32_t place = rs_thread_table_place(table, tid);
-    return place < table->count && table->seats[place].tid == tid ? table->seats[place].member : NULL;
+    return place < table->count && table->slots[place].tid == tid ? table->slots[place].member : NULL;
 }
 
 static bool is_thread(const rs_member *member, int32_t tid, uint32_t serial) {
@@ -26,18 +26,18 @@ static bool is_thread(const rs_member *member, int32_t tid, uint32_t serial) {
 
 const rs_member *rs_thread_table_recall(const rs_thread_table *table, int32_t tid, uint32_t serial) {
     const rs_member *member = rs_thread_table_find(table, tid);
-    for (uint32_t age = 1; age <= RS_ROSTER_ENDED && !is_thread(member, tid, serial); age++)
-        member = table->ended[(table->next_ended - age) % RS_ROSTER_ENDED];
+    for (uint32_t age = 1; age <= RS_ENDED_THREADS && !is_thread(member, tid, serial); age++)
+        member = table->ended[(table->next_ended - age) % RS_ENDED_THREADS];
     return is_thread(member, tid, serial) ? member : NULL;
 }
 
 rs_member *rs_thread_table_add(rs_thread_table *table, int32_t tid) {
     if (table->count == table->capacity) {
         uint32_t capacity = table->capacity ? table->capacity * 2 : 64;
-        rs_seat *seats = realloc(table->seats, capacity * sizeof *seats);
-        if (!seats)
+        rs_thread_slot *slots = realloc(table->slots, capacity * sizeof *slots);
+        if (!slots)
             return NULL;
-        table->seats = seats;
+        table->slots = slots;
         table->capacity = capacity;
     }
     rs_member *member = calloc(1, sizeof *member);
@@ -45,28 +45,28 @@ rs_member *rs_thread_table_add(rs_thread_table *table, int32_t tid) {
         return NULL;
     member->tid = tid;
     uint32_t place = rs_thread_table_place(table, tid);
-    memmove(&table->seats[place + 1], &table->seats[place], (table->count++ - place) * sizeof(rs_seat));
-    table->seats[place] = (rs_seat){tid, member};
+    memmove(&table->slots[place + 1], &table->slots[place], (table->count++ - place) * sizeof(rs_thread_slot));
+    table->slots[place] = (rs_thread_slot){tid, member};
     return member;
 }
 
 void rs_thread_table_remove(rs_thread_table *table, rs_member *member) {
     uint32_t place = rs_thread_table_place(table, member->tid);
-    memmove(&table->seats[place], &table->seats[place + 1], (--table->count - place) * sizeof(rs_seat));
+    memmove(&table->slots[place], &table->slots[place + 1], (--table->count - place) * sizeof(rs_thread_slot));
     if (!member->named) {
         free(member);
         return;
     }
-    rs_member **oldest = &table->ended[table->next_ended++ % RS_ROSTER_ENDED];
+    rs_member **oldest = &table->ended[table->next_ended++ % RS_ENDED_THREADS];
     free(*oldest);
     *oldest = member;
 }
 
 void rs_thread_table_free(rs_thread_table *table) {
     for (uint32_t i = 0; i < table->count; i++)
-        free(table->seats[i].member);
-    for (uint32_t i = 0; i < RS_ROSTER_ENDED; i++)
+        free(table->slots[i].member);
+    for (uint32_t i = 0; i < RS_ENDED_THREADS; i++)
         free(table->ended[i]);
-    free(table->seats);
+    free(table->slots);
     *table = (rs_thread_table){0};
 }

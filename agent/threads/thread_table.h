@@ -8,6 +8,8 @@ typedef struct rs_member {
     int32_t tid;
     uint32_t serial;
     void *handle;
+    uint64_t started_ns;
+    bool lasting; /* it has lived long enough to be worth a timer */
     int timer;
     bool untimed; /* it should have a timer, and could not get one */
     bool named;
@@ -16,18 +18,18 @@ typedef struct rs_member {
 } rs_member;
 
 /* The tid is repeated here so that a search touches no member. */
-typedef struct rs_seat {
+typedef struct rs_thread_slot {
     int32_t tid;
     rs_member *member;
-} rs_seat;
+} rs_thread_slot;
 
-#define RS_ROSTER_ENDED 256
+#define RS_ENDED_THREADS 256
 
 typedef struct rs_thread_table {
-    rs_seat *seats;
+    rs_thread_slot *slots;
     uint32_t count;
     uint32_t capacity;
-    rs_member *ended[RS_ROSTER_ENDED];
+    rs_member *ended[RS_ENDED_THREADS];
     uint32_t next_ended;
 } rs_thread_table;
 

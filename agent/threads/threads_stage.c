@@ -10,14 +10,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* So many threads a second get their timer as they start. In heavier churn the rest wait for the next
- * refresh, which most of them do not live to see. */
-#define PROMPT_STARTS 200
 /* The idle threads whose names are read again in one go. */
 #define NAMES_PER_TURN 256
 
+/* The event hooks load these. The store of following publishes the fields that rs_java_thread_open found. */
 static _Atomic bool following;
-static _Atomic int prompt_starts;
 static _Atomic int32_t agent_tid;
 static char pattern[RS_PATTERN_SIZE];
 
@@ -51,24 +48,29 @@ static void add(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, int32_t tid, bool 
     jobject handle = tid && tid != agent_tid ? (*jni)->NewGlobalRef(jni, thread) : NULL;
     if (!handle)
         return;
-    bool prompt = !starting || rs_registry_needs_names() || rs_registry_ends_unreported() ||
-                  (prompt_starts > 0 && prompt_starts-- > 0);
+    bool prompt = !starting || rs_registry_needs_names() || rs_registry_ends_unreported();
     char name[RS_NAME_SIZE];
     if (prompt)
         rs_java_thread_name(jni, thread, name, sizeof name);
     drop_handle(rs_registry_add(tid, handle, prompt ? name : NULL, starting), jni);
 }
 
+/* The JVM knows it already, which saves every new thread two system calls. */
+static int32_t own_tid(const JNIEnv *jni) {
+    int32_t tid = rs_java_thread_own_tid(jni);
+    return tid ? tid : rs_own_tid();
+}
+
 static void thread_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
     if (following)
-        add(jvmti, jni, thread, rs_own_tid(), true);
+        add(jvmti, jni, thread, own_tid(jni), true);
 }
 
 static void thread_end(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
     (void)jvmti;
     (void)thread;
     if (following)
-        drop_handle(rs_registry_remove(rs_own_tid()), jni);
+        drop_handle(rs_registry_remove(own_tid(jni)), jni);
 }
 
 static bool enable(jvmtiEnv *jvmti, jvmtiEvent event) {
@@ -76,7 +78,6 @@ static bool enable(jvmtiEnv *jvmti, jvmtiEvent event) {
 }
 
 static void init(rs_context *context) {
-    prompt_starts = PROMPT_STARTS;
     following =
         rs_java_thread_open(context->jvmti, context->jni) && rs_registry_open(context->options->threads) &&
         enable(context->jvmti, JVMTI_EVENT_THREAD_END) && enable(context->jvmti, JVMTI_EVENT_THREAD_START);
@@ -125,7 +126,6 @@ static void refresh(rs_context *context) {
 static void digest(rs_context *context) {
     if (!following)
         return;
-    prompt_starts = PROMPT_STARTS;
     visit(context->jni, rs_registry_ends_unreported() ? UINT32_MAX : NAMES_PER_TURN);
 
     rs_threads *threads = &context->snapshot->threads;

@@ -13,7 +13,7 @@
 enum { WORKERS = 4, LIVES = 50, SECTIONS = 200, METHODS = 20 };
 
 static jniNativeInterface table, copy;
-static rs_thread_records holders;
+static rs_thread_records records;
 static rs_timeline timeline;
 static _Atomic int gets, releases, working;
 static _Thread_local uintptr_t method;
@@ -74,7 +74,7 @@ static int install(void **state) {
     static const rs_critical_callbacks callbacks = {tid, frame, NULL, contended, long_section};
     table = (jniNativeInterface){.GetPrimitiveArrayCritical = get, .ReleasePrimitiveArrayCritical = release};
     gets = releases = 0;
-    return rs_critical_install(&jvmti, &holders, &callbacks);
+    return rs_critical_install(&jvmti, &records, &callbacks);
 }
 
 static int uninstall(void **state) {
@@ -92,7 +92,7 @@ static void leave(JNIEnv *jni, uintptr_t elements) {
 }
 
 static rs_thread_record *own(JNIEnv *jni) {
-    return rs_thread_records_find(&holders, rs_thread_records_key(&holders, jni));
+    return rs_thread_records_find(&records, rs_thread_records_key(&records, jni));
 }
 
 /* Each life is a thread at the address of the one before, as the JVM's often are. */
@@ -106,7 +106,7 @@ static void *work(void *argument) {
                 sched_yield();
             leave(&jni, 0x1000);
         }
-        rs_thread_records_end(&holders, own(&jni));
+        rs_thread_records_end(&records, own(&jni));
     }
     working--;
     return argument;
@@ -114,17 +114,17 @@ static void *work(void *argument) {
 
 static uint64_t harvest(void) {
     uint64_t ended = 0;
-    for (uint32_t index = 0; index < holders.used; index++) {
-        rs_thread_record_state state = rs_thread_records_state(&holders, index);
-        const rs_thread_record *holder = &holders.list[index];
+    for (uint32_t index = 0; index < records.used; index++) {
+        rs_thread_record_state state = rs_thread_records_state(&records, index);
+        const rs_thread_record *record = &records.list[index];
         uint64_t sum = 0;
-        for (uint32_t site = 0; state != RS_THREAD_RECORD_FREE && site < holder->site_count; site++) {
-            assert_int_equal(holder->sites[site].frame, site < RS_THREAD_RECORD_SITES - 1 ? site + 1 : 0);
-            sum += holder->sites[site].count;
+        for (uint32_t site = 0; state != RS_THREAD_RECORD_FREE && site < record->site_count; site++) {
+            assert_int_equal(record->sites[site].frame, site < RS_THREAD_RECORD_SITES - 1 ? site + 1 : 0);
+            sum += record->sites[site].count;
         }
         if (state == RS_THREAD_RECORD_ENDED) {
             ended += sum;
-            rs_thread_records_free(&holders, index);
+            rs_thread_records_free(&records, index);
         }
     }
     return ended;

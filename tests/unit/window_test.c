@@ -47,6 +47,25 @@ static void thinning_keeps_the_counts(void **state) {
     assert_int_equal(window.samples[0].weight, 1);
 }
 
+/* Threads 1 and 2 run for 30 s at 20 Hz, then 3 and 4 for 10 s at a rate that the kernel's tick caps. */
+static void shares_follow_time_when_the_rate_changes(void **state) {
+    (void)state;
+    for (uint32_t i = 0; i < 2 * 30 * 20; i++)
+        rs_window_add(&window, &(rs_sample){.thread = 1 + i % 2, .period_us = 50000});
+    rs_window_weigh(&window, 4000);
+    for (uint32_t i = 0; i < window.count; i++)
+        assert_int_equal(window.samples[i].weight, 1);
+
+    for (uint32_t i = 0; i < 2 * 10 * 250; i++)
+        rs_window_add(&window, &(rs_sample){.thread = 3 + i % 2, .period_us = 1000});
+    rs_window_weigh(&window, 4000);
+    uint64_t counts[5] = {0};
+    for (uint32_t i = 0; i < window.count; i++)
+        counts[window.samples[i].thread] += window.samples[i].weight;
+    for (uint32_t thread = 1; thread <= 4; thread++)
+        assert_int_equal(counts[thread], window.count * (thread <= 2 ? 30 : 10) / 80);
+}
+
 static void names_are_bounded_and_reused(void **state) {
     (void)state;
     rs_name kept = rs_names_add(&names, "kept");
@@ -70,6 +89,7 @@ static void the_table_agrees_with_a_model(void **state) {
         list[i] = (rs_thread){.tid = (int32_t)(100 + i), .serial = 1 + i};
     uint32_t model[THREADS][REGIONS] = {0};
     uint64_t totals[THREADS] = {0};
+    uint64_t ended = 0;
     unsigned seed = 11;
     for (int i = 0; i < 20000; i++) {
         unsigned thread = (unsigned)rand_r(&seed) % THREADS;
@@ -82,6 +102,7 @@ static void the_table_agrees_with_a_model(void **state) {
                             .moved = rand_r(&seed) % 5 == 0};
         rs_window_add(&window, &sample);
         totals[thread] += !earlier_owner;
+        ended += earlier_owner;
         model[thread][sample.region] += !earlier_owner && sample.address && !sample.moved;
     }
 
@@ -98,8 +119,11 @@ static void the_table_agrees_with_a_model(void **state) {
     for (unsigned i = 0; i < THREADS * REGIONS; i++)
         assert_int_equal(model[i / REGIONS][i % REGIONS], 0);
     for (unsigned i = 0; i < THREADS; i++)
-        assert_int_equal(list[i].samples, totals[i]);
+        assert_int_equal(rs_thread_samples(&access, i), totals[i]);
+    assert_int_equal(access.ended_samples, ended);
+    assert_int_equal(access.ended_threads, THREADS);
     free(access.window);
+    free(access.thread_samples);
 }
 
 static void add_many(int count, const char *thread, const char *field, bool moved) {
@@ -141,6 +165,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(samples_expire_across_the_clocks_wrap, empty_both),
         cmocka_unit_test_teardown(thinning_keeps_the_counts, empty_both),
+        cmocka_unit_test_teardown(shares_follow_time_when_the_rate_changes, empty_both),
         cmocka_unit_test_teardown(names_are_bounded_and_reused, empty_both),
         cmocka_unit_test_teardown(the_table_agrees_with_a_model, empty_both),
         cmocka_unit_test_teardown(fields_outlive_a_move_and_regions_do_not, empty_both)};

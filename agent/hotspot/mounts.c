@@ -1,4 +1,4 @@
-#include "jni/mounts.h"
+#include "hotspot/mounts.h"
 
 #include <string.h>
 
