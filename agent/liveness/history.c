@@ -1,0 +1,215 @@
+#include "liveness/history.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define KEPT_POINTS 16
+/* The other columns remember classes that were among the largest before. */
+#define LISTED_CLASSES 32
+
+void rs_history_clear(rs_history *history) {
+    uint64_t revision = history->revision;
+    memset(history, 0, offsetof(rs_history, holders));
+    history->revision = revision + 1;
+    for (size_t i = 0; i < RS_MAX_HOLDERS; i++) {
+        history->growth_bytes_per_s[i] = NAN;
+        history->column_of[i] = RS_UNKNOWN;
+    }
+}
+
+static void raise_peak(rs_peak *peak, uint64_t bytes, uint64_t time_ns) {
+    if (bytes > peak->bytes)
+        *peak = (rs_peak){bytes, time_ns};
+}
+
+/* The point whose loss leaves the smallest gap for its age. One without holders goes more readily. */
+static uint32_t least_needed(const rs_history *history, uint64_t now_ns) {
+    const rs_point *points = history->points;
+    uint32_t best = 1;
+    double least = INFINITY;
+    for (uint32_t i = 1; i < history->point_count - KEPT_POINTS; i++) {
+        double gap = (double)(points[i + 1].time_ns - points[i - 1].time_ns);
+        double loss = gap / (double)(now_ns - points[i].time_ns + 1) * (points[i].has_holders ? 2 : 1);
+        if (loss < least) {
+            least = loss;
+            best = i;
+        }
+    }
+    return best;
+}
+
+static void drop_point(rs_history *history, uint32_t index) {
+    rs_point *point = &history->points[index];
+    raise_peak(&history->dropped, point->occupied_bytes, point->time_ns);
+    for (uint32_t i = 0; i < history->holder_count; i++)
+        raise_peak(&history->holders[i].dropped, point->holders[i], point->time_ns);
+    memmove(point, point + 1, (--history->point_count - index) * sizeof *point);
+}
+
+/* The columns of the holders or of the classes. */
+typedef struct table {
+    rs_history *history;
+    rs_column *columns;
+    uint32_t *count;
+    uint32_t capacity;
+    size_t offset; /* of their figures in a point */
+} table;
+
+static uint64_t *figures(const table *of, uint32_t point) {
+    return (uint64_t *)((char *)&of->history->points[point] + of->offset);
+}
+
+static int find_column(const table *of, const char *name) {
+    for (uint32_t i = 0; i < *of->count; i++) {
+        if (strcmp(of->columns[i].name, name) == 0)
+            return (int)i;
+    }
+    return RS_UNKNOWN;
+}
+
+/* Of the columns that the last marking has not listed, the one that was never large. There is always one,
+ * since a marking lists no more names than there are columns. */
+static uint32_t smallest_unlisted(const table *of) {
+    uint32_t best = 0;
+    uint64_t least = UINT64_MAX;
+    for (uint32_t i = 0; i < *of->count; i++) {
+        if (figures(of, of->history->point_count - 1)[i])
+            continue;
+        uint64_t highest = of->columns[i].dropped.bytes;
+        for (uint32_t point = 0; point < of->history->point_count; point++)
+            highest = figures(of, point)[i] > highest ? figures(of, point)[i] : highest;
+        if (highest < least) {
+            least = highest;
+            best = i;
+        }
+    }
+    return best;
+}
+
+static int new_column(const table *of, const char *name) {
+    uint32_t index = *of->count < of->capacity ? (*of->count)++ : smallest_unlisted(of);
+    of->columns[index] = (rs_column){0};
+    (void)snprintf(of->columns[index].name, RS_NAME_SIZE, "%s", name);
+    for (uint32_t point = 0; point < of->history->point_count; point++)
+        figures(of, point)[index] = 0;
+    return (int)index;
+}
+
+typedef struct entry {
+    const char *name;
+    uint64_t bytes;
+} entry;
+
+/* Names that have a column go first, so that none of them loses it to a newcomer. */
+static void fill_last_point(const table *of, const entry *entries, uint32_t count, int16_t *column_of) {
+    uint64_t *last = figures(of, of->history->point_count - 1);
+    memset(last, 0, of->capacity * sizeof *last);
+    for (uint32_t i = 0; i < count; i++) {
+        column_of[i] = (int16_t)find_column(of, entries[i].name);
+        if (column_of[i] >= 0)
+            last[column_of[i]] = entries[i].bytes;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (column_of[i] < 0) {
+            column_of[i] = (int16_t)new_column(of, entries[i].name);
+            last[column_of[i]] = entries[i].bytes;
+        }
+    }
+}
+
+static void add_classes(rs_history *history, const rs_scan *scan) {
+    entry entries[LISTED_CLASSES];
+    int16_t column_of[LISTED_CLASSES];
+    uint32_t count = scan->class_count < LISTED_CLASSES ? scan->class_count : LISTED_CLASSES;
+    for (uint32_t i = 0; i < count; i++)
+        entries[i] = (entry){scan->classes[i].name, scan->classes[i].bytes};
+    table classes = {history, history->classes, &history->class_count, RS_HISTORY_CLASSES,
+                     offsetof(rs_point, classes)};
+    fill_last_point(&classes, entries, count, column_of);
+}
+
+void rs_history_add_marking(rs_snapshot *snapshot) {
+    rs_history *history = &snapshot->history;
+    const rs_scan *scan = &snapshot->scan;
+    if (history->point_count == RS_HISTORY_POINTS)
+        drop_point(history, least_needed(history, snapshot->now_ns));
+    uint64_t occupied = scan->live_bytes > scan->soft_bytes ? scan->live_bytes - scan->soft_bytes : 0;
+    uint64_t waste = 0;
+    for (uint32_t i = 0; i < scan->humongous_count; i++)
+        waste += scan->humongous[i].waste_bytes;
+    /* Which humongous objects are held softly is not known, so they bear their share of the waste. */
+    if (scan->live_bytes)
+        occupied += (uint64_t)((double)waste * (double)occupied / (double)scan->live_bytes);
+    history->points[history->point_count++] = (rs_point){.timestamp_ms = scan->timestamp_ms,
+                                                         .time_ns = snapshot->now_ns,
+                                                         .live_bytes = scan->live_bytes,
+                                                         .occupied_bytes = occupied,
+                                                         .finalizable_objects = scan->finalizable.objects,
+                                                         .repeated_loaders = scan->repeated_loaders.loaders};
+    add_classes(history, scan);
+    int64_t present_waste = snapshot->heap.humongous_waste_bytes;
+    history->marked_waste_bytes = present_waste > 0 ? (uint64_t)present_waste : 0;
+    history->revision++;
+}
+
+/* The class that declares a holder's field. */
+typedef struct declarer {
+    const char *name;
+    size_t length;
+    uint64_t objects;
+} declarer;
+
+static int by_name(const void *left, const void *right) {
+    const declarer *a = left;
+    const declarer *b = right;
+    int order = memcmp(a->name, b->name, a->length < b->length ? a->length : b->length);
+    return order ? order : (a->length > b->length) - (a->length < b->length);
+}
+
+static declarer declarer_of(const rs_holder *holder) {
+    const char *dot = holder->kind == RS_HOLDER_FIELD ? strrchr(holder->name, '.') : NULL;
+    return (declarer){.name = holder->name, .length = dot ? (size_t)(dot - holder->name) : 0};
+}
+
+/* The instances of the declaring class. If only subclasses have any, the objects that lie between the field
+ * and the holder around it stand in for them. */
+static void count_owners(rs_history *history, const rs_scan *scan, uint32_t count) {
+    const rs_holder *list = scan->holders.list;
+    declarer declarers[RS_HISTORY_HOLDERS];
+    for (uint32_t i = 0; i < count; i++)
+        declarers[i] = declarer_of(&list[i]);
+    qsort(declarers, count, sizeof declarers[0], by_name);
+    for (const rs_class_total *total = scan->classes; total < scan->classes + scan->class_count; total++) {
+        declarer key = {.name = total->name, .length = strlen(total->name)};
+        declarer *found = bsearch(&key, declarers, count, sizeof key, by_name);
+        if (found)
+            found->objects = total->objects;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        declarer key = declarer_of(&list[i]);
+        const declarer *found = bsearch(&key, declarers, count, sizeof key, by_name);
+        uint64_t owners = key.length && found ? found->objects : 1;
+        if (!owners && list[i].within >= 0 && list[list[i].within].objects > list[i].objects)
+            owners = list[list[i].within].objects - list[i].objects;
+        history->points[history->point_count - 1].owners[history->column_of[i]] =
+            owners < UINT32_MAX ? (uint32_t)owners : UINT32_MAX;
+    }
+}
+
+void rs_history_add_holders(rs_snapshot *snapshot) {
+    rs_history *history = &snapshot->history;
+    const rs_holders *holders = &snapshot->scan.holders;
+    entry entries[RS_HISTORY_HOLDERS];
+    uint32_t count = holders->count < RS_HISTORY_HOLDERS ? holders->count : RS_HISTORY_HOLDERS;
+    for (uint32_t i = 0; i < count; i++)
+        entries[i] = (entry){holders->list[i].name, holders->list[i].bytes};
+    table columns = {history, history->holders, &history->holder_count, RS_HISTORY_HOLDERS,
+                     offsetof(rs_point, holders)};
+    fill_last_point(&columns, entries, count, history->column_of);
+    for (uint32_t i = count; i < RS_MAX_HOLDERS; i++)
+        history->column_of[i] = RS_UNKNOWN;
+    count_owners(history, &snapshot->scan, count);
+    history->points[history->point_count - 1].has_holders = true;
+    history->revision++;
+}
