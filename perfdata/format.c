@@ -27,6 +27,20 @@ rs_perf_prologue rs_perf_describe(size_t used, uint32_t entries) {
                               .entries = entries};
 }
 
+const void *rs_perf_find(const rs_perf_prologue *memory, const char *name) {
+    const char *entry = (const char *)memory + memory->first_entry;
+    for (uint32_t left = memory->entries; left; left--) {
+        const entry_header *header = (const entry_header *)entry;
+        /* The JVM counts an entry before it fills it in. */
+        if (!header->length || !header->data_offset)
+            break;
+        if (strcmp(entry + header->name_offset, name) == 0)
+            return entry + header->data_offset;
+        entry += header->length;
+    }
+    return NULL;
+}
+
 size_t rs_perf_header_size(const char *name) {
     return aligned(sizeof(entry_header) + strlen(name) + 1);
 }

@@ -21,6 +21,9 @@ enum { RS_PERF_UNITS_NONE = 1, RS_PERF_UNITS_STRING = 5, RS_PERF_VARIABLE = 3 };
 
 rs_perf_prologue rs_perf_describe(size_t used, uint32_t entries);
 
+/* The value of the entry of this name, or NULL. The memory must be trusted to be well formed. */
+const void *rs_perf_find(const rs_perf_prologue *memory, const char *name);
+
 /* The bytes before an entry's value, and those of the whole entry. Both are multiples of 8. */
 size_t rs_perf_header_size(const char *name);
 size_t rs_perf_entry_size(const char *name, size_t capacity);

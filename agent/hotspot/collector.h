@@ -13,12 +13,17 @@ typedef struct rs_collector_ops {
      * may change the rest of it. False if the layout is not the expected one. */
     bool (*open)(uintptr_t heap, rs_heap_shape *shape, rs_snapshot *snapshot);
     void (*visit)(rs_space_visitor *visitor, void *argument);
+    uint64_t (*used_bytes)(void); /* quick, and takes no lock */
 
     /* The rest is optional. */
     void (*refresh)(void);      /* on the agent's thread, before each refresh's visit */
+    void (*pause_start)(void);
     void (*pause_finish)(void); /* in the pause: renews the epochs of what it moved or freed */
+    /* After pause_finish: what that pause was, where the JVM's counts do not tell. */
+    rs_collection_kind (*pause_kind)(void);
     bool (*settled)(void);
-    uint32_t (*status)(uintptr_t thread);  /* given the calling JavaThread */
+    uint32_t (*status)(void); /* the phases, as status bits; takes no lock */
+    bool (*is_freeing)(void); /* whether a cycle, if one is under way, may be freeing or copying objects */
     int64_t (*unit_at)(uintptr_t address); /* for a heap whose units are not in address order; -1 for none */
     bool (*contains)(uintptr_t address);
 } rs_collector_ops;
@@ -27,20 +32,21 @@ extern const rs_collector_ops rs_g1, rs_serial, rs_parallel, rs_shenandoah, rs_z
 
 /* Chooses the collector and opens it. Returns NULL, or why the regions cannot be read. */
 const char *rs_heap_open(rs_snapshot *snapshot);
+/* NULL until the heap is open. */
+const rs_collector_ops *rs_heap_collector(void);
 /* Prepares a refresh, and returns the status bits. */
-uint32_t rs_heap_refresh(uintptr_t thread);
+uint32_t rs_heap_refresh(void);
+
+/* The JVM's own count of its collections, and of the full ones among them. */
+uint32_t rs_heap_collections(void);
+uint32_t rs_heap_full_collections(void);
 
 /* After a time with no events, in which anything may have moved. */
 void rs_heap_resume(void);
 void rs_heap_pause_start(void);
 void rs_heap_pause_finish(void);
-/* Completed pauses and their total length. */
-void rs_heap_pause_totals(uint64_t *count, uint64_t *nanoseconds);
 
 /* Says that the contents of a region, or of all, have moved. */
 void rs_heap_renew(int region);
 void rs_heap_renew_all(void);
 void rs_heap_renew_range(uintptr_t start, uintptr_t end);
-
-/* Where a JavaThread keeps the byte that says whether G1 is marking; -1 if the JVM does not tell. */
-ptrdiff_t rs_g1_marking_offset(void);

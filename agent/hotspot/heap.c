@@ -1,7 +1,6 @@
 #include "hotspot/collector.h"
 #include "hotspot/flags.h"
 #include "hotspot/vmstructs.h"
-#include "os/clock.h"
 
 #include <stdatomic.h>
 
@@ -17,23 +16,24 @@ static rs_heap_shape shape;
 static _Atomic uint32_t epochs[RS_MAX_REGIONS];
 static _Atomic uint32_t common_epoch;
 static _Atomic uint64_t pause_edges;
-static _Atomic uint64_t paused_ns;
-static uint64_t pause_began_ns;
-static uint64_t edges_at_resume;
 
 /* A heap dump or a histogram runs a full collection with no JVMTI event, so the JVM's own count is needed. */
 static const uint32_t no_collections;
 static const bool never;
+static const volatile uint32_t *collections = &no_collections;
 static const volatile uint32_t *full_collections = &no_collections;
 static const volatile bool *collecting = &never;
 
-static bool find_collection_counts(uintptr_t heap) {
+static bool find_collection_counts(const rs_collector_ops *ops, uintptr_t heap) {
     ptrdiff_t total = rs_vm_offset("CollectedHeap", "_total_collections");
     ptrdiff_t flag = rs_vm_offset("CollectedHeap", "_is_gc_active|_is_stw_gc_active");
     if (total < 0 || flag < 0)
         return false;
     /* The count of full collections is not exported; it follows the total. */
     const volatile uint32_t *counts = &RS_FIELD(uint32_t, heap, total);
+    collections = counts;
+    if (!ops->stops_to_move)
+        return true;
     uint32_t full = counts[1];
     if (full > counts[0])
         return false;
@@ -59,7 +59,7 @@ static bool open_collector(const rs_collector_ops *ops, rs_snapshot *snapshot) {
     shape = (rs_heap_shape){.base = RS_FIELD(uintptr_t, *heap, reserved + start),
                             .span = RS_FIELD(size_t, *heap, reserved + words) * sizeof(uintptr_t)};
     shape.capacity = shape.span;
-    if ((ops->stops_to_move && !find_collection_counts(*heap)) || !ops->open(*heap, &shape, snapshot))
+    if (!find_collection_counts(ops, *heap) || !ops->open(*heap, &shape, snapshot))
         return false;
     if (!shape.unit_shift) {
         shape.unit_shift = SMALLEST_CELL_SHIFT;
@@ -98,6 +98,7 @@ const char *rs_heap_open(rs_snapshot *snapshot) {
         return reason;
     }
     snapshot->jvm.collector = ops->collector;
+    snapshot->jvm.concurrent = !ops->stops_to_move;
     if (!open_collector(ops, snapshot))
         return "the collector's tables failed the layout self-check";
     atomic_store_explicit(&active, ops, memory_order_release);
@@ -106,6 +107,10 @@ const char *rs_heap_open(rs_snapshot *snapshot) {
 
 static const rs_collector_ops *current(void) {
     return atomic_load_explicit(&active, memory_order_acquire);
+}
+
+const rs_collector_ops *rs_heap_collector(void) {
+    return current();
 }
 
 const rs_heap_shape *rs_heap_get_shape(void) {
@@ -150,30 +155,31 @@ uint64_t rs_heap_pause_count(void) {
     return current() ? (pause_edges + 2 * (uint64_t)*full_collections) | *collecting : pause_edges;
 }
 
+uint32_t rs_heap_collections(void) {
+    return *collections;
+}
+
+uint32_t rs_heap_full_collections(void) {
+    return *full_collections;
+}
+
 void rs_heap_resume(void) {
     rs_heap_renew_all();
     pause_edges = (pause_edges | 1) + 1;
-    edges_at_resume = pause_edges;
-    paused_ns = 0;
 }
 
 void rs_heap_pause_start(void) {
-    pause_began_ns = rs_now_ns();
     pause_edges |= 1;
+    const rs_collector_ops *ops = current();
+    if (ops && ops->pause_start)
+        ops->pause_start();
 }
 
 void rs_heap_pause_finish(void) {
     const rs_collector_ops *ops = current();
     if (ops && ops->pause_finish)
         ops->pause_finish();
-    if (pause_edges & 1)
-        paused_ns += rs_now_ns() - pause_began_ns;
     pause_edges = (pause_edges | 1) + 1;
-}
-
-void rs_heap_pause_totals(uint64_t *count, uint64_t *nanoseconds) {
-    *count = (pause_edges - edges_at_resume) / 2;
-    *nanoseconds = paused_ns;
 }
 
 void rs_heap_visit(rs_space_visitor *visitor, void *argument) {
@@ -184,8 +190,8 @@ bool rs_heap_settled(void) {
     return !current()->settled || current()->settled();
 }
 
-uint32_t rs_heap_refresh(uintptr_t thread) {
+uint32_t rs_heap_refresh(void) {
     if (current()->refresh)
         current()->refresh();
-    return current()->status && thread ? current()->status(thread) : 0;
+    return current()->status ? current()->status() : 0;
 }

@@ -1,5 +1,6 @@
 /* Identifies the JVM, opens its heap, and refreshes the region table. */
 #include "hotspot/collector.h"
+#include "hotspot/collectors/thread_data.h"
 #include "hotspot/flags.h"
 #include "hotspot/java_thread.h"
 #include "hotspot/layout.h"
@@ -11,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static uintptr_t own_thread;
+enum { NEWEST_TESTED_RELEASE = 25 };
 
 /* What the collector's file found when the heap was opened, which happens once for all starts. */
 static struct {
@@ -35,6 +36,7 @@ static void identify(jvmtiEnv *jvmti, rs_jvm *jvm) {
                        (int)strspn(digits, "0123456789."), digits);
         (*jvmti)->Deallocate(jvmti, (unsigned char *)text);
     }
+    jvm->tested = jvm->release <= NEWEST_TESTED_RELEASE;
     jvm->use_numa = rs_flag("UseNUMA", 0);
     jvm->use_numa_requested = rs_flag_asked_for("UseNUMA");
     jvm->max_heap_bytes = (uint64_t)rs_flag("MaxHeapSize", 0);
@@ -64,12 +66,8 @@ static void open_once(rs_context *context) {
 
 static void refresh(rs_context *context) {
     rs_snapshot *snapshot = context->snapshot;
-    if (!snapshot->heap.count)
-        return;
-    rs_regions_refresh(&snapshot->heap, own_thread, rs_now_ns());
-    /* Eden then has a part for each node, and only the highest address in use can be read. */
-    if (snapshot->jvm.use_numa && snapshot->jvm.collector == RS_COLLECTOR_PARALLEL)
-        snapshot->heap.used_quality = RS_APPROXIMATE;
+    if (snapshot->heap.count)
+        rs_regions_refresh(&snapshot->heap, rs_now_ns());
 }
 
 static void start(rs_context *context) {
@@ -84,7 +82,8 @@ static void start(rs_context *context) {
     if (failure)
         return;
     rs_layout_open(context->jni); /* the stages that cannot do without it say why it failed */
-    own_thread = rs_java_thread_open(context->jvmti, context->jni) ? rs_java_thread_of(context->jni) : 0;
+    uintptr_t own_thread = rs_java_thread_open(context->jvmti, context->jni) ? rs_java_thread_of(context->jni) : 0;
+    rs_thread_data_watch(own_thread);
     heap->known_flags = opened.known_flags;
     heap->known_status = own_thread ? opened.known_status : RS_STATUS_PAUSE;
     rs_regions_reset(heap);
@@ -92,6 +91,7 @@ static void start(rs_context *context) {
 }
 
 static void stop(rs_context *context) {
+    rs_thread_data_watch(0);
     if (!context->exiting)
         follow_pauses(context->jvmti, JVMTI_DISABLE);
 }

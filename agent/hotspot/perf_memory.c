@@ -103,6 +103,11 @@ bool rs_perf_memory_has_region_counters(void) {
     return memory.region_counters;
 }
 
+const volatile void *rs_perf_memory_find(const char *name) {
+    const void *const *start = rs_vm_static("PerfMemory", "_start");
+    return start && *start ? rs_perf_find(*start, name) : NULL;
+}
+
 /* Appending entries from here would race with the JVM's own appends, so it is asked to make them. */
 static bool find_perf(JNIEnv *jni) {
     jclass type = (*jni)->FindClass(jni, "jdk/internal/perf/Perf");

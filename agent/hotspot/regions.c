@@ -1,10 +1,11 @@
 #include "hotspot/regions.h"
 
 #include "hotspot/collector.h"
-#include "hotspot/collectors/zgc_colours.h"
 #include "hotspot/layout.h"
 #include "hotspot/objects.h"
 #include "os/clock.h"
+
+#include <string.h>
 
 /* How long a region counts as recently allocated in, and how long a table outlasts a pause. */
 #define RECENT_NS RS_SECOND
@@ -21,6 +22,7 @@ typedef struct cell {
 
 typedef struct reading {
     const rs_heap_shape *shape;
+    uint64_t *new_humongous; /* NULL if an object that is new to its region may be an old one */
     uint64_t used, committed, waste;
     uintptr_t object_start, object_end; /* the spaces of the humongous object being passed */
 } reading;
@@ -28,6 +30,8 @@ typedef struct reading {
 static cell cells[RS_MAX_REGIONS];
 static uint64_t grew_ns[RS_MAX_REGIONS];
 static uint64_t accepted_ns;
+static uint32_t accepted_full_collections;
+static uint32_t humongous_noted;
 
 /* An object's size costs system calls, so the one that starts each region is remembered. */
 static struct {
@@ -51,6 +55,8 @@ static void finish_object(reading *state) {
         humongous[region].address = start;
         humongous[region].epoch = epoch;
         humongous[region].bytes = rs_layout_is_open() && rs_object_at(start, &object) ? object.bytes : 0;
+        if (state->new_humongous && room - humongous[region].bytes < unit)
+            state->new_humongous[humongous_noted++ % RS_HUMONGOUS_SIZES] = humongous[region].bytes;
     }
     /* One that is still being allocated has no header, or not all its regions, and wastes nothing yet. */
     if (room - humongous[region].bytes < unit)
@@ -81,17 +87,19 @@ static void add_space(const rs_space *space, void *argument) {
         into->start = at;
         into->used += used;
         into->flags |= space->flags | (space->kind == RS_KIND_HUMONGOUS ? RS_FLAG_HUMONGOUS : 0);
-        if (used > into->largest || into->kind == RS_KIND_UNCOMMITTED) {
+        if (used > into->largest || !into->largest) {
             into->largest = used;
             into->kind = (uint8_t)(used ? space->kind : RS_KIND_FREE);
         }
     }
 }
 
-static reading read_cells(const rs_heap *heap) {
+static reading read_cells(rs_heap *heap) {
     reading state = {.shape = rs_heap_get_shape()};
-    /* ZGC's page table does not tell its cached memory from the rest. */
-    uint8_t empty = rs_references_are_coloured() ? RS_KIND_FREE : RS_KIND_UNCOMMITTED;
+    if (accepted_ns && accepted_full_collections == rs_heap_full_collections())
+        state.new_humongous = heap->new_humongous;
+    accepted_full_collections = rs_heap_full_collections();
+    uint8_t empty = state.shape->scattered ? RS_KIND_UNKNOWN : RS_KIND_UNCOMMITTED;
     for (uint32_t i = 0; i < heap->count; i++)
         cells[i] = (cell){.kind = empty, .epoch = rs_heap_epoch((int)i)};
     rs_heap_visit(add_space, &state);
@@ -119,7 +127,7 @@ static void accept_cell(rs_heap *heap, uint32_t index, uint64_t now_ns) {
     if (accepted_ns && now->used > (moved && is_young(now->kind) ? 0 : region->used))
         grew_ns[index] = now_ns;
     bool recent = now->used && grew_ns[index] && now_ns - grew_ns[index] < RECENT_NS;
-    if (rs_references_are_coloured())
+    if (rs_heap_get_shape()->scattered)
         region->start = heap->joined == 1 ? now->start : 0;
     region->used = now->used;
     region->epoch = now->epoch;
@@ -135,12 +143,12 @@ void rs_regions_reset(rs_heap *heap) {
     for (uint32_t i = 0; i < heap->count; i++)
         heap->regions[i] =
             (rs_region){.start = shape->base + i * heap->region_bytes, .kind = RS_KIND_UNKNOWN};
+    memset(heap->new_humongous, 0, sizeof heap->new_humongous);
     accepted_ns = 0;
 }
 
-void rs_regions_refresh(rs_heap *heap, uintptr_t thread, uint64_t now_ns) {
-    rs_heap_pause_totals(&heap->pauses, &heap->pause_ns);
-    heap->status = rs_heap_refresh(thread);
+void rs_regions_refresh(rs_heap *heap, uint64_t now_ns) {
+    heap->status = rs_heap_refresh();
     uint64_t pauses = rs_heap_pause_count();
     /* In a pause the tables count moving objects twice, so the last whole table stands for a while. */
     bool overdue = !accepted_ns || now_ns - accepted_ns > STALE_NS;
@@ -153,8 +161,8 @@ void rs_regions_refresh(rs_heap *heap, uintptr_t thread, uint64_t now_ns) {
         accept_cell(heap, i, now_ns);
     accepted_ns = now_ns;
     heap->used_bytes = state.used;
-    heap->used_quality = torn ? RS_APPROXIMATE : RS_EXACT;
-    heap->committed_bytes = rs_references_are_coloured() ? 0 : state.committed;
+    heap->used_quality = torn || state.shape->used_has_gaps ? RS_APPROXIMATE : RS_EXACT;
+    heap->committed_bytes = state.shape->scattered ? 0 : state.committed;
     bool tells_humongous = (heap->known_flags & RS_FLAG_HUMONGOUS) && rs_layout_is_open();
     heap->humongous_waste_bytes = tells_humongous ? (int64_t)state.waste : RS_UNKNOWN;
 }

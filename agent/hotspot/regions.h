@@ -6,5 +6,4 @@
 /* Lays out an empty table for the open heap. */
 void rs_regions_reset(rs_heap *heap);
 
-/* thread is the calling JavaThread, or 0. */
-void rs_regions_refresh(rs_heap *heap, uintptr_t thread, uint64_t now_ns);
+void rs_regions_refresh(rs_heap *heap, uint64_t now_ns);

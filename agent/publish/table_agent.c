@@ -48,6 +48,7 @@ void rs_table_jvm(rs_json *json, const rs_snapshot *snapshot, const rs_run *run)
     rs_json_object(json, NULL);
     rs_json_known(json, "pid", getpid());
     rs_json_string(json, "version", unless_empty(jvm->version));
+    rs_json_bool(json, "tested", jvm->tested);
     rs_json_string(json, "collector", unless_empty(jvm->collector_name));
     rs_json_known(json, "max_heap_bytes", jvm->max_heap_bytes ? (int64_t)jvm->max_heap_bytes : RS_UNKNOWN);
     rs_json_string(json, "main", unless_empty(run->main));

@@ -1,3 +1,4 @@
+#include "publish/table_collections.h"
 #include "publish/tables.h"
 
 static const char *const flag_names[] = {"unused", "collection-set", "humongous", "recently-allocated",
@@ -32,11 +33,7 @@ void rs_table_heap(rs_json *json, const rs_snapshot *snapshot) {
     write_if(json, "soft_bytes", scan->number, scan->soft_bytes);
     write_if(json, "doubtful_bytes", scan->number, scan->doubtful_bytes);
     rs_json_known(json, "humongous_waste_bytes", heap->humongous_waste_bytes);
-    write_if(json, "pauses", heap->count, heap->pauses);
-    if (heap->count)
-        rs_json_ms(json, "pause_ms", heap->pause_ns);
-    else
-        rs_json_null(json, "pause_ms");
+    rs_write_collection_totals(json, &snapshot->collections);
     write_bits(json, "known_flags", heap->known_flags, flag_names, RS_COUNT(flag_names));
     write_bits(json, "known_status", heap->known_status, status_names, RS_COUNT(status_names));
     rs_json_end_object(json);

@@ -1,5 +1,6 @@
 #include "publish/table_section.h"
 
+#include "publish/table_collections.h"
 #include "publish/tables.h"
 
 #include <stdlib.h>
@@ -10,6 +11,7 @@ typedef struct table {
     unsigned events;
     void (*write)(rs_json *json, const rs_snapshot *snapshot);
     void (*write_with_run)(rs_json *json, const rs_snapshot *snapshot, const rs_run *run);
+    bool follows_clock; /* it changes even in an idle JVM, and other counters show when there is news in it */
 } table;
 
 /* A digest found the threads or their samples changed. */
@@ -19,8 +21,9 @@ enum { ACCESS_CHANGED = 8 };
 
 /* Those that change most often come first, so that they share pages. */
 static const table TABLES[] = {
-    {PREFIX "heap", RS_REFRESHED, .write = rs_table_heap},
-    {PREFIX "agent", RS_DIGESTED, .write_with_run = rs_table_agent},
+    {PREFIX "heap", RS_REFRESHED, .write = rs_table_heap, .follows_clock = true},
+    {PREFIX "agent", RS_DIGESTED, .write_with_run = rs_table_agent, .follows_clock = true},
+    {PREFIX "collections", RS_DIGESTED, .write = rs_table_collections},
     {PREFIX "scan_plan", RS_DIGESTED | RS_SCANNED, .write = rs_table_scan_plan},
     {PREFIX "sampling", ACCESS_CHANGED, .write = rs_table_sampling},
     {PREFIX "jvm", RS_DIGESTED, .write_with_run = rs_table_jvm},
@@ -104,7 +107,7 @@ bool rs_table_section_update(rs_table_section *section, const rs_snapshot *snaps
     for (size_t i = 0; i < RS_COUNT(TABLES); i++) {
         unsigned wanted = TABLES[i].events | (section->owed & 1U << i ? RS_DIGESTED : 0U);
         if (wanted & events && update(section, i, snapshot, run))
-            news |= TABLES[i].write_with_run != rs_table_agent;
+            news |= !TABLES[i].follows_clock;
     }
     if (section->json.capacity > KEPT_BUFFER) {
         free(section->json.text);

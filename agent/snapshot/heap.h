@@ -3,6 +3,8 @@
 
 #include "snapshot/common.h"
 
+#define RS_HUMONGOUS_SIZES 32
+
 /* The values are the characters of the regionscope.regions.kinds counter. */
 typedef enum rs_kind {
     RS_KIND_UNKNOWN = '?',
@@ -48,7 +50,7 @@ typedef struct rs_heap {
     uint32_t status;
     uint32_t known_status; /* the status bits that this collector shows */
     uint32_t known_flags;  /* the region flags that this collector shows */
-    uint64_t pauses;       /* collector pauses since the agent started */
-    uint64_t pause_ns;     /* and their total length */
+    /* The sizes of the humongous objects that were last seen to appear; 0 in unused places. */
+    uint64_t new_humongous[RS_HUMONGOUS_SIZES];
     rs_region regions[RS_MAX_REGIONS];
 } rs_heap;

@@ -15,12 +15,15 @@ typedef enum rs_collector {
 typedef struct rs_jvm {
     char version[64]; /* "21.0.5", "1.8.0_472" */
     int release;      /* 8, 11, 17, ... */
+    bool tested;      /* the agent is known to be right on this release */
     rs_collector collector;
     char collector_name[32]; /* "G1", "Serial", "Parallel", "Shenandoah", "ZGC", "CMS", "Epsilon" */
     bool generational;
+    bool concurrent;         /* the collector moves objects while the application runs */
     bool use_numa;           /* the effective value, which the JVM may have turned off */
     bool use_numa_requested; /* the user gave -XX:+UseNUMA */
     bool pins_regions;       /* a JNI critical section pins its region, and holds up no collection */
     uint64_t max_heap_bytes;
     uint64_t pause_goal_ns; /* G1's; 0 elsewhere */
+    uint64_t default_pause_ns; /* what pause=auto means: a pause that the collector's own would hide */
 } rs_jvm;

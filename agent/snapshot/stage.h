@@ -43,6 +43,7 @@ typedef struct rs_stage {
 } rs_stage;
 
 extern const rs_stage rs_heap_stage;
+extern const rs_stage rs_collections_stage;
 extern const rs_stage rs_threads_stage;
 extern const rs_stage rs_api_stage;
 extern const rs_stage rs_liveness_stage;

@@ -1,6 +1,9 @@
 /* Serial and Parallel: an old space, eden and two survivor spaces, which heap.c cuts into equal cells. */
 #include "hotspot/collector.h"
 #include "hotspot/vmstructs.h"
+#include "os/clock.h"
+
+#define DEFAULT_PAUSE (50 * RS_MS)
 
 enum { SPACES = 4 };
 
@@ -35,6 +38,15 @@ static void visit_spaces(rs_space_visitor *visitor, void *argument) {
     }
 }
 
+static uint64_t used_bytes(void) {
+    uint64_t used = 0;
+    for (int i = 0; i < SPACES; i++) {
+        rs_space space = read_space(i);
+        used += is_sound(&space) ? space.top - space.bottom : 0;
+    }
+    return used;
+}
+
 static bool open_spaces(const char *const types[3], uintptr_t old, uintptr_t young,
                         const rs_heap_shape *shape, rs_snapshot *snapshot) {
     ptrdiff_t at[SPACES] = {0};
@@ -60,6 +72,7 @@ static bool open_spaces(const char *const types[3], uintptr_t old, uintptr_t you
             heap.spaces[i] = RS_FIELD(uintptr_t, i ? young : old, at[i]);
     } while (heap.spaces[2] && heap.spaces[2] == heap.spaces[3]);
     snapshot->jvm.generational = true;
+    snapshot->jvm.default_pause_ns = DEFAULT_PAUSE;
     return heap.spaces[0] && heap.spaces[1] && heap.spaces[2] && heap.spaces[3] &&
            heap.base <= heap.young_start && heap.young_end <= heap.limit;
 }
@@ -79,6 +92,8 @@ static bool open_parallel(uintptr_t collected, rs_heap_shape *shape, rs_snapshot
     static const char *const types[] = {"PSOldGen", "PSYoungGen", "MutableSpace"};
     const uintptr_t *old = rs_vm_static("ParallelScavengeHeap", "_old_gen");
     const uintptr_t *young = rs_vm_static("ParallelScavengeHeap", "_young_gen");
+    /* Eden then has a part for each node, and only the highest address in use can be read. */
+    shape->used_has_gaps = snapshot->jvm.use_numa;
     return old && young && open_spaces(types, *old, *young, shape, snapshot);
 }
 
@@ -91,7 +106,7 @@ const rs_collector_ops rs_serial = {.flag = "UseSerialGC",
                                     .collector = RS_COLLECTOR_SERIAL,
                                     .stops_to_move = true,
                                     .open = open_serial,
-                                    .visit = visit_spaces,
+                                    .visit = visit_spaces, .used_bytes = used_bytes,
                                     .pause_finish = renew_young};
 
 const rs_collector_ops rs_parallel = {.flag = "UseParallelGC",
@@ -99,5 +114,5 @@ const rs_collector_ops rs_parallel = {.flag = "UseParallelGC",
                                       .collector = RS_COLLECTOR_PARALLEL,
                                       .stops_to_move = true,
                                       .open = open_parallel,
-                                      .visit = visit_spaces,
+                                      .visit = visit_spaces, .used_bytes = used_bytes,
                                       .pause_finish = renew_young};

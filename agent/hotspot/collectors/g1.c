@@ -1,5 +1,6 @@
 /* G1: a table of regions, each with a type tag. */
 #include "hotspot/collector.h"
+#include "hotspot/collectors/thread_data.h"
 #include "hotspot/flags.h"
 #include "hotspot/vmstructs.h"
 #include "os/clock.h"
@@ -23,6 +24,8 @@ static struct {
     uintptr_t sizes; /* G1's monitoring figures */
     ptrdiff_t committed[3];
     _Atomic bool *uncommitted;
+    const volatile size_t *used;
+    bool marked_before_pause;
 } g1;
 
 static rs_kind kind_of(uint32_t tag) {
@@ -100,11 +103,22 @@ static void open_tags(void) {
         g1.tag = search_for_tag();
 }
 
-ptrdiff_t rs_g1_marking_offset(void) {
+/* The bytes in use, less those in the regions that threads are allocating in. JDK 8's allocator has it. */
+static const volatile size_t *find_used(uintptr_t heap) {
+    ptrdiff_t used = rs_vm_offset("G1CollectedHeap", "_summary_bytes_used");
+    if (used >= 0)
+        return &RS_FIELD(size_t, heap, used);
+    ptrdiff_t allocator = rs_vm_offset("G1CollectedHeap", "_allocator");
+    used = rs_vm_offset("G1Allocator", "_summary_bytes_used");
+    return allocator < 0 || used < 0 ? NULL : &RS_FIELD(size_t, RS_FIELD(uintptr_t, heap, allocator), used);
+}
+
+static ptrdiff_t find_marking_byte(const rs_jvm *jvm) {
     ptrdiff_t queue = rs_vm_offset("JavaThread", "_satb_mark_queue");
-    if (queue >= 0)
-        return queue + rs_vm_offset("PtrQueue", "_active");
-    return rs_vm_constant("G1ThreadLocalData::satb_mark_queue_active_offset", -1);
+    if (queue < 0) /* from JDK 11 the queue leads the collector's data */
+        queue = rs_thread_data_offset(jvm->release);
+    ptrdiff_t active = rs_vm_offset("SATBMarkQueue|PtrQueue", "_active");
+    return queue < 0 || active < 0 ? -1 : queue + active;
 }
 
 static bool open_g1(uintptr_t heap, rs_heap_shape *shape, rs_snapshot *snapshot) {
@@ -138,16 +152,18 @@ static bool open_g1(uintptr_t heap, rs_heap_shape *shape, rs_snapshot *snapshot)
         return false;
     g1.uncommitted = calloc(g1.count, sizeof *g1.uncommitted);
     g1.pins = rs_vm_offset(REGION, "_pinned_object_count");
-    g1.marking = rs_g1_marking_offset();
+    g1.marking = find_marking_byte(&snapshot->jvm);
+    g1.used = find_used(heap);
     open_tags();
 
     shape->unit_shift = (unsigned)__builtin_ctzl(g1.bytes);
     snapshot->jvm.generational = true;
     snapshot->jvm.pins_regions = g1.pins >= 0;
     snapshot->jvm.pause_goal_ns = (uint64_t)rs_flag("MaxGCPauseMillis", 200) * RS_MS;
+    snapshot->jvm.default_pause_ns = snapshot->jvm.pause_goal_ns / 4;
     snapshot->heap.known_flags |= (g1.tag >= 0 ? RS_FLAG_HUMONGOUS : 0) | (g1.pins >= 0 ? RS_FLAG_PINNED : 0);
     snapshot->heap.known_status |= g1.marking >= 0 ? RS_STATUS_MARKING : 0;
-    return g1.uncommitted != NULL;
+    return g1.uncommitted && g1.used;
 }
 
 static void visit_g1(rs_space_visitor *visitor, void *argument) {
@@ -200,8 +216,26 @@ static void renew_freed(void) {
     }
 }
 
-static uint32_t status(uintptr_t thread) {
-    return g1.marking >= 0 && RS_FIELD(uint8_t, thread, g1.marking) ? RS_STATUS_MARKING : 0;
+static uint64_t used_bytes(void) {
+    return *g1.used;
+}
+
+static uint32_t status(void) {
+    return rs_thread_data_byte(g1.marking) ? RS_STATUS_MARKING : 0;
+}
+
+static void note_marking(void) {
+    g1.marked_before_pause = status();
+}
+
+/* Remark ends the marking. Neither it nor Cleanup empties eden, as a young collection does. */
+static rs_collection_kind pause_kind(void) {
+    if (g1.marked_before_pause && !status())
+        return RS_COLLECTION_CONCURRENT;
+    for (size_t i = g1.count; g1.tag >= 0 && i-- > 0;)
+        if (region_at(i) && RS_FIELD(uint32_t, region_at(i), g1.tag) == g1.eden)
+            return RS_COLLECTION_CONCURRENT;
+    return RS_COLLECTION_YOUNG;
 }
 
 const rs_collector_ops rs_g1 = {.flag = "UseG1GC",
@@ -211,5 +245,5 @@ const rs_collector_ops rs_g1 = {.flag = "UseG1GC",
                                 .open = open_g1,
                                 .visit = visit_g1,
                                 .refresh = find_uncommitted,
-                                .pause_finish = renew_freed,
+                                .used_bytes = used_bytes, .pause_start = note_marking, .pause_finish = renew_freed, .pause_kind = pause_kind,
                                 .status = status};

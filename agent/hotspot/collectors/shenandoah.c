@@ -1,5 +1,6 @@
 /* Shenandoah: a table of regions, each with a state. */
 #include "hotspot/collector.h"
+#include "hotspot/collectors/thread_data.h"
 #include "hotspot/vmstructs.h"
 
 #include <stdatomic.h>
@@ -40,6 +41,8 @@ static struct {
     ptrdiff_t state, top, thread_state;
     state states[MAX_STATES];
     _Atomic uint32_t *kept; /* each region's used bytes at the last look; 0 once it is condemned */
+    size_t filled_before_pause;
+    uint8_t state_before_pause;
 } heap;
 
 static const state *state_of(size_t index) {
@@ -76,9 +79,8 @@ static bool open_shenandoah(uintptr_t collected, rs_heap_shape *shape, rs_snapsh
             return false;
         heap.states[value] = named_states[i];
     }
-    /* The state leads a thread's collector data, as the marking queue does under G1. */
-    ptrdiff_t active = rs_vm_offset("SATBMarkQueue", "_active");
-    heap.thread_state = active < 0 ? -1 : rs_g1_marking_offset() - active;
+    /* The state leads a thread's collector data. */
+    heap.thread_state = rs_thread_data_offset(snapshot->jvm.release);
     heap.kept = calloc(heap.count, sizeof *heap.kept);
 
     shape->unit_shift = (unsigned)__builtin_ctzl(heap.bytes);
@@ -132,8 +134,41 @@ static bool has_no_collection_set(void) {
     return true;
 }
 
-static uint32_t status(uintptr_t thread) {
-    uint8_t bits = heap.thread_state < 0 ? 0 : RS_FIELD(uint8_t, thread, heap.thread_state);
+/* Dead regions count as free, so this falls only in pauses. */
+static uint64_t used_bytes(void) {
+    uint64_t used = 0;
+    for (size_t i = 0; i < heap.count; i++)
+        used += state_of(i)->trash ? 0 : used_of(i);
+    return used;
+}
+
+static size_t filled_regions(void) {
+    size_t count = 0;
+    for (size_t i = 0; i < heap.count; i++)
+        count += used_of(i) != 0;
+    return count;
+}
+
+static void note_start(void) {
+    heap.filled_before_pause = filled_regions();
+    heap.state_before_pause = rs_thread_data_byte(heap.thread_state);
+}
+
+/* A concurrent cycle empties its dead regions after the pause, and is under way before or after each of its
+ * pauses. A degenerated or full collection does all its work inside one. */
+static rs_collection_kind pause_kind(void) {
+    bool outside_cycle =
+        heap.thread_state >= 0 && !heap.state_before_pause && !rs_thread_data_byte(heap.thread_state);
+    return outside_cycle || filled_regions() < heap.filled_before_pause ? RS_COLLECTION_FULL
+                                                                        : RS_COLLECTION_CONCURRENT;
+}
+
+static bool is_copying(void) {
+    return !has_no_collection_set();
+}
+
+static uint32_t status(void) {
+    uint8_t bits = rs_thread_data_byte(heap.thread_state);
     return (bits & THREAD_MARKING ? RS_STATUS_MARKING : 0) |
            (bits & THREAD_EVACUATING ? RS_STATUS_EVACUATING : 0) |
            (bits & THREAD_UPDATING ? RS_STATUS_UPDATING : 0);
@@ -144,6 +179,6 @@ const rs_collector_ops rs_shenandoah = {.flag = "UseShenandoahGC",
                                         .collector = RS_COLLECTOR_SHENANDOAH,
                                         .open = open_shenandoah,
                                         .visit = visit_regions,
-                                        .pause_finish = renew_condemned,
+                                        .used_bytes = used_bytes, .pause_start = note_start, .pause_finish = renew_condemned, .pause_kind = pause_kind, .is_freeing = is_copying,
                                         .settled = has_no_collection_set,
                                         .status = status};

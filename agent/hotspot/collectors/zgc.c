@@ -1,24 +1,42 @@
 /* ZGC: pages scattered over a large address space, packed into stable slots. */
 #include "hotspot/collector.h"
 #include "hotspot/collectors/zgc_pages.h"
+#include "hotspot/vmstructs.h"
 
 #include <pthread.h>
 
 enum { PHASE_MARK, PHASE_MARK_COMPLETED };
+/* With generations: the bits of a colour that flip when a generation's marking starts. */
+enum { MARKED_YOUNG = 0x300, MARKED_OLD = 0xc00 };
+
+static struct {
+    const volatile uintptr_t *now; /* of a new reference; NULL without generations */
+    uintptr_t before_pause;
+    _Atomic uintptr_t marking; /* MARKED_YOUNG and MARKED_OLD, while they are being marked */
+} colour;
+
+static _Atomic bool moving;
 
 /* The agent's thread and a survey both update the copy of the page table. No JVM thread waits for it: a scan
  * takes it in its pause, but then neither of those runs. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static const uintptr_t *find_colour(void) {
+    const uintptr_t *globals = rs_vm_static("ZGlobalsForVMStructs", "_instance_p");
+    ptrdiff_t mask = rs_vm_offset("ZGlobalsForVMStructs", "_ZPointerStoreGoodMask");
+    return globals && mask >= 0 ? RS_FIELD(const uintptr_t *, *globals, mask) : NULL;
+}
 
 static bool open_zgc(uintptr_t heap, rs_heap_shape *shape, rs_snapshot *snapshot) {
     if (!rs_z_open(heap) || !rs_z_pages_open())
         return false;
     uint64_t space = rs_z.offset_mask + 1;
     *shape = (rs_heap_shape){
-        .base = space, .span = space, .capacity = rs_z.capacity, .unit_shift = RS_Z_GRANULE_SHIFT};
+        .base = space, .span = space, .capacity = rs_z.capacity, .unit_shift = RS_Z_GRANULE_SHIFT, .scattered = true};
+    colour.now = rs_z.generational && snapshot->jvm.tested ? find_colour() : NULL;
     snapshot->jvm.generational = rs_z.generational;
     snapshot->heap.known_flags |= RS_FLAG_COLLECTION_SET | RS_FLAG_HUMONGOUS;
-    snapshot->heap.known_status |= RS_STATUS_EVACUATING | (rs_z.phase ? RS_STATUS_MARKING : 0);
+    snapshot->heap.known_status |= RS_STATUS_EVACUATING | (rs_z.phase || colour.now ? RS_STATUS_MARKING : 0);
     return true;
 }
 
@@ -37,6 +55,7 @@ static int64_t slot_at(uintptr_t address) {
 static bool update(bool thorough) {
     pthread_mutex_lock(&lock);
     bool still = rs_z_pages_update(thorough);
+    moving = rs_z_pages_moving();
     pthread_mutex_unlock(&lock);
     return still;
 }
@@ -56,13 +75,30 @@ static void visit_pages(rs_space_visitor *visitor, void *argument) {
     pthread_mutex_unlock(&lock);
 }
 
-static uint32_t status(uintptr_t thread) {
-    (void)thread;
-    pthread_mutex_lock(&lock);
-    bool moving = rs_z_pages_moving();
-    pthread_mutex_unlock(&lock);
-    return (moving ? RS_STATUS_EVACUATING : 0) |
-           (rs_z.phase && *rs_z.phase == PHASE_MARK ? RS_STATUS_MARKING : 0);
+static void note_colour(void) {
+    colour.before_pause = colour.now ? *colour.now : 0;
+}
+
+/* The generations' phases are not exported. Of a cycle's pauses, only the one that ends a marking leaves the
+ * colour as it was; a young marking ends before the old one around it. */
+static void follow_marking(void) {
+    if (!colour.now || !colour.before_pause)
+        return;
+    uintptr_t flipped = colour.before_pause ^ *colour.now;
+    if (flipped)
+        colour.marking |= flipped & (MARKED_YOUNG | MARKED_OLD);
+    else
+        colour.marking &= colour.marking & MARKED_YOUNG ? MARKED_OLD : 0;
+}
+
+static uint32_t status(void) {
+    bool marking = rs_z.phase ? *rs_z.phase == PHASE_MARK : colour.marking != 0;
+    return (moving ? RS_STATUS_EVACUATING : 0) | (marking ? RS_STATUS_MARKING : 0);
+}
+
+/* A young collection can come and go within the old generation's marking. */
+static bool is_freeing(void) {
+    return rs_z.phase ? *rs_z.phase != PHASE_MARK : !(colour.marking & MARKED_YOUNG);
 }
 
 const rs_collector_ops rs_zgc = {.flag = "UseZGC",
@@ -70,7 +106,7 @@ const rs_collector_ops rs_zgc = {.flag = "UseZGC",
                                  .collector = RS_COLLECTOR_ZGC,
                                  .open = open_zgc,
                                  .visit = visit_pages,
-                                 .refresh = refresh,
+                                 .used_bytes = rs_z_used_bytes, .refresh = refresh, .pause_start = note_colour, .pause_finish = follow_marking, .is_freeing = is_freeing,
                                  .settled = settled,
                                  .status = status,
                                  .unit_at = slot_at,

@@ -1,0 +1,146 @@
+#include "hotspot/gc_state.h"
+
+#include "hotspot/collector.h"
+#include "hotspot/perf_memory.h"
+#include "hotspot/vmstructs.h"
+#include "os/clock.h"
+
+#include <string.h>
+
+#define NO_CAUSE "No GC"
+
+/* The JVM's counters; none under -XX:-UsePerfData. On Linux their ticks are nanoseconds. */
+static struct {
+    const volatile char *cause, *last_cause;
+    const volatile int64_t *pauses[RS_COLLECTION_CONCURRENT], *pause_ns[RS_COLLECTION_CONCURRENT];
+    const volatile int64_t *concurrent_pauses; /* G1's, from JDK 11; it may rise just before the event */
+    bool count_pauses;
+} counters;
+
+/* The present cause and the last, as numbers whose meaning differs between builds. */
+static const volatile uint32_t *cause_codes;
+
+/* What the events have shown. Only the thread that runs the pauses writes it. */
+static struct {
+    _Atomic uint64_t pauses[RS_COLLECTION_KINDS], pause_ns[RS_COLLECTION_KINDS], cycles;
+    int64_t concurrent_pauses;
+    uint32_t collections_before, full_before;
+    bool marking_before;
+} seen;
+
+static void find_counters(void) {
+    counters.cause = rs_perf_memory_find("sun.gc.cause");
+    counters.last_cause = rs_perf_memory_find("sun.gc.lastCause");
+    counters.pauses[RS_COLLECTION_YOUNG] = rs_perf_memory_find("sun.gc.collector.0.invocations");
+    counters.pauses[RS_COLLECTION_FULL] = rs_perf_memory_find("sun.gc.collector.1.invocations");
+    counters.pause_ns[RS_COLLECTION_YOUNG] = rs_perf_memory_find("sun.gc.collector.0.time");
+    counters.pause_ns[RS_COLLECTION_FULL] = rs_perf_memory_find("sun.gc.collector.1.time");
+    counters.concurrent_pauses = rs_perf_memory_find("sun.gc.collector.2.invocations");
+    counters.count_pauses = rs_heap_collector()->stops_to_move && counters.pauses[0] && counters.pauses[1] &&
+                            counters.pause_ns[0] && counters.pause_ns[1];
+}
+
+void rs_gc_state_open(void) {
+    if (!cause_codes) {
+        find_counters();
+        /* They are not exported, and follow the two counts of collections. */
+        const uintptr_t *heap = rs_vm_static("Universe", "_collectedHeap");
+        cause_codes = &RS_FIELD(uint32_t, *heap, rs_vm_offset("CollectedHeap", "_total_collections")) + 2;
+    }
+    seen.concurrent_pauses = counters.concurrent_pauses ? *counters.concurrent_pauses : 0;
+}
+
+static bool copy_cause(char cause[RS_CAUSE_SIZE], const volatile char *counter) {
+    size_t length = 0;
+    for (; counter && length < RS_CAUSE_SIZE - 1 && counter[length]; length++)
+        cause[length] = counter[length];
+    cause[length] = '\0';
+    if (strcmp(cause, NO_CAUSE) == 0)
+        cause[0] = '\0';
+    return cause[0];
+}
+
+static bool is_marking(const rs_collector_ops *ops) {
+    return ops->status && (ops->status() & RS_STATUS_MARKING);
+}
+
+static void read_totals(const rs_collector_ops *ops, rs_gc_state *state) {
+    for (int kind = 0; kind < RS_COLLECTION_KINDS; kind++) {
+        bool counted = counters.count_pauses && kind != RS_COLLECTION_CONCURRENT;
+        state->pauses[kind] = counted ? (uint64_t)*counters.pauses[kind] : seen.pauses[kind];
+        state->pause_ns[kind] =
+            counted ? (uint64_t)*counters.pause_ns[kind] : seen.pause_ns[kind];
+    }
+    /* This count includes the full collections that have no event. */
+    if (ops->stops_to_move && !counters.count_pauses)
+        state->pauses[RS_COLLECTION_FULL] = rs_heap_full_collections();
+    state->cycles = seen.cycles;
+}
+
+void rs_gc_state_read(rs_gc_state *state) {
+    const rs_collector_ops *ops = rs_heap_collector();
+    bool has_cause = copy_cause(state->cause, counters.cause);
+    if (!has_cause)
+        (void)copy_cause(state->cause, counters.last_cause);
+    /* Without counters the JVM leaves the last cause as it began, which is the code for none. */
+    state->in_cycle = !ops->stops_to_move && (counters.cause ? has_cause : cause_codes[0] != cause_codes[1]);
+    state->freeing = state->in_cycle && ops->is_freeing();
+    state->used_bytes = ops->used_bytes();
+    read_totals(ops, state);
+    state->ns = rs_now_ns();
+}
+
+/* Shenandoah does not count its cycles, but each leaves a cause behind. */
+bool rs_gc_has_collected(void) {
+    rs_gc_state state;
+    rs_gc_state_read(&state);
+    return rs_heap_collections() || state.in_cycle || state.cause[0];
+}
+
+void rs_gc_state_before_pause(rs_gc_state *state) {
+    seen.collections_before = rs_heap_collections();
+    seen.full_before = rs_heap_full_collections();
+    seen.marking_before = is_marking(rs_heap_collector());
+    rs_gc_state_read(state);
+}
+
+static void count(rs_collection_kind kind, uint64_t pauses, uint64_t length_ns) {
+    seen.pauses[kind] += pauses;
+    seen.pause_ns[kind] += length_ns;
+}
+
+static bool counted_a_concurrent_pause(void) {
+    int64_t before = seen.concurrent_pauses;
+    seen.concurrent_pauses = *counters.concurrent_pauses;
+    return seen.concurrent_pauses != before;
+}
+
+/* The JVM also reports pauses in which it decided against collecting; those are not counted. One pause can
+ * hold a young collection and then full ones, and without counters its time all goes to the full ones. */
+static void count_stopping(const rs_collector_ops *ops, uint64_t length_ns) {
+    uint32_t all = rs_heap_collections() - seen.collections_before;
+    uint64_t full = rs_heap_full_collections() - seen.full_before;
+    bool ended_marking = !full && seen.marking_before && !is_marking(ops);
+    if (counters.count_pauses) {
+        if (counters.concurrent_pauses ? counted_a_concurrent_pause() : ended_marking)
+            count(RS_COLLECTION_CONCURRENT, 1, length_ns);
+    } else if (full) {
+        count(RS_COLLECTION_FULL, full, length_ns);
+        count(RS_COLLECTION_YOUNG, all > full ? all - full : 0, 0);
+    } else if (all || ended_marking) {
+        count(ops->pause_kind ? ops->pause_kind() : RS_COLLECTION_YOUNG, 1, length_ns);
+    }
+}
+
+void rs_gc_state_after_pause(const rs_gc_state *before, rs_gc_state *state) {
+    const rs_collector_ops *ops = rs_heap_collector();
+    uint64_t length_ns = rs_now_ns() - before->ns;
+    if (ops->stops_to_move)
+        count_stopping(ops, length_ns);
+    else
+        count(ops->pause_kind ? ops->pause_kind() : RS_COLLECTION_CONCURRENT, 1, length_ns);
+    bool collected = !ops->stops_to_move && rs_heap_collections() != seen.collections_before;
+    if (collected || (!seen.marking_before && is_marking(ops)))
+        seen.cycles++;
+    rs_gc_state_read(state);
+}
