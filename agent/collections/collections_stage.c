@@ -104,5 +104,8 @@ static void stop(rs_context *context) {
     empty(&context->snapshot->collections);
 }
 
-const rs_stage rs_collections_stage = {
-    .start = start, .refresh = refresh, .stop = stop, .pause_start = pause_start, .pause_finish = pause_finish};
+const rs_stage rs_collections_stage = {.start = start,
+                                       .refresh = refresh,
+                                       .stop = stop,
+                                       .pause_start = pause_start,
+                                       .pause_finish = pause_finish};

@@ -20,7 +20,8 @@ typedef struct rs_pause_tally {
     uint32_t group_count;
     char cycle_cause[RS_CAUSE_SIZE];
     int64_t used_after_bytes;
-    int64_t lowest_in_cycle; /* since the last pause of a cycle that has not been seen to end; else RS_UNKNOWN */
+    int64_t
+        lowest_in_cycle; /* since the last pause of a cycle that has not been seen to end; else RS_UNKNOWN */
     uint64_t allocated_bytes, watched_ns;
     rs_checkpoint checkpoints[RS_CHECKPOINTS];
     uint64_t checkpoints_taken;

@@ -200,6 +200,7 @@ static void *thread_main(void *group) {
         (void)(*vm)->DetachCurrentThread(vm);
     } else {
         rs_reply("not started: the JVM would not take the agent's thread; it may be out of memory");
+        loop.context.jni = NULL;
         rs_stages_abandon(&loop.context);
     }
     rs_mailbox_close();

@@ -1,6 +1,7 @@
 #include "core/mailbox.h"
 
 #include "os/clock.h"
+#include "os/compatible.h"
 
 #include <pthread.h>
 
@@ -15,7 +16,7 @@ static rs_answer answer;
 static bool await_change(uint64_t until_ns) {
     struct timespec time = {.tv_sec = (time_t)(until_ns / RS_SECOND),
                             .tv_nsec = (long)(until_ns % RS_SECOND)};
-    return pthread_cond_clockwait(&changed, &lock, CLOCK_MONOTONIC, &time) == 0;
+    return pthread_cond_timedwait(&changed, &lock, &time) == 0;
 }
 
 static void announce_and_unlock(void) {
@@ -24,8 +25,11 @@ static void announce_and_unlock(void) {
 }
 
 bool rs_mailbox_open(void) {
+    static bool has_clock;
     pthread_mutex_lock(&lock);
-    bool opened = !mail.exiting;
+    /* Nobody waits before the first opening. */
+    has_clock = has_clock || rs_monotonic_condition(&changed);
+    bool opened = has_clock && !mail.exiting;
     is_open = opened;
     pthread_mutex_unlock(&lock);
     return opened;

@@ -4,9 +4,10 @@
 
 #include <stdatomic.h>
 
-static const rs_stage *const STAGES[] = {
-    &rs_heap_stage, &rs_collections_stage,    &rs_threads_stage, &rs_api_stage,     &rs_liveness_stage,  &rs_history_stage,
-    &rs_sampling_stage, &rs_pins_stage,    &rs_natives_stage, &rs_placement_stage, &rs_advice_stage};
+static const rs_stage *const STAGES[] = {&rs_heap_stage,      &rs_collections_stage, &rs_threads_stage,
+                                         &rs_api_stage,       &rs_liveness_stage,    &rs_history_stage,
+                                         &rs_sampling_stage,  &rs_pins_stage,        &rs_natives_stage,
+                                         &rs_placement_stage, &rs_advice_stage};
 
 static const jvmtiEvent EVENTS[] = {JVMTI_EVENT_THREAD_START, JVMTI_EVENT_THREAD_END,
                                     JVMTI_EVENT_GARBAGE_COLLECTION_START,
@@ -108,7 +109,7 @@ void rs_stages_digest(rs_context *context) {
 static void shut_gate(void) {
     atomic_store(&gate_open, false);
     while (atomic_load(&in_flight))
-        (void)nanosleep(&(struct timespec){.tv_nsec = RS_MS / 10}, NULL);
+        rs_sleep(RS_MS / 10);
 }
 
 static void disable_events(jvmtiEnv *jvmti) {
@@ -127,5 +128,8 @@ void rs_stages_stop(rs_context *context) {
 
 void rs_stages_abandon(rs_context *context) {
     shut_gate();
+    for (size_t i = RS_COUNT(STAGES); i-- > 0;)
+        if (STAGES[i]->stop && (STAGES[i]->load || STAGES[i]->init))
+            STAGES[i]->stop(context);
     disable_events(context->jvmti);
 }

@@ -16,7 +16,7 @@ typedef struct rs_collector_ops {
     uint64_t (*used_bytes)(void); /* quick, and takes no lock */
 
     /* The rest is optional. */
-    void (*refresh)(void);      /* on the agent's thread, before each refresh's visit */
+    void (*refresh)(void); /* on the agent's thread, before each refresh's visit */
     void (*pause_start)(void);
     void (*pause_finish)(void); /* in the pause: renews the epochs of what it moved or freed */
     /* After pause_finish: what that pause was, where the JVM's counts do not tell. */

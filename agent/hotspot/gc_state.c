@@ -68,8 +68,7 @@ static void read_totals(const rs_collector_ops *ops, rs_gc_state *state) {
     for (int kind = 0; kind < RS_COLLECTION_KINDS; kind++) {
         bool counted = counters.count_pauses && kind != RS_COLLECTION_CONCURRENT;
         state->pauses[kind] = counted ? (uint64_t)*counters.pauses[kind] : seen.pauses[kind];
-        state->pause_ns[kind] =
-            counted ? (uint64_t)*counters.pause_ns[kind] : seen.pause_ns[kind];
+        state->pause_ns[kind] = counted ? (uint64_t)*counters.pause_ns[kind] : seen.pause_ns[kind];
     }
     /* This count includes the full collections that have no event. */
     if (ops->stops_to_move && !counters.count_pauses)

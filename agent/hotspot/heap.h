@@ -24,7 +24,7 @@ typedef struct rs_heap_shape {
     unsigned unit_shift; /* the collector's own region size */
     unsigned region_shift;
     uint32_t regions;
-    bool scattered;     /* a region is a slot for a page that may lie anywhere, and what is committed is hidden */
+    bool scattered; /* a region is a slot for a page that may lie anywhere, and what is committed is hidden */
     bool used_has_gaps; /* the used part of a space includes memory that nothing was allocated in */
 } rs_heap_shape;
 

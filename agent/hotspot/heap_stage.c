@@ -7,6 +7,7 @@
 #include "hotspot/regions.h"
 #include "hotspot/vmstructs.h"
 #include "os/clock.h"
+#include "os/process.h"
 #include "snapshot/stage.h"
 
 #include <stdlib.h>
@@ -40,6 +41,8 @@ static void identify(jvmtiEnv *jvmti, rs_jvm *jvm) {
     jvm->use_numa = rs_flag("UseNUMA", 0);
     jvm->use_numa_requested = rs_flag_asked_for("UseNUMA");
     jvm->max_heap_bytes = (uint64_t)rs_flag("MaxHeapSize", 0);
+    jvm->tenured_bytes = jvm->max_heap_bytes;
+    jvm->pid = rs_process_id();
 }
 
 static bool follow_pauses(jvmtiEnv *jvmti, jvmtiEventMode mode) {
@@ -56,6 +59,9 @@ static void open_once(rs_context *context) {
     if (!opened.tried) {
         identify(context->jvmti, &snapshot->jvm);
         opened.failure = rs_heap_open(snapshot);
+        bool retries = !snapshot->jvm.concurrent && !snapshot->jvm.pins_regions;
+        snapshot->jvm.section_retries =
+            retries ? rs_flag("GCLockerRetryAllocationCount", RS_UNKNOWN) : RS_UNKNOWN;
         opened.jvm = snapshot->jvm;
         opened.known_flags = snapshot->heap.known_flags | RS_FLAG_UNUSED | RS_FLAG_RECENTLY_ALLOCATED;
         opened.known_status = snapshot->heap.known_status | RS_STATUS_PAUSE;
@@ -82,7 +88,8 @@ static void start(rs_context *context) {
     if (failure)
         return;
     rs_layout_open(context->jni); /* the stages that cannot do without it say why it failed */
-    uintptr_t own_thread = rs_java_thread_open(context->jvmti, context->jni) ? rs_java_thread_of(context->jni) : 0;
+    uintptr_t own_thread =
+        rs_java_thread_open(context->jvmti, context->jni) ? rs_java_thread_of(context->jni) : 0;
     rs_thread_data_watch(own_thread);
     heap->known_flags = opened.known_flags;
     heap->known_status = own_thread ? opened.known_status : RS_STATUS_PAUSE;

@@ -20,7 +20,8 @@ const char *rs_perf_memory_obstacle(void);
 /* Whether the JVM has the names under sun.gc.shenandoah.regions in use. */
 bool rs_perf_memory_has_region_counters(void);
 
-/* The value of one of the JVM's own counters, shared or not, or NULL. The address lasts as long as the JVM. */
+/* The value of one of the JVM's own counters, shared or not, or NULL. The address lasts as long as the JVM.
+ */
 const volatile void *rs_perf_memory_find(const char *name);
 
 /* Has the JVM make a long, or a string if there is a capacity, and returns the address of its value, which

@@ -1,6 +1,7 @@
 #include "os/live_file.h"
 
 #include "os/clock.h"
+#include "os/compatible.h"
 #include "os/log.h"
 
 #include <dirent.h>
@@ -10,8 +11,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/mman.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -83,7 +82,7 @@ const char *rs_live_prepare(char stem[RS_LIVE_PATH_SIZE]) {
         sweep(stem);
     /* The name only has to differ from others of the same pid, so the clock will do without entropy. */
     uint32_t tag = 0;
-    if (getrandom(&tag, sizeof tag, GRND_NONBLOCK) != sizeof tag)
+    if (!rs_random_bytes(&tag, sizeof tag))
         tag = (uint32_t)rs_now_ns();
     (void)snprintf(stem + length, RS_LIVE_PATH_SIZE - (size_t)length, "/%d-%08" PRIx32, (int)getpid(), tag);
     return problem;
@@ -104,7 +103,7 @@ static bool create_named(rs_live_file *file) {
 }
 
 static bool create_anonymous(rs_live_file *file) {
-    file->fd = above_standard_streams(memfd_create(file->path + strlen(PARENT), MFD_CLOEXEC));
+    file->fd = above_standard_streams(rs_memory_file(file->path + strlen(PARENT)));
     (void)snprintf(file->path, sizeof file->path, "/proc/%d/fd/%d", (int)getpid(), file->fd);
     return file->fd >= 0;
 }

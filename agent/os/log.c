@@ -1,5 +1,7 @@
 #include "os/log.h"
 
+#include "os/compatible.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -25,8 +27,7 @@ void rs_log_direct(const char *destination) {
 }
 
 const char *rs_error_text(int error) {
-    const char *text = strerrordesc_np(error);
-    return text ? text : "unknown error";
+    return rs_error_description(error);
 }
 
 /* The file is opened for each line, so that rotation works and no descriptor is held. */

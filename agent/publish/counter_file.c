@@ -47,6 +47,8 @@ static bool write_weights(rs_counter_file *counters, const rs_snapshot *snapshot
     rs_perf_prologue prologue =
         rs_perf_describe(end, head->entries + snapshot->heap.count + counters->tables.image.entries + 1);
     rs_image_set(head, 0, &prologue, sizeof prologue);
+    rs_image_set_long(head, counters->regions.references_sequence, ++counters->references_sequence);
+    rs_image_set_long(head, counters->regions.weights_offset, counters->weights_start);
     return true;
 }
 

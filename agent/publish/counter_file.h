@@ -14,6 +14,7 @@ typedef struct rs_counter_file {
     size_t tables_start, weights_start;
     size_t used, size; /* the end of the last entry, and of the file; both 0 while nothing is written */
     uint64_t sequence;
+    uint64_t references_sequence; /* lets a reader copy the matrix apart from what each refresh writes */
     uint64_t scan_revision, history_revision;
     bool has_matrix;
     uint64_t news; /* the number of writes that told more than the time */

@@ -13,6 +13,8 @@ bool rs_region_section_open(rs_region_section *section, const rs_heap *heap, con
     size_t version = rs_image_add(image, RS_VERSION_COUNTER, 0);
     section->sequence = rs_image_add(image, RS_SEQUENCE_COUNTER, 0);
     section->timestamp = rs_image_add(image, RS_REGIONS_PREFIX "timestamp", 0);
+    section->references_sequence = rs_image_add(image, "regionscope.references.sequence", 0);
+    section->weights_offset = rs_image_add(image, "regionscope.references.weights_offset", 0);
     size_t file = rs_image_add(image, RS_FILE_COUNTER, strlen(path) + 1);
     size_t count = rs_image_add(image, RS_REGIONS_PREFIX "max_regions", 0);
     size_t region_size = rs_image_add(image, RS_REGIONS_PREFIX "region_size", 0);

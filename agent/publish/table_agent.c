@@ -5,7 +5,6 @@
 #include "os/workers.h"
 
 #include <string.h>
-#include <unistd.h>
 
 static const char *const FEATURE_NAMES[] = {
     [RS_FEATURE_REGIONS] = "regions", [RS_FEATURE_SCAN] = "scan",         [RS_FEATURE_SURVEY] = "survey",
@@ -29,7 +28,7 @@ static char *property(jvmtiEnv *jvmti, const char *name) {
 }
 
 void rs_run_begin(rs_run *run, const rs_context *context) {
-    *run = (rs_run){.options = context->options, .state = "running"};
+    *run = (rs_run){.options = context->options, .state = "running", .process = rs_process_identify()};
     jvmtiEnv *jvmti = context->jvmti;
     char *command = property(jvmti, "sun.java.command");
     char *class_path = property(jvmti, "java.class.path");
@@ -46,7 +45,10 @@ static const char *unless_empty(const char *text) {
 void rs_table_jvm(rs_json *json, const rs_snapshot *snapshot, const rs_run *run) {
     const rs_jvm *jvm = &snapshot->jvm;
     rs_json_object(json, NULL);
-    rs_json_known(json, "pid", getpid());
+    rs_json_known(json, "pid", jvm->pid);
+    rs_json_known(json, "start_ticks", run->process.start_ticks);
+    rs_json_string(json, "boot_id", unless_empty(run->process.boot_id));
+    rs_json_string(json, "pid_namespace", unless_empty(run->process.pid_namespace));
     rs_json_string(json, "version", unless_empty(jvm->version));
     rs_json_bool(json, "tested", jvm->tested);
     rs_json_string(json, "collector", unless_empty(jvm->collector_name));

@@ -1,6 +1,7 @@
 /* The tables about the JVM and the agent itself. */
 #pragma once
 
+#include "os/process.h"
 #include "snapshot/stage.h"
 #include "text/json.h"
 
@@ -9,6 +10,7 @@ typedef struct rs_run {
     const rs_options *options;
     const char *state; /* "running", "stopped" or "exited" */
     bool out_of_memory;
+    rs_process process;
     char main[RS_NAME_SIZE];
 } rs_run;
 

@@ -2,8 +2,9 @@
 
 #include "text/largest.h"
 
-static const char *const KIND_NAMES[] = {
-    [RS_COLLECTION_YOUNG] = "young", [RS_COLLECTION_FULL] = "full", [RS_COLLECTION_CONCURRENT] = "concurrent"};
+static const char *const KIND_NAMES[] = {[RS_COLLECTION_YOUNG] = "young",
+                                         [RS_COLLECTION_FULL] = "full",
+                                         [RS_COLLECTION_CONCURRENT] = "concurrent"};
 
 static void write_ms(rs_json *json, const char *key, bool known, uint64_t nanoseconds) {
     if (known)
@@ -23,7 +24,8 @@ void rs_table_collections(rs_json *json, const rs_snapshot *snapshot) {
     rs_pause_group sorted[RS_MAX_CAUSES];
     uint32_t count = 0;
     for (uint32_t i = 0; i < collections->group_count; i++)
-        (void)rs_keep_largest(sorted, &count, RS_MAX_CAUSES, &collections->groups[i], sizeof *sorted, took_longer);
+        (void)rs_keep_largest(sorted, &count, RS_MAX_CAUSES, &collections->groups[i], sizeof *sorted,
+                              took_longer);
     rs_json_array(json, NULL);
     for (const rs_pause_group *group = sorted; group < sorted + count; group++) {
         rs_json_object(json, NULL);

@@ -26,8 +26,8 @@ typedef struct rs_pause_group {
 
 typedef struct rs_collections {
     bool known;
-    bool since_jvm_start; /* no collection came before the agent */
-    rs_quality quality; /* of used_after_bytes and allocation_bytes_per_s */
+    bool since_jvm_start;                 /* no collection came before the agent */
+    rs_quality quality;                   /* of used_after_bytes and allocation_bytes_per_s */
     rs_pause_group groups[RS_MAX_CAUSES]; /* since the agent started */
     uint32_t group_count;
     uint64_t recent_ns;             /* the last minute, or less after a start */

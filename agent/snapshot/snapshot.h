@@ -11,6 +11,7 @@
 #include "snapshot/history.h"
 #include "snapshot/jvm.h"
 #include "snapshot/native.h"
+#include "snapshot/placement.h"
 #include "snapshot/scan.h"
 #include "snapshot/threads.h"
 
@@ -28,6 +29,7 @@ typedef struct rs_snapshot {
     rs_access access;
     rs_pins pins;
     rs_natives natives;
+    rs_placement placement;
     rs_advice advice;
 } rs_snapshot;
 

@@ -33,6 +33,7 @@ typedef struct rs_stage {
     void (*refresh)(rs_context *context);   /* every interval= */
     void (*digest)(rs_context *context);    /* after all refreshes: once a second, and after each request */
     void (*stop)(rs_context *context);      /* no event hook is running, and none starts afterwards */
+    /* A stage with load or init is also stopped when it will not start; jni may then be NULL. */
 
     /* JVMTI events, on the JVM's threads, from load until stop. */
     void (*thread_start)(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread);

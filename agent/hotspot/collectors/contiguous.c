@@ -5,7 +5,7 @@
 
 #define DEFAULT_PAUSE (50 * RS_MS)
 
-enum { SPACES = 4 };
+enum { SPACES = 4, FIRST_YOUNG = 1 };
 
 static const rs_kind kinds[SPACES] = {RS_KIND_OLD, RS_KIND_EDEN, RS_KIND_SURVIVOR, RS_KIND_SURVIVOR};
 
@@ -13,7 +13,7 @@ static struct {
     uintptr_t spaces[SPACES]; /* the two survivors swap roles, but the objects stay */
     ptrdiff_t bottom, top, end;
     uintptr_t base, limit;
-    uintptr_t young_start, young_end; /* the young generation's whole reservation */
+    rs_space before_pause[SPACES];
 } heap;
 
 static rs_space read_space(int index) {
@@ -65,16 +65,15 @@ static bool open_spaces(const char *const types[3], uintptr_t old, uintptr_t you
         return false;
     heap.base = shape->base;
     heap.limit = shape->base + shape->span;
-    heap.young_start = RS_FIELD(uintptr_t, young, reserved + rs_vm_offset("MemRegion", "_start"));
-    heap.young_end = heap.young_start + RS_FIELD(size_t, young, reserved + words) * sizeof(uintptr_t);
+    uint64_t young_bytes = RS_FIELD(size_t, young, reserved + words) * sizeof(uintptr_t);
     do {
         for (int i = 0; i < SPACES; i++)
             heap.spaces[i] = RS_FIELD(uintptr_t, i ? young : old, at[i]);
     } while (heap.spaces[2] && heap.spaces[2] == heap.spaces[3]);
     snapshot->jvm.generational = true;
+    snapshot->jvm.tenured_bytes = shape->span - young_bytes;
     snapshot->jvm.default_pause_ns = DEFAULT_PAUSE;
-    return heap.spaces[0] && heap.spaces[1] && heap.spaces[2] && heap.spaces[3] &&
-           heap.base <= heap.young_start && heap.young_end <= heap.limit;
+    return heap.spaces[0] && heap.spaces[1] && heap.spaces[2] && heap.spaces[3] && young_bytes < shape->span;
 }
 
 static bool open_serial(uintptr_t collected, rs_heap_shape *shape, rs_snapshot *snapshot) {
@@ -92,13 +91,30 @@ static bool open_parallel(uintptr_t collected, rs_heap_shape *shape, rs_snapshot
     static const char *const types[] = {"PSOldGen", "PSYoungGen", "MutableSpace"};
     const uintptr_t *old = rs_vm_static("ParallelScavengeHeap", "_old_gen");
     const uintptr_t *young = rs_vm_static("ParallelScavengeHeap", "_young_gen");
+    snapshot->jvm.numa_allocates = true;
     /* Eden then has a part for each node, and only the highest address in use can be read. */
     shape->used_has_gaps = snapshot->jvm.use_numa;
     return old && young && open_spaces(types, *old, *young, shape, snapshot);
 }
 
+static void note_spaces(void) {
+    for (int i = FIRST_YOUNG; i < SPACES; i++)
+        heap.before_pause[i] = read_space(i);
+}
+
+static void renew_space(const rs_space *space) {
+    if (space->bottom < space->end)
+        rs_heap_renew_range(space->bottom, space->end);
+}
+
+/* A pause may resize the spaces. */
 static void renew_young(void) {
-    rs_heap_renew_range(heap.young_start, heap.young_end);
+    for (int i = FIRST_YOUNG; i < SPACES; i++) {
+        rs_space now = read_space(i);
+        renew_space(&now);
+        if (now.bottom != heap.before_pause[i].bottom || now.end != heap.before_pause[i].end)
+            renew_space(&heap.before_pause[i]);
+    }
 }
 
 const rs_collector_ops rs_serial = {.flag = "UseSerialGC",
@@ -106,7 +122,9 @@ const rs_collector_ops rs_serial = {.flag = "UseSerialGC",
                                     .collector = RS_COLLECTOR_SERIAL,
                                     .stops_to_move = true,
                                     .open = open_serial,
-                                    .visit = visit_spaces, .used_bytes = used_bytes,
+                                    .visit = visit_spaces,
+                                    .used_bytes = used_bytes,
+                                    .pause_start = note_spaces,
                                     .pause_finish = renew_young};
 
 const rs_collector_ops rs_parallel = {.flag = "UseParallelGC",
@@ -114,5 +132,7 @@ const rs_collector_ops rs_parallel = {.flag = "UseParallelGC",
                                       .collector = RS_COLLECTOR_PARALLEL,
                                       .stops_to_move = true,
                                       .open = open_parallel,
-                                      .visit = visit_spaces, .used_bytes = used_bytes,
+                                      .visit = visit_spaces,
+                                      .used_bytes = used_bytes,
+                                      .pause_start = note_spaces,
                                       .pause_finish = renew_young};

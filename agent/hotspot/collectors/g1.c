@@ -12,7 +12,7 @@
 #define REGION "G1HeapRegion|HeapRegion"
 #define TAG(name) "G1HeapRegionType::" name "|HeapRegionType::" name
 
-enum { MOST_TRIES = 2 };
+enum { MOST_TRIES = 2, FIRST_NUMA_RELEASE = 14 };
 
 static struct {
     const uintptr_t *regions; /* an entry is 0 until its region is first committed, and never freed */
@@ -158,6 +158,8 @@ static bool open_g1(uintptr_t heap, rs_heap_shape *shape, rs_snapshot *snapshot)
 
     shape->unit_shift = (unsigned)__builtin_ctzl(g1.bytes);
     snapshot->jvm.generational = true;
+    snapshot->jvm.sized_regions = true;
+    snapshot->jvm.numa_allocates = snapshot->jvm.release >= FIRST_NUMA_RELEASE;
     snapshot->jvm.pins_regions = g1.pins >= 0;
     snapshot->jvm.pause_goal_ns = (uint64_t)rs_flag("MaxGCPauseMillis", 200) * RS_MS;
     snapshot->jvm.default_pause_ns = snapshot->jvm.pause_goal_ns / 4;
@@ -245,5 +247,8 @@ const rs_collector_ops rs_g1 = {.flag = "UseG1GC",
                                 .open = open_g1,
                                 .visit = visit_g1,
                                 .refresh = find_uncommitted,
-                                .used_bytes = used_bytes, .pause_start = note_marking, .pause_finish = renew_freed, .pause_kind = pause_kind,
+                                .used_bytes = used_bytes,
+                                .pause_start = note_marking,
+                                .pause_finish = renew_freed,
+                                .pause_kind = pause_kind,
                                 .status = status};

@@ -1,6 +1,7 @@
 /* ZGC: pages scattered over a large address space, packed into stable slots. */
 #include "hotspot/collector.h"
 #include "hotspot/collectors/zgc_pages.h"
+#include "hotspot/flags.h"
 #include "hotspot/vmstructs.h"
 
 #include <pthread.h>
@@ -31,10 +32,16 @@ static bool open_zgc(uintptr_t heap, rs_heap_shape *shape, rs_snapshot *snapshot
     if (!rs_z_open(heap) || !rs_z_pages_open())
         return false;
     uint64_t space = rs_z.offset_mask + 1;
-    *shape = (rs_heap_shape){
-        .base = space, .span = space, .capacity = rs_z.capacity, .unit_shift = RS_Z_GRANULE_SHIFT, .scattered = true};
+    *shape = (rs_heap_shape){.base = space,
+                             .span = space,
+                             .capacity = rs_z.capacity,
+                             .unit_shift = RS_Z_GRANULE_SHIFT,
+                             .scattered = true};
     colour.now = rs_z.generational && snapshot->jvm.tested ? find_colour() : NULL;
     snapshot->jvm.generational = rs_z.generational;
+    snapshot->jvm.pauses_unprompted = true;
+    snapshot->jvm.numa_allocates = true;
+    snapshot->jvm.use_numa_by_default = snapshot->jvm.use_numa_requested || !rs_flag_set_by_user("UseNUMA");
     snapshot->heap.known_flags |= RS_FLAG_COLLECTION_SET | RS_FLAG_HUMONGOUS;
     snapshot->heap.known_status |= RS_STATUS_EVACUATING | (rs_z.phase || colour.now ? RS_STATUS_MARKING : 0);
     return true;
@@ -106,7 +113,11 @@ const rs_collector_ops rs_zgc = {.flag = "UseZGC",
                                  .collector = RS_COLLECTOR_ZGC,
                                  .open = open_zgc,
                                  .visit = visit_pages,
-                                 .used_bytes = rs_z_used_bytes, .refresh = refresh, .pause_start = note_colour, .pause_finish = follow_marking, .is_freeing = is_freeing,
+                                 .used_bytes = rs_z_used_bytes,
+                                 .refresh = refresh,
+                                 .pause_start = note_colour,
+                                 .pause_finish = follow_marking,
+                                 .is_freeing = is_freeing,
                                  .settled = settled,
                                  .status = status,
                                  .unit_at = slot_at,

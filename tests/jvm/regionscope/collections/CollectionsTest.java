@@ -48,6 +48,7 @@ class CollectionsTest {
             assertEquals("jvm-start", at(status, "heap.pauses_since").getAsString());
             assertTrue(groups.stream().allMatch(group -> group.cause != null), groups::toString);
             assertTrue(groups.stream().anyMatch(group -> "System.gc()".equals(group.cause)), groups::toString);
+            if (vm.collector() == Collector.ZGC_GENERATIONAL) {
                 return; // An old cycle's pause in the middle of a young cycle has that one's cause.
             }
             // A full collection that follows a young one in the same pause is logged under a cause of its own.

@@ -35,6 +35,7 @@ class PhasesTest {
 
     static Stream<Vm> marking() {
         Stream<Vm> vms = Depth.FULL ? Vm.all() : Stream.of(new Vm(11, Collector.G1), new Vm(17, Collector.SHENANDOAH),
+                new Vm(21, Collector.ZGC_GENERATIONAL), new Vm(25, Collector.G1)).filter(Vm::wanted);
         return vms.filter(vm -> vm.jdk() > 8 && (vm.collector() == Collector.G1 || vm.collector().concurrent()));
     }
 
@@ -64,8 +65,10 @@ class PhasesTest {
 
             TreeMap<Long, Boolean> logged = markingByTime(Files.readString(target.folder().resolve("gc.log")));
             // A refresh reads the clock a moment before the phase, so a few may fall on the other side of a pause.
-            long wrong = seen.entrySet().stream().filter(
-                    look -> logged.floorEntry(look.getKey()).getValue() != ((look.getValue() & MARKING) != 0)).count();
+            long wrong = seen.entrySet().stream()
+                    .filter(look -> logged.subMap(look.getKey() - 2, look.getKey() + 3).isEmpty())
+                    .filter(look -> logged.floorEntry(look.getKey()).getValue() != ((look.getValue() & MARKING) != 0))
+                    .count();
             assertTrue(wrong < ENOUGH / 2 + seen.size() / 20, () -> seen + " against " + logged);
         }
     }
