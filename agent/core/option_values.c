@@ -2,10 +2,10 @@
 
 #include "advice/policy.h"
 #include "os/topology.h"
+#include "text/ascii.h"
 #include "threads/pattern.h"
 
 #include <string.h>
-#include <strings.h>
 
 static const char *const WRONG_FORM = "";
 
@@ -13,14 +13,10 @@ static char *field(const rs_option *option, rs_request *request) {
     return (char *)request + option->offset;
 }
 
-static bool is(const char *value, const char *word) {
-    return strcasecmp(value, word) == 0;
-}
-
 /* Fields are 1, 4 or 8 bytes wide, and little-endian: the low bytes of an int64_t fit them all. */
 static const char *parse_number(const rs_option *option, const char *value, rs_request *request) {
     const rs_word *word = option->words;
-    while (word && word->name && !is(value, word->name))
+    while (word && word->name && !rs_same_word(value, word->name))
         word++;
     uint64_t number = 0;
     if (word && word->name)
@@ -45,7 +41,9 @@ static const char *show_number(const rs_option *option, const rs_request *reques
 
 static const char *parse_scan(const rs_option *option, const char *value, rs_request *request) {
     rs_options *options = &request->options;
-    options->scan = is(value, "auto") ? RS_SCAN_AUTO : is(value, "off") ? RS_SCAN_OFF : RS_SCAN_PERIODIC;
+    options->scan = rs_same_word(value, "auto")  ? RS_SCAN_AUTO
+                    : rs_same_word(value, "off") ? RS_SCAN_OFF
+                                                 : RS_SCAN_PERIODIC;
     options->scan_period_ns = 0;
     return options->scan == RS_SCAN_PERIODIC ? parse_number(option, value, request) : NULL;
 }
@@ -80,7 +78,7 @@ static const char *show_text(const rs_option *option, const rs_request *request,
 }
 
 static const char *parse_pattern(const rs_option *option, const char *value, rs_request *request) {
-    if (is(value, "none"))
+    if (rs_same_word(value, "none"))
         return store_text(option, "", request);
     const char *problem = store_text(option, value, request);
     return problem ? problem : rs_pattern_check(value);
@@ -91,13 +89,13 @@ static const char *parse_policy(const rs_option *option, const char *value, rs_r
         return WRONG_FORM;
     char *name = field(option, request);
     for (char *letter = name; *letter; letter++)
-        if (*letter >= 'A' && *letter <= 'Z')
-            *letter += 'a' - 'A';
-    return is(name, "auto") || rs_policy_exists(name) ? NULL : WRONG_FORM;
+        *letter = rs_ascii_lower(*letter);
+    return rs_same_word(name, "auto") || rs_policy_exists(name) ? NULL : WRONG_FORM;
 }
 
 static const char *parse_path(const rs_option *option, const char *value, rs_request *request) {
-    return store_text(option, is(value, "none") || is(value, "off") ? "" : value, request);
+    return store_text(option, rs_same_word(value, "none") || rs_same_word(value, "off") ? "" : value,
+                      request);
 }
 
 static const char *parse_file(const rs_option *option, const char *value, rs_request *request) {
@@ -118,11 +116,11 @@ static const char *parse_topology(const rs_option *option, const char *value, rs
 }
 
 static const char *parse_log(const rs_option *option, const char *value, rs_request *request) {
-    if (is(value, "off") || is(value, "none"))
+    if (rs_same_word(value, "off") || rs_same_word(value, "none"))
         return store_text(option, "off", request);
-    if (is(value, "stdout"))
+    if (rs_same_word(value, "stdout"))
         return "the agent never writes to stdout";
-    return store_text(option, is(value, "stderr") ? "stderr" : value, request);
+    return store_text(option, rs_same_word(value, "stderr") ? "stderr" : value, request);
 }
 
 static const char *parse_action(const rs_option *option, const char *value, rs_request *request) {

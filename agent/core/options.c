@@ -3,11 +3,11 @@
 #include "core/option_values.h"
 #include "os/clock.h"
 #include "snapshot/common.h"
+#include "text/ascii.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 #define HOUR (3600 * RS_SECOND)
 #define BLANKS " \t\r\n"
@@ -115,7 +115,7 @@ static const char *next_item(const char *text, char *item) {
 
 static const rs_option *find_option(const char *key, rs_request *request) {
     for (size_t i = 0; i < RS_COUNT(TABLE); i++)
-        if (strcasecmp(key, TABLE[i].key) == 0)
+        if (rs_same_word(key, TABLE[i].key))
             return &TABLE[i];
     say(request, "unknown option '");
     quote(request, key);

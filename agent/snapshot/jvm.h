@@ -22,6 +22,7 @@ typedef struct rs_jvm {
     bool generational;
     bool concurrent;        /* the collector moves objects while the application runs */
     bool pauses_unprompted; /* by the collector's own clock; nothing shows that one waits for a JNI section */
+    bool remaps_pages;      /* the collector maps its memory to new addresses as it goes */
     bool sized_regions;     /* an object over half a region takes whole ones, of -XX:G1HeapRegionSize */
     bool numa_allocates;    /* with UseNUMA a thread allocates on its own node */
     bool use_numa_by_default; /* the collector turns UseNUMA on by itself, and the user did not forbid it */

@@ -84,9 +84,16 @@ static char *listing(int fd) {
     size_t length = 0;
     FILE *out = open_memstream(&text, &length);
     size_t at = int_at(bytes, 24);
+    size_t weights_offset = 0;
     for (uint32_t left = int_at(bytes, 28); left; left--, at += int_at(bytes, at)) {
         const char *name = bytes + at + int_at(bytes, at + 4);
         const char *value = bytes + at + int_at(bytes, at + 16);
+        if (strstr(name, ".weights_offset"))
+            weights_offset = int_at(value, 0);
+        else if (strstr(name, ".weights"))
+            assert_int_equal(at, weights_offset);
+        if (strstr(name, ".references.sequence") || strstr(name, ".weights_offset"))
+            continue;
         if (strstr(name, ".sequence"))
             assert_int_equal(int_at(value, 0) % 2, 0);
         else if (bytes[at + 12] == 'J')

@@ -40,6 +40,7 @@ static bool open_zgc(uintptr_t heap, rs_heap_shape *shape, rs_snapshot *snapshot
     colour.now = rs_z.generational && snapshot->jvm.tested ? find_colour() : NULL;
     snapshot->jvm.generational = rs_z.generational;
     snapshot->jvm.pauses_unprompted = true;
+    snapshot->jvm.remaps_pages = true;
     snapshot->jvm.numa_allocates = true;
     snapshot->jvm.use_numa_by_default = snapshot->jvm.use_numa_requested || !rs_flag_set_by_user("UseNUMA");
     snapshot->heap.known_flags |= RS_FLAG_COLLECTION_SET | RS_FLAG_HUMONGOUS;
