@@ -170,7 +170,7 @@ static void join_pools(clustering *state) {
 rs_runner *rs_cluster(const rs_snapshot *snapshot, const bool *pinned) {
     uint32_t count = snapshot->threads.count;
     clustering state = {.snapshot = snapshot,
-                        .demand = &snapshot->advice.placement.demand,
+                        .demand = &snapshot->placement.demand,
                         .touches = snapshot->access.window,
                         .runners = calloc(count, sizeof(rs_runner)),
                         .count = count,

@@ -4,7 +4,7 @@
 #define HIGH_SAMPLES 3000
 
 rs_json rs_evidence_open(const rs_snapshot *snapshot, rs_finding *finding) {
-    const rs_placement *placement = &snapshot->advice.placement;
+    const rs_placement *placement = &snapshot->placement;
     const rs_topology *topology = placement->topology;
     rs_json json = rs_json_into(finding->evidence, sizeof finding->evidence);
     rs_json_object(&json, NULL);

@@ -1,13 +1,9 @@
 /* What the findings about placement have in common. */
 #pragma once
 
+#include "advice/wording.h"
 #include "snapshot/snapshot.h"
 #include "text/json.h"
-
-/* Messages give whole percents: %f would follow the application's locale. */
-static inline int rs_percent(double share) {
-    return (int)(share * 100 + 0.5);
-}
 
 /* Opens a finding's evidence with what they all state: the usable nodes, UseNUMA and the samples. */
 rs_json rs_evidence_open(const rs_snapshot *snapshot, rs_finding *finding);

@@ -3,17 +3,29 @@
 
 #include "snapshot/snapshot.h"
 
-/* Returns a zeroed finding at the end of the list, or NULL when the list is full. */
+/* Returns an empty warning at the end of the list, or NULL when the list is full. */
 static inline rs_finding *rs_findings_add(rs_findings *findings, const char *kind, uint64_t key) {
     if (findings->count == RS_MAX_FINDINGS)
         return NULL;
     rs_finding *finding = &findings->list[findings->count++];
-    *finding = (rs_finding){.kind = kind, .key = key};
+    *finding = (rs_finding){.kind = kind, .key = key, .severity = RS_SEVERITY_WARNING};
     return finding;
 }
 
+/* A key for the finding about a name, which may be NULL. */
+static inline uint64_t rs_finding_key(const char *name) {
+    uint64_t key = 0;
+    for (; name && *name; name++)
+        key = key * 131 + (uint8_t)*name;
+    return key;
+}
+
+void rs_find_growth(const rs_snapshot *snapshot, rs_findings *findings);
+void rs_find_heap_pressure(const rs_snapshot *snapshot, rs_findings *findings);
+void rs_find_class_loader_leak(const rs_snapshot *snapshot, rs_findings *findings);
+void rs_find_finalizer_backlog(const rs_snapshot *snapshot, rs_findings *findings);
+void rs_find_humongous_churn(const rs_snapshot *snapshot, rs_findings *findings);
 void rs_find_humongous_waste(const rs_snapshot *snapshot, rs_findings *findings);
-void rs_find_unscanned_waste(const rs_snapshot *snapshot, rs_findings *findings);
 void rs_find_thread_placement(const rs_snapshot *snapshot, rs_findings *findings);
 void rs_find_region_placement(const rs_snapshot *snapshot, rs_findings *findings);
 void rs_find_use_numa(const rs_snapshot *snapshot, rs_findings *findings);

@@ -122,7 +122,7 @@ static void charge_pinned(placing *state, const bool *pinned) {
         cpus += state->topology->domains[domain].cpu_count;
     for (uint32_t thread = 0; thread < snapshot->threads.count; thread++) {
         const rs_runner *runner = &state->runners[thread];
-        double load = (double)snapshot->threads.list[thread].samples;
+        double load = (double)rs_thread_samples(&snapshot->access, thread);
         state->load_per_cpu += load / cpus;
         for (uint32_t i = runner->first; pinned[thread] && i < runner->end; i++) {
             const rs_touch *touch = &snapshot->access.window[i];
@@ -147,7 +147,7 @@ static wish wish_of(const placing *state, const rs_grouping *grouping, const rs_
     double by_node[RS_MAX_NODES] = {0};
     for (uint32_t member = group->first; member < group->first + group->count; member++) {
         uint32_t thread = grouping->members[member];
-        result.load += (double)state->snapshot->threads.list[thread].samples;
+        result.load += (double)rs_thread_samples(&state->snapshot->access, thread);
         for (uint32_t i = state->runners[thread].first; i < state->runners[thread].end; i++) {
             const rs_touch *touch = &state->snapshot->access.window[i];
             if (!state->demand->totals[touch->region])
@@ -233,7 +233,7 @@ static void decide(placing *state, rs_grouping *grouping, rs_grouping *old, cons
 }
 
 void rs_group_threads(rs_snapshot *snapshot, const bool *pinned) {
-    rs_placement *placement = &snapshot->advice.placement;
+    rs_placement *placement = &snapshot->placement;
     uint32_t threads = snapshot->threads.count;
     rs_grouping old = placement->grouping;
     rs_grouping grouping = {0};

@@ -12,20 +12,30 @@
 #define CPU_ROOM 0.75
 #define MEMORY_ROOM 0.6
 
-static bool allocates_locally_with_use_numa(const rs_jvm *jvm) {
-    return jvm->collector == RS_COLLECTOR_PARALLEL || jvm->collector == RS_COLLECTOR_ZGC ||
-           (jvm->collector == RS_COLLECTOR_G1 && jvm->release >= 14);
+/* With several usable nodes, these are the JVM's reasons. */
+static void explain_turned_off(const rs_placement *placement, rs_finding *finding) {
+    char nodes[256];
+    rs_ids ids = rs_home_ids(placement->topology);
+    if (placement->has_libnuma)
+        RS_APPEND(finding->action,
+                  "The JVM has libnuma, but keeps the flag only if its CPU and memory masks cover the same "
+                  "nodes: numactl --cpunodebind=%s --membind=%s java ...",
+                  rs_ids_format(&ids, nodes, sizeof nodes), nodes);
+    else
+        RS_APPEND(finding->action,
+                  "The JVM could not load libnuma.so.1. Install it; in a container, also allow "
+                  "its system calls, as --cap-add SYS_NICE does.");
 }
 
 void rs_find_use_numa(const rs_snapshot *snapshot, rs_findings *findings) {
-    const rs_placement *placement = &snapshot->advice.placement;
+    const rs_placement *placement = &snapshot->placement;
     const rs_access *access = &snapshot->access;
     if (!placement->topology || placement->topology->home_count == 1 || snapshot->jvm.use_numa ||
-        !allocates_locally_with_use_numa(&snapshot->jvm) || access->young_samples < RS_TRIAL_SAMPLES ||
+        !snapshot->jvm.numa_allocates || access->young_samples < RS_TRIAL_SAMPLES ||
         (double)access->young_samples < YOUNG_SHARE * (double)access->heap_samples)
         return;
-    /* On the machine that topology= describes, a flag that was given would be in effect. */
-    bool turned_off = snapshot->jvm.use_numa_requested;
+    /* On the machine that topology= describes, a flag that was wanted would be in effect. */
+    bool turned_off = snapshot->jvm.use_numa_requested || snapshot->jvm.use_numa_by_default;
     rs_finding *finding =
         turned_off && placement->topology->foreign ? NULL : rs_findings_add(findings, "use-numa", 0);
     if (!finding)
@@ -40,17 +50,12 @@ void rs_find_use_numa(const rs_snapshot *snapshot, rs_findings *findings) {
                    "then allocates on any of %u nodes, so about %d%% of those are remote; with the flag it "
                    "allocates on its own.",
                    rs_percent(young),
-                   turned_off ? " (the flag was given, but the JVM has turned it off)" : "",
+                   snapshot->jvm.use_numa_requested ? " (the flag was given, but the JVM has turned it off)"
+                   : turned_off ? " (the collector asks for it, but the JVM has turned it off)"
+                                : "",
                    placement->topology->home_count, rs_percent(remote));
-    char nodes[256];
-    rs_ids ids = rs_home_ids(placement->topology);
     if (turned_off)
-        (void)snprintf(
-            finding->action, sizeof finding->action,
-            "The JVM keeps the flag only if libnuma is installed, its system calls are allowed, and "
-            "the CPU and memory masks cover the same nodes: numactl --cpunodebind=%s --membind=%s "
-            "java -XX:+UseNUMA ...",
-            rs_ids_format(&ids, nodes, sizeof nodes), nodes);
+        explain_turned_off(placement, finding);
     else
         (void)snprintf(finding->action, sizeof finding->action, "-XX:+UseNUMA");
     rs_json json = rs_evidence_open(snapshot, finding);
@@ -63,7 +68,7 @@ void rs_find_use_numa(const rs_snapshot *snapshot, rs_findings *findings) {
 /* The first of the nodes with most CPUs that hold the whole JVM, or NULL. The JVM has to be started again
  * anyway, so it does not matter where it runs now, and the answer stays the same from pass to pass. */
 static const rs_node *node_with_room(const rs_snapshot *snapshot) {
-    const rs_placement *placement = &snapshot->advice.placement;
+    const rs_placement *placement = &snapshot->placement;
     const rs_node *best = NULL;
     for (uint32_t i = 0; i < placement->topology->home_count; i++) {
         const rs_node *node = &placement->topology->nodes[placement->topology->homes[i]];
@@ -76,7 +81,7 @@ static const rs_node *node_with_room(const rs_snapshot *snapshot) {
 }
 
 void rs_find_bind_to_node(const rs_snapshot *snapshot, rs_findings *findings) {
-    const rs_placement *placement = &snapshot->advice.placement;
+    const rs_placement *placement = &snapshot->placement;
     double remote = placement->scores[RS_POLICY_LOCAL].remote_share;
     if (!placement->scored_samples || placement->topology->home_count == 1 || remote < LEAST_REMOTE ||
         !snapshot->jvm.max_heap_bytes)

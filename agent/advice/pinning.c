@@ -1,7 +1,9 @@
 /* Critical sections that hold up collections, or keep regions out of them. One finding for each method. */
 #include "advice/finders.h"
+#include "advice/wording.h"
 #include "text/json.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #define MS UINT64_C(1000000)
@@ -15,6 +17,17 @@
 #define REPEATED_SHARE 0.05
 /* A pinned region matters once it has sat out several collections over some time. */
 #define KEPT_NS (1000 * MS)
+/* An allocation that needs a full collection is tried a few times, and fails if a section is open at each.
+ * However short they are, that is likely once most collections meet one and the heap is this full. */
+#define STARVED_COLLECTIONS 5
+#define STARVED_HEAP 0.8
+#define ENOUGH_RETRIES 100
+#define RETRY_FLAGS "-XX:+UnlockDiagnosticVMOptions -XX:GCLockerRetryAllocationCount=100"
+
+typedef struct starvation {
+    uint64_t postponed, collections; /* recent ones */
+    const char *method;              /* that has spent most time in sections; NULL without starvation */
+} starvation;
 
 typedef struct culprit {
     const char *method;
@@ -24,7 +37,45 @@ typedef struct culprit {
     uint64_t open_ns; /* the oldest of the open sections that do harm */
     uint16_t regions[RS_FINDING_REGIONS];
     uint32_t region_count;
+    const starvation *starves; /* NULL unless this is its method */
 } culprit;
+
+static bool retries_would_help(const rs_jvm *jvm) {
+    return jvm->section_retries >= 0 && jvm->section_retries < ENOUGH_RETRIES;
+}
+
+static uint64_t held_in(const rs_pins *pins, const char *method) {
+    uint64_t held_ns = 0;
+    for (uint32_t index = 0; index < pins->count; index++)
+        held_ns += strcmp(pins->list[index].method, method) == 0 ? pins->list[index].held_ns : 0;
+    return held_ns;
+}
+
+static starvation find_starvation(const rs_snapshot *snapshot) {
+    const rs_collections *collections = &snapshot->collections;
+    starvation result = {0};
+    for (uint32_t index = 0; index < collections->group_count; index++) {
+        const rs_pause_group *group = &collections->groups[index];
+        uint64_t count = group->kind == RS_COLLECTION_CONCURRENT ? 0 : group->recent_count;
+        result.collections += count;
+        result.postponed += strstr(group->cause, "GCLocker") ? count : 0;
+    }
+    double full = STARVED_HEAP * (double)snapshot->jvm.max_heap_bytes;
+    double kept = (double)snapshot->scan.live_bytes - (double)snapshot->scan.soft_bytes;
+    if (!retries_would_help(&snapshot->jvm) || result.postponed < STARVED_COLLECTIONS ||
+        result.postponed * 2 < result.collections || (double)collections->used_after_bytes < full ||
+        kept >= full)
+        return result;
+    uint64_t most = 0;
+    for (uint32_t index = 0; index < snapshot->pins.count; index++) {
+        uint64_t held_ns = held_in(&snapshot->pins, snapshot->pins.list[index].method);
+        if (held_ns > most) {
+            most = held_ns;
+            result.method = snapshot->pins.list[index].method;
+        }
+    }
+    return result;
+}
 
 /* A live humongous object is neither moved nor freed, pinned or not. */
 static bool matters(const rs_snapshot *snapshot, uint16_t region) {
@@ -55,7 +106,7 @@ static void add_row(const rs_snapshot *snapshot, const rs_pin *pin, culprit *sum
         rs_pin_impact_add(&impact, &(rs_pin_impact){passed, 1, pin->holding_ns, pin->holding_ns});
         sum->open_ns = pin->holding_ns > sum->open_ns ? pin->holding_ns : sum->open_ns;
     }
-    if (!impact.sections)
+    if (!impact.sections && !sum->starves)
         return;
     /* Every pinning thread sees the same collections pass, but each wait is put down to one thread. */
     if (snapshot->jvm.pins_regions)
@@ -69,9 +120,10 @@ static void add_row(const rs_snapshot *snapshot, const rs_pin *pin, culprit *sum
 }
 
 /* False if an earlier row has the same method. */
-static bool sum_method(const rs_snapshot *snapshot, uint32_t first, culprit *sum) {
+static bool sum_method(const rs_snapshot *snapshot, const starvation *starved, uint32_t first, culprit *sum) {
     const rs_pins *pins = &snapshot->pins;
     *sum = (culprit){.method = pins->list[first].method};
+    sum->starves = starved->method && strcmp(starved->method, sum->method) == 0 ? starved : NULL;
     for (uint32_t index = 0; index < pins->count; index++) {
         if (strcmp(pins->list[index].method, sum->method) != 0)
             continue;
@@ -91,14 +143,18 @@ static bool worth_telling(const rs_snapshot *snapshot, const culprit *sum) {
     bool repeated = impact->collections >= REPEATED_COLLECTIONS;
     if (snapshot->jvm.pins_regions)
         return repeated && impact->held_ns >= KEPT_NS && sum->region_count;
-    return impact->longest_ns >= VERY_LONG_NS || (repeated && impact->held_ns >= REPEATED_NS &&
-                                                  share_of_span(snapshot, impact->held_ns) >= REPEATED_SHARE);
+    return sum->starves || impact->longest_ns >= VERY_LONG_NS ||
+           (repeated && impact->held_ns >= REPEATED_NS &&
+            share_of_span(snapshot, impact->held_ns) >= REPEATED_SHARE);
 }
 
 static void write_evidence(const rs_snapshot *snapshot, const culprit *sum, rs_finding *finding) {
     rs_json json = rs_json_into(finding->evidence, sizeof finding->evidence);
     rs_json_object(&json, NULL);
-    rs_json_string(&json, "harm", snapshot->jvm.pins_regions ? "regions-kept" : "collections-held-up");
+    rs_json_string(&json, "harm",
+                   sum->starves                 ? "allocation-starved"
+                   : snapshot->jvm.pins_regions ? "regions-kept"
+                                                : "collections-held-up");
     rs_json_string(&json, "method", sum->method[0] ? sum->method : NULL);
     rs_json_uint(&json, "collections", sum->impact.collections);
     rs_json_uint(&json, "sections", sum->impact.sections);
@@ -110,6 +166,11 @@ static void write_evidence(const rs_snapshot *snapshot, const culprit *sum, rs_f
         rs_json_uint(&json, "pinned_bytes", sum->region_count * snapshot->heap.region_bytes);
     else if (sum->open_ns)
         rs_json_uint(&json, "stalled_threads", snapshot->pins.stalled_count);
+    if (sum->starves) {
+        rs_json_uint(&json, "postponed_collections", sum->starves->postponed);
+        rs_json_known(&json, "soft_bytes",
+                      snapshot->scan.number ? (int64_t)snapshot->scan.soft_bytes : RS_UNKNOWN);
+    }
     rs_json_uint(&json, "thread_count", sum->thread_count);
     rs_json_array(&json, "threads");
     /* A name takes up to six times its length once it is escaped. */
@@ -118,6 +179,19 @@ static void write_evidence(const rs_snapshot *snapshot, const culprit *sum, rs_f
             rs_json_string(&json, NULL, sum->threads[index]->thread);
     rs_json_end_array(&json);
     rs_json_end_object(&json);
+}
+
+static void write_starvation(const rs_snapshot *snapshot, const starvation *starved, const char *who,
+                             rs_finding *finding) {
+    RS_APPEND(
+        finding->summary,
+        "Allocation can fail with memory to spare: the heap is %d%% full after collections, and JNI critical "
+        "sections in %s postponed %" PRIu64 " of the last %" PRIu64 ".",
+        rs_percent((double)snapshot->collections.used_after_bytes / (double)snapshot->jvm.max_heap_bytes),
+        who, starved->postponed, starved->collections);
+    if (snapshot->scan.soft_bytes >= snapshot->jvm.max_heap_bytes / 100)
+        RS_APPEND(finding->summary, " Only soft references hold %s, which a full collection would free.",
+                  rs_bytes_words((double)snapshot->scan.soft_bytes).text);
 }
 
 static void write_summary(const rs_snapshot *snapshot, const culprit *sum, rs_finding *finding) {
@@ -139,21 +213,32 @@ static void write_summary(const rs_snapshot *snapshot, const culprit *sum, rs_fi
                        "A JNI critical section in %s has been open for %.0f ms. No collection can run, and "
                        "thread \"%.160s\" is stalled.",
                        who, (double)sum->open_ns / MS, snapshot->pins.stalled_thread);
+    else if (sum->starves)
+        write_starvation(snapshot, sum->starves, who, finding);
     else
         (void)snprintf(finding->summary, sizeof finding->summary,
                        "%u collection%s had to wait for JNI critical sections of up to %.0f ms in %s.",
                        collections, collections == 1 ? "" : "s", longest_ms, who);
 }
 
-static const char *collector_remedy(const rs_jvm *jvm) {
+/* Shorter sections do not cure starvation, so there the flag comes first. */
+static void write_action(const rs_jvm *jvm, const culprit *sum, rs_finding *finding) {
+    const char *method = sum->method[0] ? sum->method : "the native code";
+    if (sum->starves && !sum->open_ns)
+        RS_APPEND(finding->action, RETRY_FLAGS "   # or give %.200s a direct ByteBuffer.", method);
+    else
+        RS_APPEND(finding->action,
+                  "Give %.200s less to do in each call (64 KiB is plenty) or a direct ByteBuffer, and never "
+                  "block between Get and Release.",
+                  method);
     if (jvm->pins_regions)
-        return "";
-    if (jvm->release >= 22)
-        return " Or run with -XX:+UseG1GC, which pins the one region and collects the rest.";
-    if (jvm->collector == RS_COLLECTOR_ZGC)
-        return " G1 on JDK 22 or later pins the one region and collects the rest.";
-    return " G1 on JDK 22 or later pins the one region and collects the rest. Until then, if allocation "
-           "fails with memory to spare: -XX:+UnlockDiagnosticVMOptions -XX:GCLockerRetryAllocationCount=100";
+        return;
+    RS_APPEND(finding->action, "%s",
+              jvm->release >= 22
+                  ? " Or run with -XX:+UseG1GC, which pins the one region and collects the rest."
+                  : " G1 on JDK 22 or later pins the one region and collects the rest.");
+    if (!sum->starves && retries_would_help(jvm))
+        RS_APPEND(finding->action, " If allocation fails with memory to spare: " RETRY_FLAGS);
 }
 
 static void write_finding(const rs_snapshot *snapshot, const culprit *sum, rs_finding *finding) {
@@ -167,26 +252,27 @@ static void write_finding(const rs_snapshot *snapshot, const culprit *sum, rs_fi
         finding->confidence =
             sum->impact.collections >= REPEATED_COLLECTIONS ? RS_CONFIDENCE_HIGH : RS_CONFIDENCE_MEDIUM;
     }
+    if (sum->starves) {
+        finding->effect = (double)sum->starves->postponed / (double)sum->starves->collections;
+        finding->confidence = RS_CONFIDENCE_HIGH;
+    }
+    if (sum->starves || (sum->open_ns && !snapshot->jvm.pins_regions))
+        finding->severity = RS_SEVERITY_CRITICAL;
     memcpy(finding->regions, sum->regions, sizeof finding->regions);
     finding->region_count = sum->region_count;
     write_summary(snapshot, sum, finding);
     write_evidence(snapshot, sum, finding);
-    (void)snprintf(finding->action, sizeof finding->action,
-                   "Give %.200s less to do in each call (64 KiB is plenty) or a direct ByteBuffer, and never "
-                   "block between Get and Release.%s",
-                   sum->method[0] ? sum->method : "the native code", collector_remedy(&snapshot->jvm));
+    write_action(&snapshot->jvm, sum, finding);
 }
 
 void rs_find_pinning(const rs_snapshot *snapshot, rs_findings *findings) {
     uint32_t told = 0;
+    starvation starved = find_starvation(snapshot);
     for (uint32_t index = 0; index < snapshot->pins.count && told < MAX_PINNING_FINDINGS; index++) {
         culprit sum;
-        if (!sum_method(snapshot, index, &sum) || !worth_telling(snapshot, &sum))
+        if (!sum_method(snapshot, &starved, index, &sum) || !worth_telling(snapshot, &sum))
             continue;
-        uint64_t key = 0;
-        for (const char *letter = sum.method; *letter; letter++)
-            key = key * 131 + (uint8_t)*letter;
-        rs_finding *finding = rs_findings_add(findings, "pinning", key);
+        rs_finding *finding = rs_findings_add(findings, "pinning", rs_finding_key(sum.method));
         if (!finding)
             return;
         write_finding(snapshot, &sum, finding);

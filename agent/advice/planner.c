@@ -12,7 +12,7 @@
 #define TIE 0.01
 
 rs_planner *rs_planner_create(rs_snapshot *snapshot, const rs_topology *topology) {
-    rs_placement *placement = &snapshot->advice.placement;
+    rs_placement *placement = &snapshot->placement;
     rs_planner *planner = calloc(1, sizeof *planner);
     if (!planner)
         return NULL;
@@ -70,7 +70,7 @@ static double per_window(uint64_t samples, uint64_t span_ns, uint64_t window_ns)
 }
 
 static void start_trial(rs_planner *planner, const rs_snapshot *snapshot) {
-    const rs_demand *demand = &snapshot->advice.placement.demand;
+    const rs_demand *demand = &snapshot->placement.demand;
     for (rs_policy policy = 0; policy < RS_POLICY_COUNT; policy++)
         rs_policy_plan(policy, demand, planner->trial_plans[policy]);
     uint64_t firm = 0;
@@ -97,7 +97,7 @@ static void drop_moved_regions(rs_planner *planner, const rs_heap *heap) {
 }
 
 static void continue_trial(rs_planner *planner, rs_snapshot *snapshot) {
-    rs_placement *placement = &snapshot->advice.placement;
+    rs_placement *placement = &snapshot->placement;
     rs_demand *following = &planner->following;
     drop_moved_regions(planner, &snapshot->heap);
     rs_demand_add(following, snapshot->access.fresh, snapshot->access.fresh_count);
@@ -117,7 +117,7 @@ static void continue_trial(rs_planner *planner, rs_snapshot *snapshot) {
 }
 
 void rs_planner_step(rs_planner *planner, rs_snapshot *snapshot) {
-    rs_placement *placement = &snapshot->advice.placement;
+    rs_placement *placement = &snapshot->placement;
     rs_demand *demand = &placement->demand;
     rs_demand_clear(demand);
     rs_demand_add(demand, snapshot->access.window, snapshot->access.window_count);

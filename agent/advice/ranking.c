@@ -12,11 +12,20 @@
 
 static const struct {
     void (*find)(const rs_snapshot *snapshot, rs_findings *findings);
-    bool sampled;
+    bool wavers; /* its evidence changes from second to second */
 } finders[] = {
-    {rs_find_humongous_waste, false}, {rs_find_unscanned_waste, true},  {rs_find_pinning, true},
-    {rs_find_thread_placement, true}, {rs_find_region_placement, true}, {rs_find_use_numa, true},
-    {rs_find_bind_to_node, true},     {rs_find_sharing, true},
+    {rs_find_growth, false},
+    {rs_find_heap_pressure, true},
+    {rs_find_class_loader_leak, false},
+    {rs_find_finalizer_backlog, false},
+    {rs_find_humongous_waste, false},
+    {rs_find_humongous_churn, true},
+    {rs_find_pinning, true},
+    {rs_find_thread_placement, true},
+    {rs_find_region_placement, true},
+    {rs_find_use_numa, true},
+    {rs_find_bind_to_node, true},
+    {rs_find_sharing, true},
 };
 
 static rs_memo *memo_of(rs_ranking *ranking, const rs_finding *finding) {
@@ -45,24 +54,60 @@ static void unlist(rs_ranking *ranking, rs_findings *listed, uint32_t index) {
         listed->list[index] = listed->list[listed->count];
 }
 
+static int most_harmful_first(const void *left, const void *right) {
+    const rs_finding *a = left;
+    const rs_finding *b = right;
+    if (a->severity != b->severity)
+        return a->severity > b->severity ? -1 : 1;
+    if (a->effect < b->effect || a->effect > b->effect)
+        return a->effect > b->effect ? -1 : 1;
+    int order = strcmp(a->kind, b->kind);
+    return order ? order : (a->key > b->key) - (a->key < b->key);
+}
+
 /* The place of the same finding, or a new one. The last place is kept for the verdict. */
 static rs_finding *place_for(rs_ranking *ranking, rs_findings *listed, const rs_finding *finding) {
     uint32_t weakest = 0;
     for (uint32_t i = 0; i < listed->count; i++) {
         if (listed->list[i].key == finding->key && strcmp(listed->list[i].kind, finding->kind) == 0)
             return &listed->list[i];
-        if (listed->list[i].effect < listed->list[weakest].effect)
+        if (most_harmful_first(&listed->list[i], &listed->list[weakest]) > 0)
             weakest = i;
     }
     if (listed->count >= RS_MAX_FINDINGS - 1) {
-        if (finding->effect <= listed->list[weakest].effect * EFFECT_STEP)
+        const rs_finding *other = &listed->list[weakest];
+        if (finding->severity < other->severity ||
+            (finding->severity == other->severity && finding->effect <= other->effect * EFFECT_STEP))
             return NULL;
         unlist(ranking, listed, weakest);
     }
     return rs_findings_add(listed, finding->kind, finding->key);
 }
 
-static void take(rs_ranking *ranking, rs_snapshot *snapshot, const rs_finding *finding, bool sampled) {
+/* Notes that a finding has been found in this pass. */
+static rs_memo *remember(rs_ranking *ranking, const rs_snapshot *snapshot, const rs_finding *finding) {
+    uint64_t window_ns = snapshot->placement.window_ns;
+    uint64_t longest = window_ns > FIRST_HOLD_NS ? window_ns : FIRST_HOLD_NS;
+    rs_memo *memo = memo_of(ranking, finding);
+    if (!memo || (!memo->listed && snapshot->now_ns - memo->seen_ns > HOLD_GROWTH * longest)) {
+        memo = memo ? memo : oldest_unlisted(ranking);
+        *memo = (rs_memo){.kind = finding->kind,
+                          .key = finding->key,
+                          .since_ns = snapshot->now_ns,
+                          .hold_ns = FIRST_HOLD_NS};
+    } else if (!memo->listed && memo->pass + 1 < ranking->pass) {
+        memo->since_ns = snapshot->now_ns;
+        memo->hold_ns = memo->hold_ns * HOLD_GROWTH < longest ? memo->hold_ns * HOLD_GROWTH : longest;
+    }
+    memo->seen_ns = snapshot->now_ns;
+    memo->pass = ranking->pass;
+    return memo;
+}
+
+static void take(rs_ranking *ranking, rs_snapshot *snapshot, const rs_finding *finding, bool wavers) {
+    rs_memo *memo = remember(ranking, snapshot, finding);
+    if (!memo->listed && snapshot->now_ns - memo->since_ns < finding->wait_ns)
+        return;
     rs_finding *place = place_for(ranking, &snapshot->advice.findings, finding);
     if (!place)
         return;
@@ -70,30 +115,9 @@ static void take(rs_ranking *ranking, rs_snapshot *snapshot, const rs_finding *f
     *place = *finding;
     if (finding->effect <= effect * EFFECT_STEP && effect <= finding->effect * EFFECT_STEP)
         place->effect = effect;
-
-    uint64_t window_ns = snapshot->advice.placement.window_ns;
-    uint64_t longest = window_ns > FIRST_HOLD_NS ? window_ns : FIRST_HOLD_NS;
-    rs_memo *memo = memo_of(ranking, finding);
-    if (!memo || (!memo->listed && snapshot->now_ns - memo->seen_ns > HOLD_GROWTH * longest)) {
-        memo = memo ? memo : oldest_unlisted(ranking);
-        *memo = (rs_memo){.kind = finding->kind, .key = finding->key, .hold_ns = FIRST_HOLD_NS};
-    } else if (!memo->listed) {
-        memo->hold_ns = memo->hold_ns * HOLD_GROWTH < longest ? memo->hold_ns * HOLD_GROWTH : longest;
-    }
-    if (!sampled)
+    if (!wavers)
         memo->hold_ns = 0;
     memo->listed = true;
-    memo->seen_ns = snapshot->now_ns;
-    memo->pass = ranking->pass;
-}
-
-static int largest_effect_first(const void *left, const void *right) {
-    const rs_finding *a = left;
-    const rs_finding *b = right;
-    if (a->effect < b->effect || a->effect > b->effect)
-        return a->effect > b->effect ? -1 : 1;
-    int order = strcmp(a->kind, b->kind);
-    return order ? order : (a->key > b->key) - (a->key < b->key);
 }
 
 void rs_ranking_step(rs_ranking *ranking, rs_snapshot *snapshot) {
@@ -107,13 +131,13 @@ void rs_ranking_step(rs_ranking *ranking, rs_snapshot *snapshot) {
         ranking->found.count = 0;
         finders[i].find(snapshot, &ranking->found);
         for (uint32_t next = 0; next < ranking->found.count; next++)
-            take(ranking, snapshot, &ranking->found.list[next], finders[i].sampled);
+            take(ranking, snapshot, &ranking->found.list[next], finders[i].wavers);
     }
     for (uint32_t i = listed->count; i-- > 0;) {
         const rs_memo *memo = memo_of(ranking, &listed->list[i]);
         if (!memo || (memo->pass != ranking->pass && snapshot->now_ns - memo->seen_ns >= memo->hold_ns))
             unlist(ranking, listed, i);
     }
-    qsort(listed->list, listed->count, sizeof listed->list[0], largest_effect_first);
+    qsort(listed->list, listed->count, sizeof listed->list[0], most_harmful_first);
     rs_add_verdict(snapshot, verdict, listed);
 }

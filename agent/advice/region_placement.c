@@ -47,7 +47,8 @@ static void list_regions(const rs_placement *placement, rs_finding *finding) {
     }
 }
 
-static void describe_interleave(const rs_placement *placement, const outline *plan, rs_finding *finding) {
+static void describe_interleave(const rs_snapshot *snapshot, const outline *plan, rs_finding *finding) {
+    const rs_placement *placement = &snapshot->placement;
     const rs_score *before = &placement->scores[RS_POLICY_LOCAL];
     const rs_score *after = &placement->scores[RS_POLICY_INTERLEAVE];
     int shared = rs_percent((double)plan->shared / (double)placement->demand.total);
@@ -73,7 +74,8 @@ static void describe_interleave(const rs_placement *placement, const outline *pl
 }
 
 /* The prediction is the last trial's, and more samples may have changed the plan since. */
-static void describe_moves(const rs_placement *placement, const outline *plan, rs_finding *finding) {
+static void describe_moves(const rs_snapshot *snapshot, const outline *plan, rs_finding *finding) {
+    const rs_placement *placement = &snapshot->placement;
     uint32_t tried = placement->scores[placement->policy].moves;
     char since[64] = "";
     if (tried != plan->moves)
@@ -95,12 +97,12 @@ static void describe_moves(const rs_placement *placement, const outline *plan, r
                        : placement->pages_known     ? ""
                                                     : "Allow the system calls move_pages, mbind and "
                                                       "get_mempolicy, then: ",
-                       placement->pid);
+                       snapshot->jvm.pid);
 }
 
 static void write_evidence(const rs_snapshot *snapshot, const outline *plan, rs_policy policy,
                            rs_finding *finding) {
-    const rs_placement *placement = &snapshot->advice.placement;
+    const rs_placement *placement = &snapshot->placement;
     const rs_score *before = &placement->scores[RS_POLICY_LOCAL];
     rs_json json = rs_evidence_open(snapshot, finding);
     rs_json_string(&json, "policy", rs_policy_name(policy));
@@ -120,7 +122,7 @@ static double trial_gain(const rs_placement *placement, rs_policy policy) {
 }
 
 void rs_find_region_placement(const rs_snapshot *snapshot, rs_findings *findings) {
-    const rs_placement *placement = &snapshot->advice.placement;
+    const rs_placement *placement = &snapshot->placement;
     if (!placement->scored_samples || placement->topology->node_count == 1 || snapshot->jvm.use_numa)
         return;
     outline plan = outline_of(placement);
@@ -142,7 +144,7 @@ void rs_find_region_placement(const rs_snapshot *snapshot, rs_findings *findings
     finding->effect = (gain > 0 ? gain : 0) * rs_time_share(snapshot, placement->demand.total);
     finding->confidence =
         placement->pages_known ? rs_confidence_of(placement, placement->scored_samples) : RS_CONFIDENCE_LOW;
-    (interleave ? describe_interleave : describe_moves)(placement, &plan, finding);
+    (interleave ? describe_interleave : describe_moves)(snapshot, &plan, finding);
     list_regions(placement, finding);
     write_evidence(snapshot, &plan, policy, finding);
 }

@@ -42,7 +42,8 @@ static double rate_since(const rs_series *series, double since) {
     if (series->count < 2)
         return 0;
     uint32_t first = rs_series_from(series, since + (series->seconds[series->count - 1] - since) / 5);
-    double slope = rs_series_fit(series, first + 2 > series->count ? series->count - 2 : first, series->count).slope;
+    double slope =
+        rs_series_fit(series, first + 2 > series->count ? series->count - 2 : first, series->count).slope;
     return isnan(slope) ? 0 : slope;
 }
 
@@ -130,7 +131,8 @@ static rs_rise rise_of(const rs_history *history, const rs_series *series, uint3
 
 /* A holder's own series shows a leak that the swings of other holders hide in the total. The total must
  * bear it out: data that is handed over, or is held softly, fills nothing. */
-static rs_rise find_holder_rise(const rs_snapshot *snapshot, const rs_series *occupied, const rs_trend_limits *limits) {
+static rs_rise find_holder_rise(const rs_snapshot *snapshot, const rs_series *occupied,
+                                const rs_trend_limits *limits) {
     const rs_history *history = &snapshot->history;
     rs_rise best = {0};
     for (uint32_t i = 0, count = followed_holders(snapshot); i < count; i++) {
@@ -158,7 +160,7 @@ static rs_rise find_anew(const rs_snapshot *snapshot) {
     const rs_point *last = &history->points[history->point_count - 1];
     rs_trend_limits limits = {
         .room_bytes = fmax(0, (double)snapshot->jvm.max_heap_bytes - (double)last->occupied_bytes),
-        .noise_bytes = (double)last->live_bytes * (snapshot->jvm.collector >= RS_COLLECTOR_SHENANDOAH ? CONCURRENT_NOISE : NOISE)};
+        .noise_bytes = (double)last->live_bytes * (snapshot->jvm.concurrent ? CONCURRENT_NOISE : NOISE)};
     rs_series occupied;
     read_series(history, OCCUPIED, false, &occupied);
     rs_rise rise = find_holder_rise(snapshot, &occupied, &limits);
@@ -209,5 +211,6 @@ double rs_holder_growth(const rs_snapshot *snapshot, uint32_t holder) {
     double now = series.seconds[series.count - 1];
     uint32_t first = rs_series_from(&series, now - fmin(now / 2, LATELY_SECONDS));
     return rs_series_fit(&series, first + FEWEST_POINTS > series.count ? series.count - FEWEST_POINTS : first,
-                         series.count).slope;
+                         series.count)
+        .slope;
 }

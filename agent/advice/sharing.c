@@ -4,7 +4,6 @@
 #include "advice/users.h"
 #include "text/java_names.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -14,14 +13,6 @@
 #define LEAST_SHARE 0.01
 #define MOST_FINDINGS 6
 #define NAMES_IN_SUMMARY 4
-
-__attribute__((format(printf, 3, 4))) static void append(char *text, size_t size, const char *format, ...) {
-    size_t length = strlen(text);
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(text + length, size - length, format, arguments);
-    va_end(arguments);
-}
 
 /* Pairs from different ticks also arise where one thread stops and the next takes over, but far
  * fewer than where both run together, which is about one for each round of the lines. */
@@ -66,58 +57,57 @@ static void append_element(char *text, size_t size, const rs_shared_field *field
     char type[RS_NAME_SIZE];
     int length = (int)strcspn(rs_source_name(field->class_name, type, sizeof type), "[");
     const char *rest = type[length] ? type + length + 1 : "";
-    append(text, size, "%.*s[%lld%s", length, type, (long long)field->element, rest);
+    rs_append(text, size, "%.*s[%lld%s", length, type, (long long)field->element, rest);
 }
 
 static void append_field(char *text, size_t size, const rs_shared_field *field) {
     char type[RS_NAME_SIZE];
     if (!field->class_name)
-        append(text, size, "an unidentified object");
+        rs_append(text, size, "an unidentified object");
     else if (field->element >= 0)
         append_element(text, size, field);
     else if (is_header(field))
-        append(text, size, field->class_name[0] == '[' ? "the length of a %s" : "the header of a %s",
-               rs_source_name(field->class_name, type, sizeof type));
+        rs_append(text, size, field->class_name[0] == '[' ? "the length of a %s" : "the header of a %s",
+                  rs_source_name(field->class_name, type, sizeof type));
     else
-        append(text, size, "%s.%s", field->class_name, field->field ? field->field : "(unnamed)");
+        rs_append(text, size, "%s.%s", field->class_name, field->field ? field->field : "(unnamed)");
 }
 
 static void append_fields(char *text, size_t size, const rs_shared_site *site) {
     uint32_t count = count_main_fields(site);
     for (uint32_t i = 0; i < count && i < NAMES_IN_SUMMARY; i++) {
-        append(text, size, "%s", i ? ", " : "");
+        rs_append(text, size, "%s", i ? ", " : "");
         append_field(text, size, &site->fields[i]);
     }
-    append(text, size, "%s", count > NAMES_IN_SUMMARY ? " and more" : "");
+    rs_append(text, size, "%s", count > NAMES_IN_SUMMARY ? " and more" : "");
 }
 
 static void append_shares(char *text, size_t size, const rs_share *shares) {
     for (unsigned i = 0; i < NAMES_IN_SUMMARY && shares[i].samples * 20 > shares[0].samples; i++)
-        append(text, size, "%s%s", i ? ", " : "", shares[i].name);
-    append(text, size, "%s", shares[NAMES_IN_SUMMARY].samples * 20 > shares[0].samples ? " and more" : "");
+        rs_append(text, size, "%s%s", i ? ", " : "", shares[i].name);
+    rs_append(text, size, "%s", shares[NAMES_IN_SUMMARY].samples * 20 > shares[0].samples ? " and more" : "");
 }
 
 static void write_summary(const rs_shared_site *site, rs_finding *finding) {
     char *text = finding->summary;
     size_t size = sizeof finding->summary;
-    append(text, size, "%d%% of the sampled time goes to %s: ", rs_percent(finding->effect),
-           site->kind == RS_SHARING_FALSE ? "separate data that threads write on one cache line"
-                                          : "data that several threads use and write at once");
+    rs_append(text, size, "%d%% of the sampled time goes to %s: ", rs_percent(finding->effect),
+              site->kind == RS_SHARING_FALSE ? "separate data that threads write on one cache line"
+                                             : "data that several threads use and write at once");
     append_fields(text, size, site);
-    append(text, size, ". Threads: ");
+    rs_append(text, size, ". Threads: ");
     append_shares(text, size, site->users.threads);
     if (site->users.methods[0].samples) {
-        append(text, size, ". Methods: ");
+        rs_append(text, size, ". In, or inlined into: ");
         append_shares(text, size, site->users.methods);
     }
-    append(text, size, ".");
+    rs_append(text, size, ".");
 }
 
-static bool belongs_to_jdk(const char *class_name) {
-    return strncmp(class_name, "java.", 5) == 0 || strncmp(class_name, "jdk.", 4) == 0;
-}
+/* Longs alone leave gaps before them, in which the JVM would place a smaller field. Bytes fill those. */
+#define PADDING_FIELDS "16 long and 8 byte fields"
 
-/* Padding is 128 bytes, because processors fetch cache lines in pairs. */
+/* Padding is 128 bytes: a cache line on some processors, and the pair of lines that others fetch. */
 static void advise_padding(const rs_shared_site *site, int release, char *text, size_t size) {
     const rs_shared_field *field = most_written(site);
     const char *annotation = release > 8 ? "@jdk.internal.vm.annotation.Contended" : "@sun.misc.Contended";
@@ -125,56 +115,59 @@ static void advise_padding(const rs_shared_site *site, int release, char *text, 
         release > 8 ? ", compile with --add-exports java.base/jdk.internal.vm.annotation=ALL-UNNAMED" : "";
     bool two_objects = site->object_pairs * 2 > site->pairs;
     if (!field->class_name) {
-        append(text, size,
-               "Keep the data that each of these threads writes 128 bytes from that of the others.");
+        rs_append(text, size,
+                  "Keep the data that each of these threads writes 128 bytes from that of the others.");
     } else if (field->element >= 0) {
         unsigned stride = 128 / field->element_bytes;
         if (two_objects)
-            append(
+            rs_append(
                 text, size,
                 "Pad these arrays, which lie side by side: leave %u elements (128 bytes) unused at each end.",
                 stride);
         else
-            append(text, size,
-                   "Pad the array: keep each thread's elements %u elements (128 bytes) from the next "
-                   "thread's and from the start, as in index (i + 1) * %u.",
-                   stride, stride);
-    } else if (!two_objects && belongs_to_jdk(field->class_name)) {
-        append(text, size,
-               "%s is the JDK's, so its fields cannot be padded: have fewer threads use each one, or hand "
-               "work over in batches.",
-               field->class_name);
+            rs_append(text, size,
+                      "Pad the array: keep each thread's elements %u elements (128 bytes) from the next "
+                      "thread's and from the start, as in index (i + 1) * %u.",
+                      stride, stride);
+    } else if (!two_objects && rs_belongs_to_jdk(field->class_name)) {
+        rs_append(text, size,
+                  "%s is the JDK's, so its fields cannot be padded: have fewer threads use each one, or hand "
+                  "work over in batches.",
+                  field->class_name);
     } else if (field->is_static) {
-        append(text, size, "Static fields cannot be padded: move ");
+        rs_append(text, size, "Static fields cannot be padded: move ");
         append_field(text, size, field);
-        append(text, size,
-               " into a holder class of its own, with 16 unused long fields before it and 16 after it.");
-    } else if (belongs_to_jdk(field->class_name)) {
-        append(text, size,
-               "These %s objects lie side by side. Pad them: use a subclass that adds 16 unused long fields "
-               "(128 bytes), or a LongAdder for a counter.",
-               field->class_name);
+        rs_append(text, size,
+                  " into an object whose class is a chain of three subclasses: " PADDING_FIELDS
+                  " that are never used; this field alone; the same padding again.");
+    } else if (rs_belongs_to_jdk(field->class_name)) {
+        rs_append(
+            text, size,
+            "These %s objects lie side by side. Pad them: use a subclass that adds 16 unused long fields "
+            "(128 bytes), or a LongAdder for a counter.",
+            field->class_name);
     } else {
-        append(text, size, two_objects ? "These objects lie side by side. Pad " : "Pad ");
+        rs_append(text, size, two_objects ? "These objects lie side by side. Pad " : "Pad ");
         append_field(text, size, field);
-        append(text, size,
-               " with 128 bytes on each side: mark it %s%s and run with -XX:-RestrictContended. Without "
-               "flags, move it to a class whose superclass and subclass each declare 16 unused long fields.",
-               annotation, export);
+        rs_append(text, size,
+                  " with 128 bytes on each side: mark it %s%s and run with -XX:-RestrictContended. Without "
+                  "flags, split its class into a chain of four subclasses: the other fields; " PADDING_FIELDS
+                  " that are never used; this field alone; the same padding again.",
+                  annotation, export);
     }
 }
 
 static void advise_splitting(const rs_shared_site *site, char *text, size_t size) {
-    append(text, size, "Padding will not help: the threads use the same data. ");
+    rs_append(text, size, "Padding will not help: the threads use the same data. ");
     if (is_header(most_written(site))) {
-        append(text, size, "It is an object's lock: split it into several, or take it less often.");
+        rs_append(text, size, "It is an object's lock: split it into several, or take it less often.");
         return;
     }
-    append(text, size, "Give each thread its own copy of ");
+    rs_append(text, size, "Give each thread its own copy of ");
     append_field(text, size, most_written(site));
-    append(text, size,
-           " and combine them when reading (for a counter, use java.util.concurrent.atomic.LongAdder), or "
-           "write it less often.");
+    rs_append(text, size,
+              " and combine them when reading (for a counter, use java.util.concurrent.atomic.LongAdder), or "
+              "write it less often.");
 }
 
 static bool write_evidence(const rs_shared_site *site, unsigned most, rs_finding *finding) {
@@ -202,13 +195,6 @@ static bool write_evidence(const rs_shared_site *site, unsigned most, rs_finding
     rs_json_uint(&json, "cache_lines", site->lines);
     rs_json_end_object(&json);
     return !json.failed;
-}
-
-static uint64_t key_of(const char *class_name) {
-    uint64_t key = 0;
-    for (; class_name && *class_name; class_name++)
-        key = key * 131 + (uint8_t)*class_name;
-    return key;
 }
 
 static void report(const rs_snapshot *snapshot, const rs_shared_site *site, rs_finding *finding) {
@@ -239,7 +225,7 @@ void rs_find_sharing(const rs_snapshot *snapshot, rs_findings *findings) {
             continue;
         rs_finding *finding =
             rs_findings_add(findings, site->kind == RS_SHARING_FALSE ? "false-sharing" : "true-sharing",
-                            key_of(site->class_name));
+                            rs_finding_key(site->class_name));
         if (!finding)
             return;
         finding->effect = share;

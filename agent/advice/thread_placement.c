@@ -11,7 +11,7 @@
 #define CPU_LIST_SIZE 256
 
 static const rs_thread *member_of(const rs_snapshot *snapshot, const rs_group *group, uint32_t index) {
-    return &snapshot->threads.list[snapshot->advice.placement.grouping.members[group->first + index]];
+    return &snapshot->threads.list[snapshot->placement.grouping.members[group->first + index]];
 }
 
 static const char *name_of(const rs_snapshot *snapshot, const rs_group *group, char *text, size_t size) {
@@ -26,8 +26,8 @@ static const char *name_of(const rs_snapshot *snapshot, const rs_group *group, c
 }
 
 static void summarise(const rs_snapshot *snapshot, rs_finding *finding) {
-    const rs_topology *topology = snapshot->advice.placement.topology;
-    const rs_grouping *grouping = &snapshot->advice.placement.grouping;
+    const rs_topology *topology = snapshot->placement.topology;
+    const rs_grouping *grouping = &snapshot->placement.grouping;
     char *text = finding->summary;
     size_t size = sizeof finding->summary;
     bool caches = topology->domains_are_caches;
@@ -54,7 +54,7 @@ static void summarise(const rs_snapshot *snapshot, rs_finding *finding) {
 
 /* One taskset call for each thread. False if they do not all fit. */
 static bool write_tasksets(const rs_snapshot *snapshot, char *text, size_t size) {
-    const rs_placement *placement = &snapshot->advice.placement;
+    const rs_placement *placement = &snapshot->placement;
     const rs_grouping *grouping = &placement->grouping;
     size_t length = 0;
     for (const rs_group *group = grouping->groups; group < grouping->groups + grouping->count; group++) {
@@ -71,7 +71,7 @@ static bool write_tasksets(const rs_snapshot *snapshot, char *text, size_t size)
 }
 
 static void write_action(const rs_snapshot *snapshot, rs_finding *finding) {
-    const rs_placement *placement = &snapshot->advice.placement;
+    const rs_placement *placement = &snapshot->placement;
     bool with_memory = placement->grouping.memory_follows && !placement->topology->domains_are_caches &&
                        !snapshot->jvm.use_numa;
     const char *apply = with_memory ? "all" : "threads";
@@ -84,14 +84,15 @@ static void write_action(const rs_snapshot *snapshot, rs_finding *finding) {
                        "None: apply= is on for threads, and acts when the window is full.");
     else if (write_tasksets(snapshot, tasksets, sizeof tasksets))
         (void)snprintf(finding->action, sizeof finding->action,
-                       "regionscope attach %d apply=%s   # or, by hand: %s", placement->pid, apply, tasksets);
+                       "regionscope attach %d apply=%s   # or, by hand: %s", snapshot->jvm.pid, apply,
+                       tasksets);
     else
         (void)snprintf(finding->action, sizeof finding->action, "regionscope attach %d apply=%s",
-                       placement->pid, apply);
+                       snapshot->jvm.pid, apply);
 }
 
 static void write_group(rs_json *json, const rs_snapshot *snapshot, const rs_group *group) {
-    const rs_topology *topology = snapshot->advice.placement.topology;
+    const rs_topology *topology = snapshot->placement.topology;
     const rs_domain *domain = &topology->domains[group->domain];
     char text[CPU_LIST_SIZE];
     rs_json_object(json, NULL);
@@ -108,7 +109,7 @@ static void write_group(rs_json *json, const rs_snapshot *snapshot, const rs_gro
 }
 
 static void write_evidence(const rs_snapshot *snapshot, rs_finding *finding) {
-    const rs_placement *placement = &snapshot->advice.placement;
+    const rs_placement *placement = &snapshot->placement;
     const rs_grouping *grouping = &placement->grouping;
     rs_json json = rs_evidence_open(snapshot, finding);
     rs_json_string(&json, "domain", placement->topology->domains_are_caches ? "cache" : "node");
@@ -128,7 +129,7 @@ static void write_evidence(const rs_snapshot *snapshot, rs_finding *finding) {
 }
 
 void rs_find_thread_placement(const rs_snapshot *snapshot, rs_findings *findings) {
-    const rs_placement *placement = &snapshot->advice.placement;
+    const rs_placement *placement = &snapshot->placement;
     const rs_grouping *grouping = &placement->grouping;
     rs_finding *finding = rs_grouping_pays(grouping) ? rs_findings_add(findings, "place-threads", 0) : NULL;
     if (!finding)

@@ -65,7 +65,8 @@ static void find_floors(const rs_series *series, uint32_t first, int floors[QUAR
     for (int quarter = 0; quarter < QUARTERS; quarter++)
         floors[quarter] = RS_UNKNOWN;
     for (uint32_t i = first; i < series->count && span > 0; i++) {
-        int quarter = (int)fmin(QUARTERS - 1, (series->seconds[i] - series->seconds[first]) / span * QUARTERS);
+        int quarter =
+            (int)fmin(QUARTERS - 1, (series->seconds[i] - series->seconds[first]) / span * QUARTERS);
         if (floors[quarter] < 0 || series->bytes[i] < series->bytes[floors[quarter]])
             floors[quarter] = (int)i;
     }
@@ -153,7 +154,8 @@ int rs_series_rise(const rs_series *series, const rs_trend_limits *limits) {
 /* The tail is made as long as it takes for its slope to stand out from the noise. */
 bool rs_series_goes_on(const rs_series *series, double since, double span, double pace) {
     uint32_t start = rs_series_from(series, since);
-    if (start + 1 >= series->count || series->bytes[series->count - 1] - series->bytes[start] < pace * span / 2)
+    if (start + 1 >= series->count ||
+        series->bytes[series->count - 1] - series->bytes[start] < pace * span / 2)
         return false;
     for (uint32_t first = tail_start(series, TAIL * span);; first--) {
         rs_line tail = rs_series_fit(series, first, series->count);

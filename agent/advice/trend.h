@@ -1,4 +1,5 @@
-/* Whether a series of byte counts, taken at irregular times and with noise, is on its way to fill the heap. */
+/* Whether a series of byte counts, taken at irregular times and with noise, is on its way to fill the heap.
+ */
 #pragma once
 
 #include "snapshot/history.h"

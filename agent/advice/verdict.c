@@ -26,20 +26,22 @@ static void say(rs_finding *finding, const char *summary, const char *action) {
 }
 
 static void explain_one_node(const rs_snapshot *snapshot, rs_finding *finding) {
-    const rs_topology *topology = snapshot->advice.placement.topology;
+    const rs_topology *topology = snapshot->placement.topology;
     const rs_jvm *jvm = &snapshot->jvm;
     (void)snprintf(
         finding->summary, sizeof finding->summary,
         "%s, so no placement of memory or threads would cut remote accesses.%s",
         topology->node_count == 1 ? "There is one NUMA node"
                                   : "The JVM's CPUs are all nearest to the memory of one NUMA node",
-        jvm->use_numa_requested && !jvm->use_numa ? " -XX:+UseNUMA was given, but the JVM has turned it off."
-                                                  : "");
+        jvm->use_numa              ? ""
+        : jvm->use_numa_requested  ? " -XX:+UseNUMA was given, but the JVM has turned it off."
+        : jvm->use_numa_by_default ? " That is why the collector, which would use UseNUMA, has turned it off."
+                                   : "");
     finding->confidence = RS_CONFIDENCE_HIGH;
 }
 
 static void explain_no_gain(const rs_snapshot *snapshot, rs_finding *finding, rs_json *json) {
-    const rs_placement *placement = &snapshot->advice.placement;
+    const rs_placement *placement = &snapshot->placement;
     double remote = placement->scores[RS_POLICY_LOCAL].remote_share;
     bool measured = placement->pages_known && placement->scored_samples;
     finding->confidence = rs_confidence_of(placement, placement->demand.total);
@@ -66,17 +68,17 @@ static void explain_no_gain(const rs_snapshot *snapshot, rs_finding *finding, rs
 }
 
 static void explain_no_data(const rs_snapshot *snapshot, rs_finding *finding, rs_json *json) {
-    const rs_placement *placement = &snapshot->advice.placement;
+    const rs_placement *placement = &snapshot->placement;
     finding->kind = "not-enough-data";
     rs_json_uint(json, "placeable_samples", placement->demand.total);
     rs_json_uint(json, "samples_needed_per_region", RS_FIRM_SAMPLES);
-    if (!placement->sampling) {
-        const char *reason = snapshot->features.reason[RS_FEATURE_SAMPLING];
+    const char *reason = snapshot->features.reason[RS_FEATURE_SAMPLING];
+    if (!snapshot->access.requested_hz || *reason) {
         (void)snprintf(finding->summary, sizeof finding->summary,
                        "Placement cannot be judged without samples: %s.",
                        *reason ? reason : "sampling is off");
         (void)snprintf(finding->action, sizeof finding->action, "regionscope attach %d sample=250hz",
-                       placement->pid);
+                       snapshot->jvm.pid);
         return;
     }
     (void)snprintf(finding->summary, sizeof finding->summary,
@@ -87,7 +89,7 @@ static void explain_no_data(const rs_snapshot *snapshot, rs_finding *finding, rs
     (void)snprintf(finding->action, sizeof finding->action,
                    "Let the application run under load, or keep samples for longer: "
                    "regionscope attach %d window=%" PRIu64 "s",
-                   placement->pid, seconds < 60 ? 60 : 2 * seconds);
+                   snapshot->jvm.pid, seconds < 60 ? 60 : 2 * seconds);
 }
 
 /* Once nothing-to-gain has been said, half the evidence keeps it. */
@@ -107,8 +109,9 @@ void rs_add_verdict(const rs_snapshot *snapshot, const char *previous, rs_findin
     rs_finding *finding = rs_findings_add(findings, "nothing-to-gain", 0);
     if (!finding)
         return;
-    const rs_placement *placement = &snapshot->advice.placement;
+    const rs_placement *placement = &snapshot->placement;
     rs_json json = rs_evidence_open(snapshot, finding);
+    finding->severity = RS_SEVERITY_INFO;
     say(finding, "", "None.");
     if (!placement->topology) {
         finding->kind = "not-enough-data";

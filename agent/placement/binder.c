@@ -39,12 +39,12 @@ static void publish(rs_binder *binder) {
     atomic_store_explicit(&binder->inherited, binder->used & ~binder->contested, memory_order_release);
 }
 
-void rs_binder_survey(rs_binder *binder, const rs_threads *threads, bool *pinned) {
+void rs_binder_survey(rs_binder *binder, const rs_threads *threads, const rs_access *access, bool *pinned) {
     uint64_t all_domains = UINT64_MAX >> (RS_MAX_NODES - binder->topology->domain_count);
     for (uint32_t i = 0; i < threads->count; i++) {
         const rs_binding *binding = binding_of(binder, threads->list[i].tid);
         rs_ids cpus;
-        pinned[i] = threads->list[i].samples && rs_affinity_get(threads->list[i].tid, &cpus) &&
+        pinned[i] = rs_thread_samples(access, i) && rs_affinity_get(threads->list[i].tid, &cpus) &&
                     !rs_ids_equal(&cpus, cpus_of(binder, binding ? binding->given : RS_NO_PLACE));
         if (pinned[i])
             binder->contested |= domain_bit(binder, &cpus, all_domains);
@@ -54,7 +54,7 @@ void rs_binder_survey(rs_binder *binder, const rs_threads *threads, bool *pinned
 
 bool rs_binder_take(rs_binder *binder, const rs_snapshot *snapshot) {
     const rs_threads *threads = &snapshot->threads;
-    const rs_grouping *grouping = &snapshot->advice.placement.grouping;
+    const rs_grouping *grouping = &snapshot->placement.grouping;
     rs_binding *bindings = calloc(threads->count, sizeof *bindings);
     if (!bindings)
         return false;
@@ -66,7 +66,7 @@ bool rs_binder_take(rs_binder *binder, const rs_snapshot *snapshot) {
     for (const rs_group *group = grouping->groups; group < grouping->groups + grouping->count; group++) {
         for (uint32_t member = group->first; member < group->first + group->count; member++) {
             /* The first thread's affinity stands for the process's. */
-            if (bindings[grouping->members[member]].tid != snapshot->advice.placement.pid)
+            if (bindings[grouping->members[member]].tid != snapshot->jvm.pid)
                 bindings[grouping->members[member]].wanted = group->domain;
         }
     }

@@ -26,7 +26,7 @@ typedef struct rs_binder {
 } rs_binder;
 
 /* Sets pinned, which has a flag for each thread, for the sampled ones whose affinity is the application's. */
-void rs_binder_survey(rs_binder *binder, const rs_threads *threads, bool *pinned);
+void rs_binder_survey(rs_binder *binder, const rs_threads *threads, const rs_access *access, bool *pinned);
 
 /* Makes the snapshot's grouping the pending work. False if that changes nothing. */
 bool rs_binder_take(rs_binder *binder, const rs_snapshot *snapshot);

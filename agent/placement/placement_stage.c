@@ -3,6 +3,7 @@
 #include "advice/planner.h"
 #include "advice/policy.h"
 #include "os/clock.h"
+#include "os/libnuma.h"
 #include "os/log.h"
 #include "placement/binder.h"
 #include "placement/locator.h"
@@ -13,7 +14,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* A cpuset or an affinity can be changed from outside at any time. */
 #define PROBE_PERIOD (10 * RS_SECOND)
@@ -28,12 +28,12 @@ static struct {
     rs_planner *planner; /* NULL while there is no topology */
     rs_locator locator;
     int move_error; /* with which the kernel forbade a move */
-    uint64_t started_ns, probed_ns, acted_ns;
+    uint64_t probed_ns, acted_ns;
     uint64_t cpu_ns, cpu_read_ns;
 } state;
 
 static void drop_machine(rs_snapshot *snapshot) {
-    rs_placement *placement = &snapshot->advice.placement;
+    rs_placement *placement = &snapshot->placement;
     rs_mover_release(&mover, &placement->applied, &snapshot->heap, true);
     rs_binder_release(&binder, &placement->applied);
     rs_grouping_free(&placement->grouping);
@@ -42,7 +42,7 @@ static void drop_machine(rs_snapshot *snapshot) {
 }
 
 static void follow_machine(rs_context *context) {
-    rs_placement *placement = &context->snapshot->advice.placement;
+    rs_placement *placement = &context->snapshot->placement;
     state.probed_ns = context->snapshot->now_ns;
     rs_machine now;
     if (!rs_machine_probe(&now, context->options)) {
@@ -68,7 +68,7 @@ static void follow_machine(rs_context *context) {
 }
 
 static void locate_pages(rs_snapshot *snapshot) {
-    rs_placement *placement = &snapshot->advice.placement;
+    rs_placement *placement = &snapshot->placement;
     char refusal[128];
     const char *reason = state.planner ? machine.no_pages : placement->problem;
     if (!reason && !rs_locate_some(&state.locator, &placement->demand, state.planner->pages)) {
@@ -84,9 +84,9 @@ static void locate_pages(rs_snapshot *snapshot) {
 static const char *why_memory_stays(const rs_snapshot *snapshot, char *text, size_t size) {
     if (snapshot->jvm.use_numa)
         return "-XX:+UseNUMA is in effect, so memory is left to the collector";
-    if (snapshot->jvm.collector == RS_COLLECTOR_ZGC)
-        return "ZGC maps its pages to new addresses as it goes, so its memory is not moved";
-    if (!snapshot->advice.placement.pages_known)
+    if (snapshot->jvm.remaps_pages)
+        return "the collector maps its pages to new addresses as it goes, so its memory is not moved";
+    if (!snapshot->placement.pages_known)
         return snapshot->features.reason[RS_FEATURE_PAGES];
     if (!state.move_error)
         return NULL;
@@ -98,7 +98,7 @@ static const char *why_memory_stays(const rs_snapshot *snapshot, char *text, siz
 
 static void decide_what_may_move(rs_context *context) {
     rs_snapshot *snapshot = context->snapshot;
-    rs_placement *placement = &snapshot->advice.placement;
+    rs_placement *placement = &snapshot->placement;
     unsigned apply = state.planner && !topology.foreign ? context->options->apply : 0;
     char text[160];
     const char *reason =
@@ -128,17 +128,17 @@ static void measure_cpu(rs_placement *placement, uint64_t now_ns) {
 static void group_threads(rs_snapshot *snapshot) {
     bool *pinned = calloc(snapshot->threads.count + 1, sizeof *pinned);
     if (pinned) {
-        rs_binder_survey(&binder, &snapshot->threads, pinned);
+        rs_binder_survey(&binder, &snapshot->threads, &snapshot->access, pinned);
         rs_group_threads(snapshot, pinned);
     } else {
-        rs_grouping_free(&snapshot->advice.placement.grouping);
+        rs_grouping_free(&snapshot->placement.grouping);
     }
     free(pinned);
 }
 
 /* Threads go first, and memory a window later: its plan is only as good as the threads' places. */
 static void act(rs_snapshot *snapshot) {
-    rs_placement *placement = &snapshot->advice.placement;
+    rs_placement *placement = &snapshot->placement;
     if (snapshot->now_ns - state.acted_ns < placement->window_ns || placement->applied.regions_pending)
         return;
     bool acted = placement->moving_threads && rs_grouping_pays(&placement->grouping) &&
@@ -149,17 +149,16 @@ static void act(rs_snapshot *snapshot) {
         return;
     state.acted_ns = snapshot->now_ns;
     placement->applied.rounds++;
-    snapshot->access.reset = true;
     rs_planner_forget(state.planner, placement);
 }
 
 static void start(rs_context *context) {
-    state.started_ns = state.acted_ns = context->snapshot->now_ns;
-    context->snapshot->advice.placement.pid = getpid();
+    state.acted_ns = context->snapshot->now_ns;
+    context->snapshot->placement.has_libnuma = rs_libnuma_loaded();
 }
 
 static void configure(rs_context *context) {
-    rs_placement *placement = &context->snapshot->advice.placement;
+    rs_placement *placement = &context->snapshot->placement;
     rs_policy policy = rs_policy_named(context->options->policy);
     if (policy != RS_POLICY_COUNT)
         placement->policy = policy;
@@ -181,7 +180,7 @@ static void configure(rs_context *context) {
 
 static void refresh(rs_context *context) {
     rs_snapshot *snapshot = context->snapshot;
-    rs_placement *placement = &snapshot->advice.placement;
+    rs_placement *placement = &snapshot->placement;
     if (!state.planner)
         return;
     if (placement->moving_threads)
@@ -197,11 +196,9 @@ static void refresh(rs_context *context) {
 
 static void digest(rs_context *context) {
     rs_snapshot *snapshot = context->snapshot;
-    rs_placement *placement = &snapshot->advice.placement;
+    rs_placement *placement = &snapshot->placement;
     if (snapshot->now_ns - state.probed_ns >= PROBE_PERIOD)
         follow_machine(context);
-    placement->running_ns = snapshot->now_ns - state.started_ns;
-    placement->sampling = context->options->sample_hz && !snapshot->features.reason[RS_FEATURE_SAMPLING][0];
     locate_pages(snapshot);
     decide_what_may_move(context);
     if (state.planner)
@@ -218,7 +215,7 @@ static void stop(rs_context *context) {
     if (context->exiting)
         return;
     drop_machine(context->snapshot);
-    context->snapshot->advice.placement = (rs_placement){0};
+    context->snapshot->placement = (rs_placement){0};
     memset(&state, 0, sizeof state);
 }
 

@@ -4,11 +4,13 @@
 
 void rs_table_advice(rs_json *json, const rs_snapshot *snapshot) {
     static const char *const confidences[] = {"low", "medium", "high"};
+    static const char *const severities[] = {"info", "warning", "critical"};
     const rs_findings *findings = &snapshot->advice.findings;
     rs_json_array(json, NULL);
     for (const rs_finding *finding = findings->list; finding < findings->list + findings->count; finding++) {
         rs_json_object(json, NULL);
         rs_json_string(json, "kind", finding->kind);
+        rs_json_string(json, "severity", severities[finding->severity]);
         rs_json_string(json, "summary", finding->summary);
         rs_json_raw(json, "evidence", finding->evidence[0] ? finding->evidence : "{}");
         rs_json_string(json, "action", finding->action);
@@ -103,7 +105,7 @@ static void write_applied(rs_json *json, const rs_placement *placement) {
 }
 
 void rs_table_placement(rs_json *json, const rs_snapshot *snapshot) {
-    const rs_placement *placement = &snapshot->advice.placement;
+    const rs_placement *placement = &snapshot->placement;
     const rs_topology *topology = placement->topology;
     if (!topology) {
         rs_json_null(json, NULL);

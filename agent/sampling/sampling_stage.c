@@ -70,7 +70,7 @@ static void give_up(rs_snapshot *snapshot, const char *reason) {
 
 static rs_need present_need(const rs_context *context) {
     const rs_options *options = context->options;
-    const rs_topology *topology = context->snapshot->advice.placement.topology;
+    const rs_topology *topology = context->snapshot->placement.topology;
     uint64_t now_ns = rs_now_ns();
     if (rs_probes_step(&sampling.decoder->probes, (uint32_t)(now_ns / RS_MS)))
         return RS_NEED_PAIRS;
@@ -120,7 +120,7 @@ static const char *start_sampling(rs_context *context) {
     sampling.decoder->concurrent = collector == RS_COLLECTOR_SHENANDOAH || collector == RS_COLLECTOR_ZGC;
     sampling.since_ns = rs_now_ns();
     sampling.option = context->options->sample_hz;
-    sampling.placement_rounds = snapshot->advice.placement.applied.rounds;
+    sampling.placement_rounds = snapshot->placement.applied.rounds;
     snapshot->access.automatic = sampling.option == RS_SAMPLE_AUTO;
     set_features(&snapshot->features, NULL);
     follow_need(context);
@@ -255,12 +255,12 @@ static void digest(rs_context *context) {
     if (!sampling.decoder)
         return;
     /* Samples from before memory or threads were moved would have them moved again. */
-    if (snapshot->advice.placement.applied.rounds > sampling.placement_rounds) {
+    if (snapshot->placement.applied.rounds > sampling.placement_rounds) {
         rs_window_keep(&sampling.decoder->window, is_fresh, NULL);
         sampling.since_ns = sampling.digested_ns;
         sampling.cut = true;
     }
-    sampling.placement_rounds = snapshot->advice.placement.applied.rounds;
+    sampling.placement_rounds = snapshot->placement.applied.rounds;
     sampling.digested_ns = rs_now_ns();
     sampling.unlisted += advance_window(snapshot);
     access->fresh_count = 0;

@@ -47,8 +47,8 @@ typedef struct rs_rise {
 typedef struct rs_history {
     uint64_t revision; /* changes with anything here */
     uint32_t point_count, holder_count, class_count;
-    rs_peak dropped;              /* of occupied_bytes */
-    uint64_t marked_waste_bytes;  /* heap.humongous_waste_bytes at the last marking */
+    rs_peak dropped;             /* of occupied_bytes */
+    uint64_t marked_waste_bytes; /* heap.humongous_waste_bytes at the last marking */
     rs_rise rise;
     /* For each of rs_holders.list; not a number where too little is known. */
     double growth_bytes_per_s[RS_MAX_HOLDERS];

@@ -72,15 +72,13 @@ typedef struct rs_applied {
 typedef struct rs_placement {
     const rs_topology *topology; /* NULL if it could not be read; then the rest is empty */
     char problem[256];           /* and this says why */
-    int pid;
-    uint64_t running_ns; /* since the agent started */
-    uint64_t window_ns;
-    bool sampling;
-    double busy_cpus; /* the JVM's CPU time per second, at its recent peak */
+    uint64_t window_ns;          /* window=, over which a plan is judged */
+    double busy_cpus;            /* the JVM's CPU time per second, at its recent peak */
 
     rs_demand demand; /* of the window */
     bool pages_known; /* the kernel answers where pages are */
     bool interleaved; /* the process was started with its memory interleaved */
+    bool has_libnuma; /* the JVM has loaded it */
 
     uint64_t scored_samples;  /* that the scores come from; 0 while there are none */
     double scored_firm_share; /* of the samples behind the scored plans, those in well-sampled regions */

@@ -5,6 +5,7 @@
 #include "advice/grouping.h"
 #include "advice/planner.h"
 #include "advice/ranking.h"
+#include "liveness/history.h"
 #include "os/clock.h"
 #include "os/topology.h"
 
@@ -23,9 +24,19 @@ typedef struct world {
     rs_planner *planner;
     rs_ranking ranking;
     rs_thread threads[WORLD_THREADS];
+    uint64_t thread_samples[WORLD_THREADS];
     bool pinned[WORLD_THREADS];
     rs_touch touches[WORLD_TOUCHES];
 } world;
+
+static inline void world_clear(world *w) {
+    w->snapshot.access = (rs_access){.window = w->touches,
+                                     .fresh = w->touches,
+                                     .requested_hz = 250,
+                                     .thread_samples = w->thread_samples,
+                                     .thread_count = WORLD_THREADS};
+    memset(w->thread_samples, 0, sizeof w->thread_samples);
+}
 
 /* G1 with full old regions of 1 MiB, in a heap that is too large for one node. Pages are not known. */
 static inline world *world_new(const char *tree, uint32_t regions) {
@@ -39,16 +50,21 @@ static inline world *world_new(const char *tree, uint32_t regions) {
     }
     w->topology.foreign = false;
     rs_snapshot *snapshot = &w->snapshot;
-    snapshot->jvm = (rs_jvm){.collector = RS_COLLECTOR_G1, .release = 17, .max_heap_bytes = 65536 * MIB};
+    snapshot->jvm = (rs_jvm){.pid = 4711,
+                             .release = 17,
+                             .sized_regions = true,
+                             .numa_allocates = true,
+                             .max_heap_bytes = 65536 * MIB};
     snapshot->heap.count = regions;
     snapshot->heap.joined = 1;
     snapshot->heap.region_bytes = MIB;
     for (uint32_t i = 0; i < regions; i++)
         snapshot->heap.regions[i] = (rs_region){.used = MIB, .kind = RS_KIND_OLD};
     snapshot->threads.list = w->threads;
-    snapshot->access.window = snapshot->access.fresh = w->touches;
-    w->placement = &snapshot->advice.placement;
-    *w->placement = (rs_placement){.pid = 4711, .window_ns = RS_SECOND, .sampling = true, .automatic = true};
+    world_clear(w);
+    rs_history_clear(&snapshot->history);
+    w->placement = &snapshot->placement;
+    *w->placement = (rs_placement){.window_ns = RS_SECOND, .automatic = true};
     w->planner = rs_planner_create(snapshot, &w->topology);
     if (!w->planner)
         abort();
@@ -77,15 +93,9 @@ static inline void world_touch(world *w, uint32_t thread, uint32_t cpu, uint32_t
         abort();
     w->touches[access->window_count++] =
         (rs_touch){(int32_t)(FIRST_TID + thread), (uint16_t)region, (uint16_t)cpu, samples, samples / 2};
-    w->threads[thread].samples += samples;
+    w->thread_samples[thread] += samples;
     access->fresh_count = access->window_count;
     access->heap_samples = access->samples += samples;
-}
-
-static inline void world_clear(world *w) {
-    w->snapshot.access = (rs_access){.window = w->touches, .fresh = w->touches};
-    for (uint32_t i = 0; i < w->snapshot.threads.count; i++)
-        w->threads[i].samples = 0;
 }
 
 /* Puts all of a region's pages on one node. */

@@ -21,8 +21,12 @@ static const char *action_for(int release, uint64_t heap_bytes, uint64_t region_
     w->snapshot.jvm.max_heap_bytes = w->snapshot.heap.used_bytes = heap_bytes;
     w->snapshot.heap.joined = 2;
     w->snapshot.heap.region_bytes = 2 * region_bytes;
-    w->snapshot.scan = (rs_scan){
-        .number = 1, .classes = classes, .class_count = 1, .humongous = objects, .humongous_count = OBJECTS};
+    w->snapshot.scan = (rs_scan){.number = 1,
+                                 .requested = true,
+                                 .classes = classes,
+                                 .class_count = 1,
+                                 .humongous = objects,
+                                 .humongous_count = OBJECTS};
     world_run(w, 1);
     const rs_finding *finding = world_finding(w, "humongous-waste");
     (void)snprintf(action, sizeof action, "%s", finding ? finding->action : "");
@@ -46,16 +50,57 @@ static void waste_that_is_small_beside_the_heap_or_the_objects_is_no_finding(voi
     assert_string_equal(action_for(17, 512 * MIB, MIB, 10 * MIB + 16), "");
 }
 
-static void without_a_scan_it_asks_for_one(void **state) {
+static void waste_since_the_last_marking_asks_for_a_scan_once_it_has_lasted(void **state) {
     (void)state;
     world *w = world_new("one-node", 1);
-    w->snapshot.heap.humongous_waste_bytes = (int64_t)w->snapshot.jvm.max_heap_bytes / 4;
-    w->placement->running_ns = 20 * RS_SECOND;
-    world_run(w, 1);
-    assert_string_equal(world_finding(w, "humongous-waste")->action, "regionscope scan 4711");
+    int64_t waste = (int64_t)w->snapshot.jvm.max_heap_bytes / 4;
     w->snapshot.scan.number = 1;
-    world_run(w, 4);
+    rs_history_add_marking(&w->snapshot);
+    for (int second = 0; second < 60; second++) {
+        w->snapshot.heap.humongous_waste_bytes = second % 10 == 9 ? 0 : waste;
+        world_run(w, 1);
+        assert_null(world_finding(w, "humongous-waste"));
+    }
+    w->snapshot.heap.humongous_waste_bytes = waste;
+    world_run(w, 13);
+    assert_string_equal(world_finding(w, "humongous-waste")->action, "regionscope scan 4711");
+    /* The next marking finds none of them live. */
+    rs_history_add_marking(&w->snapshot);
+    world_run(w, 1);
     assert_null(world_finding(w, "humongous-waste"));
+    world_free(w);
+}
+
+static void waste_that_a_survey_finds_must_last_unless_the_heap_is_full(void **state) {
+    (void)state;
+    world *w = world_new("one-node", 1);
+    rs_class_total classes[] = {{.name = "[B"}};
+    rs_humongous objects[OBJECTS];
+    for (uint32_t i = 0; i < OBJECTS; i++)
+        objects[i] = (rs_humongous){i, 0, MIB + 16, MIB - 16};
+    rs_scan *scan = &w->snapshot.scan;
+    *scan = (rs_scan){.number = 1,
+                      .quality = RS_ESTIMATED,
+                      .classes = classes,
+                      .class_count = 1,
+                      .humongous = objects,
+                      .humongous_count = 5};
+    w->snapshot.jvm.max_heap_bytes = 128 * MIB;
+    w->snapshot.heap.used_bytes = 20 * MIB;
+    world_run(w, 30);
+    assert_null(world_finding(w, "humongous-waste"));
+    scan->humongous_count = OBJECTS;
+    world_run(w, 12);
+    assert_null(world_finding(w, "humongous-waste"));
+    world_run(w, 1);
+    assert_non_null(strstr(world_finding(w, "humongous-waste")->evidence, "\"quality\":\"estimated\""));
+    scan->humongous_count = 0;
+    world_run(w, 1);
+    assert_null(world_finding(w, "humongous-waste"));
+    scan->humongous_count = OBJECTS;
+    scan->live_bytes = 70 * MIB;
+    world_run(w, 1);
+    assert_int_equal(world_finding(w, "humongous-waste")->severity, RS_SEVERITY_CRITICAL);
     world_free(w);
 }
 
@@ -73,7 +118,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_size_packs_the_objects_and_suits_the_heap_and_the_jdk),
         cmocka_unit_test(waste_that_is_small_beside_the_heap_or_the_objects_is_no_finding),
-        cmocka_unit_test(without_a_scan_it_asks_for_one),
+        cmocka_unit_test(waste_since_the_last_marking_asks_for_a_scan_once_it_has_lasted),
+        cmocka_unit_test(waste_that_a_survey_finds_must_last_unless_the_heap_is_full),
         cmocka_unit_test(classes_are_spelt_as_in_source),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -84,6 +84,37 @@ static void pinned_regions_count_pauses_once_and_spare_humongous_ones(void **sta
     assert_int_equal(find(), 0);
 }
 
+static void short_sections_that_starve_a_full_heap_get_the_flag_first(void **state) {
+    (void)state;
+    add("reader", "Crc.update", 0, 0)->held_ns = 3 * RS_SECOND;
+    add("zip-1", "Zip.deflate", 0, 0)->held_ns = 2 * RS_SECOND;
+    add("zip-2", "Zip.deflate", 0, 0)->held_ns = 2 * RS_SECOND;
+    snapshot.jvm.max_heap_bytes = 100 << 20;
+    snapshot.jvm.section_retries = 2;
+    snapshot.scan = (rs_scan){.number = 1, .live_bytes = 90 << 20, .soft_bytes = 80 << 20};
+    snapshot.collections =
+        (rs_collections){.groups = {{RS_COLLECTION_YOUNG, "GCLocker Initiated GC", .recent_count = 9},
+                                    {RS_COLLECTION_YOUNG, "G1 Evacuation Pause", .recent_count = 1},
+                                    {RS_COLLECTION_CONCURRENT, "", .recent_count = 18}},
+                         .group_count = 3,
+                         .used_after_bytes = 50 << 20};
+    assert_int_equal(find(), 0);
+    snapshot.collections.used_after_bytes = 90 << 20;
+    assert_int_equal(find(), 1);
+    assert_int_equal(findings.list[0].severity, RS_SEVERITY_CRITICAL);
+    assert_non_null(strstr(findings.list[0].summary,
+                           "Zip.deflate on thread \"zip-1\" and 1 more postponed 9 of the last 10."));
+    assert_non_null(strstr(findings.list[0].summary, "soft references hold 80 MiB"));
+    assert_ptr_equal(strstr(findings.list[0].action, "-XX:+UnlockDiagnosticVMOptions -XX:GCLockerRetry"),
+                     findings.list[0].action);
+
+    snapshot.scan.soft_bytes = 0;
+    assert_int_equal(find(), 0);
+    snapshot.scan.soft_bytes = 80 << 20;
+    snapshot.jvm.section_retries = 100;
+    assert_int_equal(find(), 0);
+}
+
 static void the_longest_names_leave_the_evidence_whole(void **state) {
     (void)state;
     char name[RS_NAME_SIZE] = "";
@@ -138,6 +169,7 @@ int main(void) {
         cmocka_unit_test_setup(a_few_short_waits_are_no_finding, reset),
         cmocka_unit_test_setup(threads_in_one_method_add_up, reset),
         cmocka_unit_test_setup(pinned_regions_count_pauses_once_and_spare_humongous_ones, reset),
+        cmocka_unit_test_setup(short_sections_that_starve_a_full_heap_get_the_flag_first, reset),
         cmocka_unit_test_setup(the_longest_names_leave_the_evidence_whole, reset),
         cmocka_unit_test_setup(a_pause_is_blamed_on_one_section_and_only_with_cause, reset),
         cmocka_unit_test(the_ranking_keeps_the_heaviest_rows)};

@@ -124,10 +124,10 @@ static void use_numa_is_advised_where_it_works_and_then_left_alone(void **state)
     (void)state;
     world *w = sharded("two-nodes");
     w->snapshot.access.young_samples = 2000;
-    w->snapshot.jvm.release = 11;
+    w->snapshot.jvm.numa_allocates = false;
     world_run(w, 2);
     assert_null(world_finding(w, "use-numa"));
-    w->snapshot.jvm.release = 17;
+    w->snapshot.jvm.numa_allocates = true;
     world_run(w, 1);
     assert_string_equal(world_finding(w, "use-numa")->action, "-XX:+UseNUMA");
     w->snapshot.jvm.use_numa_requested = true;
@@ -136,6 +136,25 @@ static void use_numa_is_advised_where_it_works_and_then_left_alone(void **state)
     w->snapshot.jvm.use_numa = true;
     world_run(w, 4);
     assert_non_null(strstr(only_finding(w, "nothing-to-gain")->evidence, "\"use_numa\":true"));
+    world_free(w);
+}
+
+static void a_collector_that_wants_use_numa_gets_the_reason_and_not_the_flag(void **state) {
+    (void)state;
+    world *w = sharded("two-nodes");
+    w->snapshot.access.young_samples = 2000;
+    w->snapshot.jvm.use_numa_by_default = true;
+    world_run(w, 1);
+    const rs_finding *finding = world_finding(w, "use-numa");
+    assert_non_null(strstr(finding->summary, "the collector asks for it, but the JVM has turned it off"));
+    assert_non_null(strstr(finding->action, "could not load libnuma.so.1"));
+    assert_null(strstr(finding->action, "UseNUMA"));
+    w->placement->has_libnuma = true;
+    world_run(w, 1);
+    assert_non_null(strstr(world_finding(w, "use-numa")->action, "--cpunodebind=0-1 --membind=0-1"));
+    w->topology.foreign = true;
+    world_run(w, 4);
+    assert_null(world_finding(w, "use-numa"));
     world_free(w);
 }
 
@@ -199,6 +218,7 @@ int main(void) {
         cmocka_unit_test(shared_data_on_one_node_is_interleaved_over_usable_nodes),
         cmocka_unit_test(a_jvm_that_fits_a_node_with_memory_is_bound_to_it),
         cmocka_unit_test(use_numa_is_advised_where_it_works_and_then_left_alone),
+        cmocka_unit_test(a_collector_that_wants_use_numa_gets_the_reason_and_not_the_flag),
         cmocka_unit_test(thin_samples_are_not_enough_data_but_one_node_needs_none),
         cmocka_unit_test(a_finding_that_keeps_returning_stays_until_its_cause_has_gone),
         cmocka_unit_test(findings_are_ranked_and_near_equals_keep_their_order),

@@ -104,6 +104,9 @@ static void finds_false_sharing(void **state) {
     for (size_t i = 0; i < RS_COUNT(named); i++)
         assert_non_null(strstr(finding->summary, named[i]));
     assert_non_null(strstr(finding->action, "@jdk.internal.vm.annotation.Contended"));
+    /* PaddingTest checks the offsets that this gives. */
+    assert_non_null(strstr(finding->action, "the other fields; 16 long and 8 byte fields that are never "
+                                            "used; this field alone; the same padding again"));
 
     expect(own_fields, "java.util.concurrent.LinkedBlockingQueue", "false-sharing");
     assert_non_null(strstr(finding->action, "cannot be padded"));

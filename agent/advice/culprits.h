@@ -1,0 +1,27 @@
+/* The holders and the allocation sites that findings about memory name. */
+#pragma once
+
+#include "snapshot/snapshot.h"
+
+/* One of scan.holders, or NULL. */
+const rs_holder *rs_holder_named(const rs_snapshot *snapshot, const char *name);
+
+/* The holder that has most bytes, or most class loaders; but a field within it, if that has nearly all of
+ * them and few objects have that field. NULL if there is none. */
+const rs_holder *rs_holder_of_bytes(const rs_snapshot *snapshot);
+const rs_holder *rs_holder_of_loaders(const rs_snapshot *snapshot);
+
+/* The site that allocates most of a class, or NULL. A site goes first if the class that declares a holder's
+ * field is on its stack. The holder may be NULL. */
+const rs_allocation_site *rs_site_of_class(const rs_snapshot *snapshot, const char *class_name,
+                                           const rs_holder *holder);
+
+/* The innermost frame that is not the JDK's, or else the innermost. NULL without a site or a stack. */
+const char *rs_site_frame(const rs_allocation_site *site);
+
+/* Ends an action with where a class is allocated or, with no frame, with the command that finds out. */
+void rs_append_site(const rs_snapshot *snapshot, const char *class_name, const char *frame,
+                    rs_finding *finding);
+
+/* Gives a finding the first of a holder's regions. */
+void rs_finding_holder_regions(rs_finding *finding, const rs_holder *holder);

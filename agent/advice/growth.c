@@ -1,0 +1,101 @@
+/* growth: the history's rise, with its holder and the time until the heap is full. */
+#include "advice/culprits.h"
+#include "advice/finders.h"
+#include "advice/wording.h"
+#include "text/json.h"
+
+#include <math.h>
+
+#define CRITICAL_SECONDS 86400.0
+#define SURE_POINTS 8
+#define SURE_SECONDS 600.0
+/* A rise of this share of the heap would have brought on two markings. */
+#define UNSEEN_SHARE 0.25
+
+/* An idle JVM is not marked, so no marking says that the rise has ended. */
+static bool has_lapsed(const rs_snapshot *snapshot, const rs_rise *rise, double age) {
+    return age > (double)rise->span_ns / 1e9 ||
+           (age * rise->bytes_per_s > UNSEEN_SHARE * (double)snapshot->jvm.max_heap_bytes &&
+            !snapshot->scan.plan.surveying && !snapshot->scan.plan.survey_reason[0]);
+}
+
+static void write_summary(const rs_snapshot *snapshot, const rs_holder *holder, double seconds_left,
+                          rs_finding *finding) {
+    const rs_rise *rise = &snapshot->history.rise;
+    if (holder) {
+        RS_APPEND(finding->summary, "%s grows by %s, and retains %s", holder->name,
+                  rs_rate_words(rise->holder_bytes_per_s).text, rs_bytes_words((double)holder->bytes).text);
+        if (holder->class_count)
+            RS_APPEND(finding->summary, ", most of all %.100s", rs_class_words(holder->classes[0].name).text);
+    } else {
+        RS_APPEND(finding->summary, "Live data grows by %s", rs_rate_words(rise->bytes_per_s).text);
+    }
+    RS_APPEND(finding->summary, ". The rise has lasted %s. At this rate the heap of %s is full in about %s.",
+              rs_time_words((double)rise->span_ns / 1e9).text,
+              rs_bytes_words((double)snapshot->jvm.max_heap_bytes).text, rs_time_words(seconds_left).text);
+    const rs_holders *holders = &snapshot->scan.holders;
+    if (!holder && holders->shared_count && holders->shared[0].bytes >= rise->bytes / 2)
+        RS_APPEND(finding->summary, " No one field explains it, but %.200s and %.200s together hold %s.",
+                  holders->shared[0].names[0], holders->shared[0].names[1],
+                  rs_bytes_words((double)holders->shared[0].bytes).text);
+}
+
+static void write_action(const rs_snapshot *snapshot, const rs_holder *holder, rs_finding *finding) {
+    static const char *const remedies[] = {
+        [RS_HOLDER_STATIC] = "Bound %s, or remove its entries when they are done with.",
+        [RS_HOLDER_FIELD] = "Bound %s, or remove its entries when they are done with.",
+        [RS_HOLDER_STACK] = "A local variable collects the data (%s): work on it in parts.",
+        [RS_HOLDER_JNI] = "Native code keeps the data (%s): give each NewGlobalRef its DeleteGlobalRef.",
+        [RS_HOLDER_SOFT] = "Bound what is cached through %s.",
+        [RS_HOLDER_FINALIZER] = "The objects wait for their finalizer (%s): close them, and do without it."};
+    if (holder)
+        RS_APPEND(finding->action, remedies[holder->kind], holder->name);
+    else
+        RS_APPEND(
+            finding->action, "See which holders and classes have grown: regionscope holders %d --since %.0fs",
+            snapshot->jvm.pid, ceil((double)(snapshot->now_ns - snapshot->history.rise.since_ns) / 1e9));
+}
+
+void rs_find_growth(const rs_snapshot *snapshot, rs_findings *findings) {
+    const rs_history *history = &snapshot->history;
+    const rs_rise *rise = &history->rise;
+    if (!rise->found)
+        return;
+    const rs_point *last = &history->points[history->point_count - 1];
+    if (has_lapsed(snapshot, rise, (double)(snapshot->now_ns - last->time_ns) / 1e9))
+        return;
+    rs_finding *finding = rs_findings_add(findings, "growth", 0);
+    if (!finding)
+        return;
+    double room = fmax(0, (double)snapshot->jvm.max_heap_bytes - (double)last->occupied_bytes);
+    double seconds_left = room / rise->bytes_per_s;
+    const rs_holder *holder = rs_holder_named(snapshot, rise->holder);
+    const char *class_name = holder && holder->class_count ? holder->classes[0].name : NULL;
+    const char *frame = class_name ? rs_site_frame(rs_site_of_class(snapshot, class_name, holder)) : NULL;
+    bool sure =
+        rise->points >= SURE_POINTS && ((double)rise->span_ns >= SURE_SECONDS * 1e9 || rise->bytes >= room);
+    finding->effect = 1;
+    finding->severity = seconds_left < CRITICAL_SECONDS ? RS_SEVERITY_CRITICAL : RS_SEVERITY_WARNING;
+    finding->confidence = sure ? RS_CONFIDENCE_HIGH : RS_CONFIDENCE_MEDIUM;
+    write_summary(snapshot, holder, seconds_left, finding);
+    write_action(snapshot, holder, finding);
+    if (holder) {
+        rs_append_site(snapshot, class_name, frame, finding);
+        rs_finding_holder_regions(finding, holder);
+    }
+
+    rs_json json = rs_json_into(finding->evidence, sizeof finding->evidence);
+    rs_json_object(&json, NULL);
+    rs_json_string(&json, "holder", holder ? holder->name : NULL);
+    rs_json_real(&json, "bytes_per_s", holder ? rise->holder_bytes_per_s : rise->bytes_per_s);
+    rs_json_real(&json, "seconds_until_full", seconds_left);
+    rs_json_real(&json, "heap_bytes_per_s", rise->bytes_per_s);
+    rs_json_known(&json, "retained_bytes", holder ? (int64_t)holder->bytes : RS_UNKNOWN);
+    rs_json_string(&json, "class", class_name);
+    rs_json_string(&json, "site", frame);
+    rs_json_uint(&json, "rise_bytes", rise->bytes);
+    rs_json_ms(&json, "span_ms", rise->span_ns);
+    rs_json_uint(&json, "markings", rise->points);
+    rs_json_known(&json, "timestamp_ms", last->timestamp_ms);
+    rs_json_end_object(&json);
+}

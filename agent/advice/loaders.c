@@ -1,0 +1,79 @@
+/* class-loader-leak: many live class loaders of one class have each defined the same classes. */
+#include "advice/culprits.h"
+#include "advice/finders.h"
+#include "advice/wording.h"
+#include "text/json.h"
+
+#include <math.h>
+
+/* So many are a leak however they came about. Fewer may be applications that were deployed side by side,
+ * unless they came one after another, over a longer time than a server takes to start. */
+#define MANY 16
+#define SOME 4
+#define FEWEST_RISES 3
+#define SHORTEST_NS UINT64_C(600000000000)
+
+/* How often the count has reached a new height since the start-up, and has stayed there. */
+static uint32_t count_rises(const rs_history *history, uint64_t start_up_ns) {
+    uint32_t rises = 0;
+    uint32_t level = UINT32_MAX;
+    for (uint32_t i = history->point_count; i-- > 0;) {
+        const rs_point *point = &history->points[i];
+        if (point->repeated_loaders < level) {
+            rises += level != UINT32_MAX;
+            level = point->repeated_loaders;
+        }
+        if (point->time_ns - history->points[0].time_ns < start_up_ns)
+            break;
+    }
+    return rises;
+}
+
+void rs_find_class_loader_leak(const rs_snapshot *snapshot, rs_findings *findings) {
+    const rs_repeated_loaders *repeated = &snapshot->scan.repeated_loaders;
+    const rs_history *history = &snapshot->history;
+    if (!snapshot->scan.number || repeated->loaders < SOME ||
+        (repeated->loaders < MANY && count_rises(history, SHORTEST_NS) < FEWEST_RISES))
+        return;
+    rs_finding *finding = rs_findings_add(findings, "class-loader-leak", 0);
+    if (!finding)
+        return;
+    const rs_holder *holder = rs_holder_of_loaders(snapshot);
+    holder = holder && holder->loaders * 2 >= repeated->loaders ? holder : NULL;
+    bool rising = count_rises(history, 0) >= FEWEST_RISES;
+    if (holder && snapshot->jvm.max_heap_bytes)
+        finding->effect = fmin(1, (double)holder->bytes / (double)snapshot->jvm.max_heap_bytes);
+    finding->confidence = rising ? RS_CONFIDENCE_HIGH : RS_CONFIDENCE_MEDIUM;
+
+    RS_APPEND(finding->summary, "%u live class loaders of class %.160s have each defined %.160s",
+              repeated->loaders, repeated->loader_class, repeated->example_class);
+    if (repeated->shared_names > 1)
+        RS_APPEND(finding->summary, " and %u more of the same classes", repeated->shared_names - 1);
+    RS_APPEND(finding->summary, "%s.", rising ? ", and their number rises" : "");
+    if (holder) {
+        RS_APPEND(finding->summary, " %s keeps %llu loaders, with %s of heap.", holder->name,
+                  (unsigned long long)holder->loaders, rs_bytes_words((double)holder->bytes).text);
+        RS_APPEND(finding->action,
+                  "When a loader is done with, remove its objects and classes from %s. Each one keeps the "
+                  "loader, with all of its classes and their static fields.",
+                  holder->name);
+        rs_finding_holder_regions(finding, holder);
+    } else {
+        RS_APPEND(
+            finding->action,
+            "No large holder keeps most of them. Look for threads that they started, and for thread-locals, "
+            "JDBC drivers and listeners that they registered: regionscope holders %d --now",
+            snapshot->jvm.pid);
+    }
+
+    rs_json json = rs_json_into(finding->evidence, sizeof finding->evidence);
+    rs_json_object(&json, NULL);
+    rs_json_string(&json, "loader_class", repeated->loader_class);
+    rs_json_uint(&json, "loaders", repeated->loaders);
+    rs_json_string(&json, "class", repeated->example_class);
+    rs_json_uint(&json, "shared_classes", repeated->shared_names);
+    rs_json_bool(&json, "rising", rising);
+    rs_json_string(&json, "holder", holder ? holder->name : NULL);
+    rs_json_known(&json, "retained_bytes", holder ? (int64_t)holder->bytes : RS_UNKNOWN);
+    rs_json_end_object(&json);
+}

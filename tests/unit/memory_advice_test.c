@@ -1,0 +1,365 @@
+/* What the findings about a filling heap say, when they keep quiet, and how they rank. */
+#include "advice/rise.h"
+#include "advice/wording.h"
+#include "advice_world.h"
+#include "unit.h"
+
+#include <math.h>
+
+#define NONE RS_UNKNOWN
+
+static world *w;
+static rs_snapshot *snapshot;
+static rs_holder holders[8];
+static rs_class_total classes[2];
+
+static int begin(void **state) {
+    (void)state;
+    w = world_new("one-node", 64);
+    snapshot = &w->snapshot;
+    snapshot->jvm.max_heap_bytes = snapshot->jvm.tenured_bytes = 1024 * MIB;
+    snapshot->scan.holders.list = holders;
+    snapshot->scan.classes = classes;
+    snapshot->collections = (rs_collections){.known = true, .recent_ns = 60 * RS_SECOND};
+    return 0;
+}
+
+static int end(void **state) {
+    (void)state;
+    world_free(w);
+    return 0;
+}
+
+static void hold(uint32_t index, const char *name, uint64_t mib, int within) {
+    holders[index] = (rs_holder){.kind = within == NONE ? RS_HOLDER_STATIC : RS_HOLDER_FIELD,
+                                 .bytes = mib * MIB,
+                                 .within = within,
+                                 .classes = {{.name = "[B"}},
+                                 .class_count = 1,
+                                 .regions = {1U << index}};
+    (void)snprintf(holders[index].name, RS_NAME_SIZE, "%s", name);
+    snapshot->scan.holders.count = index + 1;
+}
+
+static void instances(uint32_t index, const char *name, uint64_t objects) {
+    classes[index] = (rs_class_total){.objects = objects, .bytes = 16 * objects};
+    (void)snprintf(classes[index].name, RS_NAME_SIZE, "%s", name);
+    snapshot->scan.class_count = index + 1;
+}
+
+/* A marking that ends so many seconds after the last. */
+static void mark(uint64_t seconds, uint64_t live_mib) {
+    snapshot->now_ns += (seconds - 1) * RS_SECOND;
+    snapshot->scan.number++;
+    snapshot->scan.live_bytes = live_mib * MIB;
+    rs_history_add_marking(snapshot);
+    if (snapshot->scan.holders.count)
+        rs_history_add_holders(snapshot);
+    snapshot->history.rise = rs_find_rise(snapshot);
+    world_run(w, 1);
+}
+
+static void collect(rs_collection_kind kind, const char *cause, uint64_t count, uint64_t seconds) {
+    rs_pause_group *group = &snapshot->collections.groups[snapshot->collections.group_count++];
+    *group = (rs_pause_group){
+        .kind = kind, .count = count, .recent_count = count, .recent_pause_ns = seconds * RS_SECOND};
+    (void)snprintf(group->cause, sizeof group->cause, "%s", cause);
+}
+
+static const rs_finding *found(const char *kind) {
+    const rs_finding *finding = world_finding(w, kind);
+    assert_non_null(finding);
+    return finding;
+}
+
+#define ASSERT_HAS(text, part)                             \
+    do {                                                   \
+        if (!strstr(text, part))                           \
+            fail_msg("no \"%s\" in \"%s\"", part, (text)); \
+    } while (0)
+
+static void leak_orders(uint64_t seconds_apart, uint64_t steps) {
+    for (uint64_t step = 0; step <= steps; step++) {
+        hold(0, "App.INSTANCE", 100 + 60 * step, NONE);
+        hold(1, "Shop.orders", 4 + 60 * step, 0);
+        hold(2, "Order.items", 3 + 59 * step, 1);
+        instances(0, "Order", 10 + 1000 * step);
+        instances(1, "Shop", 1);
+        mark(seconds_apart, 124 + 60 * step);
+    }
+}
+
+static void growth_names_the_collection_and_not_its_owner_or_its_payload(void **state) {
+    (void)state;
+    leak_orders(10, 7);
+    const rs_finding *finding = found("growth");
+    assert_string_equal(
+        finding->summary,
+        "Shop.orders grows by 6.0 MiB a second, and retains 424 MiB, most of all "
+        "byte[]. The rise has lasted 70 s. At this rate the heap of 1.0 GiB is full in about 80 s.");
+    ASSERT_HAS(finding->evidence,
+               "\"holder\":\"Shop.orders\",\"bytes_per_s\":6291456.0000,\"seconds_until_full\":80.0000");
+    ASSERT_HAS(finding->action, "regionscope allocations 4711");
+    assert_int_equal(finding->severity, RS_SEVERITY_CRITICAL);
+    assert_int_equal(finding->regions[0], 1);
+    assert_float_equal(rs_holder_growth(snapshot, 2), 5.9 * MIB, 1);
+
+    snapshot->jvm.release = 8;
+    world_run(w, 1);
+    assert_null(strstr(found("growth")->action, "allocations"));
+}
+
+static void growth_names_the_site_that_runs_through_the_holders_class(void **state) {
+    (void)state;
+    const char *noise[] = {"Log.format:3"};
+    const char *leak[] = {"java.util.Arrays.copyOf:10", "Order.<init>:7", "Shop.add:21"};
+    rs_allocation_site sites[] = {
+        {"[I", 900, false, leak, 3}, {"[B", 800, false, noise, 1}, {"[B", 10, false, leak, 3}};
+    snapshot->allocations.sites = sites;
+    snapshot->allocations.count = RS_COUNT(sites);
+    leak_orders(10, 7);
+    ASSERT_HAS(found("growth")->action, "byte[] is allocated at Order.<init>:7.");
+}
+
+static void growth_names_a_field_of_many_objects_if_their_number_stays(void **state) {
+    (void)state;
+    for (uint64_t step = 0; step < 8; step++) {
+        hold(0, "Server.SESSIONS", 100 + 60 * step, NONE);
+        hold(1, "Session.log", 10 + 60 * step, 0);
+        instances(0, "Session", 500 + step % 2 * 20);
+        mark(10, 110 + 60 * step);
+    }
+    ASSERT_HAS(found("growth")->evidence, "\"holder\":\"Session.log\"");
+}
+
+static void growth_without_holders_says_so(void **state) {
+    (void)state;
+    for (uint64_t step = 0; step < 8; step++)
+        mark(10, 110 + 60 * step);
+    ASSERT_HAS(found("growth")->summary, "Live data grows by 6.0 MiB a second.");
+    ASSERT_HAS(found("growth")->evidence, "\"holder\":null");
+    ASSERT_HAS(found("growth")->action, "regionscope holders 4711 --since 71s");
+}
+
+static void a_soft_cache_and_data_that_changes_hands_are_no_growth(void **state) {
+    (void)state;
+    for (uint64_t step = 0; step < 10; step++) {
+        hold(0, "Pages.CACHE", 1 + 50 * step, NONE);
+        hold(1, "Job.DONE", 1 + 40 * step, NONE);
+        hold(2, "Job.TO_DO", 400 - 40 * step, NONE);
+        snapshot->scan.soft_bytes = 50 * step * MIB;
+        mark(30, 450 + 50 * step);
+        assert_int_equal(snapshot->advice.findings.count, 1);
+    }
+    assert_float_equal(rs_holder_growth(snapshot, 2), -40.0 * MIB / 30, 1);
+}
+
+static void a_holders_growth_is_unknown_at_first(void **state) {
+    (void)state;
+    leak_orders(10, 1);
+    assert_true(isnan(rs_holder_growth(snapshot, 0)));
+}
+
+static void slow_growth_is_a_warning_and_lapses_when_the_jvm_goes_idle(void **state) {
+    (void)state;
+    leak_orders(20000, 5);
+    ASSERT_HAS(found("growth")->summary, "11 MiB an hour");
+    ASSERT_HAS(found("growth")->summary, "full in about 2.3 days");
+    assert_int_equal(found("growth")->severity, RS_SEVERITY_WARNING);
+    snapshot->now_ns += 50000 * RS_SECOND;
+    world_run(w, 1);
+    found("growth");
+    snapshot->now_ns += 50000 * RS_SECOND;
+    world_run(w, 1);
+    assert_null(world_finding(w, "growth"));
+}
+
+static void a_coming_failure_ranks_first(void **state) {
+    (void)state;
+    collect(RS_COLLECTION_YOUNG, "G1 Humongous Allocation", 100, 58);
+    leak_orders(10, 14);
+    const char *const kinds[] = {"growth", "heap-pressure", "humongous-churn", "nothing-to-gain"};
+    const rs_severity severities[] = {RS_SEVERITY_CRITICAL, RS_SEVERITY_CRITICAL, RS_SEVERITY_WARNING,
+                                      RS_SEVERITY_INFO};
+    assert_int_equal(snapshot->advice.findings.count, RS_COUNT(kinds));
+    for (size_t i = 0; i < RS_COUNT(kinds); i++) {
+        assert_string_equal(snapshot->advice.findings.list[i].kind, kinds[i]);
+        assert_int_equal(snapshot->advice.findings.list[i].severity, severities[i]);
+    }
+}
+
+static void pressure_is_of_what_no_collection_can_free(void **state) {
+    (void)state;
+    hold(0, "App.INSTANCE", 850, NONE);
+    hold(1, "Shop.orders", 800, 0);
+    hold(2, "Order.items", 790, 1);
+    instances(0, "Order", 5000);
+    instances(1, "Shop", 1);
+    snapshot->scan.soft_bytes = 100 * MIB;
+    mark(10, 900);
+    assert_null(world_finding(w, "heap-pressure"));
+    snapshot->scan.soft_bytes = 0;
+    mark(10, 900);
+    assert_string_equal(
+        found("heap-pressure")->summary,
+        "Live data takes 900 MiB, 88% of the maximum heap, which leaves the collector too little "
+        "room. The largest holder is Shop.orders, with 800 MiB.");
+    assert_string_equal(found("heap-pressure")->action, "-Xmx1920m");
+    snapshot->heap.used_bytes = 300 * MIB;
+    world_run(w, 4);
+    assert_null(world_finding(w, "heap-pressure"));
+}
+
+static void pressure_counts_a_fixed_old_generation_and_spares_compressed_references(void **state) {
+    (void)state;
+    snapshot->jvm.tenured_bytes = 680 * MIB;
+    mark(10, 680);
+    assert_string_equal(found("heap-pressure")->action, "-Xmx2g");
+    snapshot->jvm.max_heap_bytes = snapshot->jvm.tenured_bytes = 20480 * MIB;
+    mark(10, 18000);
+    assert_string_equal(found("heap-pressure")->action, "-Xmx31g");
+}
+
+static void pressure_counts_only_full_collections_that_want_room(void **state) {
+    (void)state;
+    collect(RS_COLLECTION_YOUNG, "Allocation Failure", 100, 10);
+    collect(RS_COLLECTION_FULL, "System.gc()", 10, 10);
+    world_run(w, 1);
+    assert_null(world_finding(w, "heap-pressure"));
+    collect(RS_COLLECTION_FULL, "Ergonomics", 20, 33);
+    world_run(w, 1);
+    assert_string_equal(found("heap-pressure")->summary, "20 full collections took 55% of the last 60 s.");
+    assert_int_equal(found("heap-pressure")->severity, RS_SEVERITY_CRITICAL);
+}
+
+static void churn_gives_the_region_size_that_holds_most_of_the_objects(void **state) {
+    (void)state;
+    collect(RS_COLLECTION_YOUNG, "G1 Evacuation Pause", 70, 1);
+    collect(RS_COLLECTION_YOUNG, "G1 Humongous Allocation", 21, 1);
+    collect(RS_COLLECTION_CONCURRENT, "G1 Humongous Allocation", 42, 1);
+    world_run(w, 1);
+    assert_null(world_finding(w, "humongous-churn"));
+    snapshot->collections.groups[0].count = snapshot->collections.groups[0].recent_count = 4;
+    for (size_t i = 0; i < 20; i++)
+        snapshot->collections.humongous_sizes[i] = i ? 2 * MIB + 16 : 100 * MIB;
+    world_run(w, 1);
+    ASSERT_HAS(found("humongous-churn")->summary, "started 21 of 25 collections");
+    ASSERT_HAS(found("humongous-churn")->action, "-XX:G1HeapRegionSize=8m ");
+    ASSERT_HAS(found("humongous-churn")->action, "regionscope allocations 4711");
+
+    const char *stack[] = {"Login.derive:12"};
+    snapshot->allocations.sites = &(rs_allocation_site){"[I", 900, true, stack, 1};
+    snapshot->allocations.count = 1;
+    for (size_t i = 0; i < 20; i++)
+        snapshot->collections.humongous_sizes[i] = 20 * MIB;
+    world_run(w, 1);
+    ASSERT_HAS(found("humongous-churn")->action, "No region size");
+    ASSERT_HAS(found("humongous-churn")->action, "int[] is allocated at Login.derive:12.");
+}
+
+static void mark_loaders(uint64_t seconds, uint32_t loaders) {
+    snapshot->scan.repeated_loaders = (rs_repeated_loaders){"WebLoader", "shop.Servlet", loaders, 3};
+    mark(seconds, 100);
+}
+
+static void loaders_that_came_at_the_start_are_no_leak_but_redeployments_are(void **state) {
+    (void)state;
+    for (uint32_t step = 0; step < 100; step++) {
+        mark_loaders(60, step < 8 ? step : 8 + (step % 10 == 5));
+        assert_null(world_finding(w, "class-loader-leak"));
+    }
+    for (uint32_t loaders = 9; loaders <= 11; loaders++)
+        mark_loaders(3600, loaders);
+    ASSERT_HAS(found("class-loader-leak")->summary,
+               "11 live class loaders of class WebLoader have each defined "
+               "shop.Servlet and 2 more of the same classes, and their number rises.");
+}
+
+static void many_loaders_are_blamed_on_the_field_that_keeps_them(void **state) {
+    (void)state;
+    hold(0, "Big.TABLE", 60, NONE);
+    hold(1, "App.INSTANCE", 30, NONE);
+    hold(2, "Bus.listeners", 20, 1);
+    hold(3, "Listener.target", 19, 2);
+    holders[1].loaders = 42;
+    holders[2].loaders = holders[3].loaders = 39;
+    instances(0, "Bus", 1);
+    instances(1, "Listener", 39);
+    mark_loaders(10, 40);
+    ASSERT_HAS(found("class-loader-leak")->evidence, "\"holder\":\"Bus.listeners\"");
+}
+
+static void a_finalizer_queue_is_a_backlog_once_it_has_stayed(void **state) {
+    (void)state;
+    const uint64_t counts[] = {50000, 20000, 0, 60000, 30000, 31000, 45000};
+    for (size_t i = 0; i < RS_COUNT(counts); i++) {
+        assert_null(world_finding(w, "finalizer-backlog"));
+        snapshot->scan.finalizable = (rs_finalizable){counts[i], counts[i] * 1024, "db.Cursor"};
+        mark(10, 100);
+    }
+    ASSERT_HAS(found("finalizer-backlog")->summary,
+               "45000 objects, mostly of class db.Cursor, wait for their finalizer and keep 44 MiB");
+    snapshot->scan.finalizable = (rs_finalizable){0};
+    mark(10, 100);
+    assert_null(world_finding(w, "finalizer-backlog"));
+}
+
+static void the_longest_names_leave_the_evidence_whole(void **state) {
+    (void)state;
+    char name[RS_NAME_SIZE] = "";
+    for (size_t i = 0; i + 2 < sizeof name; i += 2)
+        memcpy(name + i, "\xc3\xa9", 2);
+    const char *stack[] = {name};
+    snapshot->allocations.sites = &(rs_allocation_site){name, 900, true, stack, 1};
+    snapshot->allocations.count = 1;
+    collect(RS_COLLECTION_YOUNG, "G1 Humongous Allocation", 100, 1);
+    rs_scan *scan = &snapshot->scan;
+    scan->repeated_loaders.loaders = 100;
+    scan->finalizable = (rs_finalizable){.objects = 100000, .bytes = 200 * MIB};
+    memcpy(scan->repeated_loaders.loader_class, name, sizeof name);
+    memcpy(scan->repeated_loaders.example_class, name, sizeof name);
+    memcpy(scan->finalizable.class_name, name, sizeof name);
+    for (uint64_t step = 0; step < 10; step++) {
+        hold(0, name, 100 * step + 1, NONE);
+        holders[0].loaders = 100;
+        memcpy(holders[0].classes[0].name, name, sizeof name);
+        mark(10, 100 * step + 10);
+    }
+    assert_int_equal(snapshot->advice.findings.count, 6);
+    for (uint32_t i = 0; i < 6; i++)
+        assert_string_equal(strchr(snapshot->advice.findings.list[i].evidence, '\0') - 1, "}");
+}
+
+static void figures_have_two_or_three_digits(void **state) {
+    (void)state;
+    assert_string_equal(rs_bytes_words(0).text, "0 bytes");
+    assert_string_equal(rs_bytes_words(9.96 * MIB).text, "10 MiB");
+    assert_string_equal(rs_bytes_words(1536).text, "1.5 KiB");
+    assert_string_equal(rs_time_words(3000).text, "50 min");
+    assert_string_equal(rs_rate_words(1).text, "84 KiB a day");
+}
+
+#define TEST(name) cmocka_unit_test_setup_teardown(name, begin, end)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(growth_names_the_collection_and_not_its_owner_or_its_payload),
+        TEST(growth_names_the_site_that_runs_through_the_holders_class),
+        TEST(growth_names_a_field_of_many_objects_if_their_number_stays),
+        TEST(growth_without_holders_says_so),
+        TEST(a_soft_cache_and_data_that_changes_hands_are_no_growth),
+        TEST(a_holders_growth_is_unknown_at_first),
+        TEST(slow_growth_is_a_warning_and_lapses_when_the_jvm_goes_idle),
+        TEST(a_coming_failure_ranks_first),
+        TEST(pressure_is_of_what_no_collection_can_free),
+        TEST(pressure_counts_a_fixed_old_generation_and_spares_compressed_references),
+        TEST(pressure_counts_only_full_collections_that_want_room),
+        TEST(churn_gives_the_region_size_that_holds_most_of_the_objects),
+        TEST(loaders_that_came_at_the_start_are_no_leak_but_redeployments_are),
+        TEST(many_loaders_are_blamed_on_the_field_that_keeps_them),
+        TEST(a_finalizer_queue_is_a_backlog_once_it_has_stayed),
+        TEST(the_longest_names_leave_the_evidence_whole),
+        TEST(figures_have_two_or_three_digits),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
