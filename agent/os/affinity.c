@@ -1,15 +1,17 @@
 #include "os/affinity.h"
 
+#include <errno.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* Reads the list after a key in the calling thread's status. */
+/* Reads the list after a key in the process's status. */
 static bool status_list(const char *key, rs_ids *ids) {
-    FILE *status = fopen("/proc/thread-self/status", "re");
+    FILE *status = fopen("/proc/self/status", "re");
     if (!status)
         return false;
     char *line = NULL;
@@ -38,6 +40,6 @@ bool rs_affinity_set(int32_t tid, const rs_ids *cpus) {
 }
 
 bool rs_system_calls_filtered(void) {
-    rs_ids mode;
-    return !status_list("Seccomp:", &mode) || !rs_ids_has(&mode, 0);
+    int mode = prctl(PR_GET_SECCOMP);
+    return mode > 0 || (mode < 0 && errno != EINVAL); /* which comes from a kernel without seccomp */
 }

@@ -39,3 +39,7 @@ bool rs_image_at(uintptr_t address, rs_image *image) {
     image->handle = dlopen(*wanted.path ? wanted.path : NULL, RTLD_LAZY | RTLD_NOLOAD);
     return image->handle != NULL;
 }
+
+void *rs_image_symbol(const rs_image *image, const char *name) {
+    return image->handle ? dlsym(image->handle, name) : NULL;
+}

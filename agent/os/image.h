@@ -11,3 +11,6 @@ typedef struct rs_image {
 } rs_image;
 
 bool rs_image_at(uintptr_t address, rs_image *image);
+
+/* What the library exports under that name. NULL if nothing, or for a zeroed image. */
+void *rs_image_symbol(const rs_image *image, const char *name);

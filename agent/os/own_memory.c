@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 /* The file is opened each time: the application could close a descriptor that was kept, and reuse it. */
@@ -20,7 +21,11 @@ static ssize_t read_through_proc(const struct iovec *into, const struct iovec *f
 }
 
 ssize_t rs_read_own_memory(const struct iovec *into, const struct iovec *from, size_t count) {
+    atomic_thread_fence(memory_order_acquire);
     ssize_t copied = process_vm_readv(getpid(), into, count, from, count, 0);
     /* An emulator, such as runs an arm64 container on x86-64, lacks the call. A refusal is respected. */
-    return copied < 0 && errno == ENOSYS ? read_through_proc(into, from, count) : copied;
+    if (copied < 0 && errno == ENOSYS)
+        copied = read_through_proc(into, from, count);
+    atomic_thread_fence(memory_order_acquire);
+    return copied;
 }
