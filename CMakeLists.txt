@@ -5,6 +5,8 @@ project(regionscope VERSION 0.1.0 LANGUAGES C
 option(REGIONSCOPE_STRICT "Treat compiler warnings in the product as errors" OFF)
 option(REGIONSCOPE_TESTS "Define the test targets, which need more packages" OFF)
 set(REGIONSCOPE_SANITIZE "" CACHE STRING "A value for -fsanitize=, for the C tests")
+option(REGIONSCOPE_AGENT_ONLY "Leave out all that is written in Java" OFF)
+set(REGIONSCOPE_SYSROOT "" CACHE PATH "The headers and libraries of an older glibc, for the agent to be built on")
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
@@ -16,10 +18,13 @@ endif()
 find_package(Java 17 REQUIRED COMPONENTS Development)
 
 # The build tree has the layout of an installed one, so it can be used in place.
+include(cmake/Licences.cmake)
 include(cmake/Agent.cmake)
-include(cmake/Jars.cmake)
-include(cmake/Viewer.cmake)
-include(cmake/Extras.cmake)
+if(NOT REGIONSCOPE_AGENT_ONLY)
+    include(cmake/Jars.cmake)
+    include(cmake/Viewer.cmake)
+    include(cmake/Extras.cmake)
+endif()
 
 if(REGIONSCOPE_TESTS)
     add_subdirectory(tests)

@@ -6,9 +6,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-find_package(Threads REQUIRED)
-find_library(ZYDIS_LIBRARY Zydis REQUIRED)
 find_library(FFI_ARCHIVE NAMES libffi_pic.a libffi.a REQUIRED)
+find_path(FFI_INCLUDE_DIR ffi.h REQUIRED)
 
 file(REAL_PATH "${Java_JAVAC_EXECUTABLE}" javac)
 cmake_path(GET javac PARENT_PATH jdk_bin)
@@ -18,6 +17,7 @@ set(arch_dir "${PROJECT_SOURCE_DIR}/agent/arch/${CMAKE_SYSTEM_PROCESSOR}")
 include_directories("${PROJECT_SOURCE_DIR}/agent" "${PROJECT_SOURCE_DIR}" "${arch_dir}")
 include_directories(SYSTEM "${JVMTI_INCLUDE_DIR}" "${JVMTI_INCLUDE_DIR}/linux")
 add_compile_definitions(_GNU_SOURCE "RS_VERSION=\"${PROJECT_VERSION}\"")
+add_compile_options(-fsigned-char)  # as on x86-64, so that both processors run the same program
 add_compile_options(-Wall -Wextra "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
 if(REGIONSCOPE_SANITIZE)
     add_compile_options(-fsanitize=${REGIONSCOPE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
@@ -28,12 +28,12 @@ file(GLOB_RECURSE agent_sources CONFIGURE_DEPENDS agent/*.c jni/*.c perfdata/*.c
 list(FILTER agent_sources EXCLUDE REGEX "/agent/arch/[^/]+/[^/]+$")
 file(GLOB arch_sources CONFIGURE_DEPENDS "${arch_dir}/*.c")
 add_library(agent-objects OBJECT ${agent_sources} ${arch_sources})
-target_compile_options(agent-objects PRIVATE -Wshadow -Wformat=2 -Wno-format-nonliteral
+target_compile_options(agent-objects PRIVATE -Wshadow -Wformat=2 -Wno-format-nonliteral "-idirafter${FFI_INCLUDE_DIR}"
                        -fstack-protector-strong $<$<BOOL:${REGIONSCOPE_STRICT}>:-Werror>)
-set(agent_libraries "${FFI_ARCHIVE}" Threads::Threads ${CMAKE_DL_LIBS} m rt)
+set(agent_libraries "${FFI_ARCHIVE}" pthread dl m rt)
 
 add_library(agent-code STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:agent-objects>)
-target_link_libraries(agent-code PUBLIC ${agent_libraries} "${ZYDIS_LIBRARY}")
+target_link_libraries(agent-code PUBLIC ${agent_libraries})
 
 set(export_map "${CMAKE_CURRENT_LIST_DIR}/exports.map")
 add_library(regionscope MODULE $<TARGET_OBJECTS:agent-objects>)
@@ -43,19 +43,26 @@ target_link_options(regionscope PRIVATE
     LINKER:-z,nodelete          # signal handlers and JNI hooks outlive a stop, or a failed attach
     LINKER:-z,now               # the dynamic linker must not run in a signal handler, on a small stack
     LINKER:-z,noexecstack
+    LINKER:--wrap=memfd_create  # which libffi calls: see agent/os/compatible.c
     LINKER:-soname,libregionscope.so  # by which a second copy finds the first
     $<$<BOOL:${REGIONSCOPE_STRICT}>:LINKER:-z,defs>)
 set_target_properties(regionscope PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
     LINK_DEPENDS "${export_map}")
 
-# The agent opens Zydis from $ORIGIN/regionscope when it takes its first sample.
-execute_process(COMMAND "${CMAKE_OBJDUMP}" -p "${ZYDIS_LIBRARY}" OUTPUT_VARIABLE zydis_headers)
-if(NOT zydis_headers MATCHES "SONAME +([^\n]+)")
-    message(FATAL_ERROR "${ZYDIS_LIBRARY} is not a shared library")
+if(REGIONSCOPE_SYSROOT)
+    # Debian's compilers look in their own glibc's folders first, whatever --sysroot says.
+    execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-file-name=include OUTPUT_VARIABLE compiler_headers
+                    OUTPUT_STRIP_TRAILING_WHITESPACE)
+    target_compile_options(agent-objects PRIVATE -nostdinc "-isystem${compiler_headers}"
+                           "-isystem${REGIONSCOPE_SYSROOT}/usr/include" -Werror=implicit-function-declaration)
+    target_link_options(regionscope PRIVATE "--sysroot=${REGIONSCOPE_SYSROOT}" "-B${REGIONSCOPE_SYSROOT}/usr/lib64"
+                        "-L${REGIONSCOPE_SYSROOT}/usr/lib64" LINKER:-z,defs)
 endif()
-set(shipped_zydis "${PROJECT_BINARY_DIR}/lib/regionscope/${CMAKE_MATCH_1}")
-configure_file("${ZYDIS_LIBRARY}" "${shipped_zydis}" COPYONLY)
 
-install(TARGETS regionscope LIBRARY DESTINATION lib)
-install(FILES "${shipped_zydis}" DESTINATION lib/regionscope)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    include(cmake/Zydis.cmake)
+endif()
+
+install(TARGETS regionscope LIBRARY DESTINATION lib COMPONENT agent)
+install_licence(libffi /usr/share/doc/libffi-dev/copyright COMPONENT agent)

@@ -1,20 +1,8 @@
 # What is installed besides the programs: the manual, licences and shell completion.
 
-set(doc_dir share/doc/regionscope)
 install(FILES README.md CHANGELOG.md LICENSE NOTICE DESTINATION ${doc_dir})
 install(DIRECTORY docs DESTINATION ${doc_dir})
 
-# Each licence comes from the package that the bundled copy came from.
-function(install_licence name file)
-    if(EXISTS "${file}")
-        file(REAL_PATH "${file}" file)
-        install(FILES "${file}" DESTINATION ${doc_dir}/licenses RENAME ${name}.txt)
-    else()
-        message(WARNING "${file} is missing: add the licence of ${name} yourself if you pass this build on")
-    endif()
-endfunction()
-install_licence(zydis /usr/share/doc/libzydis-dev/copyright)
-install_licence(libffi /usr/share/doc/libffi-dev/copyright)
 install_licence(picocli /usr/share/doc/libpicocli-java/copyright)
 install_licence(gson /usr/share/doc/libgoogle-gson-java/copyright)
 if(EXISTS "${uplot_dir}")

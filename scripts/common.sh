@@ -15,6 +15,8 @@ die() {
 source scripts/packages.sh
 # shellcheck source=scripts/jdks.sh
 source scripts/jdks.sh
+# shellcheck source=scripts/platforms.sh
+source scripts/platforms.sh
 
 # configure DIR [CMAKE OPTION...]: runs CMake unless DIR was configured with these options.
 configure() {

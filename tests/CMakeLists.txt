@@ -2,6 +2,8 @@
 
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 find_library(SECCOMP_LIBRARY seccomp REQUIRED)
+find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
+add_compile_options("-idirafter${CMOCKA_INCLUDE_DIR}")
 add_link_options(LINKER:--as-needed)
 
 # Makes FOLDER/NAME.c into the target PREFIX-NAME, built as OUTPUT/NAME or OUTPUT/libNAME.so, and adds it to GROUP.
@@ -19,7 +21,7 @@ function(add_each_c_file folder)
         set_target_properties(${target} PROPERTIES OUTPUT_NAME "${name}" C_VISIBILITY_PRESET default
             RUNTIME_OUTPUT_DIRECTORY "${arg_OUTPUT}" LIBRARY_OUTPUT_DIRECTORY "${arg_OUTPUT}")
         target_compile_definitions(${target} PRIVATE "RS_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
-        target_link_libraries(${target} PRIVATE ${arg_LIBRARIES} Threads::Threads ${CMAKE_DL_LIBS} m)
+        target_link_libraries(${target} PRIVATE ${arg_LIBRARIES} pthread dl m)
         add_dependencies(${arg_GROUP} ${target})
     endforeach()
 endfunction()
@@ -31,6 +33,22 @@ add_each_c_file(unit GROUP unit-tests OUTPUT unit LIBRARIES agent-code "${CMOCKA
 add_each_c_file(jvm/native SHARED GROUP jvm-tests OUTPUT native)
 add_each_c_file(jvm/tools GROUP jvm-tests OUTPUT tools LIBRARIES "${SECCOMP_LIBRARY}")
 add_each_c_file(bench GROUP benches OUTPUT bench LIBRARIES agent-code)
+add_dependencies(jvm-tests regionscope)
+
+# The aarch64 decoder is plain C, so its tests run on any processor, with it in place of the agent's code.
+set(a64_dir "${PROJECT_SOURCE_DIR}/agent/arch/aarch64")
+file(GLOB a64_sources CONFIGURE_DEPENDS "${a64_dir}/*.c" "${a64_dir}/../*.c")
+list(FILTER a64_sources EXCLUDE REGEX "/processor.c$")
+add_library(a64-decoder STATIC EXCLUDE_FROM_ALL ${a64_sources})
+foreach(target a64-decoder unit-a64_address_test unit-a64_encoding_test)
+    target_include_directories(${target} BEFORE PRIVATE "${a64_dir}")
+endforeach()
+set_target_properties(unit-a64_address_test unit-a64_encoding_test PROPERTIES
+    LINK_LIBRARIES "a64-decoder;${CMOCKA_LIBRARY}")
+
+if(REGIONSCOPE_AGENT_ONLY)
+    return()
+endif()
 
 # The programs that tests run in the JVMs under test.
 find_system_jar(H2_JAR h2.jar)
@@ -67,5 +85,5 @@ string(JOIN ":" harness_classpath "${harness_jar}" ${harness_libraries})
 configure_file(jvm/harness.in harness @ONLY)
 file(CONFIGURE OUTPUT programs.classpath CONTENT "${program_classpath}")
 
-add_dependencies(jvm-tests regionscope programs programs21 harness-jar)
+add_dependencies(jvm-tests programs programs21 harness-jar)
 add_dependencies(benches jvm-tests)

@@ -8,8 +8,6 @@
 #define LAST_LENGTH_OFFSET 16
 #define FAR_BYTES 65536
 
-enum { CARRY = 1 << 0, ZERO = 1 << 6, SIGN = 1 << 7, OVERFLOW = 1 << 11 };
-
 typedef enum knowledge { UNKNOWN, LOW_HALF, WHOLE } knowledge;
 
 typedef struct value {
@@ -31,34 +29,46 @@ static knowledge least(knowledge a, knowledge b) {
     return a < b ? a : b;
 }
 
+static value register_of(uint8_t number, const machine *state) {
+    return number == RS_NO_REGISTER ? (value){0, WHOLE} : state->registers[number];
+}
+
+static value operand_from(rs_operand operand, value whole) {
+    if (!operand.bits)
+        return (value){whole.bits << operand.shift, whole.known};
+    unsigned end = operand.first_bit + operand.bits;
+    uint64_t at_top = whole.bits << (64 - end);
+    uint64_t bits = operand.is_signed ? (uint64_t)((int64_t)at_top >> (64 - operand.bits))
+                                      : at_top >> (64 - operand.bits);
+    return (value){bits << operand.shift, whole.known >= (end <= 32 ? LOW_HALF : WHOLE) ? WHOLE : UNKNOWN};
+}
+
 static value source_of(const rs_instruction *step, const machine *state) {
-    return step->source == RS_NO_REGISTER ? (value){(uint64_t)step->immediate, WHOLE}
-                                          : state->registers[step->source];
+    if (step->source.number == RS_NO_REGISTER)
+        return (value){(uint64_t)step->immediate, WHOLE};
+    return operand_from(step->source, state->registers[step->source.number]);
 }
 
 static value address_of(const rs_instruction *step, const machine *state, bool short_index) {
-    value none = {0, WHOLE};
-    value base = step->base == RS_NO_REGISTER ? none : state->registers[step->base];
-    value index = step->index == RS_NO_REGISTER ? none : state->registers[step->index];
+    value base = register_of(step->base, state);
+    value index = register_of(step->index.number, state);
     if (short_index && index.known == LOW_HALF && (int32_t)index.bits >= 0)
         index = (value){(uint32_t)index.bits, WHOLE};
-    return (value){base.bits + index.bits * step->scale + (uint64_t)step->displacement,
-                   least(base.known, index.known)};
+    index = operand_from(step->index, index);
+    return (value){base.bits + index.bits + (uint64_t)step->displacement, least(base.known, index.known)};
 }
 
 /* What the operation gives, before it is cut to its width. */
 static value calculate(const rs_instruction *step, const machine *state) {
     if (step->operation == RS_OP_OTHER || step->operation > RS_OP_TEST)
         return (value){0};
-    value left = state->registers[step->target];
+    value left = register_of(step->left, state);
     value right = source_of(step, state);
     knowledge known = least(left.known, right.known);
     unsigned count = (unsigned)right.bits & (step->wide ? 63 : 31);
     switch (step->operation) {
     case RS_OP_MOVE:
         return right;
-    case RS_OP_EXTEND:
-        return (value){(uint64_t)(int32_t)right.bits, right.known ? WHOLE : UNKNOWN};
     case RS_OP_ADDRESS:
         return address_of(step, state, false);
     case RS_OP_ADD:
@@ -69,8 +79,16 @@ static value calculate(const rs_instruction *step, const machine *state) {
     case RS_OP_AND:
     case RS_OP_TEST:
         return (value){left.bits & right.bits, known};
+    case RS_OP_OR:
+        return (value){left.bits | right.bits, known};
     case RS_OP_XOR:
-        return (value){left.bits ^ right.bits, step->source == step->target ? WHOLE : known};
+        /* A register is cleared like this, whatever it held. */
+        if (step->source.number == step->left && step->left != RS_NO_REGISTER && !step->source.bits &&
+            !step->source.shift)
+            return (value){0, WHOLE};
+        return (value){left.bits ^ right.bits, known};
+    case RS_OP_INSERT:
+        return (value){(left.bits & ~(UINT64_C(0xFFFF) << step->source.shift)) | right.bits, known};
     case RS_OP_SHIFT_LEFT:
         return (value){left.bits << count, known};
     default:
@@ -89,33 +107,47 @@ static value result_of(const rs_instruction *step, const machine *state) {
     return step->wide || !result.known ? result : (value){(uint32_t)result.bits, WHOLE};
 }
 
+static value moved_by(value start, int distance) {
+    return (value){start.bits + (uint64_t)distance, start.known};
+}
+
 static void run_forward(const rs_instruction *step, const machine *before, machine *after) {
     for (unsigned i = 0; i < RS_REGISTERS; i++) {
         if (!(step->written >> i & 1))
             learn(&after->registers[i], before->registers[i]);
         else if (i == step->target)
             learn(&after->registers[i], result_of(step, before));
+        else if (step->advance && i == step->base)
+            learn(&after->registers[i], moved_by(before->registers[i], step->advance));
     }
+}
+
+static void undo_move(rs_operand source, value result, machine *before) {
+    if (source.number == RS_NO_REGISTER || source.first_bit || source.shift ||
+        (source.bits && source.bits < 32))
+        return;
+    learn(&before->registers[source.number],
+          (value){result.bits, least(result.known, source.bits ? LOW_HALF : WHOLE)});
 }
 
 static void run_backward(const rs_instruction *step, const machine *after, machine *before) {
     for (unsigned i = 0; i < RS_REGISTERS; i++)
         before->registers[i] = step->written >> i & 1 ? (value){0} : after->registers[i];
-
-    bool copies = step->operation == RS_OP_MOVE || step->operation == RS_OP_EXTEND;
-    bool adds = step->operation == RS_OP_ADD || step->operation == RS_OP_SUBTRACT;
-    if (!copies && !adds)
+    if (step->advance)
+        before->registers[step->base] = moved_by(after->registers[step->base], -step->advance);
+    if (step->target == RS_NO_REGISTER || !(step->written >> step->target & 1))
         return;
+
     value result = after->registers[step->target];
-    if (!step->wide || step->operation == RS_OP_EXTEND)
-        result.known = least(result.known, LOW_HALF);
-    if (copies && step->source != RS_NO_REGISTER) {
-        learn(&before->registers[step->source], result);
-    } else if (adds) {
+    result.known = least(result.known, step->wide ? WHOLE : LOW_HALF);
+    bool subtracts = step->operation == RS_OP_SUBTRACT || step->operation == RS_OP_COMPARE;
+    if (step->operation == RS_OP_MOVE) {
+        undo_move(step->source, result, before);
+    } else if ((subtracts || step->operation == RS_OP_ADD) && step->left != RS_NO_REGISTER) {
         value added = source_of(step, before);
-        before->registers[step->target] =
-            (value){step->operation == RS_OP_ADD ? result.bits - added.bits : result.bits + added.bits,
-                    least(result.known, added.known)};
+        learn(&before->registers[step->left],
+              (value){subtracts ? result.bits + added.bits : result.bits - added.bits,
+                      least(result.known, added.known)});
     }
 }
 
@@ -126,27 +158,30 @@ static value flags_after(const rs_instruction *step, const machine *state) {
     /* Moved to the top of 64 bits, a 32-bit operation sets the same flags. */
     unsigned shift = step->wide ? 0 : 32;
     uint64_t bits = result.bits << shift;
-    uint64_t flags = (bits == 0 ? ZERO : 0U) | (bits >> 63 ? SIGN : 0U);
+    uint64_t flags = (bits == 0 ? RS_FLAG_ZERO : 0U) | (bits >> 63 ? RS_FLAG_SIGN : 0U);
     if (step->operation == RS_OP_COMPARE) {
-        uint64_t left = state->registers[step->target].bits << shift;
+        uint64_t left = register_of(step->left, state).bits << shift;
         uint64_t right = source_of(step, state).bits << shift;
-        flags |= (left < right ? CARRY : 0U) | (((left ^ right) & (left ^ bits)) >> 63 ? OVERFLOW : 0U);
+        flags |= (left < right) == RS_CARRY_IS_BORROW ? RS_FLAG_CARRY : 0U;
+        flags |= ((left ^ right) & (left ^ bits)) >> 63 ? RS_FLAG_OVERFLOW : 0U;
     }
     return (value){flags, WHOLE};
 }
 
-/* Conditions come in pairs, and the odd one of each is the opposite. Parity is not followed. */
-static bool surely_not_taken(uint8_t condition, value flags) {
-    bool less = !(flags.bits & SIGN) != !(flags.bits & OVERFLOW);
-    const bool holds[] = {flags.bits & OVERFLOW,
-                          flags.bits & CARRY,
-                          flags.bits & ZERO,
-                          flags.bits & (CARRY | ZERO),
-                          flags.bits & SIGN,
-                          false,
-                          less,
-                          less || (flags.bits & ZERO)};
-    return flags.known && condition / 2 != 5 && holds[condition / 2] == (condition & 1);
+/* Parity is not followed. */
+static bool surely_not_taken(const rs_instruction *branch, const machine *state, value flags) {
+    if (branch->source.number != RS_NO_REGISTER) {
+        value tested = source_of(branch, state);
+        flags = (value){tested.bits ? 0 : RS_FLAG_ZERO, tested.known == WHOLE ? WHOLE : UNKNOWN};
+    }
+    bool zero = flags.bits & RS_FLAG_ZERO;
+    bool negative = flags.bits & RS_FLAG_SIGN;
+    bool overflow = flags.bits & RS_FLAG_OVERFLOW;
+    bool below = (bool)(flags.bits & RS_FLAG_CARRY) == RS_CARRY_IS_BORROW;
+    bool less = negative != overflow;
+    const bool holds[] = {overflow, below, zero, below || zero, negative, false, less, less || zero};
+    unsigned pair = branch->condition / 2;
+    return flags.known && pair != RS_IF_PARITY / 2 && holds[pair] == (branch->condition & 1);
 }
 
 /* Fills in the registers before each step. Returns the number of steps that ran or are sure to. */
@@ -162,7 +197,7 @@ static unsigned replay(const rs_trace *trace, const rs_cpu_state *saved, machine
     value flags = {saved->flags, WHOLE};
     for (unsigned i = trace->behind; i < trace->count; i++) {
         const rs_instruction *step = &trace->steps[i];
-        if (step->operation == RS_OP_BRANCH && !surely_not_taken(step->condition, flags))
+        if (step->operation == RS_OP_BRANCH && !surely_not_taken(step, &states[i], flags))
             return i;
         if (step->sets_flags)
             flags = flags_after(step, &states[i]);
@@ -179,19 +214,38 @@ static unsigned rank_of(unsigned step, unsigned behind) {
     return behind - step <= LIKELY_BEHIND ? behind - step : MOST_STEPS + behind - step;
 }
 
+static bool is_length_of(uintptr_t address, value array, int64_t first_element) {
+    uintptr_t offset = address - array.bits;
+    return array.known == WHOLE && offset >= FIRST_LENGTH_OFFSET && offset <= LAST_LENGTH_OFFSET &&
+           offset < (uintptr_t)first_element;
+}
+
+/* Whether a step uses an element of the array that has its length at this address. x86-64 adds the array, the
+ * index and the header's size in one instruction; AArch64 adds two of them beforehand. */
+static bool uses_element(const rs_trace *trace, const machine *states, unsigned step, uintptr_t length) {
+    const rs_instruction *use = &trace->steps[step];
+    bool indexed = use->index.number != RS_NO_REGISTER;
+    if (use->base == RS_NO_REGISTER)
+        return false;
+    if (indexed && is_length_of(length, states[step].registers[use->base], use->displacement))
+        return true;
+    while (step-- > 0) {
+        const rs_instruction *sum = &trace->steps[step];
+        if (sum->written >> use->base & 1)
+            return sum->operation == RS_OP_ADD && indexed == (sum->source.number == RS_NO_REGISTER) &&
+                   is_length_of(length, register_of(sum->left, &states[step]),
+                                indexed ? sum->immediate : use->displacement);
+    }
+    return false;
+}
+
 /* The length of a large array stays in the cache, so the time went to the element that it was checked for. */
 static bool checks_far_element(const rs_trace *trace, const machine *states, const uintptr_t *addresses,
                                unsigned count, unsigned step) {
     if (trace->steps[step].stores || trace->steps[step].bytes != sizeof(uint32_t))
         return false;
     for (unsigned i = 0; i < count; i++) {
-        const rs_instruction *other = &trace->steps[i];
-        if (addresses[i] <= addresses[step] + FAR_BYTES || other->base == RS_NO_REGISTER ||
-            other->index == RS_NO_REGISTER)
-            continue;
-        uintptr_t offset = addresses[step] - states[i].registers[other->base].bits;
-        if (offset >= FIRST_LENGTH_OFFSET && offset < (uintptr_t)other->displacement &&
-            offset <= LAST_LENGTH_OFFSET)
+        if (addresses[i] > addresses[step] + FAR_BYTES && uses_element(trace, states, i, addresses[step]))
             return true;
     }
     return false;

@@ -1,8 +1,8 @@
 /* The address that an interrupted thread was waiting for, from its registers and the code around it. */
 #pragma once
 
+#include "arch/cpu_state.h"
 #include "arch/trace.h"
-#include "os/cpu_timer.h"
 
 typedef struct rs_use {
     uintptr_t address;

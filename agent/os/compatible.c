@@ -12,6 +12,11 @@ int rs_memory_file(const char *name) {
     return (int)syscall(SYS_memfd_create, name, MEMORY_FILE_CLOSES_ON_EXEC);
 }
 
+/* Debian's libffi calls memfd_create, which came with glibc 2.27. The linker sends that call here. */
+int __wrap_memfd_create(const char *name, unsigned flags) {
+    return (int)syscall(SYS_memfd_create, name, flags);
+}
+
 bool rs_random_bytes(void *into, size_t bytes) {
     return syscall(SYS_getrandom, into, bytes, RANDOM_WITHOUT_WAITING) == (long)bytes;
 }

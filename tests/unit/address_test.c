@@ -1,7 +1,9 @@
-/* The decoder, against assembled instructions with known addresses. */
+/* The x86-64 decoder, against assembled instructions with known addresses. */
 #include "arch/address.h"
 
 #include "unit.h"
+
+#ifdef __x86_64__
 
 #define HEAP 0x700000000
 #define ZERO_FLAG 0x40
@@ -164,3 +166,17 @@ int main(void) {
                                        cmocka_unit_test(is_not_misled_by_the_tail_of_a_constant)};
     return cmocka_run_group_tests(tests, open_decoder, NULL);
 }
+
+#else
+
+static void needs_its_processor(void **state) {
+    (void)state;
+    skip();
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(needs_its_processor)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+#endif

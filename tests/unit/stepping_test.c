@@ -9,13 +9,65 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <ucontext.h>
+#include <unistd.h>
 
 #define WORDS 4096
 #define ARENA_BYTES (WORDS * sizeof(uint64_t))
 #define MOST_STEPS 30000
 #define REACH 2048
 #define PLAIN __attribute__((noinline, no_sanitize("address", "undefined")))
+#define STEPPED PLAIN __attribute__((section("stepped")))
+
+#ifdef __x86_64__
+
+/* The trap flag; the stack pointer first steps over the red zone. */
+PLAIN static void run_in_steps(void (*work)(void)) {
+    __asm__ volatile("lea -128(%%rsp), %%rsp; pushf; orl $0x100, (%%rsp); popf; lea 128(%%rsp), %%rsp" ::
+                         : "memory", "cc");
+    work();
+    __asm__ volatile("lea -128(%%rsp), %%rsp; pushf; andl $~0x100, (%%rsp); popf; lea 128(%%rsp), %%rsp" ::
+                         : "memory", "cc");
+}
+
+static void allow_one_instruction(uintptr_t pc) {
+    (void)pc;
+}
+
+#else
+
+/* There is no trap flag, so every instruction of the section but the next is replaced by a breakpoint. */
+#define BREAKPOINT 0xD4200000
+extern uint32_t __start_stepped[], __stop_stepped[];
+static uint32_t original[1024];
+static uint32_t *allowed;
+
+static void put(uint32_t *place, uint32_t instruction) {
+    *place = instruction;
+    __builtin___clear_cache((char *)place, (char *)(place + 1));
+}
+
+static void allow_one_instruction(uintptr_t pc) {
+    put(allowed, BREAKPOINT);
+    allowed = (uint32_t *)pc;
+    put(allowed, original[allowed - __start_stepped]);
+}
+
+static void run_in_steps(void (*work)(void)) {
+    size_t count = (size_t)(__stop_stepped - __start_stepped);
+    assert_true(count * sizeof *original <= sizeof original);
+    uintptr_t page = (uintptr_t)__start_stepped & -(uintptr_t)getpagesize();
+    assert_int_equal(
+        mprotect((void *)page, (uintptr_t)__stop_stepped - page, PROT_READ | PROT_WRITE | PROT_EXEC), 0);
+    memcpy(original, __start_stepped, count * sizeof *original);
+    allowed = __start_stepped;
+    for (size_t i = 0; i < count; i++)
+        put(__start_stepped + i, BREAKPOINT);
+    work();
+    for (size_t i = 0; i < count; i++)
+        put(__start_stepped + i, original[i]);
+}
+
+#endif
 
 static uint64_t *arena;
 static struct step {
@@ -38,9 +90,10 @@ static void on_step(int number, siginfo_t *info, void *context) {
     if (step_count == MOST_STEPS)
         abort();
     steps[step_count++] = (struct step){.state = rs_interrupted_state(context)};
+    allow_one_instruction(steps[step_count - 1].state.pc);
 }
 
-PLAIN static void sort_by_insertion(void) {
+STEPPED static void sort_by_insertion(void) {
     for (int i = 1; i < 50; i++) {
         uint64_t value = arena[i];
         int place = i;
@@ -50,7 +103,7 @@ PLAIN static void sort_by_insertion(void) {
     }
 }
 
-PLAIN static void chase_and_count(void) {
+STEPPED static void chase_and_count(void) {
     uint32_t *cells = (uint32_t *)arena;
     uint32_t index = 0;
     for (uint32_t i = 0; i < 400; i++) {
@@ -62,7 +115,7 @@ PLAIN static void chase_and_count(void) {
     }
 }
 
-PLAIN static void search_by_halves(void) {
+STEPPED static void search_by_halves(void) {
     const int64_t *values = (const int64_t *)arena;
     for (int round = 0; round < 40; round++) {
         long low = 0;
@@ -75,15 +128,6 @@ PLAIN static void search_by_halves(void) {
         }
         arena[WORDS - 1 - round] = (uint64_t)low;
     }
-}
-
-/* The trap flag; the stack pointer first steps over the red zone. */
-PLAIN static void run_in_steps(void (*work)(void)) {
-    __asm__ volatile("lea -128(%%rsp), %%rsp; pushf; orl $0x100, (%%rsp); popf; lea 128(%%rsp), %%rsp" ::
-                         : "memory", "cc");
-    work();
-    __asm__ volatile("lea -128(%%rsp), %%rsp; pushf; andl $~0x100, (%%rsp); popf; lea 128(%%rsp), %%rsp" ::
-                         : "memory", "cc");
 }
 
 static void record(void (*work)(void)) {

@@ -1,6 +1,7 @@
 /* What only an AArch64 processor can be asked: its registers, its clock and its cache line. */
 #include "arch/cache_line.h"
 #include "arch/cpu_state.h"
+#include "jni/ticks.h"
 
 #include <stdatomic.h>
 #include <ucontext.h>
@@ -14,11 +15,13 @@ rs_cpu_state rs_interrupted_state(const void *context) {
     return state;
 }
 
-/* Without the barrier, the counter may be read long before the instructions that precede it have run. */
+/* The counter runs at 24 MHz to 1 GHz, and is scaled to between 2.1 and 4.3 GHz, as x86-64's runs. Without
+ * the barrier, it may be read long before the instructions that precede it have run. */
 uint64_t rs_ticks(void) {
-    uint64_t ticks;
-    __asm__ volatile("isb; mrs %0, cntvct_el0" : "=r"(ticks));
-    return ticks;
+    uint64_t count;
+    uint64_t hertz;
+    __asm__ volatile("isb; mrs %0, cntvct_el0; mrs %1, cntfrq_el0" : "=r"(count), "=r"(hertz));
+    return count << __builtin_clz((uint32_t)hertz | 1);
 }
 
 /* On some cores the kernel has to answer for the cache type register, so the answer is kept. */

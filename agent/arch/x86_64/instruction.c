@@ -1,5 +1,7 @@
+/* x86-64 instructions, through Zydis, which is loaded from beside the agent or else from the system. */
 #include "arch/instruction.h"
 
+#include "arch/x86_64/length.h"
 #include "snapshot/common.h"
 
 #include <Zydis/Decoder.h>
@@ -65,13 +67,13 @@ static unsigned register_bit(ZydisRegister name) {
 /* False for addresses that the general registers do not give: per-thread, relative, 32-bit or gathered. */
 static bool take_address(const ZydisDecodedOperandMem *memory, rs_instruction *into) {
     into->base = number_among(memory->base, ZYDIS_REGISTER_RAX);
-    into->index = number_among(memory->index, ZYDIS_REGISTER_RAX);
-    into->scale = memory->scale;
+    into->index.number = number_among(memory->index, ZYDIS_REGISTER_RAX);
+    into->index.shift = memory->scale ? (uint8_t)__builtin_ctz(memory->scale) : 0;
     into->displacement = (int32_t)memory->disp.value;
     return memory->segment != ZYDIS_REGISTER_FS && memory->segment != ZYDIS_REGISTER_GS &&
            into->displacement == memory->disp.value &&
            (into->base != RS_NO_REGISTER || memory->base == ZYDIS_REGISTER_NONE) &&
-           (into->index != RS_NO_REGISTER || memory->index == ZYDIS_REGISTER_NONE);
+           (into->index.number != RS_NO_REGISTER || memory->index == ZYDIS_REGISTER_NONE);
 }
 
 /* Some instructions name an address and touch another, or none. */
@@ -95,7 +97,7 @@ static void take_effects(const ZydisDecodedInstruction *decoded, const ZydisDeco
         const ZydisDecodedOperand *operand = &operands[i];
         bool writes = operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE;
         if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER && writes) {
-            into->written |= (uint16_t)register_bit(operand->reg.value);
+            into->written |= register_bit(operand->reg.value);
             into->sets_flags |= operand->reg.value == ZYDIS_REGISTER_RFLAGS;
         } else if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY && operand->mem.type == ZYDIS_MEMOP_TYPE_MEM &&
                    !into->bytes && operand->size <= 512 && touches_its_operand(decoded) &&
@@ -107,14 +109,14 @@ static void take_effects(const ZydisDecodedInstruction *decoded, const ZydisDeco
     }
     /* Zydis does not list the pointers of every string instruction among what it writes. */
     if (decoded->meta.category == ZYDIS_CATEGORY_STRINGOP)
-        into->written |= (uint16_t)(register_bit(ZYDIS_REGISTER_RSI) | register_bit(ZYDIS_REGISTER_RDI));
+        into->written |= register_bit(ZYDIS_REGISTER_RSI) | register_bit(ZYDIS_REGISTER_RDI);
 }
 
 static const struct {
     ZydisMnemonic mnemonic;
     rs_operation operation;
 } arithmetic[] = {
-    {ZYDIS_MNEMONIC_MOV, RS_OP_MOVE},        {ZYDIS_MNEMONIC_MOVSXD, RS_OP_EXTEND},
+    {ZYDIS_MNEMONIC_MOV, RS_OP_MOVE},        {ZYDIS_MNEMONIC_MOVSXD, RS_OP_MOVE},
     {ZYDIS_MNEMONIC_LEA, RS_OP_ADDRESS},     {ZYDIS_MNEMONIC_ADD, RS_OP_ADD},
     {ZYDIS_MNEMONIC_INC, RS_OP_ADD},         {ZYDIS_MNEMONIC_SUB, RS_OP_SUBTRACT},
     {ZYDIS_MNEMONIC_DEC, RS_OP_SUBTRACT},    {ZYDIS_MNEMONIC_AND, RS_OP_AND},
@@ -128,7 +130,7 @@ static bool take_operands(const ZydisDecodedInstruction *decoded, const ZydisDec
                           rs_instruction *into) {
     if (operands[0].type != ZYDIS_OPERAND_TYPE_REGISTER)
         return false;
-    into->target = whole_register(operands[0].reg.value);
+    into->left = into->target = whole_register(operands[0].reg.value);
     into->wide = operands[0].size == 64;
     if (into->target == RS_NO_REGISTER)
         return false;
@@ -138,8 +140,10 @@ static bool take_operands(const ZydisDecodedInstruction *decoded, const ZydisDec
     }
     switch (operands[1].type) {
     case ZYDIS_OPERAND_TYPE_REGISTER:
-        into->source = whole_register(operands[1].reg.value);
-        return into->source != RS_NO_REGISTER;
+        into->source.number = whole_register(operands[1].reg.value);
+        into->source.is_signed = decoded->mnemonic == ZYDIS_MNEMONIC_MOVSXD;
+        into->source.bits = into->source.is_signed ? 32 : 0;
+        return into->source.number != RS_NO_REGISTER;
     case ZYDIS_OPERAND_TYPE_IMMEDIATE:
         into->immediate = operands[1].imm.value.s;
         return true;
@@ -154,7 +158,7 @@ static rs_operation take_operation(const ZydisDecodedInstruction *decoded,
     switch (decoded->meta.category) {
     case ZYDIS_CATEGORY_COND_BR:
         into->immediate = decoded->raw.imm[0].value.s;
-        into->condition = decoded->opcode & 0x0F;
+        into->condition = decoded->opcode & 0x0F; /* rs_condition is in this order */
         return decoded->opcode >> 4 == 0x7 || decoded->opcode >> 4 == 0x8 ? RS_OP_BRANCH : RS_OP_LEAVE;
     case ZYDIS_CATEGORY_UNCOND_BR:
         into->immediate = decoded->raw.imm[0].value.s;
@@ -187,7 +191,8 @@ bool rs_instruction_decode(const uint8_t *code, size_t available, rs_instruction
     if (decoded.operand_count &&
         !ZYAN_SUCCESS(decode_operands(&full_decoder, &context, &decoded, operands, decoded.operand_count)))
         return false;
-    *instruction = (rs_instruction){.length = decoded.length, .source = RS_NO_REGISTER};
+    *instruction =
+        (rs_instruction){.length = decoded.length, .target = RS_NO_REGISTER, .source.number = RS_NO_REGISTER};
     take_effects(&decoded, operands, instruction);
     instruction->operation = (uint8_t)take_operation(&decoded, operands, instruction);
     return true;

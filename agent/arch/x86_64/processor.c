@@ -1,10 +1,11 @@
 /* What only an x86-64 processor can be asked: its registers, its clock and its cache line. */
 #include "arch/cache_line.h"
 #include "arch/cpu_state.h"
+#include "jni/ticks.h"
 
 #include <ucontext.h>
 
-__attribute__((weak)) rs_cpu_state rs_interrupted_state(const void *context) {
+rs_cpu_state rs_interrupted_state(const void *context) {
     static const int order[RS_REGISTERS] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP,
                                             REG_RSI, REG_RDI, REG_R8,  REG_R9,  REG_R10, REG_R11,
                                             REG_R12, REG_R13, REG_R14, REG_R15};

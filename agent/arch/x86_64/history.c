@@ -1,4 +1,6 @@
-#include "arch/trace.h"
+#include "arch/history.h"
+
+#include "arch/x86_64/length.h"
 
 #include <string.h>
 
@@ -93,46 +95,21 @@ static void cut_at_short_jumps(const rs_listing *listing, history *past) {
     }
 }
 
-static bool decode_at(const rs_listing *listing, size_t offset, rs_instruction *into) {
-    return offset < listing->size &&
-           rs_instruction_decode(listing->code + offset, listing->size - offset, into);
-}
-
-static void look_behind(const rs_listing *listing, rs_trace *trace) {
+unsigned rs_history_read(const rs_listing *listing, rs_instruction steps[RS_TRACE_BEHIND]) {
     readings known;
     read_up_to(listing, listing->pc, RUN_UP, &known);
     history past = {.starts = {listing->pc}};
-    rs_instruction steps[RS_TRACE_BEHIND];
     for (; past.count < RS_TRACE_BEHIND; past.count++) {
         size_t *start = &past.starts[past.count + 1];
         rs_instruction *step = &steps[past.count];
         /* Padding comes before the places that are entered from afar. */
         if (endings(&known, past.starts[past.count], start) != 1 || *start < known.sure_from ||
-            !decode_at(listing, *start, step) || step->operation >= RS_OP_JUMP ||
+            !rs_decode_at(listing, *start, step) || step->operation >= RS_OP_JUMP ||
             step->operation == RS_OP_PADDING)
             break;
     }
     cut_at_short_jumps(listing, &past);
     cut_at_long_jumps(listing, 0xE9, &past);
     cut_at_long_jumps(listing, 0x0F, &past);
-    for (unsigned i = past.count; i > 0; i--)
-        trace->steps[trace->behind++] = steps[i - 1];
-}
-
-void rs_trace_build(const rs_listing *listing, rs_trace *trace) {
-    trace->behind = 0;
-    look_behind(listing, trace);
-    trace->count = trace->behind;
-    for (size_t offset = listing->pc; trace->count < trace->behind + RS_TRACE_AHEAD;) {
-        rs_instruction *step = &trace->steps[trace->count];
-        if (!decode_at(listing, offset, step) || step->operation == RS_OP_LEAVE)
-            break;
-        offset += step->length;
-        bool loops = step->operation == RS_OP_BRANCH && step->immediate < 0;
-        if (loops || step->operation == RS_OP_JUMP)
-            offset += (size_t)step->immediate;
-        if (loops)
-            step->condition ^= 1;
-        trace->count++;
-    }
+    return past.count;
 }

@@ -1,4 +1,0 @@
-/* Moved to arch/address.h. */
-#pragma once
-
-#include "arch/address.h"

@@ -1,4 +1,0 @@
-/* Moved to arch/trace.h. */
-#pragma once
-
-#include "arch/trace.h"
