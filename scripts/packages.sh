@@ -58,7 +58,8 @@ need_build_packages() {
 
 need_test_build_packages() {
     need_build_packages
-    need binutils-aarch64-linux-gnu libcmocka-dev libseccomp-dev junit5 libh2-java liblucene8-java liblz4-java liblz4-jni
+    need libcmocka-dev libseccomp-dev junit5 libh2-java liblucene8-java liblz4-java liblz4-jni
+    need binutils-aarch64-linux-gnu libc6-dev-arm64-cross
 }
 
 need_sanitizers() {
