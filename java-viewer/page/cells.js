@@ -10,11 +10,14 @@ const MARKED = Object.values(FLAGS).reduce((all, flag) => all | flag);
 const UNFILLED_FADE = 0.68;
 const UNLIT_ALPHA = 0.16;
 const MOST_TILES = 8192;
+/** Outlines help to find a few lit regions, and would only blacken many. */
+const MOST_OUTLINES = 100;
 
 /**
  * All that decides a cell's pixels.
  * @typedef {object} Look
  * @property {string | null} fill null for unknown, and "" for memory that is not committed
+ * @property {string | null} rest the colour of the unfilled part, if it is not a tint of the fill
  * @property {number} solid how many rows of pixels are filled
  * @property {number} marks flags
  * @property {boolean} dim
@@ -22,6 +25,8 @@ const MOST_TILES = 8192;
 
 /** Few cells look different, and copying pixels is many times faster than a canvas call for each cell. */
 const tiles = { style: '', made: /** @type {Map<string, Uint32Array>} */ (new Map()) };
+/** What is on the canvas. Few cells change from one frame to the next, and only those are copied. */
+const drawn = { grid: {}, style: '', image: new ImageData(1, 1), looks: /** @type {Look[]} */ ([]) };
 const easel = /** @type {CanvasRenderingContext2D} */ (
     document.createElement('canvas').getContext('2d', { willReadFrequently: true }));
 
@@ -29,7 +34,7 @@ const easel = /** @type {CanvasRenderingContext2D} */ (
  * @param {Look} look
  * @param {import('./grid.js').Grid} grid
  */
-function paintTile({ fill, solid, marks, dim }, { size, scale }) {
+function paintTile({ fill, rest, solid, marks, dim }, { size, scale }) {
     const context = blank(easel.canvas, { width: size, height: size });
     context.globalAlpha = dim ? UNLIT_ALPHA : 1;
     let ground = fill || colour('card');
@@ -39,7 +44,7 @@ function paintTile({ fill, solid, marks, dim }, { size, scale }) {
     } else if (fill === null) {
         context.drawImage(hatchPicture(colour('hatch'), size, scale), 0, 0);
     } else {
-        const tint = mix(fill, colour('card'), UNFILLED_FADE);
+        const tint = rest ?? mix(fill, colour('card'), UNFILLED_FADE);
         if (solid < size / 2) ground = tint;
         context.fillStyle = tint;
         context.fillRect(0, 0, size, size - solid);
@@ -55,7 +60,7 @@ function paintTile({ fill, solid, marks, dim }, { size, scale }) {
  * @param {import('./grid.js').Grid} grid
  */
 function tileOf(look, grid) {
-    const key = `${look.fill} ${look.solid} ${look.marks} ${look.dim}`;
+    const key = `${look.fill} ${look.rest} ${look.solid} ${look.marks} ${look.dim}`;
     let tile = tiles.made.get(key);
     if (!tile) tiles.made.set(key, (tile = paintTile(look, grid)));
     return tile;
@@ -69,30 +74,39 @@ function tileOf(look, grid) {
  * @param {Set<number> | null} lit the regions to stand out, if any
  */
 export function drawCells(canvas, grid, { kinds = [], flags = [] }, colouring, lit) {
-    const context = blank(canvas, grid);
     const { size, width, height } = grid;
     if (!width || !height) return;
     const style = `${themeName()} ${size} ${grid.scale}`;
     if (tiles.style !== style || tiles.made.size > MOST_TILES) Object.assign(tiles, { style, made: new Map() });
+    if (drawn.grid !== grid || drawn.style !== style) {
+        Object.assign(drawn, { grid, style, image: blank(canvas, grid).createImageData(width, height), looks: [] });
+    }
     const free = colour('free');
-    const image = context.createImageData(width, height);
-    const pixels = new Uint32Array(image.data.buffer);
+    const pixels = new Uint32Array(drawn.image.data.buffer);
+    let [top, bottom] = [height, 0];
 
     kinds.forEach((kind, region) => {
-        const empty = kind === 'free' || kind === 'uncommitted';
+        const empty = kind === 'free' || kind === 'empty' || kind === 'uncommitted';
         const level = empty ? 1 : Math.min(1, colouring.level?.(region) ?? 1);
-        const tile = tileOf({
-            fill: empty ? (kind === 'free' ? free : '') : colouring.colour(region),
+        const look = {
+            fill: empty ? (kind === 'uncommitted' ? '' : free) : colouring.colour(region),
+            rest: colouring.rest?.(region) ?? null,
             solid: level && Math.max(1, Math.round(level * size)),
             marks: kind === 'uncommitted' ? 0 : flags[region] & MARKED,
             dim: lit !== null && !lit.has(region),
-        }, grid);
+        };
+        const old = drawn.looks[region];
+        if (old && old.fill === look.fill && old.rest === look.rest && old.solid === look.solid && old.marks === look.marks && old.dim === look.dim) return;
+        drawn.looks[region] = look;
+        const tile = tileOf(look, grid);
         const corner = grid.y(region) * width + grid.x(region);
         for (let row = 0; row < size; row++) {
             for (let column = 0; column < size; column++) pixels[corner + row * width + column] = tile[row * size + column];
         }
+        top = Math.min(top, grid.y(region));
+        bottom = grid.y(region) + size;
     });
-    context.putImageData(image, 0, 0);
+    if (top < bottom) /** @type {HTMLCanvasElement} */ (canvas).getContext('2d')?.putImageData(drawn.image, 0, 0, 0, top, width, bottom - top);
 }
 
 /**
@@ -109,7 +123,7 @@ export function drawOutlines(canvas, grid, lit, shown) {
         context.lineWidth = width * grid.scale;
         context.strokeRect(grid.x(region), grid.y(region), grid.size, grid.size);
     };
-    lit?.forEach((region) => outline(region, 'text', 1));
+    if (lit && lit.size <= MOST_OUTLINES) lit.forEach((region) => outline(region, 'text', 1));
     if (shown === null) return;
     outline(shown, 'card', 5);
     outline(shown, 'text', 2.5);

@@ -1,6 +1,6 @@
 // The ways to colour the region map. The map itself draws free and uncommitted regions.
 import { age, bytes, count, counted, duration } from './format.js';
-import { touchesOf, whyNoSamples, whyNoScan, whyOff } from './frame.js';
+import { touchesOf, wasteIn, whyNoMarking, whyNoSamples, whyOff } from './frame.js';
 import { colour, ramp, shade } from './theme.js';
 
 /** @type {Record<string, string>} */
@@ -64,9 +64,9 @@ const byUsed = (frame) =>
 
 /** @param {Frame} frame */
 function byLive(frame) {
-    if (!frame.scan) return allUnknown(whyNoScan(frame));
+    if (!frame.scan) return allUnknown(whyNoMarking(frame));
     const when = `${frame.scan.quality}, ${age(frame, frame.scan.timestamp_ms)}`;
-    return byBytes(frame, frame.live, `Live bytes at the last scan (${when}). Unknown once a region's contents move.`);
+    return byBytes(frame, frame.live, `Live bytes (${when}). Unknown once a region's contents move.`);
 }
 
 /**
@@ -128,13 +128,24 @@ function byThread(frame) {
 function byNode(frame) {
     const homes = frame.placement?.region_nodes;
     if (!homes) return allUnknown(whyOff(frame, 'pages') ?? 'The kernel has not been asked where the pages are.');
-    const nodes = [...new Set([...(frame.placement?.nodes ?? []), ...homes])].filter((node) => node !== null);
+    const nodes = [...new Set([...(frame.placement?.nodes ?? []), ...homes])].filter((node) => node !== null).sort((a, b) => a - b);
     const colours = new Map(nodes.map((node, index) => [node, colour(CATEGORIES[index] ?? 'other')]));
     return {
         colour: (region) => colours.get(homes[region] ?? -1) ?? null,
         legend: nodes.map((node) => ({ label: `node ${node}`, colour: colours.get(node) })),
         note: "The NUMA node that holds each region's pages, as the kernel gives it.",
     };
+}
+
+/**
+ * For the finding on humongous waste: the unused ends of regions stand out.
+ * @param {Frame} frame
+ * @returns {Colouring}
+ */
+export function byWaste(frame) {
+    const kind = byKind(frame);
+    const wasted = colour('yellow');
+    return { ...kind, rest: (region) => (wasteIn(frame, region) ? wasted : null), legend: [{ label: 'wasted', colour: wasted }, ...kind.legend] };
 }
 
 /** @type {Record<string, (frame: Frame) => Colouring>} */

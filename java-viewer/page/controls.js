@@ -1,71 +1,114 @@
-// The two things that the page can ask of the agent: a scan, and another choice of threads.
+// What the page can ask of the agent, and the agent's answers.
 import { byId, patch } from './dom.js';
 import { command } from './feed.js';
 import { duration, printable } from './format.js';
 import { whyOff } from './frame.js';
-import { whenChanged } from './when-changed.js';
+import { whyNoMatch } from './panel-threads.js';
 
-/** The agent refuses a scan that would pause for longer than this, or than twice what the button says. */
+/** The agent refuses to pause for longer than this, or than twice what is expected. */
 const LEAST_LIMIT_MS = 1000;
-const ANSWER_MS = 5000;
+/** A scan with holders takes about as long as this many plain ones. */
+const HOLDERS_COST = 4;
+const ALLOCATIONS_MS = 10_000;
+const [ANSWER_MS, FAILURE_MS] = [5000, 15_000];
 
 export class Controls {
-    #button = byId('scan');
     #pattern = /** @type {HTMLInputElement} */ (byId('pattern'));
+    /** The agent's pattern when the box was last filled. While the box differs from it, the user is typing. */
+    #filled = '';
     #expectedMs = 0;
-    #scanning = false;
+    /** @type {Action | null} */
+    #busy = null;
     #timer = 0;
+    #done;
 
     /** @param {() => void} done called when the agent has acted */
     constructor(done) {
-        this.#button.addEventListener('click', async () => {
-            if (this.#scanning) return;
-            this.#scanning = true;
-            const limit = Math.ceil(Math.max(LEAST_LIMIT_MS, 2 * this.#expectedMs));
-            if (await this.#ask('scan', `${limit}`, 'The scan is done.')) done();
-            this.#scanning = false;
-        });
-        byId('filter').addEventListener('submit', async (event) => {
+        this.#done = done;
+        byId('scan').addEventListener('click', () => this.#ask('scan', `${this.#limit(1)}`, () => this.#say('The scan is done.')));
+        byId('count').addEventListener('click', () =>
+            this.#ask('holders', `${this.#limit(HOLDERS_COST)}`, () => this.#say('The holders are counted.')));
+        byId('sample').addEventListener('click', () => this.#ask('allocations', `${ALLOCATIONS_MS}`, () => this.dismiss()));
+        byId('filter').addEventListener('submit', (event) => {
             event.preventDefault();
-            if (await this.#ask('threads', this.#pattern.value.trim(), 'The choice of threads is changed.')) done();
+            const typed = this.#pattern.value;
+            this.#ask('threads', typed.trim(), (answer) => {
+                const warning = whyNoMatch(JSON.parse(answer));
+                this.#say(warning ?? 'The choice of threads is changed.', warning !== null);
+                this.#filled = typed;
+            });
         });
+        this.#pattern.addEventListener('input', () => this.dismiss());
+    }
+
+    dismiss() {
+        patch(byId('answer'));
     }
 
     /**
      * @param {Frame} frame
      * @param {SourceState} source
+     * @param {string} tab the one that is open
      */
-    render(frame, { controllable, predicted_pause_ms: expected }) {
-        this.#button.hidden = byId('filter').hidden = !controllable;
-        const off = whyOff(frame, 'scan');
+    render(frame, { controllable, predicted_pause_ms: expected }, tab) {
         this.#expectedMs = expected ?? 0;
+        const off = whyOff(frame, 'scan');
         const pause = expected == null ? 'pause unknown' : `pauses about ${duration(Number(expected.toPrecision(2)))}`;
-        patch(this.#button, this.#scanning ? 'Scanning…' : `Scan now · ${off ? 'unavailable' : pause}`);
-        this.#button.toggleAttribute('disabled', off !== null);
-        this.#button.title = off ?? 'Stops the application to find live bytes, classes and references';
+        const sampling = frame.allocation_sampling?.active ?? false;
+        show('scan', controllable, off !== null, this.#busy === 'scan' ? 'Scanning…' : `Scan now · ${off ? 'unavailable' : pause}`);
+        show('count', controllable && tab === 'Holders' && !off, false,
+            this.#busy === 'holders' ? 'Counting…' : `Count exactly · pauses up to ${duration(this.#limit(HOLDERS_COST))}`);
+        show('sample', controllable && tab === 'Allocations' && !whyOff(frame, 'allocations'), sampling,
+            sampling ? 'Sampling…' : `Sample for ${duration(ALLOCATIONS_MS)}`);
+        byId('filter').hidden = !controllable || tab !== 'Threads';
         const pattern = frame.selection?.pattern ?? '';
-        whenChanged('pattern', [pattern], () => {
-            if (document.activeElement !== this.#pattern) this.#pattern.value = pattern;
-        });
+        if (this.#pattern.value === this.#filled && pattern !== this.#filled) this.#pattern.value = this.#filled = pattern;
+    }
+
+    /** @param {number} scans how many plain scans the request costs */
+    #limit(scans) {
+        return Number(Math.max(LEAST_LIMIT_MS, 2 * scans * this.#expectedMs).toPrecision(2));
     }
 
     /**
-     * @param {'scan' | 'threads'} action
+     * @param {Action} action
      * @param {string} body
-     * @param {string} success what to say if the agent adds nothing
+     * @param {(answer: string) => void} succeeded
      */
-    async #ask(action, body, success) {
-        const answer = byId('answer');
-        clearTimeout(this.#timer);
+    async #ask(action, body, succeeded) {
+        if (this.#busy === action) return;
+        this.#busy = action;
+        this.dismiss();
         try {
-            patch(answer, printable((await command(action, body)).trim() || success));
-            answer.classList.remove('failed');
-            this.#timer = setTimeout(() => patch(answer), ANSWER_MS);
-            return true;
+            succeeded(await command(action, body));
+            this.#done();
         } catch (error) {
-            patch(answer, printable(/** @type {Error} */ (error).message));
-            answer.classList.add('failed');
-            return false;
+            this.#say(/** @type {Error} */ (error).message, true);
         }
+        this.#busy = null;
     }
+
+    /**
+     * @param {string} text
+     * @param {boolean} [failed]
+     */
+    #say(text, failed = false) {
+        patch(byId('answer'), printable(text));
+        byId('answer').classList.toggle('failed', failed);
+        clearTimeout(this.#timer);
+        this.#timer = setTimeout(() => this.dismiss(), failed ? FAILURE_MS : ANSWER_MS);
+    }
+}
+
+/**
+ * @param {string} id
+ * @param {boolean} shown
+ * @param {boolean} disabled
+ * @param {string} label
+ */
+function show(id, shown, disabled, label) {
+    const button = byId(id);
+    button.toggleAttribute('hidden', !shown);
+    button.toggleAttribute('disabled', disabled);
+    patch(button, label);
 }

@@ -2,10 +2,12 @@
 import { KIND_COLOURS } from './colouring.js';
 import { byId, h, patch } from './dom.js';
 import { UNKNOWN, bytes, className, count, counted, percent, printable, unqualified, words } from './format.js';
-import { FLAGS, edgesOf, touchesOf, whyNoSamples } from './frame.js';
+import { FLAGS, edgesOf, kindLabel, touchesOf, wasteIn, whyNoSamples, whyPartial } from './frame.js';
+import { referencesQuality } from './legend.js';
 import { MARKS } from './marks.js';
 import { colour } from './theme.js';
-import { figure, name, row, share, swatch, table } from './widgets.js';
+import { whenChanged } from './when-changed.js';
+import { figure, link, name, note, row, share, swatch, table } from './widgets.js';
 
 const LINES = 3;
 
@@ -26,9 +28,21 @@ const quarter = (heading, lines) =>
  * @param {Frame} frame
  * @param {number} region
  */
+function holders(frame, region) {
+    const here = frame.holders?.filter(({ regions }) => regions.includes(region));
+    const links = here?.slice(0, LINES).flatMap((holder, at) => [at > 0 && ', ', link('Holders', holder.name, name(unqualified(holder.name)))]);
+    const rest = (here?.length ?? 0) > LINES && ` and ${count((here?.length ?? 0) - LINES)} more`;
+    const none = here && frame.live?.[region] != null ? 'none that is listed' : UNKNOWN;
+    return h('div', h('h3', 'Holders with objects here'), links?.length ? h('div', ...links, rest) : h('div.note', figure(none)));
+}
+
+/**
+ * @param {Frame} frame
+ * @param {number} region
+ */
 function classes(frame, region) {
     const found = frame.region_classes?.[region] ?? (frame.live?.[region] === 0 ? [] : null);
-    const lines = found?.map((each) => pair(name(unqualified(className(each.name)), className(each.name)), bytes(each.bytes)));
+    const lines = found?.map((each) => pair(name(unqualified(className(each.name))), bytes(each.bytes)));
     return quarter(h('h3', 'Largest classes'), lines ?? null);
 }
 
@@ -48,63 +62,93 @@ function threads(frame, region) {
  * @param {number} region
  * @param {boolean} outgoing
  */
-function links({ references, kinds = [], used = [], live }, region, outgoing) {
+function links(frame, region, outgoing) {
+    const { references, kinds = [], live } = frame;
     const title = outgoing ? 'Points to' : 'Pointed to from';
     const near = outgoing ? 'from' : 'to';
     const far = outgoing ? 'to' : 'from';
     const degree = (outgoing ? references?.targets : references?.sources)?.[region];
+    const partial = whyPartial(frame) !== null;
     const key = swatch(colour(outgoing ? 'outgoing' : 'incoming'), '.stroke');
-    const heading = h('h3.heading', key, degree ? `${title} ${counted(degree, 'region')}` : title);
-    // Only a scan can vouch that there is no reference, and only between regions that have not moved since.
-  if (!references || (!degree && live?.[region] == null)) return quarter(heading, null);
-  if (!degree && used.some((amount, other) => amount && live?.[other] == null)) {
-    return quarter(heading, [h('div.note', 'none among the regions that have not moved')]);
-  }
-    const strongest = edgesOf(references).filter((edge) => edge[near] === region).slice(0, LINES);
-    return quarter(heading, strongest.map((edge) =>
-        pair(h('span', `#${edge[far]} `, h('span.note', kinds[edge[far]])), counted(edge.count, 'ref'))));
+    const heading = h('h3', key, degree ? ` ${title} ${partial ? 'at least ' : ''}${counted(degree, 'region')}` : ` ${title}`);
+    if (!references || (!degree && live?.[region] == null)) return quarter(heading, null);
+    if (!degree && partial) return quarter(heading, [h('div.note', 'none seen')]);
+    const least = frame.matrix?.quality === 'sampled' ? '≥ ' : '';
+    const strongest = edgesOf(references.edges).filter((edge) => edge[near] === region).slice(0, LINES);
+    const box = quarter(heading, strongest.map((edge) =>
+        pair(h('span', `#${edge[far]} `, h('span.note', kinds[edge[far]])), least + counted(edge.count, 'ref'))));
+    if ((degree ?? 0) > LINES) box.append(link('References', '', 'List them'));
+    return box;
 }
 
 /**
  * @param {Frame} frame
  * @param {number} region
+ * @param {boolean} held
  */
-function regionDetails(frame, region) {
+function regionDetails(frame, region, held) {
     const kind = frame.kinds?.[region] ?? UNKNOWN;
     const flags = MARKS.filter((mark) => mark !== kind && (frame.flags?.[region] ?? 0) & FLAGS[mark]);
     const node = frame.placement?.region_nodes?.[region];
     const advised = frame.placement?.table?.find((entry) => entry.region === region)?.advised;
     const giant = frame.humongous?.find((entry) => entry.region === region);
+    const waste = wasteIn(frame, region);
+    const partial = frame.references && whyPartial(frame);
+    const known = frame.live?.[region] != null && frame.scan;
     return [
         h('div.heading', swatch(colour(KIND_COLOURS[kind] ?? 'free')), h('h2', `Region ${region}`),
-            ...[kind, ...flags].map((label) => h('span.pill', words(label)))),
+            ...[kindLabel(kind), ...flags].map((label) => h('span.pill', words(label))),
+            h('span.grow'), held && h('button.link.close', 'Close')),
         h('p', h('b', figure(bytes(frame.used?.[region]))), ` used of ${bytes(frame.heap?.region_bytes)} · live `,
-            h('b', figure(bytes(frame.live?.[region]))), ' · node ', h('b', figure(count(node))),
+            h('b', figure(bytes(frame.live?.[region]))), known && ` (${known.quality})`, ' · node ', h('b', figure(count(node))),
             advised != null && advised !== node && `, advised ${advised}`),
-        giant && h('p', `One ${printable(className(giant.class))} of ${bytes(giant.bytes)} starts here and wastes ${bytes(giant.waste_bytes)}.`),
-        h('div.quarters', classes(frame, region), threads(frame, region), links(frame, region, true), links(frame, region, false)),
+        giant && h('p', `One ${printable(className(giant.class))} of ${bytes(giant.bytes)} starts here.`),
+        waste > 0 && h('p', h('b', bytes(waste)), ' is wasted here, behind the end of a humongous object.'),
+        h('div.quarters', holders(frame, region), classes(frame, region), threads(frame, region), links(frame, region, true), links(frame, region, false)),
+        frame.references && note(`References: ${referencesQuality(frame)}.${partial ? ` Partial: ${partial}.` : ''}`),
     ];
 }
 
 /** @param {Frame} frame */
-function heapDetails({ kinds = [], used = [] }) {
-    const rows = [...Object.keys(KIND_COLOURS), 'unknown', 'free', 'uncommitted'].flatMap((kind) => {
+function heapDetails(frame) {
+    const { kinds = [], used = [], heap, jvm } = frame;
+    const rows = [...Object.keys(KIND_COLOURS), 'unknown', 'free', 'empty', 'uncommitted'].flatMap((kind) => {
         const amounts = used.filter((_, region) => kinds[region] === kind);
         if (!amounts.length) return [];
         const total = amounts.includes(null) ? null : amounts.reduce((/** @type {number} */ sum, amount) => sum + (amount ?? 0), 0);
         const key = kind === 'uncommitted' ? h('i.swatch.hollow') : swatch(colour(KIND_COLOURS[kind] ?? 'free'));
-        return [row(h('span.heading', key, kind), bytes(total), count(amounts.length), share(amounts.length, kinds.length))];
+        return [row(h('span.heading', key, kindLabel(kind)), bytes(total), count(amounts.length), share(amounts.length, kinds.length))];
     });
+    if (!kinds.length) return [h('h2', 'Whole heap'), note('Its regions are unknown.')];
+    const joined = heap && heap.joined > 1 ? `, each joining ${heap.joined} of the collector's` : '';
     return [
-        h('div.heading', h('h2', 'Whole heap'), h('span.note', 'Point at a region for its details; click to hold it.')),
-        table(['Kind', 'Used', 'Regions', 'Share of regions'], rows),
+        h('div.heading', h('h2', 'Whole heap'), h('span.note', `${counted(kinds.length, 'region')} of ${bytes(heap?.region_bytes)}${joined}. Click one for its details.`)),
+        table(['Kind', 'Used', 'Regions', 'Share'], rows),
+        kinds.includes('empty') && note(`Which regions are committed is unknown: ${jvm?.collector ?? 'the collector'} does not show it.`),
     ];
+}
+
+/** @param {() => void} close */
+export function startDetails(close) {
+    const card = byId('details');
+    card.addEventListener('click', (event) => {
+        const target = /** @type {Element} */ (event.target);
+        if (target.closest('.close')) close();
+        // The card may lie over the table that a link in it opens, so it folds to its heading until the next click.
+        const leaving = target.closest('[data-tab]') !== null;
+        card.classList.toggle('folded', leaving);
+        if (leaving) byId('tables').scrollIntoView({ block: 'nearest' });
+    });
 }
 
 /**
  * @param {Frame} frame
  * @param {number | null} region
+ * @param {boolean} held whether a click or a key has chosen a region
  */
-export function renderDetails(frame, region) {
-    patch(byId('details'), ...(region === null ? heapDetails(frame) : regionDetails(frame, region)));
+export function renderDetails(frame, region, held) {
+    const { classList } = byId('details');
+    whenChanged('card', [region], () => classList.remove('folded'));
+    classList.toggle('region', region !== null);
+    patch(byId('details'), ...(region === null ? heapDetails(frame) : regionDetails(frame, region, held)));
 }

@@ -2,6 +2,8 @@
 
 /** @typedef {Node | string | null | undefined | false} Child */
 
+const SHAPES = ['svg', 'path'];
+
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
@@ -18,8 +20,8 @@ const present = (children) => children.flatMap((child) => (child ? [child] : [])
  */
 export function element(selector, attributes, ...children) {
     const [tag, ...classes] = selector.split('.');
-    const node = document.createElement(tag);
-    if (classes.length) node.className = classes.join(' ');
+    const node = SHAPES.includes(tag) ? document.createElementNS('http://www.w3.org/2000/svg', tag) : document.createElement(tag);
+    if (classes.length) node.setAttribute('class', classes.join(' '));
     for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
     node.append(...present(children));
     return node;
@@ -71,8 +73,23 @@ function update(old, node) {
  */
 export function fillSwitch(id, options, choose) {
     options.forEach((option, index) => {
-        const input = element('input', { type: 'radio', name: id, ...(index ? {} : { checked: '' }) });
+        const input = element('input', { type: 'radio', name: id, value: option, autocomplete: 'off', ...(index ? {} : { checked: '' }) });
         input.addEventListener('change', () => choose(option));
         byId(id).append(h('label', input, option));
     });
+}
+
+/**
+ * Runs an update, and then gives the focus back: to the same row if that has moved, or else to the box that it was in.
+ * @param {() => void} change
+ */
+export function keepingFocus(change) {
+    const focused = document.activeElement;
+    const box = focused?.parentElement?.closest('[tabindex]');
+    const keyOf = (/** @type {Element | null} */ node) => node?.closest('[data-key]')?.getAttribute('data-key');
+    const key = keyOf(focused);
+    change();
+    if (!(box instanceof HTMLElement) || (focused?.isConnected && keyOf(focused) === key)) return;
+    const same = key == null ? null : [...box.querySelectorAll('button')].find((button) => keyOf(button) === key);
+    (same ?? box).focus({ preventScroll: true });
 }

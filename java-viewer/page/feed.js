@@ -8,14 +8,16 @@ const token = new URLSearchParams(location.search).get('token') ?? '';
  * @param {RequestInit} [options]
  */
 async function call(path, query, options) {
-    const response = await fetch(`${path}?${new URLSearchParams({ token, ...query })}`, options);
+    const response = await fetch(`${path}?${new URLSearchParams({ token, ...query })}`, options).catch(() => {
+        throw new Error('regionscope serve does not answer.');
+    });
     if (!response.ok) throw new Error((await response.text()).trim());
     return response;
 }
 
 /**
  * Asks the agent to do something, and returns its answer.
- * @param {'scan' | 'threads'} action
+ * @param {Action} action
  * @param {string} body
  */
 export const command = async (action, body) => (await call(action, {}, { method: 'POST', body })).text();
@@ -30,11 +32,11 @@ async function serverFeed({ at, step }, have, since, edition) {
  * @param {Archive} archive
  * @returns {Feed}
  */
-function archiveFeed({ frames, parts, points, source }) {
+function archiveFeed({ frames, parts, points, causes, source }) {
     return async ({ at, step }, _have, _since, edition) => {
         const found = Math.max(0, frames.findLastIndex(({ point }) => at === null || point[0] <= at));
         const frame = frames[found + step] ?? frames[found];
-        return { frame, parts, source, timeline: { edition: 1, points: edition === 1 ? [] : points } };
+        return { frame, parts, source, timeline: { edition: 1, causes, points: edition === 1 ? [] : points } };
     };
 }
 

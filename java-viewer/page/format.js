@@ -5,6 +5,10 @@ export const UNKNOWN = 'unknown';
 const WHOLE = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
 const THREE_DIGITS = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
 const CLOCK = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium' });
+const MOMENT = new Intl.DateTimeFormat('en-GB', {
+    day: 'numeric', month: 'short', year: 'numeric', hour: '2-digit', minute: '2-digit', second: '2-digit',
+    fractionalSecondDigits: 1, timeZoneName: 'shortOffset',
+});
 
 /** @type {Record<string, string>} */
 const PRIMITIVES = { B: 'byte', C: 'char', D: 'double', F: 'float', I: 'int', J: 'long', S: 'short', Z: 'boolean' };
@@ -27,9 +31,18 @@ export const bytes = orUnknown((value) => {
     return `${rounded(value / 1024 ** power)} ${['B', 'KiB', 'MiB', 'GiB', 'TiB'][power]}`;
 });
 
+export const rate = orUnknown((perSecond) => `${bytes(perSecond)}/s`);
+
+/** A change in bytes a second, over a span of time that makes it easy to read. */
+export const growth = orUnknown((perSecond) => {
+    const size = Math.abs(perSecond);
+    const [seconds, unit] = size >= 2 ** 20 ? [1, 's'] : size * 60 >= 2 ** 20 ? [60, 'min'] : [3600, 'h'];
+    return `${perSecond < 0 ? '−' : '+'}${bytes(size * seconds)}/${unit}`;
+});
+
 export const duration = orUnknown((ms) => {
     if (ms > 0 && ms < 1) return `${rounded(ms * 1000)} µs`;
-  if (ms < 1000) return `${rounded(ms)} ms`;
+    if (ms < 1000) return `${rounded(ms)} ms`;
     if (ms < 120_000) return `${rounded(ms / 1000)} s`;
     return ms < 7_200_000 ? `${rounded(ms / 60_000)} min` : `${rounded(ms / 3_600_000)} h`;
 });
@@ -53,6 +66,22 @@ export function age(frame, time) {
 
 /** @param {number} time */
 export const clock = (time) => CLOCK.format(time);
+
+/**
+ * A time with its date and the reader's zone.
+ * @param {number} time
+ */
+export const moment = (time) => MOMENT.format(time);
+
+/**
+ * Region numbers, with only true neighbours as a range: "3–5, 9".
+ * @param {number[]} regions in rising order
+ */
+export const runs = (regions) =>
+    regions.map((region, at) => {
+        if (regions[at - 1] !== region - 1) return `${at ? ', ' : ''}${region}`;
+        return regions[at + 1] === region + 1 ? '' : `–${region}`;
+    }).join('');
 
 /**
  * "collection-set" as "collection set".

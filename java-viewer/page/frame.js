@@ -37,14 +37,37 @@ export const touchesOf = memoised((/** @type {JavaThread[]} */ threads) => {
 /** @typedef {{from: number, to: number, count: number}} Edge */
 
 /** The references between different regions, the strongest first. */
-export const edgesOf = memoised((/** @type {References} */ { edges }) => {
+export const edgesOf = memoised((/** @type {number[]} */ triples) => {
     /** @type {Edge[]} */
     const list = [];
-    for (let i = 0; i < edges.length; i += 3) {
-        if (edges[i] !== edges[i + 1]) list.push({ from: edges[i], to: edges[i + 1], count: edges[i + 2] });
+    for (let i = 0; i < triples.length; i += 3) {
+        if (triples[i] !== triples[i + 1]) list.push({ from: triples[i], to: triples[i + 1], count: triples[i + 2] });
     }
     return list.sort((a, b) => b.count - a.count);
 });
+
+/**
+ * Why the matrix may lack references that are there; null if it is whole.
+ * @param {Frame} frame
+ */
+export function whyPartial({ matrix, used = [], live }) {
+    if (matrix?.quality === 'sampled') return 'a survey sees only some references';
+    return used.some((amount, region) => amount && live?.[region] == null) ? 'some regions have moved or filled since the scan' : null;
+}
+
+/**
+ * An "empty" region is one of a collector that does not show what it has committed.
+ * @param {string} kind
+ */
+export const kindLabel = (kind) => (kind === 'empty' ? 'free or uncommitted' : kind);
+
+/**
+ * The bytes that a region wastes behind the end of a humongous object.
+ * @param {Frame} frame
+ * @param {number} region
+ */
+export const wasteIn = ({ kinds, used, heap }, region) =>
+    (kinds?.[region] === 'humongous' && heap?.humongous_waste_bytes && heap.joined === 1 ? heap.region_bytes - (used?.[region] ?? heap.region_bytes) : 0);
 
 /**
  * Why a feature is off, as a sentence; null while it works.
@@ -70,13 +93,24 @@ export const whyNoSamples = (frame) =>
     whyNoSampling(frame) ?? (frame.threads && frame.sampling?.samples ? null : 'No thread has been sampled lately.');
 
 /**
- * Why there is no scan to show.
+ * Why neither a survey nor a scan has given live bytes.
  * @param {Frame} frame
  */
-export function whyNoScan(frame) {
-    const reason = frame.scan_plan?.reason;
-    return whyOff(frame, 'scan') ?? (reason ? `No scan yet. Last try: ${reason}` : 'No scan yet.');
+export function whyNoMarking(frame) {
+    const plan = frame.scan_plan;
+    const reason = plan?.survey_reason ?? plan?.reason;
+    if (plan?.surveying) return 'The first survey is under way.';
+    if (frame.features?.survey?.available === false && whyOff(frame, 'scan')) return `${whyOff(frame, 'scan')}`;
+    if (reason) return `Not measured yet: ${reason}`;
+    return whyOff(frame, 'regions') ?? (frame.agent?.options.scan === 'off' ? 'Not measured: the agent has scan=off.' : 'Not measured yet.');
 }
+
+/**
+ * Why there are no references to show.
+ * @param {Frame} frame
+ */
+export const whyNoReferences = (frame) =>
+    (frame.matrix?.timestamp_ms ? 'The collector has moved every region whose references were known.' : whyNoMarking(frame));
 
 /** @param {RegionCounts | null | undefined} counts */
 export const regionsIn = (counts) => Object.keys(counts ?? {}).map(Number);

@@ -1,12 +1,12 @@
 // The key and the caption under the picture of the heap.
-import { byId, element, h, patch } from './dom.js';
+import { byId, h, patch } from './dom.js';
 import { age, bytes, printable, words } from './format.js';
-import { FLAGS } from './frame.js';
+import { FLAGS, kindLabel } from './frame.js';
 import { MARKS, markPicture } from './marks.js';
 import { colour } from './theme.js';
 import { name, swatch } from './widgets.js';
 
-const MARK_IMAGES = new Map(MARKS.map((mark) => [mark, markPicture(FLAGS[mark], 42, false).toDataURL()]));
+document.head.append(h('style', ...MARKS.map((mark) => `.mark.${mark}{background-image:url(${markPicture(FLAGS[mark], 42, false).toDataURL()})}`)));
 
 /** @param {LegendEntry} entry */
 export const legendItem = ({ label, colour: fill = '', ramp, end }) =>
@@ -23,10 +23,10 @@ export function mapLegend(frame, colouring) {
     const known = MARKS.filter((mark) => frame.heap?.known_flags.includes(mark) || frame.flags?.some((f) => f & FLAGS[mark]));
     return [
         ...colouring.legend.map(legendItem),
-        legendItem({ label: 'free', colour: colour('free') }),
-        h('span', h('i.swatch.hollow'), 'uncommitted'),
+        legendItem({ label: kindLabel(frame.kinds?.includes('empty') ? 'empty' : 'free'), colour: colour('free') }),
+        ...(frame.kinds?.includes('uncommitted') ? [h('span', h('i.swatch.hollow'), 'uncommitted')] : []),
         h('span', h('i.swatch.hatched'), 'unknown'),
-        h('div.legend', ...known.map((mark) => h('span', element('img', { src: MARK_IMAGES.get(mark) ?? '', alt: '' }), words(mark)))),
+        ...known.map((mark) => h('span', h(`i.mark.${mark}`), words(mark))),
     ];
 }
 

@@ -1,6 +1,7 @@
 // The reference matrix as a heat map: a row for each source, a column for each target.
 import { KIND_COLOURS } from './colouring.js';
-import { counted } from './format.js';
+import { counted, runs } from './format.js';
+import { edgesOf } from './frame.js';
 import { blank } from './grid.js';
 import { colour, ramp, shade } from './theme.js';
 
@@ -27,7 +28,8 @@ export class MatrixPicture {
         this.#width = stage.width / stage.scale - LEFT - 4;
         this.#height = stage.height / stage.scale - TOP - 4;
         this.side = Math.ceil(references.axis.length / references.bin);
-        this.most = references.grid.reduce((a, b) => Math.max(a, b), 2);
+        // Most references stay near their source, so the diagonal would leave the rest of the scale unused.
+        this.most = references.grid.reduce((most, count, index) => (index % (this.side + 1) ? Math.max(most, count) : most), 2);
     }
 
     /**
@@ -69,11 +71,24 @@ export class MatrixPicture {
     }
 
     /**
-     * The first region of a row or column.
-     * @param {number} index
+     * The cell that counts the references from one region to another.
+     * @param {number} from
+     * @param {number} to
+     * @returns {MatrixCell}
      */
-    regionOf(index) {
-        return this.#references.axis[index * this.#references.bin];
+    cellOf(from, to) {
+        const { axis, bin } = this.#references;
+        return { row: Math.floor(axis.indexOf(from) / bin), column: Math.floor(axis.indexOf(to) / bin) };
+    }
+
+    /**
+     * The source of a cell's strongest known pair, or else the first region of its row.
+     * @param {MatrixCell} cell
+     */
+    sourceOf({ row, column }) {
+        const { axis, bin, edges } = this.#references;
+        const [rows, columns] = [row, column].map((index) => axis.slice(index * bin, (index + 1) * bin));
+        return edgesOf(edges).find(({ from, to }) => rows.includes(from) && columns.includes(to))?.from ?? rows[0];
     }
 
     /** @param {MatrixCell} cell */
@@ -81,7 +96,7 @@ export class MatrixPicture {
         const { axis, bin, grid } = this.#references;
         const [from, to] = [row, column].map((index) => {
             const regions = axis.slice(index * bin, (index + 1) * bin);
-            return regions.length > 1 ? `regions ${regions[0]}–${regions.at(-1)}` : `region ${regions[0]}`;
+            return regions.length > 1 ? `regions ${runs(regions)}` : `region ${regions[0]}`;
         });
         return `${counted(grid[row * this.side + column], 'reference')} from ${from} to ${to}.`;
     }
@@ -94,7 +109,8 @@ export class MatrixPicture {
         const steps = ramp('heat');
         const zero = colour('well');
         this.#references.grid.forEach((references, index) => {
-            const hex = references ? shade(steps, Math.log(references) / Math.log(this.most)) : zero;
+            let hex = references ? shade(steps, Math.log(references) / Math.log(this.most)) : zero;
+            if (references && index % (this.side + 1) === 0) hex = colour('zero');
             view.setUint32(4 * index, parseInt(hex.slice(1), 16) * 256 + 255);
         });
         context.putImageData(image, 0, 0);
@@ -111,7 +127,7 @@ export class MatrixPicture {
         context.font = `11px ${getComputedStyle(document.body).fontFamily}`;
         context.textBaseline = 'middle';
         for (let index = 0; index < this.side; index++) {
-            const region = this.regionOf(index);
+            const region = this.#references.axis[index * this.#references.bin];
             context.fillStyle = colour(KIND_COLOURS[kinds[region]] ?? 'free');
             context.fillRect(LEFT + index * across, TOP - STRIP - 2, across + 0.5, STRIP);
             context.fillRect(LEFT - STRIP - 2, TOP + index * down, STRIP, down + 0.5);

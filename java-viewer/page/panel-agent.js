@@ -1,19 +1,55 @@
-// The agent itself: what is switched off and why, and its options.
+// The agent itself: its last survey or scan with what each worker did, what is switched off and why, and its options.
 import { h } from './dom.js';
-import { duration, printable } from './format.js';
-import { facts, note } from './widgets.js';
+import { age, bytes, count, counted, duration, printable, words } from './format.js';
+import { whyNoMarking } from './frame.js';
+import { facts, name, note, row, table } from './widgets.js';
+
+/**
+ * The figures of nested statistics, each under the path to it.
+ * @param {object} statistics
+ * @param {string[]} path
+ * @returns {[string, string][]}
+ */
+const flatten = (statistics, path) =>
+    Object.entries(statistics).flatMap(([key, value]) => {
+        if (value !== null && typeof value === 'object') return flatten(value, [...path, words(key)]);
+        if (!path.length && (key === 'worker' || key === 'scan')) return [];
+        return key === 'ms' ? [[[...path, 'time'].join(' · '), duration(value)]] : [[[...path, words(key)].join(' · '), count(value)]];
+    });
+
+/** @param {Frame} frame */
+function marking(frame) {
+    const { scan, scan_plan: plan } = frame;
+    if (!scan) return [note(whyNoMarking(frame))];
+    const how = scan.quality === 'estimated' ? `A survey of ${duration(scan.duration_ms)} with no pause` : `A scan with a pause of ${duration(scan.pause_ms)}`;
+    return [
+        note(`${how} marked ${counted(scan.objects, 'object')} (${scan.quality}, ${age(frame, scan.timestamp_ms)}), using ${bytes(scan.memory_bytes)}.`),
+        ...[plan?.survey_reason, plan?.reason].map((reason) => (reason ? note(`Since then: ${reason}`) : null)),
+    ];
+}
+
+/** @param {Record<string, unknown>[]} workers */
+function workerTable(workers) {
+    const columns = workers.map((worker) => flatten(worker, []));
+    const rows = columns[0].map(([label], index) => row(name(label), ...columns.map((column) => column[index][1])));
+    return [h('h3', 'Scan workers'), table(['Statistic', ...workers.map(({ worker }) => `Worker ${worker}`)], rows)];
+}
 
 /** @type {Panel} */
 export const agentPanel = {
     title: 'Agent',
-    render({ agent, features }) {
+    render(frame) {
+        const { agent, features, scan, jvm } = frame;
         const off = Object.entries(features ?? {}).filter(([, { available }]) => !available);
         return [
             agent ? note(`Version ${agent.version}. CPU time so far: ${duration(agent.cpu_ms)}.`) : null,
+            jvm?.tested === false ? note(`It has not been tested on JDK ${jvm.version}.`) : null,
+            ...marking(frame),
             h('h3', 'Features that are off'),
             off.length ? facts(off.map(([feature, { reason }]) => [feature, printable(reason ?? '')])) : note('None.'),
             h('h3', 'Options'),
             facts(Object.entries(agent?.options ?? {}).map(([key, value]) => [key, printable(value || '–')])),
+            ...(scan?.workers.length ? workerTable(scan.workers) : []),
         ];
     },
 };

@@ -1,25 +1,33 @@
 // The classes with the most live bytes. Choosing one lights up the regions where it is among the largest.
-import { age, bytes, className, count } from './format.js';
-import { whyNoScan } from './frame.js';
-import { choosableRow, empty, name, note, share, table } from './widgets.js';
-
-const MOST_ROWS = 100;
+import { age, className, count } from './format.js';
+import { whyNoMarking } from './frame.js';
+import { chart, trend } from './trend.js';
+import { amount, choosableRow, empty, listing, member, note, openedRow } from './widgets.js';
 
 /** @type {Panel} */
 export const classesPanel = {
     title: 'Classes',
-    render(frame, chosen) {
-        if (!frame.scan || !frame.classes) return [empty(whyNoScan(frame))];
-        const rows = frame.classes.slice(0, MOST_ROWS).map((each) =>
-            choosableRow(each.name, chosen, name(className(each.name)), count(each.objects), bytes(each.bytes),
-                share(each.bytes, frame.heap?.live_bytes)));
+    searchable: true,
+    render(frame, choice) {
+        if (!frame.scan || !frame.classes) return [empty(whyNoMarking(frame))];
         return [
-            note(`Live objects at the last scan (${frame.scan.quality}, ${age(frame, frame.scan.timestamp_ms)}).`),
-            table(['Class', 'Objects', 'Bytes', 'Of live bytes'], rows),
+            note(`Live objects (${frame.scan.quality}, ${age(frame, frame.scan.timestamp_ms)}).`),
+            listing(['Class', 'Objects', 'Bytes', ...(frame.history ? ['Trend'] : [])], frame.classes, choice, {
+                key: (each) => each.name,
+                text: (each) => className(each.name),
+                rows(each, key) {
+                    const past = frame.history?.classes?.[key];
+                    const subject = member(className(key), (each.loaders ?? 1) > 1 && `in ${count(each.loaders)} loaders`);
+                    const cells = [count(each.objects), amount(each.bytes, frame.heap?.live_bytes)];
+                    const main = choosableRow(key, choice.chosen, subject, ...cells, ...(frame.history ? [trend(frame, past)] : []));
+                    return key === choice.chosen && past ? [main, openedRow(chart(frame, past, 'Live bytes'))] : main;
+                },
+            }),
         ];
     },
-    regions: (frame, key) =>
-        Object.entries(frame.region_classes ?? {})
+    lit: (frame, key) => ({
+        regions: Object.entries(frame.region_classes ?? {})
             .filter(([, classes]) => classes.some((each) => each.name === key))
             .map(([region]) => Number(region)),
+    }),
 };

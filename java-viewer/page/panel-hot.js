@@ -1,11 +1,11 @@
 // The hottest fields, classes and regions, with the threads and methods that touch them.
-import { h } from './dom.js';
 import { className, count, percent, unqualified } from './format.js';
 import { whyNoSamples, whyOff } from './frame.js';
-import { choosableRow, empty, name, note, row, share, table } from './widgets.js';
+import { choosableRow, empty, member, note, row, share, table } from './widgets.js';
 
 const MOST_FIELDS = 20;
 const MOST_OTHERS = 10;
+const MOST_NAMES = 2;
 
 /** @param {HotSpot} spot */
 function title(spot) {
@@ -19,15 +19,14 @@ function title(spot) {
 function subject(spot) {
     const who = (spot.threads.length > 1 && spot.pools.length ? spot.pools : spot.threads).map((each) => each.name);
     const where = spot.methods.map((method) => unqualified(method.name));
-    const line = (/** @type {number} */ most) =>
-        [where.slice(0, most).join(', '), who.slice(0, 2 * most).join(', ')].filter(Boolean).join(' · ');
-    return h('span', name(unqualified(title(spot)), title(spot)), h('span.note', name(line(1), line(10))));
+    const first = (/** @type {string[]} */ names) => names.slice(0, MOST_NAMES).join(', ') + (names.length > MOST_NAMES ? ' and others' : '');
+    return member(title(spot), where.length > 0 && `in, or inlined into, ${first(where)}`, first(who));
 }
 
 /** @type {Panel} */
 export const hotPanel = {
     title: 'Hot fields',
-    render(frame, chosen) {
+    render(frame, { chosen }) {
         const why = whyNoSamples(frame);
         if (why || !frame.hot) return [empty(why ?? 'No sample has fallen in the heap lately.')];
         const list = (/** @type {string} */ heading, /** @type {HotSpot[]} */ spots) =>
@@ -44,5 +43,5 @@ export const hotPanel = {
             list('Region', frame.hot.regions.slice(0, MOST_OTHERS)),
         ];
     },
-    regions: (_, key) => [Number(key)],
+    lit: (_, key) => ({ regions: [Number(key)] }),
 };

@@ -1,8 +1,8 @@
 // JNI critical sections and wrapped native calls.
 import { h } from './dom.js';
-import { count, duration, unqualified } from './format.js';
+import { count, duration } from './format.js';
 import { regionsIn, whyOff } from './frame.js';
-import { choosableRow, name, note, table } from './widgets.js';
+import { choosableRow, member, note, table } from './widgets.js';
 
 /** @param {Pin} pin */
 const pinKey = ({ thread, method }) => `pin ${thread} ${method}`;
@@ -13,10 +13,9 @@ const pinKey = ({ thread, method }) => `pin ${thread} ${method}`;
  */
 function pins(frame, chosen) {
     if (!frame.pins) return note(whyOff(frame, 'pins') ?? 'Not followed. The agent option pins= turns that on.');
-  if (!frame.pins.length) return note(whyOff(frame, 'pins') ?? 'No JNI critical section has been seen.');
+    if (!frame.pins.length) return note(whyOff(frame, 'pins') ?? 'No JNI critical section has been seen.');
     return table(['Method and thread', 'Times', 'Held', 'Longest'], frame.pins.map((pin) => {
-        const method = pin.method || 'unknown method';
-        const subject = h('span', name(unqualified(method), method), h('span.note', name(pin.thread + (pin.holding ? ' · holding now' : ''))));
+        const subject = member(pin.method || 'unknown method', pin.thread, pin.holding && 'holding now');
         return choosableRow(pinKey(pin), chosen, subject, count(pin.count), duration(pin.held_ms), duration(pin.longest_ms));
     }));
 }
@@ -28,14 +27,15 @@ function pins(frame, chosen) {
 function calls(frame, chosen) {
     if (!frame.natives?.length) return note(whyOff(frame, 'natives') ?? 'None seen. The agent option natives= names the methods to time.');
     return table(['Method', 'Calls', 'Time'], frame.natives.map(({ method, calls: times, total_ms: total }) =>
-        choosableRow(method, chosen, name(unqualified(method), method), count(times), duration(total))));
+        choosableRow(method, chosen, member(method), count(times), duration(total))));
 }
 
 /** @type {Panel} */
 export const nativePanel = {
     title: 'Native',
-    render: (frame, chosen) => [h('h3', 'Pins'), pins(frame, chosen), h('h3', 'Native calls'), calls(frame, chosen)],
-    regions: (frame, key) =>
-        frame.pins?.find((pin) => pinKey(pin) === key)?.regions ??
-        regionsIn(frame.natives?.find(({ method }) => method === key)?.regions),
+    render: (frame, { chosen }) => [h('h3', 'Pins'), pins(frame, chosen), h('h3', 'Native calls'), calls(frame, chosen)],
+    lit: (frame, key) => ({
+        regions: frame.pins?.find((pin) => pinKey(pin) === key)?.regions ??
+            regionsIn(frame.natives?.find(({ method }) => method === key)?.regions),
+    }),
 };

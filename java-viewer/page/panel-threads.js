@@ -2,41 +2,56 @@
 import { h } from './dom.js';
 import { count, counted } from './format.js';
 import { regionsIn, whyNoSampling, whyOff } from './frame.js';
-import { choosableRow, empty, name, note, row, share, table } from './widgets.js';
+import { choosableRow, empty, listing, name, note, row, share } from './widgets.js';
 
-const MOST_ROWS = 200;
+/**
+ * The warning for a pattern that selects no thread; null if it selects some, or is meant to select none.
+ * @param {Parts['selection']} selection
+ */
+export function whyNoMatch(selection) {
+    if (!selection || selection.matched || selection.pattern === 'none') return null;
+    const near = selection.near_names?.length ? ` Near names: ${selection.near_names.join(', ')}.` : '';
+    return `No thread matches “${selection.pattern}”.${near}`;
+}
 
 /** @param {Frame} frame */
 function selectionNote({ selection, threads = [] }) {
     if (!selection) return null;
     const selected = threads.filter((thread) => thread.selected).length;
     if (selected) return note(`${count(selected)} of ${counted(threads.length, 'thread')} selected, by “${selection.pattern}”.`);
-    if (selection.pattern === 'none') return note('No thread is selected: that is left to the Java API.');
-  const near = selection.near_names?.length ? ` Near names: ${selection.near_names.join(', ')}.` : '';
-    return note(`No thread matches “${selection.pattern}”.${near}`);
+    return note(whyNoMatch(selection) ?? 'No thread is selected: that is left to the Java API.');
 }
 
 /** @type {Panel} */
 export const threadsPanel = {
     title: 'Threads',
-    render(frame, chosen) {
-        if (!frame.threads) return [empty(whyOff(frame, 'threads') ?? 'The agent has not listed the threads yet.')];
+    searchable: true,
+    render(frame, choice) {
+        const { threads, sampling } = frame;
+        if (!threads) return [empty(whyOff(frame, 'threads') ?? 'The agent has not listed the threads yet.')];
         const off = whyNoSampling(frame);
-        const total = frame.threads.reduce((sum, { samples }) => sum + samples, 0);
-        const sorted = frame.threads.toSorted((a, b) => b.samples - a.samples || Number(b.selected) - Number(a.selected));
-        const rows = sorted.slice(0, MOST_ROWS).map((thread) => {
-            if (off || !(thread.selected || thread.samples)) {
-                return row(name(thread.name), `${thread.tid}`, '–', '–', h('span.unknown', off ? 'not sampled' : 'not selected'));
-            }
-            const figures = [`${thread.tid}`, count(regionsIn(thread.regions).length), count(thread.samples)];
-            return choosableRow(`${thread.tid}`, chosen, name(thread.name), ...figures, share(thread.samples, total));
-        });
+        const running = threads.reduce((sum, { samples }) => sum + samples, 0);
+        const ended = sampling?.ended_samples ?? Math.max(0, (sampling?.samples ?? 0) - running);
+        const gone = `${sampling?.ended_threads ? counted(sampling.ended_threads, 'thread') : 'Threads'} that ended`;
+        /** @type {JavaThread[]} */
+        const all = ended ? [...threads, { tid: 0, name: gone, selected: true, samples: ended, regions: null }] : threads;
+        const sorted = all.toSorted((a, b) => b.samples - a.samples || Number(b.selected) - Number(a.selected));
         return [
             selectionNote(frame),
             off ? note(off) : null,
-            table(['Thread', 'Id', 'Regions', 'Samples', 'Share'], rows),
-            sorted.length > MOST_ROWS ? note(`And ${count(sorted.length - MOST_ROWS)} quieter threads.`) : null,
+            listing(['Thread', 'Id', 'Regions', 'Samples', 'Share'], sorted, choice, {
+                key: ({ tid }) => `${tid}`,
+                text: (thread) => `${thread.name} ${thread.tid}`,
+                rows(thread, key) {
+                    const figures = [count(thread.samples), share(thread.samples, running + ended)];
+                    if (!thread.tid) return row(h('i', gone), '–', '–', ...figures);
+                    if (off || !(thread.selected || thread.samples)) {
+                        return row(name(thread.name), key, '–', '–', h('span.unknown', 'not sampled'));
+                    }
+                    return choosableRow(key, choice.chosen, name(thread.name), key, count(regionsIn(thread.regions).length), ...figures);
+                },
+            }),
         ];
     },
-    regions: ({ threads }, key) => regionsIn(threads?.find(({ tid }) => `${tid}` === key)?.regions),
+    lit: ({ threads }, key) => ({ regions: regionsIn(threads?.find(({ tid }) => `${tid}` === key)?.regions) }),
 };

@@ -4,7 +4,7 @@ import { unpack } from './feed.js';
 const PERIOD_MS = 100;
 
 /** The states in which no more frames will come. */
-const FINISHED = ['exited', 'stopped', 'recording', 'failed'];
+const FINISHED = ['exited', 'ended', 'stopped', 'recording', 'failed'];
 
 export class Player {
     /** @type {'follow' | 'pause' | 'replay'} */
@@ -13,8 +13,10 @@ export class Player {
     frame = null;
     /** @type {Point[]} */
     points = [];
+    /** @type {string[]} what a point's collections are counted by */
+    causes = [];
     /** @type {SourceState} */
-    source = { state: 'live', controllable: false };
+    source = { state: 'running', controllable: false };
 
     #feed;
     #changed;
@@ -80,7 +82,7 @@ export class Player {
             try {
                 await this.#load(this.#position());
             } catch (error) {
-                this.source = { state: 'disconnected', controllable: false, message: String(error) };
+                this.source = { state: 'disconnected', controllable: false, message: `${/** @type {Error} */ (error).message} This is the last frame that came.` };
             }
             this.#changed();
             if (this.#moves.length) continue;
@@ -134,6 +136,7 @@ export class Player {
         if (timeline.edition !== this.#edition) this.points = timeline.points;
         else if (timeline.points.length) this.points = this.points.concat(timeline.points);
         this.#edition = timeline.edition;
+        this.causes = timeline.causes;
         this.source = source;
     }
 }

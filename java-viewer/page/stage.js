@@ -1,9 +1,9 @@
 // The picture of the heap: which view is up, what the pointer and the keys choose, and which layers to draw again.
 import { drawCells, drawOutlines } from './cells.js';
-import { COLOURINGS } from './colouring.js';
+import { COLOURINGS, byWaste } from './colouring.js';
 import { byId, fillSwitch, patch } from './dom.js';
-import { count, counted, printable } from './format.js';
-import { edgesOf, whyNoScan, whyOff } from './frame.js';
+import { bytes, count, counted, printable } from './format.js';
+import { edgesOf, whyNoReferences, whyOff, whyPartial } from './frame.js';
 import { Grid, blank } from './grid.js';
 import { legendItem, mapLegend, referencesQuality, showLegend } from './legend.js';
 import { MOST_LINES, drawLines } from './lines.js';
@@ -11,8 +11,21 @@ import { MatrixPicture } from './matrix.js';
 import { colour, ramp, themeName } from './theme.js';
 import { whenChanged } from './when-changed.js';
 
-/** @type {Record<string, [number, number]>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const PAGE_ROWS = 5;
+
+/** @type {Record<string, [right: number, down: number]>} */
+const MOVES = {
+    ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1],
+    PageUp: [0, -PAGE_ROWS], PageDown: [0, PAGE_ROWS], Home: [-Infinity, -Infinity], End: [Infinity, Infinity],
+};
+
+/**
+ * @param {number} index
+ * @param {number} length
+ */
+const within = (index, length) => Math.max(0, Math.min(length - 1, index));
+
+/** @typedef {import('./matrix.js').MatrixCell} MatrixCell */
 
 export class Stage {
     #node = byId('stage');
@@ -21,93 +34,108 @@ export class Stage {
     #grid = new Grid(0, 1, 1, 1);
     /** @type {MatrixPicture | null} */
     #matrix = null;
-    /** @type {import('./matrix.js').MatrixCell | null} */
-    #cell = null;
-    /** @type {number | null} */
+    /** @type {{region: number, cell?: MatrixCell} | null} what the pointer is over */
     #hovered = null;
-    /** @type {number | null} */
+    /** @type {{region: number, cell?: MatrixCell} | null} what a click or a key has chosen */
     #held = null;
+    #size = { width: 0, height: 0 };
 
-    /** @param {() => void} changed */
-    constructor(changed) {
+    /**
+     * @param {() => void} changed
+     * @param {() => void} matrixOpened
+     */
+    constructor(changed, matrixOpened) {
         fillSwitch('colouring', Object.keys(COLOURINGS), (option) => {
             this.#colouring = option;
             changed();
         });
         fillSwitch('view', ['Map', 'All lines', 'Matrix'], (option) => {
             this.#view = option;
+            if (option === 'Matrix') matrixOpened();
             changed();
         });
         this.#node.addEventListener('pointermove', (event) => this.#point(event.offsetX, event.offsetY));
         this.#node.addEventListener('pointerleave', () => this.#point(-1, -1));
         this.#node.addEventListener('click', (event) => {
             this.#point(event.offsetX, event.offsetY);
-            this.#held = this.#held === this.#hovered ? null : this.#hovered;
+            this.#held = JSON.stringify(this.#held) === JSON.stringify(this.#hovered) ? null : this.#hovered;
+            // A finger does not stay where it has tapped.
+            this.#hovered = null;
         });
         this.#node.addEventListener('keydown', (event) => this.#press(event));
         for (const type of ['pointermove', 'pointerleave', 'click', 'keydown']) this.#node.addEventListener(type, changed);
-        new ResizeObserver(changed).observe(this.#node);
+        new ResizeObserver(([{ contentRect }]) => {
+            this.#size = contentRect;
+            changed();
+        }).observe(this.#node);
     }
 
     /** The region whose details are wanted. */
     get region() {
-        return this.#hovered ?? this.#held;
+        return (this.#hovered ?? this.#held)?.region ?? null;
+    }
+
+    get held() {
+        return this.#held?.region ?? null;
     }
 
     release() {
-        this.#held = this.#hovered = this.#cell = null;
+        this.#held = this.#hovered = null;
     }
 
     /**
      * @param {Frame} frame
-     * @param {number[]} lit the regions of the chosen finding or row
+     * @param {Lit | null} lit what goes with the chosen finding or row
      */
     render(frame, lit) {
         const scale = devicePixelRatio;
         const regions = frame.kinds?.length ?? 0;
-        const [width, height] = [this.#node.clientWidth, this.#node.clientHeight].map((css) => Math.round(css * scale));
+        const [width, height] = [this.#size.width, this.#size.height].map((css) => Math.round(css * scale));
         whenChanged('grid', [regions, width, height, scale], () => (this.#grid = new Grid(regions, width, height, scale)));
 
         const matrix = this.#view === 'Matrix';
-        byId('matrix').hidden = !matrix;
-        byId('cells').hidden = byId('lines').hidden = matrix;
+        for (const id of ['matrix', 'cells', 'lines']) byId(id).toggleAttribute('hidden', matrix !== (id === 'matrix'));
         byId('colouring').toggleAttribute('disabled', matrix);
         let missing = regions ? '' : (whyOff(frame, 'regions') ?? 'The agent has not read the regions yet.');
         if (matrix && !frame.references) missing ||= whyNoReferences(frame);
         patch(byId('no-picture'), printable(missing));
-        if (matrix) this.#renderMatrix(frame);
+        if (matrix) this.#renderMatrix(frame, lit?.edge);
         else this.#renderMap(frame, lit);
     }
 
     /**
      * @param {Frame} frame
-     * @param {number[]} regions
+     * @param {Lit | null} chosen
      */
-    #renderMap(frame, regions) {
+    #renderMap(frame, chosen) {
         const { region } = this;
         const grid = this.#grid;
+        const { regions = [], waste, edge } = chosen ?? {};
         const look = [grid, themeName()];
-        const colouring = COLOURINGS[this.#colouring](frame);
+        const colouring = (waste ? byWaste : COLOURINGS[this.#colouring])(frame);
         const lit = regions.length ? new Set(regions) : null;
         const all = this.#view === 'All lines';
-        const edges = frame.references && (all || region !== null) ? edgesOf(frame.references) : [];
 
-        whenChanged('cells', [...look, frame, this.#colouring, regions.join()], () =>
+        whenChanged('cells', [...look, frame, this.#colouring, waste, regions.join()], () =>
             drawCells(byId('cells'), grid, frame, colouring, lit));
         whenChanged('outlines', [...look, region, regions.join()], () => drawOutlines(byId('outlines'), grid, lit, region));
-        whenChanged('lines', [...look, frame.references, all, region], () => {
-            const wanted = region === null ? edges : edges.filter(({ from, to }) => from === region || to === region);
-            drawLines(byId('lines'), grid, wanted, region);
+        whenChanged('lines', [...look, frame.references, all, region, edge], () => {
+            const edges = frame.references && (all || region !== null) ? edgesOf(frame.references.edges) : [];
+            if (edge) drawLines(byId('lines'), grid, [edge], edge.from);
+            else drawLines(byId('lines'), grid, region === null ? edges : edges.filter(({ from, to }) => from === region || to === region), region);
         });
 
-        let caption = colouring.note ?? '';
-        if (all) caption = linesCaption(frame);
-        if (lit) caption = `${counted(lit.size, 'region')} lit. Escape shows all again.`;
+        let caption = all ? linesCaption(frame) : (colouring.note ?? '');
+        if (chosen) caption = 'No region is known for this choice: a collection may have moved its objects.';
+        if (lit) caption = `${counted(lit.size, 'region')} lit${waste ? `, which waste ${bytes(waste)}` : ''}. Escape shows all again.`;
         showLegend(mapLegend(frame, colouring), caption);
     }
 
-    /** @param {Frame} frame */
-    #renderMatrix(frame) {
+    /**
+     * @param {Frame} frame
+     * @param {import('./frame.js').Edge} [edge] the chosen pair
+     */
+    #renderMatrix(frame, edge) {
         const { references, kinds = [] } = frame;
         whenChanged('matrix', [this.#grid, themeName(), references, kinds], () => {
             this.#matrix = references ? new MatrixPicture(references, this.#grid) : null;
@@ -115,22 +143,25 @@ export class Stage {
             else blank(byId('matrix'), this.#grid);
         });
         const picture = this.#matrix;
-        if (this.#cell && Math.max(this.#cell.row, this.#cell.column) >= (picture?.side ?? 0)) this.#cell = null;
-        const cell = this.#cell;
-        whenChanged('outlines', [picture, cell], () =>
-            (picture ? picture.drawCursor(byId('outlines'), cell) : blank(byId('outlines'), this.#grid)));
         if (!picture || !references) {
+            whenChanged('outlines', [], () => blank(byId('outlines'), this.#grid));
             showLegend([], '');
             return;
         }
-        const joined = references.bin > 1 ? `, ${references.bin} to a row` : '';
+        const pair = !this.#hovered && edge;
+        let cell = pair ? picture.cellOf(pair.from, pair.to) : ((this.#hovered ?? this.#held)?.cell ?? null);
+        if (cell && Math.max(cell.row, cell.column) >= picture.side) cell = null;
+        whenChanged('outlines', [picture, cell?.row, cell?.column], () => picture.drawCursor(byId('outlines'), cell));
         const entries = [
             { label: '1', ramp: ramp('heat'), end: `${count(picture.most)} references` },
+            { label: 'diagonal, off the scale', colour: colour('zero') },
             { label: 'none found', colour: colour('well') },
             ...COLOURINGS.Kind(frame).legend,
         ];
-        const whole = `The ${counted(references.axis.length, 'region')} with references${joined} (${referencesQuality(frame)}).`;
-        showLegend(entries.map(legendItem), cell ? picture.describe(cell) : whole);
+        const joined = references.bin > 1 ? `, ${references.bin} to a row, which is labelled by its first` : '';
+        let caption = `The ${counted(references.axis.length, 'region')} with references${joined} (${qualityOf(frame)}).`;
+        if (cell) caption = (frame.matrix?.quality === 'sampled' ? 'At least ' : '') + picture.describe(cell);
+        showLegend(entries.map(legendItem), caption);
     }
 
     /**
@@ -139,44 +170,46 @@ export class Stage {
      */
     #point(x, y) {
         if (this.#view === 'Matrix') {
-            this.#cell = this.#matrix?.cellAt(x, y) ?? null;
-            this.#hovered = this.#cell && (this.#matrix?.regionOf(this.#cell.row) ?? null);
+            this.#hovered = this.#inMatrix(this.#matrix?.cellAt(x, y));
         } else {
-            this.#hovered = this.#grid.regionAt(x * this.#grid.scale, y * this.#grid.scale);
+            const region = this.#grid.regionAt(x * this.#grid.scale, y * this.#grid.scale);
+            this.#hovered = region === null ? null : { region };
         }
+    }
+
+    /** @param {MatrixCell | null | undefined} cell */
+    #inMatrix(cell) {
+        return cell && this.#matrix ? { region: this.#matrix.sourceOf(cell), cell } : null;
     }
 
     /** @param {KeyboardEvent} event */
     #press(event) {
-        if (!Object.hasOwn(ARROWS, event.key) || event.altKey) return;
+        if (!Object.hasOwn(MOVES, event.key) || event.altKey) return;
         event.preventDefault();
-        const [right, down] = ARROWS[event.key];
+        const [right, down] = MOVES[event.key];
+        // With nothing held, an arrow key takes the first cell.
+        const arrow = event.key.startsWith('Arrow');
         if (this.#view === 'Matrix') {
-            if (!this.#matrix) return;
-            const last = this.#matrix.side - 1;
-            const within = (/** @type {number} */ index) => Math.max(0, Math.min(last, index));
-            const old = this.#cell;
-            this.#cell = old ? { row: within(old.row + down), column: within(old.column + right) } : { row: 0, column: 0 };
-            this.#held = this.#matrix.regionOf(this.#cell.row);
-        } else {
-            const next = this.#held === null ? 0 : this.#held + right + down * this.#grid.columns;
-            if (next >= 0 && next < this.#grid.count) this.#held = next;
+            const side = this.#matrix?.side ?? 0;
+            const { row, column } = this.#held?.cell ?? (arrow ? { row: -down, column: -right } : { row: 0, column: 0 });
+            this.#held = this.#inMatrix({ row: within(row + down, side), column: within(column + right, side) });
+        } else if (this.#grid.count) {
+            const next = this.held === null && arrow ? 0 : (this.held ?? 0) + right + down * this.#grid.columns;
+            const region = within(next, this.#grid.count);
+            if (region === next || !arrow) this.#held = { region };
         }
         this.#hovered = null;
     }
 }
 
 /** @param {Frame} frame */
-function whyNoReferences(frame) {
-    if (frame.scan_plan?.surveying) return 'A survey of the references is under way.';
-    return frame.matrix?.timestamp_ms ? 'The collector has moved every region whose references were known.' : whyNoScan(frame);
-}
+const qualityOf = (frame) => referencesQuality(frame) + (whyPartial(frame) ? '; partial' : '');
 
 /** @param {Frame} frame */
 function linesCaption(frame) {
     if (!frame.references) return whyNoReferences(frame);
     const pairs = frame.references.targets.reduce((sum, targets) => sum + targets, 0);
-    const drawn = Math.min(MOST_LINES, edgesOf(frame.references).length);
+    const drawn = Math.min(MOST_LINES, edgesOf(frame.references.edges).length);
     const which = drawn < pairs ? `The ${count(drawn)} strongest of ${count(pairs)} links` : counted(pairs, 'link');
-    return `${which} between regions that have not moved since (${referencesQuality(frame)}).`;
+    return `${which} between regions that have not moved since (${qualityOf(frame)}).`;
 }

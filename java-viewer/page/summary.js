@@ -1,59 +1,73 @@
-// The top of the page: which JVM this is, whether it still runs, and the headline figures.
-import { byId, element, h, patch } from './dom.js';
-import { age, bytes, clock, count, counted, duration, percent, printable, words } from './format.js';
-import { whyNoSamples, whyNoScan } from './frame.js';
-import { figure } from './widgets.js';
+// The top of the page: which JVM this is, whether it still runs, the verdict and the headline figures.
+import { byId, h, patch } from './dom.js';
+import { age, bytes, count, duration, percent, printable, rate, words } from './format.js';
+import { whyNoMarking, whyNoSamples } from './frame.js';
+import { matters } from './panel-advice.js';
+import { figure, link } from './widgets.js';
 
-/** @type {Record<SourceState['state'], [label: string, banner: string]>} */
+/** @type {Record<SourceState['state'], string>} */
 const STATES = {
-    live: ['Live', ''],
-    recording: ['Recording', ''],
-    silent: ['No updates', 'These figures are old. The JVM is suspended or starved of CPU, or was killed.'],
-    exited: ['JVM exited', 'The JVM has exited. Its history is kept: step or scrub through it below.'],
-    stopped: ['Agent stopped', 'The agent was stopped. Its history is kept: step or scrub through it below.'],
-    failed: ['Cannot read', 'The counters can no longer be read. The history is kept.'],
-    disconnected: ['Disconnected', 'regionscope serve does not answer. This is the last frame that it sent.'],
+    running: 'Live', idle: 'Idle', suspended: 'No updates', unknown: 'State unknown', exited: 'JVM exited', ended: 'JVM died',
+    stopped: 'Agent stopped', recording: 'Recording', failed: 'Cannot read', disconnected: 'Disconnected',
 };
 
 /**
  * @param {string} title
  * @param {string} value
- * @param {string} detail
+ * @param {(string | null | undefined | false | 0)[]} details
  */
-const tile = (title, value, detail) =>
-    h('div', h('dt', title), h('dd.figure', figure(value)), element('dd.note', { title: detail }, detail));
+const tile = (title, value, ...details) =>
+    h('div', h('dt', title), h('dd.figure', figure(value)), h('dd.note', printable(details.filter(Boolean).join(' · '))));
+
+/** @param {Frame} frame */
+function liveTile(frame) {
+    const { heap, scan, scan_plan: plan } = frame;
+    if (!scan) return tile('Live', bytes(null), whyNoMarking(frame));
+    const notable = (/** @type {Figure | undefined} */ amount) => (amount ?? 0) >= 0.005 * (heap?.live_bytes ?? 0) && amount;
+    return tile('Live', bytes(heap?.live_bytes), `${scan.quality}, ${age(frame, scan.timestamp_ms)}`,
+        notable(heap?.soft_bytes) && `${bytes(heap?.soft_bytes)} only softly held`,
+        notable(heap?.doubtful_bytes) && `${bytes(heap?.doubtful_bytes)} doubtful`,
+        plan?.survey_reason && `No newer figure: ${plan.survey_reason}`);
+}
 
 /** @param {Frame} frame */
 function tiles(frame) {
-    const { heap, scan, sampling, kinds } = frame;
-    const joined = heap && heap.joined > 1 ? `, each joins ${heap.joined}` : '';
-    const phase = frame.status.map(words).join(', ');
-    const committed = heap?.committed_bytes == null ? '' : `, of ${bytes(heap.committed_bytes)} committed`;
-    const samples = whyNoSamples(frame) ?? `${percent(sampling?.yield)} with an address, last ${duration(sampling?.window_ms)}`;
+    const { heap, sampling } = frame;
+    const after = heap?.used_after_collection_bytes;
+    const since = `since the ${heap?.pauses_since === 'jvm-start' ? 'JVM' : 'agent'} started`;
     return [
-        tile('Used', bytes(heap?.used_bytes), `${heap?.used_quality ?? 'unavailable'}${committed}`),
-        tile('Live', bytes(heap?.live_bytes), scan ? `${scan.quality}, ${age(frame, scan.timestamp_ms)}` : 'needs a scan'),
-        tile('Regions', count(kinds?.length || null), kinds?.length ? `of ${bytes(heap?.region_bytes)}${joined}` : 'unavailable'),
-        tile('Collector pauses', count(heap?.pauses), `${duration(heap?.pause_ms)} in all${phase && ` · ${phase}`}`),
-        tile('Last scan', scan ? `${duration(scan.pause_ms)} pause` : 'none', scan ? counted(scan.objects, 'object') : (frame.scan_plan?.reason ?? whyNoScan(frame))),
-        tile('Samples', count(sampling?.samples), samples),
+        liveTile(frame),
+        tile('Used', bytes(heap?.used_bytes), heap?.used_quality ?? 'unavailable',
+            heap?.committed_bytes == null ? 'committed unknown' : `${bytes(heap.committed_bytes)} committed`),
+        tile('Allocating', rate(heap?.allocation_bytes_per_s), heap?.allocation_quality === 'estimated' && 'estimated',
+            after != null && `${bytes(after)} in use after the last collection`),
+        tile('GC pauses', count(heap?.pauses), heap?.pauses != null && `${duration(heap.pause_ms)} ${since}`, frame.status.map(words).join(', ')),
+        tile('Samples', count(sampling?.samples),
+            whyNoSamples(frame) ?? `${percent(sampling?.yield)} with an address, last ${duration(sampling?.window_ms)}`),
     ];
 }
 
 /**
- * @param {Frame | null} frame
  * @param {SourceState} source
  * @param {boolean} following whether the page keeps to the newest frame
  */
-export function renderState(frame, { state, message }, following) {
-    const [label, banner] = STATES[state];
-    const outOfMemory = frame?.jvm?.out_of_memory && `The JVM had run out of heap by ${clock(frame.time)}.`;
-    patch(byId('state'), state === 'live' && !following ? h('span.pill', 'Looking back') : h(`span.pill.${state}`, label));
-    patch(byId('banner'), printable([outOfMemory, banner, message].filter(Boolean).join(' ')));
+export function renderState({ state, message }, following) {
+    patch(byId('state'), state === 'running' && !following ? h('span.pill', 'Looking back') : h(`span.pill.is-${state}`, STATES[state]));
+    patch(byId('banner'), printable(message ?? ''));
+}
+
+/** @param {Frame} frame */
+function renderVerdict({ verdict, advice = [] }) {
+    const findings = advice.filter(matters).length;
+    for (const name of ['critical', 'warning', 'ok']) byId('headline').classList.toggle(name, verdict?.severity === name);
+    patch(byId('verdict'), printable(verdict?.text ?? ''));
+    patch(byId('next'), verdict?.next && `Next: ${printable(verdict.next.split('\n')[0])} `,
+        findings > 0 && link('Advice', '', findings > 1 ? `All ${findings} findings` : 'The finding'));
 }
 
 /** @param {Frame} frame */
 export function renderSummary(frame) {
+    renderVerdict(frame);
     patch(byId('tiles'), ...tiles(frame));
     if (!frame.jvm) return;
     const { main, pid, collector, version, max_heap_bytes: limit } = frame.jvm;

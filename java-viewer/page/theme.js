@@ -52,7 +52,7 @@ export function ramp(name) {
 export const shade = (steps, share) => steps[Math.min(steps.length - 1, Math.floor(share * steps.length))];
 
 /**
- * Follows the system's theme until the button is pressed.
+ * Follows the system's theme until the button is pressed. The choice outlasts a reload.
  * @param {() => void} changed
  */
 export function startTheme(changed) {
@@ -64,7 +64,11 @@ export function startTheme(changed) {
         ramps.clear();
         changed();
     };
-    system.addEventListener('change', () => apply(system.matches));
-    byId('theme').addEventListener('click', () => apply(themeName() !== 'dark'));
-    apply(system.matches);
+    const update = () => apply(history.state?.dark ?? system.matches);
+    system.addEventListener('change', update);
+    byId('theme').addEventListener('click', () => {
+        history.replaceState({ dark: themeName() !== 'dark' }, '');
+        update();
+    });
+    update();
 }

@@ -1,14 +1,15 @@
-// The chart of bytes over time, with the collector's phases as bands behind it.
+// The chart of bytes over time, with the collector's phases as bands behind it, and its collections as ticks above.
 import { byId, h, patch } from './dom.js';
 import { bytes, clock } from './format.js';
 import { colour, themeName } from './theme.js';
 import { whenChanged } from './when-changed.js';
-import { figure, swatch } from './widgets.js';
+import { chart } from './trend.js';
+import { figure, name, note, swatch } from './widgets.js';
 
 /** In the order of a point's columns, after its time. Dashes tell the lines apart without their colours. */
 const SERIES = [
     { label: 'used', hue: 'blue', dash: [] },
-    { label: 'live at last scan', hue: 'text', dash: [6, 3] },
+    { label: 'live', hue: 'text', dash: [6, 3] },
     { label: 'recently allocated', hue: 'green', dash: [] },
     { label: 'collection set', hue: 'red', dash: [2, 2] },
 ];
@@ -21,8 +22,24 @@ const PHASES = [
     { status: 'pause', label: 'pause', hue: 'other' },
 ];
 
+/** For the causes of collections, in the order in which they first appeared. Full collections are always red. */
+const CAUSE_HUES = ['blue', 'orange', 'green', 'pink', 'sky', 'yellow', 'other'];
+const CAUSES_COLUMN = 9;
+
+/** A frame that differs from the one before only in the JVM's state lies a millisecond after it. */
+const MOMENT_MS = 10;
 const LANE = 3;
+const TICK = 8;
 const BYTE_STEPS = Array.from({ length: 40 }, (_, power) => 2 ** (power + 10));
+
+/**
+ * Whole seconds only, and none that the right edge would cut.
+ * @param {import('uplot')} plot
+ * @param {number[]} times
+ */
+function timeLabels({ scales: { x: { min = 0, max = 0 } }, width }, times) {
+    return times.map((time) => (time % 1000 || ((max - time) / (max - min)) * width < 28 ? '' : clock(time)));
+}
 
 export class Timeline {
     #node = byId('plot');
@@ -30,7 +47,10 @@ export class Timeline {
     #plot = null;
     /** @type {Point[]} */
     #points = [];
+    /** @type {{label: string, hue: string, full: boolean}[]} */
+    #causes = [];
     #time = 0;
+    #size = { width: 0, height: 0 };
 
     /**
      * @param {(time: number) => void} seek
@@ -44,23 +64,39 @@ export class Timeline {
         };
         this.#node.addEventListener('pointerdown', drag);
         this.#node.addEventListener('pointermove', drag);
-        new ResizeObserver(changed).observe(this.#node);
+        new ResizeObserver(([{ contentRect }]) => {
+            this.#size = contentRect;
+            changed();
+        }).observe(this.#node);
     }
 
     /**
-     * @param {Point[]} points
+     * @param {import('./player.js').Player} player
      * @param {Frame} frame the one that is shown
      */
-    render(points, frame) {
+    render({ points, causes, source }, frame) {
+        const single = source.state !== 'running' && points[points.length - 1][0] - points[0][0] < MOMENT_MS;
+        byId('history').classList.toggle('single', single);
+        if (single) {
+            whenChanged('no plot', [frame], () => patch(byId('no-plot'),
+                note('This is one moment. For a timeline, watch the JVM with serve, record or report --duration.'),
+                chart(frame, frame.history?.live_bytes, 'Live bytes')));
+            return;
+        }
         this.#points = points;
+        this.#causes = causes.map((label, index) => {
+            const full = label.startsWith('full');
+            return { label, full, hue: full ? 'red' : CAUSE_HUES[Math.min(index, CAUSE_HUES.length - 1)] };
+        });
         this.#time = frame.time;
-        const { clientWidth: width, clientHeight: height } = this.#node;
+        const [width, height] = [this.#size.width, this.#size.height].map(Math.floor);
+        if (!width) return;
         whenChanged('plot', [width, height, themeName()], () => {
             this.#plot?.destroy();
             this.#plot = new uPlot({ width, height, ...this.#options() }, [[], ...SERIES.map(() => [])], this.#node);
         });
         whenChanged('plot data', [this.#plot, points, frame.time], () => {
-            const values = SERIES.map((_, index) => points.map((point) => point[index + 1]));
+            const values = SERIES.map((_, index) => points.map((point) => /** @type {Figure} */ (point[index + 1])));
             this.#plot?.setData([points.map(([time]) => time), ...values]);
             this.#renderLegend(frame);
         });
@@ -73,12 +109,13 @@ export class Timeline {
         patch(
             byId('plot-legend'),
             ...SERIES.map(({ label, hue, dash }, index) => {
+                if (index > 1 && point[index + 1] === null) return null;
                 const line = colour(hue);
                 const dashed = `repeating-linear-gradient(90deg,${line} 0 ${dash[0]}px,transparent 0 ${dash[0] + dash[1]}px)`;
-                return h('span', swatch(dash.length ? dashed : line, '.stroke'), label, h('b', figure(bytes(point[index + 1]))));
+                return h('span', swatch(dash.length ? dashed : line, '.stroke'), label, h('b', figure(bytes(/** @type {Figure} */ (point[index + 1])))));
             }),
-            h('span.grow'),
             ...phases.map(({ label, hue }) => h('span', swatch(`${colour(hue)}90`), label)),
+            ...this.#causes.map(({ label, hue }) => h('span', swatch(colour(hue), '.tick'), name(label))),
         );
     }
 
@@ -88,7 +125,7 @@ export class Timeline {
         const axis = { font, stroke: colour('muted'), ticks: { show: false }, gap: 3 };
         return {
             ms: 1,
-            padding: [PHASES.length * LANE + 2, 8, 0, 0],
+            padding: [PHASES.length * LANE + TICK + 2, 8, 0, 0],
             legend: { show: false },
             cursor: { show: false },
             scales: {
@@ -96,7 +133,7 @@ export class Timeline {
                 y: { range: (_, _least, most) => [0, (most || 2 ** 20) * 1.05] },
             },
             axes: [
-                { ...axis, size: 22, gap: 7, space: 100, grid: { show: false }, values: (_, times) => times.map((time) => (time % 1000 ? '' : clock(time))) },
+                { ...axis, size: 22, gap: 7, space: 100, grid: { show: false }, values: timeLabels },
                 { ...axis, size: 58, space: 22, incrs: BYTE_STEPS, grid: { stroke: colour('border'), width: 1 }, values: (_, amounts) => amounts.map(bytes) },
             ],
             series: [{}, ...SERIES.map(({ hue, dash }, index) => ({
@@ -104,9 +141,9 @@ export class Timeline {
                 fill: index ? undefined : `${colour(hue)}22`,
                 width: 1.5,
                 dash: dash.map((length) => length * devicePixelRatio),
-                points: { show: this.#points.length < 2 },
+                points: { show: () => this.#points.length < 2 },
             }))],
-            hooks: { drawClear: [(plot) => this.#drawBands(plot)], draw: [(plot) => this.#drawPlayhead(plot)] },
+            hooks: { drawClear: [(plot) => this.#drawBands(plot), (plot) => this.#drawCollections(plot)], draw: [(plot) => this.#drawPlayhead(plot)] },
         };
     }
 
@@ -137,6 +174,29 @@ export class Timeline {
                 context.fillRect(Math.round(left) + x, top - (PHASES.length - index) * lane, 1, lane);
             });
         });
+        context.restore();
+    }
+
+    /**
+     * A tick wherever a cause's count rises. Full collections are drawn last, and reach down through the chart.
+     * @param {import('uplot')} plot
+     */
+    #drawCollections(plot) {
+        const { ctx: context, bbox: { top, height } } = plot;
+        const points = this.#points;
+        context.save();
+        for (const cause of this.#causes.toSorted((a, b) => Number(a.full) - Number(b.full))) {
+            const index = this.#causes.indexOf(cause);
+            context.fillStyle = colour(cause.hue);
+            for (let i = 1, last = -1; i < points.length; i++) {
+                if ((points[i][CAUSES_COLUMN][index] ?? 0) <= (points[i - 1][CAUSES_COLUMN][index] ?? 0)) continue;
+                const x = Math.round(plot.valToPos(points[i][0], 'x', true));
+                if (x === last) continue;
+                last = x;
+                context.fillRect(x - devicePixelRatio, 0, 2 * devicePixelRatio, TICK * devicePixelRatio);
+                if (cause.full) context.fillRect(x, 0, 0.4 * devicePixelRatio, top + height);
+            }
+        }
         context.restore();
     }
 

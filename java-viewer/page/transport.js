@@ -1,6 +1,6 @@
 // The buttons, slider and keys that move through time.
 import { byId, patch } from './dom.js';
-import { clock } from './format.js';
+import { moment } from './format.js';
 
 /** @typedef {import('./player.js').Player} Player */
 
@@ -20,7 +20,7 @@ export function startTransport(player) {
     ];
     for (const [button, , action] of actions) byId(button).addEventListener('click', action);
     document.addEventListener('keydown', (event) => {
-        if (event.target === byId('pattern') || event.ctrlKey || event.metaKey || event.altKey) return;
+        if (/** @type {Element} */ (event.target).matches('#pattern, #search') || event.ctrlKey || event.metaKey || event.altKey) return;
         actions.find(([, key]) => key === event.key)?.[2]();
     });
     slider.addEventListener('input', () => {
@@ -29,9 +29,9 @@ export function startTransport(player) {
     });
     // One notch of the slider may hold no other frame, so its arrow keys step instead.
     slider.addEventListener('keydown', (event) => {
-        if (event.key !== 'ArrowLeft' && event.key !== 'ArrowRight') return;
+        if (!event.key.startsWith('Arrow') || event.altKey) return;
         event.preventDefault();
-        player.step(event.key === 'ArrowLeft' ? -1 : 1);
+        player.step(event.key === 'ArrowLeft' || event.key === 'ArrowDown' ? -1 : 1);
     });
 }
 
@@ -41,12 +41,11 @@ export function startTransport(player) {
  */
 export function renderTransport(player, frame) {
     const [first, last] = span(player);
-    const time = `${clock(frame.time)}.${Math.floor(frame.time / 100) % 10}`;
+    const time = moment(frame.time);
     patch(byId('play'), player.playing ? 'Pause' : 'Play');
     patch(byId('newest'), player.finished ? 'End' : 'Live');
     patch(byId('clock'), time);
     byId('clock').setAttribute('datetime', new Date(frame.time).toISOString());
-    byId('clock').title = new Date(frame.time).toString();
     slider.setAttribute('aria-valuetext', time);
     if (!slider.matches(':active')) slider.valueAsNumber = Number(slider.max) * (last > first ? (frame.time - first) / (last - first) : 1);
 }

@@ -13,18 +13,28 @@ interface HotSpot {
 }
 interface Finding {
     kind: string; summary: string; evidence: Record<string, unknown>; action: string;
-    confidence: string; effect: number; regions: number[] | null;
+    severity?: 'critical' | 'warning' | 'info'; confidence: string; effect: number; regions: number[] | null;
 }
 interface Pin {
     thread: string; method: string | null; held_ms: number; longest_ms: number; count: number;
     holding: boolean; regions: number[] | null;
 }
 
+interface Holder {
+    name: string; kind: string; retained_bytes: number; retained_objects: number; native_bytes: number; loaders?: number;
+    within: string | null; path: string[]; classes: { name: string; bytes: number }[]; regions: number[];
+    growth_bytes_per_s: Figure;
+}
+interface AllocationSite { class: string; bytes_per_s: number; humongous: boolean; stack: string[] }
+interface PauseGroup { kind: string; cause: string | null; count: number; pause_ms: Figure; longest_ms: Figure }
+
 /** The reference matrix, cut to a bounded size by MatrixSummary.java. */
 interface References {
     cells: number;
     /** Triples of source, target and count: every cell, or the strongest of each region. */
     edges: number[];
+    /** The strongest pairs of all, in the same form; only if `edges` lacks some cells. */
+    strongest?: number[];
     /** For each region, how many regions point into it, and how many it points to. */
     sources: number[];
     targets: number[];
@@ -41,26 +51,42 @@ interface Parts {
     used?: Figure[];
     live?: Figure[];
     references?: References;
-    jvm?: { pid: number; version: string; collector: string; max_heap_bytes: Figure; main: string | null; state: string; out_of_memory: boolean };
+    jvm?: { pid: number; version: string; collector: string; max_heap_bytes: Figure; main: string | null; state: string; out_of_memory: boolean; tested?: boolean };
+    /** The viewer's own, as `status` prints it. */
+    verdict?: { text: string; severity: string; next: string | null };
+    out_of_memory?: { timestamp_ms: Figure; thread: string | null; stack: string[] | null };
     agent?: { version: string; cpu_ms: Figure; options: Record<string, string> };
     features?: Record<string, { available: boolean; reason: string | null }>;
     heap?: {
         region_bytes: number; joined: number; used_bytes: Figure; used_quality: string; committed_bytes: Figure;
         live_bytes: Figure; live_quality: string; humongous_waste_bytes: Figure; pauses: Figure; pause_ms: Figure;
-        known_flags: string[]; known_status: string[];
+        soft_bytes?: Figure; doubtful_bytes?: Figure; used_after_collection_bytes?: Figure; allocation_bytes_per_s?: Figure;
+        allocation_quality?: string; pauses_since?: string; known_flags: string[]; known_status: string[];
     };
     scan?: {
         number: number; timestamp_ms: number; quality: string; requested: boolean; objects: number;
         pause_ms: number; duration_ms: number; memory_bytes: Figure; workers: Record<string, unknown>[];
     };
-    scan_plan?: { predicted_pause_ms: Figure; pause_limit_ms: Figure; reason: string | null; surveying: boolean };
+    scan_plan?: { predicted_pause_ms: Figure; pause_limit_ms: Figure; reason: string | null; survey_reason?: string | null; surveying: boolean };
     matrix?: { quality: string; timestamp_ms: Figure; reached_bytes: Figure; used_bytes: Figure };
-    classes?: { name: string; objects: number; bytes: number }[];
+    classes?: { name: string; objects: number; bytes: number; loaders?: number }[];
+    holders?: Holder[];
+    holding?: {
+        timestamp_ms: Figure; quality: string; live_bytes: number; unheld_bytes: number;
+        shared: { names: string[]; bytes: number }[]; omitted: string | null;
+    };
+    history?: { timestamps_ms: number[]; live_bytes: Figure[]; holders?: Record<string, Figure[]>; classes?: Record<string, Figure[]> };
+    collections?: PauseGroup[];
+    allocations?: AllocationSite[];
+    allocation_sampling?: { active: boolean; timestamp_ms: Figure; duration_ms: Figure; samples: number };
     region_classes?: Record<string, { name: string; bytes: number }[]>;
     humongous?: { region: number; class: string; bytes: number; waste_bytes: number }[];
     threads?: JavaThread[];
     selection?: { pattern: string; matched: number; near_names: string[] | null };
-    sampling?: { requested_hz: Figure; achieved_hz: Figure; window_ms: number; samples: number; heap_samples: number; yield: Figure };
+    sampling?: {
+        requested_hz: Figure; achieved_hz: Figure; window_ms: number; samples: number; heap_samples: number; yield: Figure;
+        ended_samples?: number; ended_threads?: number;
+    };
     hot?: { fields: HotSpot[]; classes: HotSpot[]; regions: HotSpot[] };
     pins?: Pin[];
     natives?: { method: string; calls: number; total_ms: number; regions: RegionCounts | null }[];
@@ -76,15 +102,15 @@ interface PackedFrame { point: Point; timestamp: number; status: string[]; parts
 /** Its time is a place on the timeline, which never runs backwards; ages count from its timestamp. */
 interface Frame extends Parts { time: number; timestamp: number; point: Point; status: string[] }
 
-/** One point of the timeline. The times in each phase are running totals, in ms. */
+/** One point of the timeline. The times in each phase are running totals in ms, and so are the counts of collections. */
 type Point = [
     time: number, used: Figure, live: Figure, recent: Figure, collectionSet: Figure,
-    marking: number, evacuating: number, updating: number, pause: number,
+    marking: number, evacuating: number, updating: number, pause: number, collectionsByCause: number[],
 ];
 
 interface SourceState {
-    state: 'live' | 'silent' | 'exited' | 'stopped' | 'recording' | 'failed' | 'disconnected';
-    message?: string;
+    state: 'running' | 'idle' | 'suspended' | 'unknown' | 'exited' | 'ended' | 'stopped' | 'recording' | 'failed' | 'disconnected';
+    message?: string | null;
     controllable: boolean;
     /** Of a scan asked for now, whichever frame is shown. */
     predicted_pause_ms?: Figure;
@@ -98,19 +124,45 @@ interface Reply {
     /** Gzipped JSON in base 64 by id, for at least the parts that the page lacks. */
     parts: Record<number, string>;
     /** The points after the page's last; or all of them, with another edition. */
-    timeline: { edition: number; points: Point[] };
+    timeline: { edition: number; points: Point[]; causes: string[] };
     source: SourceState;
 }
 
 /** What a report carries. */
-interface Archive { frames: PackedFrame[]; parts: Record<number, string>; points: Point[]; source: SourceState }
+interface Archive { frames: PackedFrame[]; parts: Record<number, string>; points: Point[]; causes: string[]; source: SourceState }
 
 type Feed = (position: Position, have: number[], since: number, edition: number) => Promise<Reply>;
 
+/** What the page can ask of the agent. */
+type Action = 'scan' | 'holders' | 'allocations' | 'threads';
+
+/** What the user has picked in a table, and the region that is held on the map. */
+interface Choice { chosen: string | null; search: string; all: boolean; region: number | null }
+
+/** The regions of a chosen row; with what they waste, or the references between the two of them, if that is the point. */
+interface Lit { regions: number[]; waste?: number; edge?: import('./frame.js').Edge }
+
 interface Panel {
     title: string;
-    render(frame: Frame, chosen: string | null): (Node | string | null)[];
-    regions?(frame: Frame, key: string): number[];
+    searchable?: boolean;
+    render(frame: Frame, choice: Choice): (Node | string | null)[];
+    lit?(frame: Frame, key: string): Lit;
+}
+
+/** A cell of the icicle. The keys are those of the rows in the tree's tab, and the root's is empty. */
+interface Branch {
+    key: string; name: string; size: number; children: Branch[]; parent: Branch | null;
+    /** A class for its colour, and the same in words. */
+    look?: string; remark?: string;
+}
+
+interface Tree {
+    tab: string;
+    title: string;
+    root: Branch | null;
+    /** How good and how old it is; or without a root, why there is none. */
+    note: string;
+    format(size: number): string;
 }
 
 interface LegendEntry { label: string; colour?: string; ramp?: string[]; end?: string }
@@ -121,6 +173,8 @@ interface Colouring {
     colour(region: number): string | null;
     /** How much of the cell is solid, from 0 to 1; all of it without this. */
     level?(region: number): number;
+    /** The colour of the rest of the cell, where that is not a tint of its own. */
+    rest?(region: number): string | null;
     legend: LegendEntry[];
     note?: string;
 }

@@ -1,6 +1,6 @@
 // The small pieces that panels are made of.
 import { element, h } from './dom.js';
-import { UNKNOWN, percent, printable } from './format.js';
+import { UNKNOWN, bytes, count, percent, printable, unqualified } from './format.js';
 
 /** @typedef {import('./dom.js').Child} Child */
 
@@ -8,11 +8,23 @@ import { UNKNOWN, percent, printable } from './format.js';
 export const figure = (text) => (text === UNKNOWN ? h('span.unknown', text) : text);
 
 /**
- * A name that is cut to fit, with the whole of it as a tooltip.
+ * A name. It is never cut: it wraps, after a dot where it can.
  * @param {string} text
- * @param {string} [whole]
+ * @param {string} [classes]
  */
-export const name = (text, whole = text) => element('span.name', { title: printable(whole) }, printable(text));
+export const name = (text, classes = '') =>
+    h(`span.name${classes}`, ...printable(text).split(/(?<=\w\.)(?=[A-Za-z])/).flatMap((piece, at) => (at ? [h('wbr'), piece] : [piece])));
+
+/**
+ * A class, field or method, with its package and any remarks in small print below.
+ * @param {string} text
+ * @param {(string | null | undefined | false)[]} remarks
+ */
+export function member(text, ...remarks) {
+    const short = unqualified(text);
+    const below = [text.slice(0, Math.max(0, text.length - short.length - 1)), ...remarks].filter(Boolean).join(' · ');
+    return h('span', name(short), below && name(below, '.note'));
+}
 
 /** @param {string} text */
 export const note = (text) => h('p.note', printable(text));
@@ -39,6 +51,13 @@ export function share(part, whole) {
 }
 
 /**
+ * Bytes, with their share below.
+ * @param {number} part
+ * @param {Figure | undefined} whole
+ */
+export const amount = (part, whole) => h('span', bytes(part), whole ? h('div.note', percent(part / whole)) : null);
+
+/**
  * @param {string[]} headings
  * @param {Node[]} rows
  */
@@ -59,7 +78,8 @@ export const choiceButton = (chosen, ...children) =>
 
 /**
  * Makes an element one whose regions light up when it is clicked.
- * @param {HTMLElement} node
+ * @template {HTMLElement | SVGElement} T
+ * @param {T} node
  * @param {string} key
  * @param {string | null} chosen
  */
@@ -77,6 +97,40 @@ export function choosable(node, key, chosen) {
  */
 export const choosableRow = (key, chosen, first, ...cells) =>
     choosable(row(choiceButton(key === chosen, first), ...cells), key, chosen);
+
+/**
+ * The row under a chosen one, across the table.
+ * @param {Child[]} children
+ */
+export const openedRow = (...children) => h('tr.opened', element('td', { colspan: '9' }, ...children));
+
+/**
+ * A button that opens a tab, and chooses a row there if it has a key.
+ * @param {string} tab
+ * @param {string} key
+ * @param {Child[]} children
+ */
+export const link = (tab, key, ...children) => element('button.link', { 'data-tab': tab, 'data-key': key }, ...children);
+
+const FIRST_ROWS = 50;
+
+/**
+ * A table of the items that match the search: the first few and the chosen one, until the user asks for all.
+ * @template T
+ * @param {string[]} headings
+ * @param {T[]} items
+ * @param {Choice} choice
+ * @param {{key(item: T): string, text?(item: T): string, rows(item: T, key: string): Node | Node[]}} item what is
+ *     searched is its text, or else its key
+ */
+export function listing(headings, items, { chosen, search, all }, { key, text = key, rows }) {
+    const wanted = search.toLowerCase().split(/\s+/).filter(Boolean);
+    const found = wanted.length ? items.filter((each) => wanted.every((word) => text(each).toLowerCase().includes(word))) : items;
+    if (wanted.length && !found.length) return note(`Nothing here matches “${search}”.`);
+    const shown = all ? found : found.filter((each, at) => at < FIRST_ROWS || key(each) === chosen);
+    return h('div', table(headings, shown.flatMap((each) => rows(each, key(each)))),
+        shown.length < found.length && element('button', { 'data-all': '' }, `Show all ${count(found.length)}`));
+}
 
 /** @param {[string, string][]} entries */
 export const facts = (entries) =>

@@ -1,18 +1,40 @@
-// Starts JVMs, viewers and Chromium for the browser tests and the page's bench, and ends them again.
+// Starts JVMs, viewers and browsers for the browser tests and the page's bench, and ends them again.
 import assert from 'node:assert/strict';
-import { execFile, spawn } from 'node:child_process';
+import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
+import { recordingOf } from './made.js';
 
 const BUILD = resolve(process.env.REGIONSCOPE_BUILD ?? 'build');
 const LAUNCHER = join(BUILD, 'bin/regionscope');
 const DEADLINE_MS = 1000 * Number(process.env.REGIONSCOPE_DEADLINE ?? 120);
+
+const onPath = (command) => execFileSync('sh', ['-c', `command -v ${command}`], { encoding: 'utf8' }).trim();
+
+/** Playwright turns Chromium's own traffic off. Firefox is kept from its own by having no names to look up. */
+const LAUNCHERS = {
+    chromium: () => chromium.launch({ executablePath: onPath('chromium'), args: ['--disable-background-networking', '--disable-quic'] }),
+    firefox: () => firefox.launch({
+        channel: 'moz-firefox',
+        executablePath: onPath('firefox-esr'),
+        firefoxUserPrefs: {
+            'network.dns.disabled': true,
+            'network.trr.mode': 5,
+            'network.captive-portal-service.enabled': false,
+            'network.connectivity-service.enabled': false,
+        },
+    }),
+};
+
+/** Playwright would emulate these, which a stock Firefox cannot. */
+const SYSTEM_MEDIA = { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null };
 
 /** Repeats a probe until it gives something true, and returns that. An exception counts as "not yet". */
 export async function until(what, probe) {
@@ -47,7 +69,9 @@ export class Rig {
     /** Script errors, console errors, dialogs and requests to anywhere else, of all pages. */
     problems = [];
     #children = [];
-    #browser;
+    #browsers = {};
+    #pages = [];
+    #files = 0;
 
     /** Starts a program of tests/jvm/programs under the agent. */
     launch(program, { jdk = 17, flags = ['-XX:+UseG1GC', '-Xmx256m'], agent = '' } = {}) {
@@ -56,23 +80,42 @@ export class Rig {
         return this.#spawn(join(BUILD, `jdks/${jdk}/bin/java`), [agentPath, ...flags, '-cp', classPath, ...program]);
     }
 
-    /** A PageSubject that has built its heap, and whose agent has published. */
+    /** A PageSubject, or another program, that has built its heap, and whose agent has published. */
     async subject(options, ...args) {
-        const jvm = this.launch(['PageSubject', ...args], options);
+        const jvm = this.launch([options?.program ?? 'PageSubject', ...args], options);
         assert.equal(await firstLine(jvm), 'ready');
         await until('the agent', () => documentOf('status', jvm.pid));
         return jvm;
     }
 
+    /** Writes made-up frames as a recording, and returns its path. */
+    record(...frames) {
+        const path = join(this.folder, `${++this.#files}.rec`);
+        writeFileSync(path, recordingOf(frames));
+        return path;
+    }
+
+    /** Writes the report of a target, and returns its address. */
+    async report(target) {
+        const path = join(this.folder, `${++this.#files}.html`);
+        await viewer('report', target, '-o', path);
+        return pathToFileURL(path).href;
+    }
+
+    start(...words) {
+        return this.#spawn(LAUNCHER, words);
+    }
+
     async serve(target) {
-        const server = this.#spawn(LAUNCHER, ['serve', target]);
+        const server = this.start('serve', target);
         return Object.assign(server, { url: await firstLine(server) });
     }
 
     /** Opens the page, and waits for its first frame. */
-    async open(url, options = {}) {
-        this.#browser ??= await chromium.launch({ executablePath: '/usr/bin/chromium' });
-        const page = await this.#browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
+    async open(url, { browser = 'chromium', ...options } = {}) {
+        this.#browsers[browser] ??= await LAUNCHERS[browser]();
+        const page = await this.#browsers[browser].newPage({ viewport: { width: 1440, height: 900 }, ...SYSTEM_MEDIA, ...options });
+        this.#pages.push(page);
         page.setDefaultTimeout(DEADLINE_MS);
         page.on('pageerror', (error) => this.problems.push(error.stack));
         page.on('console', (message) => {
@@ -93,9 +136,15 @@ export class Rig {
         return page;
     }
 
+    /** Ends the pages and the processes, and keeps the browsers. */
+    async clear() {
+        await Promise.all(this.#pages.splice(0).map((page) => page.context().close()));
+        await Promise.all(this.#children.splice(0).map((child) => end(child)));
+    }
+
     async close() {
-        await this.#browser?.close();
-        await Promise.all(this.#children.map((child) => end(child)));
+        await this.clear();
+        await Promise.all(Object.values(this.#browsers).map((browser) => browser.close()));
         rmSync(this.folder, { recursive: true });
     }
 

@@ -1,11 +1,12 @@
 // What a user does to the page, and sees on it.
+import assert from 'node:assert/strict';
 import { until } from './rig.js';
 
-const painted = (page) => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+export const painted = (page) => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
 
 /** Picks a colouring, a view or a tab. */
 export async function choose(page, option) {
-    await page.getByRole('radio', { name: option, exact: true }).check();
+    await page.locator(`input[type=radio][value='${option}']`).check();
     await painted(page);
 }
 
@@ -34,13 +35,21 @@ export const placeOf = (page, regions, region) =>
         return { x: grid.x(index) + Math.floor(grid.size / 2), y: grid.y(index) + Math.floor(grid.size / 2), size: grid.size };
     }, [regions, region]);
 
-/** The colours, like "#0072b2ff", down a region's cell near its right edge, where few marks reach. */
+export async function clickRegion(page, regions, region) {
+    await page.locator('#stage').click({ position: await placeOf(page, regions, region) });
+    await page.mouse.move(0, 0);
+    await painted(page);
+}
+
+export const textOf = (page, selector) => page.locator(selector).innerText();
+
+/** The colours, like "#0072b2ff", down a region's cell at its right edge, where no mark reaches. */
 export async function coloursOf(page, regions, region) {
     return page.evaluate(({ x, y, size }) => {
         const half = Math.floor(size / 2);
-        const { data } = document.getElementById('cells').getContext('2d').getImageData(x - half + size - 1, y, 1, half);
+        const { data } = document.getElementById('cells').getContext('2d').getImageData(x - half + size - 1, y - half, 1, size);
         const view = new DataView(data.buffer);
-        return Array.from({ length: half }, (_, row) => `#${view.getUint32(4 * row).toString(16).padStart(8, '0')}`);
+        return Array.from({ length: size }, (_, row) => `#${view.getUint32(4 * row).toString(16).padStart(8, '0')}`);
     }, await placeOf(page, regions, region));
 }
 
@@ -60,17 +69,22 @@ export const legendColour = (page, label) =>
 
 export const COLOURINGS = ['Used', 'Live', 'Heat', 'Thread', 'Node', 'Kind'];
 export const VIEWS = ['All lines', 'Matrix', 'Map'];
-export const TABS = ['Threads', 'Hot fields', 'Classes', 'Native', 'Scan workers', 'Agent', 'Advice'];
+export const TABS = ['Advice', 'Classes', 'Collections', 'Allocations', 'Threads', 'Hot fields', 'References', 'Native', 'Agent', 'Holders'];
 
-/** Goes through every view, and returns all the text that came up. */
+/** What a figure that is missing or of the wrong type turns into, with the rest of its line. */
+const NONSENSE = /.*(undefined|NaN|Infinity|\[object |\bnull\b).*/;
+
+/** Goes through every view, and returns all the text that came up, which must make sense. */
 export async function tour(page) {
-    const texts = [];
-    for (const option of [...COLOURINGS, ...VIEWS, ...TABS]) {
-        await choose(page, option);
-        texts.push(await page.locator('body').innerText());
-    }
-    return texts.join('\n');
+    const text = await page.evaluate(async (options) => {
+        const texts = [];
+        for (const option of options) {
+            document.querySelector(`input[type=radio][value='${option}']`).click();
+            await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+            texts.push(document.body.innerText);
+        }
+        return texts.join('\n');
+    }, [...COLOURINGS, ...VIEWS, ...TABS]);
+    assert.equal(NONSENSE.exec(text)?.[0], undefined);
+    return text;
 }
-
-/** What a figure that is missing or of the wrong type turns into. */
-export const NONSENSE = /undefined|NaN|Infinity|\[object |\bnull\b/;

@@ -42,6 +42,10 @@ final class MatrixSummaryTest {
         assertTrue(summary.edges().length <= 3 * MatrixSummary.MOST_EDGES);
         assertTrue(summary.grid().length <= MatrixSummary.LONGEST_SIDE * MatrixSummary.LONGEST_SIDE);
 
+        int[] pairs = IntStream.range(0, MatrixSummary.STRONGEST_PAIRS).map(i -> (int) summary.strongest()[3 * i + 2])
+                .distinct().toArray();
+        assertArrayEquals(new int[] {31}, pairs);
+
         int[][] sent = new int[regions][regions];
         for (int i = 0; i < summary.edges().length; i += 3) {
             int from = (int) summary.edges()[i];

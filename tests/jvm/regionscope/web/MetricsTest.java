@@ -29,6 +29,7 @@ import regionscope.support.Child;
 import regionscope.support.Collector;
 import regionscope.support.Command;
 import regionscope.support.Launch;
+import regionscope.support.MadeCounters;
 import regionscope.support.Scratch;
 import regionscope.support.Target;
 import regionscope.support.Viewer;
@@ -56,8 +57,10 @@ final class MetricsTest {
                 assertLine(text, "heap_max_bytes" + pid + "} " + (256 << 20));
                 assertLine(text, "regions" + pid + ",kind=\"humongous\"} 40");
                 assertLine(text, "findings" + pid + ",kind=\"humongous-waste\"} 1");
-                assertEquals(Set.of("pid", "main", "version", "collector", "agent", "feature", "kind", "flag"),
-                        Pattern.compile("(\\w+)=\"").matcher(text).results().map(found -> found.group(1))
+                assertLine(text, "heap_live_info" + pid + ",quality=\"exact\"} 1");
+                assertLine(text, "out_of_memory_seen" + pid + "} 0");
+                assertEquals(Set.of("pid", "main", "version", "collector", "agent", "feature", "kind", "flag", "quality",
+                        "cause"), Pattern.compile("[{,](\\w+)=\"").matcher(text).results().map(found -> found.group(1))
                                 .collect(Collectors.toSet()));
                 assertFalse(text.contains("onerror") || text.contains("Link"), "thread and class names stay inside");
 
@@ -72,6 +75,71 @@ final class MetricsTest {
                 assertFalse(scrape(url).contains("heap_used_bytes"), "a dead JVM has no current figures");
             }
         }
+    }
+
+    @Test
+    void aSurveyGivesLiveBytesWithTheirAgeAndTheLargestHolder() throws IOException {
+        try (Target jvm = Launch.of(Vm.DEFAULT, "PageLeak", 1024).agent("scan=1s").start()) {
+            jvm.expect("ready");
+            long started = System.currentTimeMillis() / 1000;
+            jvm.awaitStatus("holders", status -> status.get("holders") instanceof JsonArray);
+            try (Child server = Viewer.start("serve", jvm.pid(), "--metrics", "127.0.0.1:0")) {
+                String text = scrape(URI.create(server.readLine()));
+                String pid = "{pid=\"" + jvm.pid() + "\"";
+                assertLine(text, "heap_live_info" + pid + ",quality=\"estimated\"} 1");
+                assertLine(text, "scans_total" + pid + "} 0");
+                assertTrue(value(text, "scan_timestamp_seconds") >= started - 60, text);
+                double catalogue = value(text, "holder_retained_bytes" + pid + ",holder=\"PageLeak.CATALOGUE\"}");
+                assertTrue(catalogue > 0 && catalogue < value(text, "heap_live_bytes"), text);
+            }
+        }
+    }
+
+    @Test
+    void holdersMakeFewSeriesWhateverTheirNames() throws IOException {
+        String twin = "a".repeat(120) + "%d" + "z".repeat(120);
+        List<String> names = List.of("shop.Shop.CARTS", "stack of \"q\" \\ \n\u001b} 9\ud83d", twin.formatted(1),
+                twin.formatted(2), "shop.Fifth.kept", "shop.Sixth.fastest", "shop.Seventh.blamed");
+        var holders = new JsonArray();
+        for (int i = 0; i < names.size(); i++) {
+            var holder = new JsonObject();
+            holder.addProperty("name", names.get(i));
+            holder.addProperty("retained_bytes", 9000 - i);
+            holder.addProperty("growth_bytes_per_s", i == 0 ? null : Integer.valueOf(i == 5 ? 70 : i));
+            holders.add(holder);
+        }
+        MadeCounters made = new MadeCounters().withTables()
+                .set("regionscope.table.holders", MadeCounters.ascii(holders.toString()))
+                .table("out_of_memory", "{'thread':'main'}")
+                .table("collections", "[{'kind':'full','cause':null,'count':3,'pause_ms':1500,'longest_ms':null}]");
+        Path file = made.write();
+        try (Child server = Viewer.start("serve", file, "--metrics", "127.0.0.1:0")) {
+            URI url = URI.create(server.readLine());
+            String text = scrape(url);
+            String holder = "{pid=\"4711\",holder=\"";
+            assertEquals(List.of("9000", "8999", "8998", "8996"), text.lines().filter(line -> line.startsWith(
+                    "regionscope_holder_retained")).map(line -> line.substring(line.length() - 4)).toList());
+            assertLine(text, "holder_retained_bytes" + holder
+                    + "stack of \\\"q\\\" \\\\ \uFFFD\uFFFD} 9\uFFFD\"} 8999");
+            assertLine(text, "holder_growth_bytes_per_second" + holder + "shop.Sixth.fastest\"} 70");
+            assertLine(text, "collection_pause_seconds_total{pid=\"4711\",kind=\"full\",cause=\"unknown\"} 1.5");
+            assertLine(text, "out_of_memory_seen{pid=\"4711\"} 1");
+            assertFalse(text.contains("longest_pause"), "an unknown figure has no sample");
+
+            Files.write(file, made.table("advice", "[{'kind':'growth','evidence':{'holder':'shop.Seventh.blamed',"
+                    + "'seconds_until_full':90}}]").set("regionscope.sequence", 4L).bytes());
+            String leaking = scrape(url);
+            assertLine(leaking, "holder_growth_bytes_per_second" + holder + "shop.Seventh.blamed\"} 6");
+            assertLine(leaking, "heap_full_in_seconds{pid=\"4711\"} 90");
+            Pattern.compile("regionscope_\\w+").matcher(Files.readString(Build.SOURCE.resolve("docs/alerts.yml")))
+                    .results().forEach(used -> assertTrue(leaking.contains("\n" + used.group() + "{"), used.group()));
+        }
+    }
+
+    @Test
+    void theAlertsFireForTroubleAndNotForAnIdleJvm() {
+        Command.run(List.of("promtool", "test", "rules",
+                Build.SOURCE.resolve("tests/jvm/regionscope/web/alerts-test.yml").toString())).ok();
     }
 
     /** In a pid namespace, so that "every JVM on the machine" is the test's three: two with the agent, one without. */
@@ -122,6 +190,12 @@ final class MetricsTest {
 
     private static void assertLine(String text, String line) {
         assertTrue(text.lines().anyMatch(("regionscope_" + line)::equals), () -> line + " is not in\n" + text);
+    }
+
+    private static double value(String text, String start) {
+        String line = text.lines().filter(each -> each.startsWith("regionscope_" + start)).findFirst()
+                .orElseThrow(() -> new AssertionError(start + " is not in\n" + text));
+        return Double.parseDouble(line.substring(line.lastIndexOf(' ')));
     }
 
     private static String background(Launch launch) {

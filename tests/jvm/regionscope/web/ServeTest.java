@@ -71,7 +71,9 @@ final class ServeTest {
                 assertRefused(Http.get(page.resolve(path + wrong)));
             }
             assertRefused(Http.send("POST", page.resolve("/threads" + wrong), "none"));
-            assertRefused(Http.send("POST", page.resolve("/scan" + wrong), "60000"));
+            for (String path : List.of("/scan", "/holders", "/allocations")) {
+                assertRefused(Http.send("POST", page.resolve(path + wrong), "60000"));
+            }
         }
         assertUntouched();
         assertEquals(200, Http.get(page.resolve("/metrics"), "Authorization", "Bearer " + token.substring(6)).status());
@@ -104,7 +106,9 @@ final class ServeTest {
     void aWrongRequestChangesNothing() {
         assertEquals(404, Http.get(at("/scan")).status());
         assertEquals(400, Http.get(URI.create(at("/frame") + "&at=noon")).status());
-        assertEquals(400, Http.send("POST", at("/scan"), "1,stop").status());
+        for (String path : List.of("/scan", "/holders", "/allocations")) {
+            assertEquals(400, Http.send("POST", at(path), "1,stop").status());
+        }
         assertEquals(400, Http.send("POST", at("/threads"), "x".repeat(4097)).status());
         Http refusal = Http.send("POST", at("/threads"), "a\nb");
         assertEquals(409, refusal.status());
@@ -117,7 +121,7 @@ final class ServeTest {
         jvm.viewer("attach", "stop").ok();
         Await.until("the stop", ServeTest::state, "stopped"::equals);
         Viewer.launch("attach", jvm.pid(), "scan=off").ok();
-        Await.until("the new agent", ServeTest::state, "live"::equals);
+        Await.until("the new agent", ServeTest::state, "running"::equals);
     }
 
     @Test

@@ -1,8 +1,10 @@
 package regionscope.viewer.web;
 
 import java.math.BigDecimal;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 
 /** Gathers samples into Prometheus's text format, which wants those of one metric together. */
@@ -11,6 +13,8 @@ final class Exposition {
 
     /** The lines of samples, by the two comment lines that head them. */
     private final Map<String, StringBuilder> families = new LinkedHashMap<>();
+    /** Two long names can be cut to the same label, and Prometheus refuses a series that comes twice. */
+    private final Set<String> series = new HashSet<>();
 
     /**
      * A name that ends in _total is a counter, and any other a gauge.
@@ -28,6 +32,9 @@ final class Exposition {
             pairs.add(labels[i] + "=\"" + escaped(labels[i + 1]) + "\"");
         }
         String type = name.endsWith("_total") ? "counter" : "gauge";
+        if (!series.add(metric + pairs)) {
+            return;
+        }
         family("# HELP " + metric + " " + help + "\n# TYPE " + metric + " " + type + "\n").append(metric).append(pairs)
                 .append(' ').append(new BigDecimal(value.toString()).stripTrailingZeros().toPlainString()).append('\n');
     }
@@ -47,8 +54,10 @@ final class Exposition {
         return families.computeIfAbsent(heading, same -> new StringBuilder());
     }
 
+    /** A long name loses its middle: a field's own name is at the end. */
     private static String escaped(String text) {
-        return text.substring(0, Math.min(LONGEST_LABEL, text.length())).replace("\\", "\\\\").replace("\"", "\\\"")
-                .replaceAll("\\p{Cc}", "\uFFFD");
+        String cut = text.length() <= LONGEST_LABEL ? text
+                : text.substring(0, LONGEST_LABEL / 2) + "..." + text.substring(text.length() - LONGEST_LABEL / 2);
+        return cut.replace("\\", "\\\\").replace("\"", "\\\"").replaceAll("[\\p{Cc}\\p{Cs}]", "\uFFFD");
     }
 }

@@ -76,6 +76,7 @@ public final class History {
         var points = new JsonObject();
         points.addProperty("edition", timeline.edition());
         points.add("points", timeline.after(edition == timeline.edition() ? since : Long.MIN_VALUE));
+        points.add("causes", timeline.causes());
         var reply = new JsonObject();
         reply.add("frame", frame.toJson());
         reply.add("parts", byId(frame.parts().values().stream().filter(part -> !have.contains(part.id())).toList()));
@@ -91,6 +92,7 @@ public final class History {
         archive.add("frames", list);
         archive.add("parts", byId(users.keySet()));
         archive.add("points", timeline.after(Long.MIN_VALUE));
+        archive.add("causes", timeline.causes());
         return archive;
     }
 

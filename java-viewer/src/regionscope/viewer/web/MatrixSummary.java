@@ -1,6 +1,8 @@
 package regionscope.viewer.web;
 
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.PriorityQueue;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import regionscope.viewer.frame.References;
@@ -10,15 +12,18 @@ import regionscope.viewer.frame.References;
  *
  * @param cells how many are not empty
  * @param edges triples of source, target and count: all cells, or the strongest into and out of each region
+ * @param strongest the same for the strongest pairs of all; null if `edges` has every cell
  * @param sources for each region, how many other regions point into it
  * @param targets for each region, how many other regions it points to
  * @param axis the regions that have any reference
  * @param bin how many neighbours on the axis share a row and a column of the grid
  * @param grid the sums of all counts, a row for each source bin
  */
-public record MatrixSummary(long cells, long[] edges, int[] sources, int[] targets, int[] axis, int bin, long[] grid) {
+public record MatrixSummary(long cells, long[] edges, long[] strongest, int[] sources, int[] targets, int[] axis,
+        int bin, long[] grid) {
     public static final int MOST_EDGES = 1 << 16;
     public static final int LONGEST_SIDE = 256;
+    public static final int STRONGEST_PAIRS = 500;
 
     public static MatrixSummary of(References references) {
         int regions = references.rows().size();
@@ -36,8 +41,9 @@ public record MatrixSummary(long cells, long[] edges, int[] sources, int[] targe
         long cells = (long) Arrays.stream(sources).sum() + Arrays.stream(own).sum();
         int[] axis = IntStream.range(0, regions).filter(i -> sources[i] + targets[i] + own[i] > 0).toArray();
         int bin = Math.max(1, ceilDiv(axis.length, LONGEST_SIDE));
-        long[] edges = cells <= MOST_EDGES ? all(references) : strongest(references, MOST_EDGES / 2 / axis.length);
-        return new MatrixSummary(cells, edges, sources, targets, axis, bin, grid(references, axis, bin));
+        long[] edges = cells <= MOST_EDGES ? all(references) : ofEachRegion(references, MOST_EDGES / 2 / axis.length);
+        return new MatrixSummary(cells, edges, cells <= MOST_EDGES ? null : ofAll(references), sources, targets, axis,
+                bin, grid(references, axis, bin));
     }
 
     private static long[] grid(References references, int[] axis, int bin) {
@@ -57,7 +63,20 @@ public record MatrixSummary(long cells, long[] edges, int[] sources, int[] targe
         return edges.build().toArray();
     }
 
-    private static long[] strongest(References references, int each) {
+    private static long[] ofAll(References references) {
+        var kept = new PriorityQueue<long[]>(Comparator.comparingLong(edge -> edge[2]));
+        references.forEach((from, to, count) -> {
+            if (from != to && (kept.size() < STRONGEST_PAIRS || count > kept.peek()[2])) {
+                kept.add(new long[] {from, to, count});
+                if (kept.size() > STRONGEST_PAIRS) {
+                    kept.poll();
+                }
+            }
+        });
+        return kept.stream().flatMapToLong(Arrays::stream).toArray();
+    }
+
+    private static long[] ofEachRegion(References references, int each) {
         var into = new Strongest(references.rows().size(), each);
         var outOf = new Strongest(references.rows().size(), each);
         references.forEach((from, to, count) -> {

@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -47,7 +46,9 @@ final class PageHandler implements Server.Handler {
             case "GET /" -> Response.ok("text/html", page.served());
             case "GET /frame" -> Response.ok("application/json", frame(request));
             case "GET /metrics" -> scraper.scrape();
-            case "POST /scan" -> scan(request.body());
+            case "POST /scan" -> ask("scan-now", request.body());
+            case "POST /holders" -> ask("holders-now", request.body());
+            case "POST /allocations" -> ask("allocations-now", request.body());
             case "POST /threads" -> selectThreads(request.body());
             default -> Response.text(HttpURLConnection.HTTP_NOT_FOUND, "There is no " + request.route() + ".");
         };
@@ -68,15 +69,17 @@ final class PageHandler implements Server.Handler {
         return reply.toString();
     }
 
-    private Response scan(String limitMs) {
-        control().scan(Duration.ofMillis(Integer.parseInt(limitMs.strip())));
+    private Response ask(String request, String milliseconds) {
+        control().send(request + "=" + Integer.parseUnsignedInt(milliseconds.strip()) + "ms");
         return Response.text(HttpURLConnection.HTTP_OK, "");
     }
 
+    /** Answers with the selection that results. */
     private Response selectThreads(String pattern) {
         // A bare comma would end this option and start any other.
         String quoted = QUOTED_OR_COMMA.matcher(pattern).replaceAll("\\\\$1$2");
-        return Response.text(HttpURLConnection.HTTP_OK, control().send("threads=" + quoted));
+        control().send("threads=" + quoted);
+        return Response.ok("application/json", source.latest().table("selection").json().toString());
     }
 
     private Control control() {

@@ -1,24 +1,26 @@
 package regionscope.viewer.web;
 
 import com.google.gson.JsonArray;
+import java.util.List;
 import regionscope.viewer.frame.Frame;
 import regionscope.viewer.frame.Node;
 import regionscope.viewer.frame.Region;
 
 /**
  * One point of the timeline; a null figure is unknown. The times in each of the collector's phases are running
- * totals in ms, so they stay right when points between are dropped.
+ * totals in ms, and its collections are running counts, so both stay right when points between are dropped.
  *
  * @param time in ms: the wall clock, but rising even if that is set back
+ * @param collections for each of the timeline's causes
  */
 record Point(long time, Long used, Long live, Long recent, Long collectionSet,
-        long marking, long evacuating, long updating, double pause) {
+        long marking, long evacuating, long updating, double pause, List<Long> collections) {
 
     /** `before` is null for the first. A phase that a frame shows counts for the time since the frame before. */
-    static Point of(Frame frame, long time, Point before) {
+    static Point of(Frame frame, long time, Point before, List<Long> collections) {
         Node heap = frame.table("heap");
         long elapsed = before == null ? 0 : time - before.time;
-        Point base = before == null ? new Point(time, null, null, null, null, 0, 0, 0, 0) : before;
+        Point base = before == null ? new Point(time, null, null, null, null, 0, 0, 0, 0, collections) : before;
         Double pause = heap.get("pause_ms").real();
         return new Point(time, heap.get("used_bytes").whole(), heap.get("live_bytes").whole(),
                 flagged(frame, heap, Region.RECENTLY_ALLOCATED, "recently-allocated"),
@@ -26,7 +28,8 @@ record Point(long time, Long used, Long live, Long recent, Long collectionSet,
                 base.marking + during(frame, Frame.MARKING, elapsed),
                 base.evacuating + during(frame, Frame.EVACUATING, elapsed),
                 base.updating + during(frame, Frame.UPDATING_REFERENCES, elapsed),
-                pause == null ? base.pause + during(frame, Frame.PAUSE, elapsed) : pause);
+                pause == null ? base.pause + during(frame, Frame.PAUSE, elapsed) : pause,
+                collections.equals(base.collections) ? base.collections : collections);
     }
 
     long usedOrZero() {
@@ -39,6 +42,9 @@ record Point(long time, Long used, Long live, Long recent, Long collectionSet,
         for (Number figure : figures) {
             json.add(figure);
         }
+        var counts = new JsonArray();
+        collections.forEach(counts::add);
+        json.add(counts);
         return json;
     }
 

@@ -3,19 +3,24 @@ package regionscope.viewer.web;
 import com.google.gson.JsonArray;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import regionscope.viewer.frame.Frame;
+import regionscope.viewer.frame.Node;
 
 /** A bounded number of points that covers the whole run. Thinning keeps the peaks and troughs of the used bytes. */
 final class Timeline {
     private static final int MOST_POINTS = 4000;
     private static final int NEWEST_KEPT = 1000;
     private static final int BUCKETS = 1000;
+    private static final int MOST_CAUSES = 32;
 
+    /** Each kind and cause of collection, in the order of their first appearance. */
+    private final List<String> causes = new ArrayList<>();
     private List<Point> points = new ArrayList<>();
     private int edition = 1;
     /** How far the wall clock has been set back in all. */
@@ -28,7 +33,7 @@ final class Timeline {
             setBackMs += before.time() + 1 - time;
             time = before.time() + 1;
         }
-        Point point = Point.of(frame, time, before);
+        Point point = Point.of(frame, time, before, collections(frame));
         points.add(point);
         if (points.size() > MOST_POINTS) {
             thin();
@@ -41,10 +46,28 @@ final class Timeline {
         return edition;
     }
 
+    JsonArray causes() {
+        var json = new JsonArray();
+        causes.forEach(json::add);
+        return json;
+    }
+
     JsonArray after(long time) {
         var json = new JsonArray();
         points.stream().filter(point -> point.time() > time).forEach(point -> json.add(point.toJson()));
         return json;
+    }
+
+    private List<Long> collections(Frame frame) {
+        var counts = new HashMap<String, Long>();
+        for (Node group : frame.table("collections").items()) {
+            String label = group.get("kind").text("") + ": " + group.get("cause").text("unknown cause");
+            counts.merge(label, group.get("count").orZero(), Long::sum);
+            if (causes.size() < MOST_CAUSES && !causes.contains(label)) {
+                causes.add(label);
+            }
+        }
+        return causes.stream().map(label -> counts.getOrDefault(label, 0L)).toList();
     }
 
     private void thin() {

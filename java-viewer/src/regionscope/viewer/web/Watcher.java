@@ -5,18 +5,20 @@ import java.time.Duration;
 import regionscope.viewer.Deadline;
 import regionscope.viewer.Failure;
 import regionscope.viewer.frame.Frame;
+import regionscope.viewer.frame.JvmState;
 import regionscope.viewer.source.Source;
 
 /** Fills a history from a source, and knows what state the source is in. */
 final class Watcher {
     private static final Duration INTERVAL = Duration.ofMillis(100);
     private static final Duration RETRY = Duration.ofSeconds(1);
-    private static final long SILENT_AFTER_MS = 5000;
 
     private final Source source;
     private final History history;
     private volatile Frame latest;
     private volatile String failure;
+    /** Whether `latest` has yet to go into the history. */
+    private boolean held;
 
     Watcher(Source source, History history) {
         this.source = source;
@@ -30,14 +32,31 @@ final class Watcher {
         } else {
             source.follow(Duration.ZERO, this::hold);
         }
-        history.add(latest, true);
+        flush();
     }
 
-    /** Goes on from {@link #read} until the JVM exits. It outlasts a stopped agent, which may be started again. */
+    /** Brings the history up to the last frame that was read, from any thread. */
+    synchronized void flush() {
+        if (held) {
+            history.add(latest, true);
+        }
+        held = false;
+    }
+
+    /**
+     * Goes on from {@link #read} for as long as frames can come: a stopped agent may be started again, a recording
+     * may grow, and a counter file may be taken over by the next JVM.
+     */
     void follow() {
-        while (source.live() && !"exited".equals(latest.state())) {
+        while (source.control().isEmpty() || latest.running() || latest.observedState() == JvmState.STOPPED) {
             try {
-                source.follow(INTERVAL, this::accept);
+                if (source.live()) {
+                    source.follow(INTERVAL, this::accept);
+                } else {
+                    source.followAppended(this::hold);
+                    flush();
+                    failure = null;
+                }
             } catch (Failure e) {
                 failure = e.getMessage();
             }
@@ -49,36 +68,47 @@ final class Watcher {
     JsonObject state() {
         Frame frame = latest;
         String problem = failure;
-        String state = frame.state();
-        boolean running = "running".equals(state);
-        if (!source.live()) {
-            state = "recording";
-        } else if (problem != null) {
-            state = "failed";
-        } else if (running) {
-            state = System.currentTimeMillis() - frame.timestampMs() > SILENT_AFTER_MS ? "silent" : "live";
-        } else if (!"exited".equals(state)) {
-            state = "stopped";
+        JvmState state = frame.observedState();
+        JsonObject json;
+        if (problem != null) {
+            json = state("failed", problem);
+        } else if (source.live()) {
+            json = state(state.label(), state == JvmState.RUNNING ? null : state.sentence());
+        } else {
+            json = recorded();
         }
-        var json = new JsonObject();
-        json.addProperty("state", state);
-        json.addProperty("message", problem);
-        json.addProperty("controllable", running && source.control().isPresent());
+        json.addProperty("controllable", !state.over() && source.control().isPresent());
         json.addProperty("predicted_pause_ms", frame.table("scan_plan").get("predicted_pause_ms").real());
         return json;
     }
 
+    /** The SourceState of frames that were kept, with what had become of the JVM by the last of them. */
+    JsonObject recorded() {
+        JvmState state = latest.observedState();
+        return state("recording", source.warning().orElse(state == JvmState.RUNNING ? null : state.sentence()));
+    }
+
+    private static JsonObject state(String name, String message) {
+        var json = new JsonObject();
+        json.addProperty("state", name);
+        json.addProperty("message", message);
+        json.addProperty("controllable", false);
+        return json;
+    }
+
     /** A frame is added once the next has come, because the last must be kept whatever its spacing. */
-    private boolean hold(Frame frame) {
-        if (latest != null) {
+    private synchronized boolean hold(Frame frame) {
+        if (held) {
             history.add(latest, false);
         }
         latest = frame;
+        held = true;
         return true;
     }
 
     private boolean accept(Frame frame) {
-        if (frame.sequence() != latest.sequence() || !frame.state().equals(latest.state())) {
+        if (frame.sequence() != latest.sequence() || frame.timestampMs() != latest.timestampMs()
+                || frame.observedState() != latest.observedState()) {
             history.add(frame, true);
         }
         latest = frame;

@@ -1,0 +1,34 @@
+// The page on a JVM that leaks, from the agent's surveys to the line that allocates.
+import assert from 'node:assert/strict';
+import { before, test } from 'node:test';
+import { documentOf } from './rig.js';
+import * as user from './user.js';
+
+const { choose, shows } = user;
+
+export function leak(rig) {
+    let jvm, page;
+    before(async () => {
+        jvm = await rig.subject({ program: 'PageLeak', flags: ['-XX:+UseG1GC', '-Xmx512m', '-Xmn16m'], agent: 'scan=1s' }, 2048);
+        page = await rig.open((await rig.serve(jvm.pid)).url);
+    });
+
+    test('with no pause, the field that leaks is shown as growing, with its history', async () => {
+        const row = page.locator('#panel tr', { hasText: /^PageLeak.CARTS.*\+[\d.,]+ [KM]iB\// });
+        await row.locator('.trend.growing').waitFor();
+        await shows(page, '#crumbs', 'estimated');
+        await row.click();
+        await shows(page, '.opened', /Retained: from .* byte\[\]/s);
+        await shows(page, '#plot-legend', 'young: G1 Evacuation Pause');
+        assert.equal((await documentOf('status', jvm.pid)).scan_plan.scans, 0);
+    });
+
+    test('the buttons count the holders exactly, and find the site that allocates', async () => {
+        await page.locator('#count').click();
+        await shows(page, '#answer', /The holders are counted|pause/);
+        await choose(page, 'Allocations');
+        await page.locator('#sample').click();
+        await shows(page, '#panel tr', /byte\[\].*PageLeak/);
+        await shows(page, '#icicle', /PageLeak.*:\d+/);
+    });
+}

@@ -1,0 +1,21 @@
+// All the page's tests, in one process, so that they share their browsers.
+import assert from 'node:assert/strict';
+import { after, afterEach, describe } from 'node:test';
+import { answers } from './answers.js';
+import { files } from './files.js';
+import { leak } from './leak.js';
+import { live } from './live.js';
+import { regions } from './regions.js';
+import { Rig } from './rig.js';
+import { screens } from './screens.js';
+
+const rig = new Rig();
+after(() => rig.close());
+
+for (const suite of [answers, regions, screens, files, live, leak]) {
+    describe(suite.name, () => {
+        afterEach(() => assert.deepEqual(rig.problems.splice(0), []));
+        after(() => rig.clear());
+        suite(rig);
+    });
+}
