@@ -1,15 +1,27 @@
 #!/usr/bin/env bash
-# Usage: ./dev bench advice [speed|quality]. docs/benchmarks.md has the method.
+# Usage: ./dev bench advice [speed | quality | growth [RUNS] | loop [KIND...]]. docs/benchmarks.md has the methods.
 set -euo pipefail
 
-case ${1-} in
-  '' | speed | quality) ;;
-  *) echo "usage: ./dev bench advice [speed|quality]" >&2; exit 2 ;;
-esac
-[[ ${1-} == quality ]] || "$REGIONSCOPE_BUILD/tests/bench/advice_speed"
-[[ ${1-} != speed ]] || exit 0
+benches=$REGIONSCOPE_BUILD/tests/bench
+harness=$REGIONSCOPE_BUILD/tests/harness
 
-tables=$REGIONSCOPE_BUILD/bench-advice
-mkdir -p "$tables"
-"$REGIONSCOPE_BUILD/tests/harness" regionscope.bench.AdviceBench "$tables"
-"$REGIONSCOPE_BUILD/tests/bench/advice_quality" "$tables"/*.table
+run() {
+  case $1 in
+    speed) "$benches/advice_speed" ;;
+    quality)
+      local tables=$REGIONSCOPE_BUILD/bench-advice
+      mkdir -p "$tables"
+      "$harness" regionscope.bench.AdviceBench "$tables"
+      "$benches/advice_quality" "$tables"/*.table
+      ;;
+    growth) "$benches/growth_rates" "${@:2}" ;;
+    loop) "$harness" regionscope.bench.AdviceLoopBench "${@:2}" ;;
+    *) echo "usage: ./dev bench advice [speed | quality | growth [RUNS] | loop [KIND...]]" >&2; exit 2 ;;
+  esac
+}
+
+if (($#)); then
+  run "$@"
+else
+  for part in speed quality growth loop; do run "$part"; done
+fi

@@ -35,7 +35,7 @@ public final class AdviceBench {
     private static void record(Path file, Launch launch, int rounds) throws IOException {
         StringBuilder table = new StringBuilder();
         Map<String, Integer> numbers = new HashMap<>();
-        try (Target target = launch.flags("-Xmx1g").agent("scan=off,window=" + SLICE_SECONDS + "s").start()) {
+        try (Target target = launch.flags("-Xmx1g").agent("scan=off,sample=250hz,window=" + SLICE_SECONDS + "s").start()) {
             target.readLine();
             target.send("go\n".repeat(rounds).strip());
             for (int slice = 0; slice < SLICES; slice++) {

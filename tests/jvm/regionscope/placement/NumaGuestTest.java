@@ -13,9 +13,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import regionscope.support.Advice;
 import regionscope.support.Await;
+import regionscope.support.Depth;
 import regionscope.support.Launch;
 import regionscope.support.Vm;
 
@@ -31,9 +32,14 @@ class NumaGuestTest {
     private List<Long> workers;
     private List<Long> shards;
 
+    /** Two nodes go through every step, and four through most of them again. */
+    static IntStream nodeCounts() {
+        return Depth.FULL ? IntStream.of(2, 4) : IntStream.of(2);
+    }
+
     /** One boot and one JVM serve every step, since each takes seconds. */
     @ParameterizedTest
-    @ValueSource(ints = {2, 4})
+    @MethodSource("nodeCounts")
     void shardsThatStartOnOneNodeEndOnTheirThreads(int nodeCount) {
         nodes = nodeCount;
         try (NumaGuest booted = new NumaGuest(nodes)) {
