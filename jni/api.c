@@ -6,6 +6,7 @@
 
 #define BRIDGE "Lregionscope/api/Bridge;"
 
+/* The store in rs_api_offer pairs with the loads on Java's threads, and publishes what the callbacks use. */
 static const rs_api_callbacks *_Atomic agent;
 static _Atomic bool asked_early;
 

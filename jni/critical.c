@@ -2,12 +2,22 @@
 
 #include "jni/ticks.h"
 
-/* A record has one writer, so a plain load and store do for an increment. */
+/* A site's first sections are all timed, and many more after each long one. */
+#define TIMED_AT_FIRST 4096
+#define TIMED_AFTER_LONG (1 << 20)
+/* After a section under one part in so many of a long one, so many are skipped. With the timed one they make a
+ * prime number, which does not fall into step with a program's own rounds. */
+#define BRIEF_PARTS 64
+#define SKIPPED 30
+
+/* A record has one writer, so a plain load and store do for an increment. PUBLISH pairs with the reader's loads. */
 #define LOAD(field) atomic_load_explicit(&(field), memory_order_relaxed)
 #define STORE(field, value) atomic_store_explicit(&(field), value, memory_order_relaxed)
 #define PUBLISH(field, value) atomic_store_explicit(&(field), value, memory_order_release)
 #define INLINE static inline __attribute__((always_inline))
 
+/* These are set before the JVM copies our entries into its table, which it does in a safepoint operation: the
+ * locks of that order them before any call of a hook. */
 static struct {
     void *(JNICALL *get_array)(JNIEnv *, jarray, jboolean *);
     void(JNICALL *release_array)(JNIEnv *, jarray, void *, jint);
@@ -18,7 +28,7 @@ static rs_thread_records *all;
 static const rs_critical_callbacks *report;
 static bool in_table;
 
-static uint32_t find_site(rs_thread_record *record, uintptr_t frame, uintptr_t caller) {
+__attribute__((noinline)) static uint32_t find_site(rs_thread_record *record, uintptr_t frame, uintptr_t caller) {
     uint32_t count = LOAD(record->site_count);
     for (uint32_t index = 0; index < count; index++)
         if (record->sites[index].frame == frame && record->sites[index].caller == caller)
@@ -32,6 +42,9 @@ static uint32_t find_site(rs_thread_record *record, uintptr_t frame, uintptr_t c
     STORE(site->count, 0);
     STORE(site->ticks, 0);
     STORE(site->longest, 0);
+    STORE(site->estimated, false);
+    site->to_skip = 0;
+    site->to_time = TIMED_AT_FIRST;
     PUBLISH(record->site_count, count + 1);
     return count;
 }
@@ -47,17 +60,28 @@ INLINE void entered(JNIEnv *jni, jobject array, const void *elements, uintptr_t 
     uint32_t depth = LOAD(record->depth);
     if (depth < RS_THREAD_RECORD_OBJECTS) {
         /* The byte before the elements is the object's own even if it has none. */
-        STORE(record->objects[depth], array ? report->locate(array) : (uintptr_t)elements - 1);
+        PUBLISH(record->objects[depth], array ? report->locate(array) : (uintptr_t)elements - 1);
         record->elements[depth] = elements;
         if (depth == 0 || depth >= LOAD(record->deepest))
             STORE(record->deepest, depth + 1);
     }
-    STORE(record->depth, depth + 1);
+    PUBLISH(record->depth, depth + 1);
     if (depth > 0)
         return;
-    STORE(record->site, find_site(record, report->frame(jni), caller));
-    STORE(record->sections, LOAD(record->sections) + 1);
-    PUBLISH(record->since, rs_ticks());
+    uintptr_t frame = report->frame(jni);
+    uint32_t sections = LOAD(record->sections);
+    rs_site *site = &record->sites[LOAD(record->site)];
+    if (!sections || site->frame != frame || site->caller != caller) {
+        PUBLISH(record->site, find_site(record, frame, caller));
+        site = &record->sites[LOAD(record->site)];
+    }
+    STORE(record->sections, sections + 1);
+    if (site->to_skip) {
+        site->to_skip--;
+        PUBLISH(record->since, RS_UNTIMED | sections);
+    } else {
+        PUBLISH(record->since, rs_ticks());
+    }
 }
 
 /* Objects may be released in any order. This one changes places with the last of those still held. */
@@ -68,8 +92,8 @@ INLINE void move_to_end(rs_thread_record *record, const void *elements, uint32_t
         if (record->elements[index] != elements)
             continue;
         uintptr_t object = LOAD(record->objects[index]);
-        STORE(record->objects[index], LOAD(record->objects[last]));
-        STORE(record->objects[last], object);
+        PUBLISH(record->objects[index], LOAD(record->objects[last]));
+        PUBLISH(record->objects[last], object);
         record->elements[index] = record->elements[last];
         return;
     }
@@ -87,33 +111,57 @@ static void describe(const rs_thread_record *record, uint64_t begin, uint64_t en
         section->objects[index] = LOAD(record->objects[index]);
 }
 
-/* Runs before the JVM's Release, and returns whether a long section ends there. Releases are counted, not
- * matched, as the JVM does: native code that hands back a wrong pointer still leaves its section. */
-INLINE bool leaving(JNIEnv *jni, const void *elements, rs_long_section *section) {
-    uint64_t key = rs_thread_records_key(all, jni);
-    rs_thread_record *record = key ? rs_thread_records_find(all, key) : NULL;
-    uint32_t depth = record ? LOAD(record->depth) : 0;
-    if (depth == 0)
-        return false; /* it began before this round */
-    STORE(record->depth, depth - 1);
-    if (depth > 1) {
-        move_to_end(record, elements, depth - 1);
-        return false;
-    }
-    uint64_t begin = LOAD(record->since);
-    uint64_t end = rs_ticks();
-    uint64_t ticks = rs_ticks_between(begin, end);
-    rs_site *site = &record->sites[LOAD(record->site)];
+INLINE void count_section(rs_thread_record *record, rs_site *site, uint64_t ticks) {
     STORE(record->since, 0);
     /* A reader that sees the new totals sees the section closed, and so does not count it twice. */
     PUBLISH(site->count, LOAD(site->count) + 1);
     PUBLISH(site->ticks, LOAD(site->ticks) + ticks);
+}
+
+/* Runs before the JVM's Release, and returns the record if a timed section ends there. Releases are counted, not
+ * matched, as the JVM does: native code that hands back a wrong pointer still leaves its section. */
+INLINE rs_thread_record *leaving(JNIEnv *jni, const void *elements) {
+    uint64_t key = rs_thread_records_key(all, jni);
+    rs_thread_record *record = key ? rs_thread_records_find(all, key) : NULL;
+    uint32_t depth = record ? LOAD(record->depth) : 0;
+    if (depth == 0)
+        return NULL; /* it began before this round */
+    PUBLISH(record->depth, depth - 1);
+    if (depth > 1) {
+        move_to_end(record, elements, depth - 1);
+        return NULL;
+    }
+    if (!(LOAD(record->since) & RS_UNTIMED))
+        return record;
+    rs_site *site = &record->sites[LOAD(record->site)];
+    count_section(record, site, site->typical);
+    return NULL;
+}
+
+/* Returns whether the section was long, and then describes it. */
+static bool end_timed(rs_thread_record *record, rs_long_section *section) {
+    uint64_t begin = LOAD(record->since);
+    uint64_t end = rs_ticks();
+    uint64_t ticks = rs_ticks_between(begin, end);
+    uint64_t long_ticks = LOAD(all->long_ticks);
+    rs_site *site = &record->sites[LOAD(record->site)];
+    count_section(record, site, ticks);
     if (ticks > LOAD(site->longest))
         STORE(site->longest, ticks);
-    if (ticks < RS_LONG_SECTION_TICKS)
-        return false;
-    describe(record, begin, end, section);
-    return true;
+    if (long_ticks && ticks >= long_ticks) {
+        site->to_skip = 0;
+        site->to_time = TIMED_AFTER_LONG;
+        describe(record, begin, end, section);
+        return true;
+    }
+    if (site->to_time) {
+        site->to_time--;
+    } else if (ticks < long_ticks / BRIEF_PARTS && !site->to_skip) {
+        site->to_skip = SKIPPED;
+        site->typical = (uint32_t)ticks;
+        STORE(site->estimated, true);
+    }
+    return false;
 }
 
 static void left(rs_long_section *section) {
@@ -133,20 +181,39 @@ static const jchar *JNICALL get_string(JNIEnv *jni, jstring string, jboolean *is
     return elements;
 }
 
-static void JNICALL release_array(JNIEnv *jni, jarray array, void *elements, jint mode) {
+/* The timed paths are apart, so that the others need no stack frame. */
+__attribute__((noinline)) static void release_timed_array(JNIEnv *jni, jarray array, void *elements, jint mode,
+                                                          rs_thread_record *record) {
     rs_long_section section;
-    bool was_long = leaving(jni, elements, &section);
+    bool was_long = end_timed(record, &section);
     next.release_array(jni, array, elements, mode);
     if (was_long)
         left(&section);
 }
 
-static void JNICALL release_string(JNIEnv *jni, jstring string, const jchar *elements) {
+__attribute__((noinline)) static void release_timed_string(JNIEnv *jni, jstring string, const jchar *elements,
+                                                           rs_thread_record *record) {
     rs_long_section section;
-    bool was_long = leaving(jni, elements, &section);
+    bool was_long = end_timed(record, &section);
     next.release_string(jni, string, elements);
     if (was_long)
         left(&section);
+}
+
+static void JNICALL release_array(JNIEnv *jni, jarray array, void *elements, jint mode) {
+    rs_thread_record *timed = leaving(jni, elements);
+    if (timed)
+        release_timed_array(jni, array, elements, mode, timed);
+    else
+        next.release_array(jni, array, elements, mode);
+}
+
+static void JNICALL release_string(JNIEnv *jni, jstring string, const jchar *elements) {
+    rs_thread_record *timed = leaving(jni, elements);
+    if (timed)
+        release_timed_string(jni, string, elements, timed);
+    else
+        next.release_string(jni, string, elements);
 }
 
 /* An entry is ours already if another tool has put back a table that it saved while we were in it. */

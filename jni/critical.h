@@ -1,13 +1,12 @@
 /* Hooks on the four JNI critical functions. They call whatever was in the JNI function table before them,
- * and otherwise only store into a thread's record: no lock, no allocation, no call into the JVM. */
+ * and otherwise only store into a thread's record: no lock, no allocation, no call into the JVM.
+ * Every section is counted. Reading the clock would double the cost of a very short one, so where a site has had
+ * thousands of those in a row, only some are timed. */
 #pragma once
 
 #include "jni/thread_records.h"
 
 #include <jvmti.h>
-
-/* One to two milliseconds. */
-#define RS_LONG_SECTION_TICKS UINT64_C(4000000)
 
 typedef struct rs_long_section {
     uint64_t key; /* of the record, which may have been freed by the time that this is read */

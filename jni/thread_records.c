@@ -1,5 +1,8 @@
 #include "jni/thread_records.h"
 
+#include "jni/ticks.h"
+
+#define RECORDS_AT_ONCE 128
 #define ROUND_SHIFT 48
 #define ENDED UINT64_C(1) /* a JNIEnv is aligned, so a key's low bit is spare */
 
@@ -39,19 +42,33 @@ static void clear(rs_thread_record *record) {
     atomic_store_explicit(&record->deepest, 0, memory_order_relaxed);
 }
 
+static void raise_to(_Atomic uint32_t *count, uint32_t least) {
+    uint32_t present = atomic_load(count);
+    while (present < least && !atomic_compare_exchange_weak(count, &present, least))
+        continue;
+}
+
+static bool make_room(rs_thread_records *records, uint32_t index) {
+    if (!records->make_writable || index < atomic_load(&records->writable))
+        return true;
+    uint32_t count = (index / RECORDS_AT_ONCE + 1) * RECORDS_AT_ONCE;
+    if (!records->make_writable(records->list, count * sizeof *records->list))
+        return false;
+    raise_to(&records->writable, count);
+    return true;
+}
+
 rs_thread_record *rs_thread_records_claim(rs_thread_records *records, uint64_t key, int32_t tid) {
     for (uint32_t index = 0; index < RS_THREAD_RECORDS; index++) {
         uint64_t claim = atomic_load_explicit(&records->claims[index], memory_order_relaxed);
         if (same_round(claim, key))
             continue;
         /* A thread that slept through a change of round must not take the new round's records. */
-        if (!same_round(atomic_load(&records->round), key))
+        if (!same_round(atomic_load(&records->round), key) || !make_room(records, index))
             return NULL;
         if (!atomic_compare_exchange_strong(&records->claims[index], &claim, key))
             continue;
-        uint32_t used = atomic_load(&records->used);
-        while (used <= index && !atomic_compare_exchange_weak(&records->used, &used, index + 1))
-            continue;
+        raise_to(&records->used, index + 1);
         rs_thread_record *record = remember(records, key, index);
         clear(record);
         record->tid = tid;
@@ -72,6 +89,15 @@ rs_thread_record_state rs_thread_records_state(rs_thread_records *records, uint3
     if (key == 0 || !same_round(key, atomic_load_explicit(&records->round, memory_order_relaxed)))
         return RS_THREAD_RECORD_FREE;
     return key & ENDED ? RS_THREAD_RECORD_ENDED : RS_THREAD_RECORD_RUNNING;
+}
+
+uint64_t rs_thread_record_since(rs_thread_record *record) {
+    uint64_t since = atomic_load(&record->since);
+    if (!(since & RS_UNTIMED))
+        return since;
+    /* The exchange fails unless the same section is still open, so the age is never too high. */
+    uint64_t now = rs_ticks();
+    return atomic_compare_exchange_strong(&record->since, &since, now) ? now : 0;
 }
 
 void rs_thread_records_free(rs_thread_records *records, uint32_t index) {

@@ -41,7 +41,7 @@ static size_t block_header_bytes, nmethod_bytes;
 static uintptr_t heaps[MOST_HEAPS];
 static size_t heap_count;
 static uintptr_t lowest;
-static _Atomic uintptr_t highest; /* publishes lowest */
+static _Atomic uintptr_t highest; /* its store publishes lowest to the load in rs_code_contains */
 
 static void find_heaps(void) {
     const uintptr_t *only = rs_vm_static("CodeCache", "_heap");

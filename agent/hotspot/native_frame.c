@@ -2,6 +2,7 @@
 
 #include "arch/hotspot_port.h"
 #include "hotspot/code.h"
+#include "hotspot/flags.h"
 #include "hotspot/java_thread.h"
 #include "hotspot/vmstructs.h"
 #include "os/memory.h"
@@ -12,7 +13,7 @@
 
 static struct { ptrdiff_t anchor, sp, pc, fp; } offset;
 static uintptr_t interpreter_start, interpreter_size;
-static size_t method_size;
+static uintptr_t anchor_from_jni;
 static bool opened;
 
 static bool find_layout(void) {
@@ -23,8 +24,7 @@ static bool find_layout(void) {
         {&offset.pc, "JavaFrameAnchor", "_last_Java_pc"}, {&offset.fp, "JavaFrameAnchor", "_last_Java_fp"},
         {&buffer, "StubQueue", "_stub_buffer"},           {&limit, "StubQueue", "_buffer_limit"}};
     const uintptr_t *interpreter = rs_vm_static("AbstractInterpreter", "_code");
-    method_size = rs_vm_size("Method");
-    if (!rs_vm_find(fields, sizeof fields / sizeof *fields) || !interpreter || !*interpreter || !method_size)
+    if (!rs_vm_find(fields, sizeof fields / sizeof *fields) || !interpreter || !*interpreter)
         return false;
     interpreter_start = RS_FIELD(uintptr_t, *interpreter, buffer);
     interpreter_size = (uintptr_t)RS_FIELD(int, *interpreter, limit);
@@ -32,13 +32,15 @@ static bool find_layout(void) {
 }
 
 bool rs_native_frame_open(jvmtiEnv *jvmti, JNIEnv *jni) {
-    if (!opened)
-        opened = rs_java_thread_open(jvmti, jni) && rs_java_thread_of(jni) && find_layout();
+    if (!opened && rs_java_thread_open(jvmti, jni) && rs_java_thread_of(jni) && find_layout()) {
+        anchor_from_jni = rs_java_thread_of(jni) + (uintptr_t)offset.anchor - (uintptr_t)jni;
+        opened = true;
+    }
     return opened;
 }
 
 uintptr_t rs_native_frame(JNIEnv *jni) {
-    uintptr_t anchor = rs_java_thread_of(jni) + (uintptr_t)offset.anchor;
+    uintptr_t anchor = (uintptr_t)jni + anchor_from_jni;
     if (!RS_FIELD(uintptr_t, anchor, offset.sp))
         return 0;
     uintptr_t pc = RS_FIELD(uintptr_t, anchor, offset.pc);
@@ -48,20 +50,32 @@ uintptr_t rs_native_frame(JNIEnv *jni) {
     return frame ? RS_FIELD(uintptr_t, frame, METHOD_SLOT) | INTERPRETED : 0;
 }
 
-bool rs_native_frame_name(uintptr_t frame, char *name, size_t size) {
-    if (!rs_code_open())
-        return false;
-    if (frame & INTERPRETED)
-        return rs_method_name(frame & ~INTERPRETED, name, size);
+static uintptr_t method_of(uintptr_t frame) {
     rs_code code;
-    return rs_code_at(frame, &code) && code.method && rs_method_name(code.method, name, size);
+    if (frame & INTERPRETED)
+        return frame & ~INTERPRETED;
+    return rs_code_at(frame, &code) ? code.method : 0;
 }
 
-void *rs_native_code(jmethodID id) {
-    uintptr_t method = 0;
-    void *code = NULL;
-    /* The address is kept in the word behind the Method. */
-    bool read = rs_read_safely(&method, (uintptr_t)id, sizeof method) && method &&
-                rs_read_safely((void *)&code, method + method_size, sizeof code);
-    return read ? code : NULL;
+bool rs_native_frame_name(uintptr_t frame, char *name, size_t size) {
+    uintptr_t method = rs_code_open() ? method_of(frame) : 0;
+    return method && rs_method_name(method, name, size);
+}
+
+/* Nothing orders these reads against the thread, which may even have ended: each of them is a safe one. */
+bool rs_last_java_method(uintptr_t java_thread, uintptr_t *method) {
+    uintptr_t anchor = java_thread + (uintptr_t)offset.anchor;
+    if (!rs_code_open() || !rs_word_at(anchor + (uintptr_t)offset.sp))
+        return false;
+    uintptr_t pc = rs_word_at(anchor + (uintptr_t)offset.pc);
+    if (pc - interpreter_start >= interpreter_size) {
+        *method = method_of(pc);
+        return true;
+    }
+    *method = rs_word_at(rs_word_at(anchor + (uintptr_t)offset.fp) + (uintptr_t)METHOD_SLOT);
+    return *method != 0;
+}
+
+bool rs_critical_arrays_are_copied(void) {
+    return rs_flag("CheckJNICalls", false);
 }

@@ -1,4 +1,4 @@
-/* What HotSpot records about a thread in native code, and about native methods. */
+/* What HotSpot records about a thread that has left Java code. */
 #pragma once
 
 #include <jvmti.h>
@@ -16,5 +16,9 @@ uintptr_t rs_native_frame(JNIEnv *jni);
 /* Writes "pkg.Class.method" for such a value. Only for the agent's thread. */
 bool rs_native_frame_name(uintptr_t frame, char *name, size_t size);
 
-/* The code that a native method is bound to. While it is unbound, that is a stub in libjvm. */
-void *rs_native_code(jmethodID id);
+/* The Method from which another thread left Java code; 0 if it left through one of the JVM's stubs, as it does to
+ * allocate. False if it has no Java frame, or that cannot be read. Only for the agent's thread. */
+bool rs_last_java_method(uintptr_t java_thread, uintptr_t *method);
+
+/* Under -Xcheck:jni a critical section gets a guarded copy of an array, and still pins the original. */
+bool rs_critical_arrays_are_copied(void);

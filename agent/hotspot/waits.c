@@ -1,8 +1,12 @@
 #include "hotspot/waits.h"
 
+#include "hotspot/code.h"
 #include "hotspot/java_thread.h"
+#include "hotspot/native_frame.h"
+#include "hotspot/native_methods.h"
 #include "hotspot/vmstructs.h"
 #include "os/memory.h"
+#include "snapshot/common.h"
 
 #include <string.h>
 
@@ -42,10 +46,19 @@ bool rs_collection_waits(void) {
     return gate_owner && RS_FIELD(uintptr_t, gate_owner, 0);
 }
 
-bool rs_thread_inside_vm(JNIEnv *jni, jobject object) {
-    uintptr_t thread = rs_java_thread_behind(jni, object);
+static bool is_inside_vm(uintptr_t thread) {
     int32_t state = 0;
-    return thread && state_offset >= 0 &&
-           rs_read_safely(&state, thread + (uintptr_t)state_offset, sizeof state) &&
+    return thread && state_offset >= 0 && rs_read_safely(&state, thread + (uintptr_t)state_offset, sizeof state) &&
            (state == blocked || state == in_vm);
+}
+
+/* Threads also sleep and idle inside the JVM, but always under a native method, or with no Java frame at all. */
+bool rs_thread_may_wait_for_memory(JNIEnv *jni, jobject object) {
+    uintptr_t thread = rs_java_thread_behind(jni, object);
+    uintptr_t method = 0;
+    if (!is_inside_vm(thread) || !rs_last_java_method(thread, &method))
+        return false;
+    char name[RS_NAME_SIZE];
+    return !method || rs_method_is_java(method) ||
+           (rs_method_name(method, name, sizeof name) && strcmp(name, "java.lang.Runtime.gc") == 0);
 }

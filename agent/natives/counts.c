@@ -5,6 +5,7 @@
 #include "hotspot/objects.h"
 #include "os/clock.h"
 #include "os/memory.h"
+#include "text/largest.h"
 #include "threads/selection.h"
 
 #define EPOCH_SHIFT 32
@@ -62,13 +63,8 @@ bool rs_call_counts_running(const rs_call_counts *counts) {
     return atomic_load_explicit(&counts->since_ns, memory_order_relaxed) != 0;
 }
 
-static void rank(rs_native *row, rs_call_region region) {
-    uint32_t place = row->region_count < RS_CALL_REGIONS ? row->region_count++ : RS_CALL_REGIONS;
-    for (; place > 0 && row->regions[place - 1].count < region.count; place--)
-        if (place < RS_CALL_REGIONS)
-            row->regions[place] = row->regions[place - 1];
-    if (place < RS_CALL_REGIONS)
-        row->regions[place] = region;
+static bool is_more_frequent(const void *item, const void *other) {
+    return ((const rs_call_region *)item)->count > ((const rs_call_region *)other)->count;
 }
 
 void rs_call_counts_read(const rs_call_counts *counts, uint32_t region_count, rs_native *row) {
@@ -80,6 +76,6 @@ void rs_call_counts_read(const rs_call_counts *counts, uint32_t region_count, rs
     for (uint32_t region = 0; !unchanged && region < region_count; region++) {
         uint64_t cell = atomic_load_explicit(&counts->regions[region], memory_order_relaxed);
         if (cell && cell >> EPOCH_SHIFT == rs_heap_epoch((int)region))
-            rank(row, (rs_call_region){(uint16_t)region, (uint32_t)cell});
+            rs_keep_largest(row->regions, &row->region_count, RS_CALL_REGIONS, &(rs_call_region){(uint16_t)region, (uint32_t)cell}, sizeof *row->regions, is_more_frequent);
     }
 }

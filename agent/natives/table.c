@@ -2,6 +2,7 @@
 
 #include "natives/counts.h"
 #include "snapshot/options.h"
+#include "text/largest.h"
 #include "threads/pattern.h"
 
 #include <pthread.h>
@@ -140,32 +141,28 @@ bool rs_natives_any(void) {
 }
 
 /* Those that were called, then those whose calls are unknown, then the rest. */
-static int by_time(const void *first, const void *second) {
-    const rs_native *one = *(const rs_native *const *)first;
-    const rs_native *other = *(const rs_native *const *)second;
+static bool took_longer(const void *item, const void *rival) {
+    const rs_native *one = item;
+    const rs_native *other = rival;
     if (one->total_ns != other->total_ns)
-        return one->total_ns > other->total_ns ? -1 : 1;
+        return one->total_ns > other->total_ns;
     if (one->calls != other->calls)
-        return one->calls > other->calls ? -1 : 1;
+        return one->calls > other->calls;
     if (!one->reason != !other->reason)
-        return one->reason ? -1 : 1;
-    return strcmp(one->method, other->method);
+        return one->reason != NULL;
+    return strcmp(one->method, other->method) < 0;
 }
 
 bool rs_natives_digest(rs_snapshot *snapshot) {
-    const rs_native *selected[MAX_METHODS];
-    uint32_t count = 0;
+    snapshot->natives = (rs_natives){rows, 0};
     pthread_mutex_lock(&lock);
     for (size_t index = 0; index < entry_count; index++) {
-        if (!rs_call_counts_running(&entries[index]->counts))
+        entry *method = entries[index];
+        if (!rs_call_counts_running(&method->counts))
             continue;
-        rs_call_counts_read(&entries[index]->counts, snapshot->heap.count, &entries[index]->row);
-        selected[count++] = &entries[index]->row;
+        rs_call_counts_read(&method->counts, snapshot->heap.count, &method->row);
+        rs_keep_largest(rows, &snapshot->natives.count, MAX_ROWS, &method->row, sizeof *rows, took_longer);
     }
-    qsort((void *)selected, count, sizeof *selected, by_time);
-    snapshot->natives = (rs_natives){rows, count < MAX_ROWS ? count : MAX_ROWS};
-    for (uint32_t index = 0; index < snapshot->natives.count; index++)
-        rows[index] = *selected[index];
     bool whole = !left_out;
     pthread_mutex_unlock(&lock);
     return whole;

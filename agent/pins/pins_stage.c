@@ -1,5 +1,4 @@
 /* Follows JNI critical sections: hands the hooks their callbacks, and the table their records. */
-#include "hotspot/flags.h"
 #include "hotspot/java_thread.h"
 #include "hotspot/native_frame.h"
 #include "hotspot/objects.h"
@@ -7,6 +6,7 @@
 #include "jni/ticks.h"
 #include "os/clock.h"
 #include "os/memory.h"
+#include "os/sparse.h"
 #include "pins/stalls.h"
 #include "pins/table.h"
 #include "snapshot/stage.h"
@@ -17,16 +17,17 @@
 
 /* After this long, the rate of the ticks is known to a few parts in a million. */
 #define CALIBRATION_NS (2 * RS_SECOND)
+#define LONG_SECTION_NS (2 * RS_MS)
 #define SUSPICIOUS_HOLD_NS (500 * RS_MS)
 
 /* The hooks may be running at any time once they have been in the table, so this is never given back. */
 static struct shared {
-    rs_thread_records records;
     rs_timeline timeline;
+    rs_thread_records records; /* last, for its list is made writable as it fills */
 } * shared;
 
 static rs_pin_sources sources;
-static _Atomic bool following;
+static _Atomic bool following; /* its store publishes shared and the table to the event hooks, which load it first */
 static const char *reason;
 static bool stalled_before;
 /* For the records of threads that ended without a word, which two threads may find at once. */
@@ -58,8 +59,10 @@ static void calibrate(void) {
     if (calibrated)
         return;
     moment now = read_clocks();
-    if (now.ticks > origin.ticks && now.ns > origin.ns)
+    if (now.ticks > origin.ticks && now.ns > origin.ns) {
         sources.tick_ns = (double)(now.ns - origin.ns) / (double)(now.ticks - origin.ticks);
+        shared->records.long_ticks = (uint64_t)((double)LONG_SECTION_NS / sources.tick_ns);
+    }
     calibrated = now.ns - origin.ns >= CALIBRATION_NS;
 }
 
@@ -75,14 +78,17 @@ static rs_critical_callbacks callbacks = {.tid = rs_java_thread_own_tid,
 static bool reserve(void) {
     if (shared)
         return true;
-    shared = rs_reserve(sizeof *shared);
-    if (!shared)
+    struct shared *fresh = rs_sparse_reserve(sizeof *fresh);
+    if (!fresh || !rs_sparse_open(fresh, offsetof(struct shared, records.list))) {
+        rs_release(fresh, sizeof *fresh);
         return false;
+    }
+    shared = fresh;
+    shared->records.make_writable = rs_sparse_open;
     sources = (rs_pin_sources){&shared->records, &shared->timeline, 1};
     origin = read_clocks();
     rs_waits_open();
-    /* -Xcheck:jni hands out a guarded copy of an array, and still pins the original. */
-    if (rs_flag("CheckJNICalls", false))
+    if (rs_critical_arrays_are_copied())
         callbacks.locate = rs_handle_address;
     return true;
 }

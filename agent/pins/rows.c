@@ -1,10 +1,12 @@
 #include "pins/rows.h"
 
-#include <stdlib.h>
+#include "text/largest.h"
+
 #include <string.h>
 
 void rs_pin_add(rs_pin *sum, const rs_pin *more) {
     sum->count += more->count;
+    sum->estimated |= more->estimated;
     sum->held_ns += more->held_ns;
     if (more->longest_ns > sum->longest_ns)
         sum->longest_ns = more->longest_ns;
@@ -28,30 +30,16 @@ void rs_pin_add_region(rs_pin *pin, int region) {
         pin->regions[pin->region_count++] = (uint16_t)region;
 }
 
-static int by_weight(const void *first, const void *second) {
-    const rs_pin *one = first;
-    const rs_pin *other = second;
+static bool matters_more(const void *item, const void *rival) {
+    const rs_pin *one = item;
+    const rs_pin *other = rival;
     if (one->holding != other->holding)
-        return one->holding ? -1 : 1;
+        return one->holding;
     if (!one->impact.collections != !other->impact.collections)
-        return one->impact.collections ? -1 : 1;
-    return (one->held_ns < other->held_ns) - (one->held_ns > other->held_ns);
+        return one->impact.collections;
+    return one->held_ns > other->held_ns;
 }
 
-bool rs_pin_ranks(const rs_pin_ranking *ranking, const rs_pin *pin) {
-    return ranking->count < ranking->capacity || by_weight(pin, &ranking->list[ranking->weakest]) < 0;
-}
-
-void rs_pin_enter(rs_pin_ranking *ranking, const rs_pin *pin) {
-    ranking->list[ranking->count < ranking->capacity ? ranking->count++ : ranking->weakest] = *pin;
-    if (ranking->count < ranking->capacity)
-        return;
-    for (uint32_t index = 0; index < ranking->count; index++)
-        if (by_weight(&ranking->list[index], &ranking->list[ranking->weakest]) > 0)
-            ranking->weakest = index;
-}
-
-void rs_pin_sort(rs_pin_ranking *ranking) {
-    qsort(ranking->list, ranking->count, sizeof *ranking->list, by_weight);
-    ranking->weakest = ranking->count ? ranking->count - 1 : 0;
+rs_pin *rs_pins_enter(rs_pins *pins, const rs_pin *pin) {
+    return rs_keep_largest(pins->list, &pins->count, RS_MAX_PINS, pin, sizeof *pin, matters_more);
 }

@@ -8,15 +8,5 @@ void rs_pin_add(rs_pin *sum, const rs_pin *more);
 
 void rs_pin_add_region(rs_pin *pin, int region);
 
-/* Fill list and capacity, and zero the rest. */
-typedef struct rs_pin_ranking {
-    rs_pin *list;
-    uint32_t capacity, count;
-    uint32_t weakest;
-} rs_pin_ranking;
-
-/* Whether a row would get a place; its names need not be filled in yet. */
-bool rs_pin_ranks(const rs_pin_ranking *ranking, const rs_pin *pin);
-/* Enters a row that ranks, in the place of the weakest if the list is full. */
-void rs_pin_enter(rs_pin_ranking *ranking, const rs_pin *pin);
-void rs_pin_sort(rs_pin_ranking *ranking);
+/* Returns the row's place in the list, where its names may be filled in; NULL if it matters too little. */
+rs_pin *rs_pins_enter(rs_pins *pins, const rs_pin *pin);

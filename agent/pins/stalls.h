@@ -3,6 +3,6 @@
 
 #include "snapshot/stage.h"
 
-/* Fills the stalled fields of the snapshot's pins. It stops threads for a moment to see where they are, so
- * it is only for when a section has been open for long. */
+/* Fills the stalled fields of the snapshot's pins. It stops no thread, but costs system calls for each, so it
+ * is only for when a section has been open for long. */
 void rs_find_stalled_threads(rs_context *context);

@@ -33,7 +33,7 @@ typedef struct notes {
     uint32_t site_count;
     uint32_t sections;    /* the record's count when we last looked */
     uint64_t found_ended; /* tick */
-    char *_Atomic ended_name;
+    char *_Atomic ended_name; /* the ending thread's exchange publishes the text to the agent's load */
 } notes;
 
 /* A row with the impact of this half of the window, and apart from it that of the half before. */
@@ -127,19 +127,20 @@ static void weigh(const rs_pin_sources *sources, const rs_jvm *jvm, const rs_lon
     uint64_t slack = (uint64_t)(SLACK_NS / sources->tick_ns);
     uint32_t collections = jvm->pins_regions
                                ? rs_timeline_pauses(sources->timeline, section->begin, section->end)
-                               : rs_timeline_held_up(sources->timeline, section, jvm->collector, slack);
+                               : rs_timeline_held_up(sources->timeline, section, jvm->concurrent, slack);
     if (collections)
         rs_pin_impact_add(&site->impact[0], &(rs_pin_impact){collections, 1, ns, ns});
 }
 
 /* The totals are read before the open section, which is the order that cannot count a section twice. */
-static void read_site(const rs_pin_sources *sources, const rs_thread_record *record, uint32_t index,
+static void read_site(const rs_pin_sources *sources, rs_thread_record *record, uint32_t index,
                       rs_pin *pin) {
     const rs_site *site = &record->sites[index];
     pin->count = atomic_load(&site->count);
     pin->held_ns = to_ns(sources, atomic_load(&site->ticks));
     pin->longest_ns = to_ns(sources, atomic_load(&site->longest));
-    uint64_t since = atomic_load(&record->since);
+    pin->estimated = atomic_load(&site->estimated);
+    uint64_t since = rs_thread_record_since(record);
     uint64_t now = rs_ticks();
     if (!since || atomic_load(&record->site) != index)
         return;
@@ -213,9 +214,9 @@ static void retire(const rs_pin_sources *sources, uint32_t index) {
 }
 
 static void look_at(const rs_pin_sources *sources, uint32_t index, rs_snapshot *snapshot) {
-    const rs_thread_record *record = &sources->records->list[index];
+    rs_thread_record *record = &sources->records->list[index];
     uint32_t sections = atomic_load(&record->sections);
-    uint32_t depth = atomic_load(&record->since) ? atomic_load(&record->depth) : 0;
+    uint32_t depth = rs_thread_record_since(record) ? atomic_load(&record->depth) : 0;
     if (sections == table->notes[index].sections && !depth)
         return;
     rs_pin pin = {0};
@@ -269,19 +270,19 @@ static void begin_half_window(uint32_t used, uint64_t now_ns) {
     }
 }
 
-static void rank_thread(const rs_pin_sources *sources, uint32_t index, rs_pin_ranking *ranking) {
+static void rank_thread(const rs_pin_sources *sources, uint32_t index, rs_pins *pins) {
     rs_thread_record_state state = rs_thread_records_state(sources->records, index);
     for (uint32_t site = 0; state != RS_THREAD_RECORD_FREE && site_of(sources, index, site); site++) {
         split_row row;
         if (!sum_method(sources, index, site, &row))
             continue;
         rs_pin_impact_add(&row.pin.impact, &row.earlier);
-        if (!rs_pin_ranks(ranking, &row.pin))
+        rs_pin *listed = rs_pins_enter(pins, &row.pin);
+        if (!listed)
             continue;
         int32_t tid = sources->records->list[index].tid;
-        name_row(index, site, tid, state == RS_THREAD_RECORD_ENDED, &row.pin);
-        row.pin.tid = state == RS_THREAD_RECORD_RUNNING ? tid : 0;
-        rs_pin_enter(ranking, &row.pin);
+        name_row(index, site, tid, state == RS_THREAD_RECORD_ENDED, listed);
+        listed->tid = state == RS_THREAD_RECORD_RUNNING ? tid : 0;
     }
 }
 
@@ -289,17 +290,14 @@ void rs_pin_table_digest(const rs_pin_sources *sources, uint64_t window_ns, rs_s
     uint32_t used = atomic_load(&sources->records->used);
     if (!table->half_began_ns || snapshot->now_ns - table->half_began_ns >= window_ns / 2)
         begin_half_window(used, snapshot->now_ns);
-    rs_pin_ranking ranking = {.list = table->rows, .capacity = RS_MAX_PINS};
+    snapshot->pins.list = table->rows;
+    snapshot->pins.count = 0;
     for (uint32_t index = 0; index < used; index++)
-        rank_thread(sources, index, &ranking);
+        rank_thread(sources, index, &snapshot->pins);
     for (uint32_t index = 0; index < table->ended_count; index++) {
         rs_pin pin = table->ended[index].pin;
         rs_pin_impact_add(&pin.impact, &table->ended[index].earlier);
-        if (rs_pin_ranks(&ranking, &pin))
-            rs_pin_enter(&ranking, &pin);
+        rs_pins_enter(&snapshot->pins, &pin);
     }
-    rs_pin_sort(&ranking);
-    snapshot->pins.list = ranking.list;
-    snapshot->pins.count = ranking.count;
     snapshot->pins.span_ns = snapshot->now_ns - table->earlier_began_ns;
 }

@@ -49,14 +49,14 @@ uint32_t rs_timeline_pauses(const rs_timeline *timeline, uint64_t begin, uint64_
     return count_pauses(timeline, begin, end, &first);
 }
 
-/* Up to JDK 24 the last thread to leave runs the postponed collection inside its Release. From 25 on, and in
- * ZGC, another thread waits and starts it straight afterwards. A pause that merely follows a section may
- * have been asked for after it, so there the waiting must have been seen; ZGC has no such sign, and
- * starts its pauses by its own clock, so the margin is kept small beside the section. */
-bool rs_timeline_held_up(rs_timeline *timeline, const rs_long_section *section, rs_collector collector,
+/* A collection that waited runs inside the last thread's Release, or on another thread straight afterwards. A
+ * pause that merely follows a section may have been asked for after it, so it counts only if the wait was seen.
+ * A concurrent collector shows no wait, and starts pauses by its own clock: there the margin is kept small
+ * beside the section. */
+bool rs_timeline_held_up(rs_timeline *timeline, const rs_long_section *section, bool concurrent,
                          uint64_t slack) {
     uint64_t margin = section->contended ? slack : 0;
-    if (collector == RS_COLLECTOR_ZGC) {
+    if (concurrent) {
         uint64_t eighth = rs_ticks_between(section->begin, section->end) / 8;
         margin = eighth < slack ? eighth : slack;
     }

@@ -9,6 +9,7 @@ static void write_pin(rs_json *json, const rs_pin *pin) {
     rs_json_string(json, "method", pin->method[0] ? pin->method : NULL);
     rs_json_ms(json, "held_ms", pin->held_ns);
     rs_json_ms(json, "longest_ms", pin->longest_ns);
+    rs_json_string(json, "time_quality", rs_quality_name(pin->estimated ? RS_SAMPLED : RS_EXACT));
     rs_json_uint(json, "count", pin->count);
     rs_json_bool(json, "holding", pin->holding);
     rs_json_ms(json, "holding_ms", pin->holding_ns);

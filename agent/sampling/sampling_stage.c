@@ -116,8 +116,7 @@ static const char *start_sampling(rs_context *context) {
     if (!rs_signal_claim(rs_sampler_tick))
         return "every real-time signal is in use";
 
-    rs_collector collector = snapshot->jvm.collector;
-    sampling.decoder->concurrent = collector == RS_COLLECTOR_SHENANDOAH || collector == RS_COLLECTOR_ZGC;
+    sampling.decoder->concurrent = snapshot->jvm.concurrent;
     sampling.since_ns = rs_now_ns();
     sampling.option = context->options->sample_hz;
     sampling.placement_rounds = snapshot->placement.applied.rounds;

@@ -32,6 +32,7 @@ typedef struct rs_pin {
     uint64_t count;
     uint64_t held_ns;
     uint64_t longest_ns;
+    bool estimated; /* only some of its many short sections were timed */
     bool holding;
     uint64_t holding_ns;              /* the age of the open section */
     uint32_t holding_collections;     /* pauses begun since it opened */

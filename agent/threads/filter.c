@@ -1,14 +1,23 @@
 #include "threads/filter.h"
 
 #include "os/memory.h"
+#include "os/sparse.h"
 
 bool rs_filter_open(rs_filter *filter) {
     if (!filter->bytes)
-        filter->bytes = rs_reserve(RS_FILTER_BYTES);
+        filter->bytes = rs_sparse_reserve(RS_FILTER_BYTES);
     return filter->bytes != NULL;
 }
 
+bool rs_filter_open_chunk(rs_filter *filter, uint32_t chunk) {
+    if (rs_sparse_open((void *)(filter->bytes + (size_t)chunk * RS_FILTER_CHUNK), RS_FILTER_CHUNK))
+        filter->writable[chunk] = true;
+    return filter->writable[chunk];
+}
+
 void rs_filter_close(rs_filter *filter) {
+    for (uint32_t chunk = 0; chunk < RS_FILTER_CHUNKS; chunk++)
+        filter->writable[chunk] = false;
     rs_release((void *)atomic_exchange(&filter->bytes, NULL), RS_FILTER_BYTES);
 }
 
@@ -27,7 +36,7 @@ size_t rs_filter_collect(const rs_filter *filter, int32_t *tids, size_t capacity
 
 void rs_filter_clear_chunk(rs_filter *filter, uint32_t chunk) {
     _Atomic uint8_t *bytes = filter->bytes;
-    if (bytes)
+    if (bytes && filter->writable[chunk])
         rs_discard((void *)(bytes + (size_t)chunk * RS_FILTER_CHUNK), RS_FILTER_CHUNK);
 }
 

@@ -1,6 +1,7 @@
 /* A set of thread ids: one byte per id in a reserved mapping, which takes memory only where it is written.
  * Ids are remapped so that threads started one after another write to different cache lines.
- * The inline calls are one load or store, and safe in a signal handler. A byte publishes nothing but itself.
+ * The inline calls take no lock, and are safe in a signal handler. Only the first write to a chunk is a system
+ * call. A byte publishes nothing but itself.
  */
 #pragma once
 
@@ -19,6 +20,7 @@
 /* A zeroed one is closed: it accepts nothing, and ignores what is added. */
 typedef struct rs_filter {
     _Atomic uint8_t *_Atomic bytes; /* rs_filter_open's store pairs with rs_filter_byte's acquire */
+    _Atomic bool writable[RS_FILTER_CHUNKS]; /* rs_filter_open_chunk's store pairs with rs_filter_put's acquire */
 } rs_filter;
 
 /* Does nothing to an open filter. False without address space. */
@@ -46,10 +48,18 @@ static inline uint8_t rs_filter_get(const rs_filter *filter, int32_t tid) {
     return byte ? atomic_load_explicit(byte, memory_order_relaxed) : 0;
 }
 
-static inline void rs_filter_put(rs_filter *filter, int32_t tid, uint8_t value) {
+/* For rs_filter_put. */
+bool rs_filter_open_chunk(rs_filter *filter, uint32_t chunk);
+
+/* False if nothing was stored. After true, the id's byte may also be written directly. */
+static inline bool rs_filter_put(rs_filter *filter, int32_t tid, uint8_t value) {
     _Atomic uint8_t *byte = rs_filter_byte(filter, tid);
-    if (byte)
-        atomic_store_explicit(byte, value, memory_order_relaxed);
+    uint32_t chunk = (uint32_t)tid / RS_FILTER_CHUNK;
+    if (!byte || !(atomic_load_explicit(&filter->writable[chunk], memory_order_acquire) ||
+                   rs_filter_open_chunk(filter, chunk)))
+        return false;
+    atomic_store_explicit(byte, value, memory_order_relaxed);
+    return true;
 }
 
 static inline void rs_filter_add(rs_filter *filter, int32_t tid) {

@@ -1,5 +1,7 @@
 #include "threads/near_names.h"
 
+#include "text/largest.h"
+
 #include <string.h>
 
 #define PAIRS (1 << 14)
@@ -17,12 +19,13 @@ static int likeness(const bool wanted[PAIRS], const char *name) {
     return score;
 }
 
-static bool is_listed(const rs_threads *threads, const char *name) {
-    for (uint32_t i = 0; i < threads->near_count; i++) {
-        if (strcmp(threads->list[threads->near[i]].name, name) == 0)
-            return true;
-    }
-    return false;
+typedef struct candidate {
+    uint32_t thread;
+    int score;
+} candidate;
+
+static bool is_nearer(const void *item, const void *other) {
+    return ((const candidate *)item)->score > ((const candidate *)other)->score;
 }
 
 void rs_find_near_names(rs_threads *threads) {
@@ -30,19 +33,17 @@ void rs_find_near_names(rs_threads *threads) {
     for (const char *text = threads->pattern; text[0] && text[1]; text++)
         wanted[pair_at(text)] = true;
 
-    int scores[RS_NEAR_NAMES] = {0};
-    threads->near_count = 0;
+    candidate nearest[RS_NEAR_NAMES];
+    uint32_t count = 0;
     for (uint32_t i = 0; i < threads->count; i++) {
-        int score = likeness(wanted, threads->list[i].name);
-        bool full = threads->near_count == RS_NEAR_NAMES;
-        if ((full && score <= scores[RS_NEAR_NAMES - 1]) || is_listed(threads, threads->list[i].name))
-            continue;
-        uint32_t place = full ? RS_NEAR_NAMES - 1 : threads->near_count++;
-        for (; place > 0 && scores[place - 1] < score; place--) {
-            scores[place] = scores[place - 1];
-            threads->near[place] = threads->near[place - 1];
-        }
-        scores[place] = score;
-        threads->near[place] = i;
+        const char *name = threads->list[i].name;
+        bool listed = false;
+        for (uint32_t place = 0; place < count; place++)
+            listed |= strcmp(threads->list[nearest[place].thread].name, name) == 0;
+        if (!listed)
+            rs_keep_largest(nearest, &count, RS_NEAR_NAMES, &(candidate){i, likeness(wanted, name)}, sizeof *nearest, is_nearer);
     }
+    threads->near_count = count;
+    for (uint32_t place = 0; place < count; place++)
+        threads->near[place] = nearest[place].thread;
 }

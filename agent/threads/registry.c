@@ -352,15 +352,15 @@ uint32_t rs_registry_untimed(int *cause) {
 
 _Atomic uint8_t *rs_thread_enlist(int32_t tid) {
     pthread_mutex_lock(&lock);
-    if (!rs_filter_accept(&rs_chosen_threads, tid))
-        rs_filter_put(&rs_chosen_threads, tid, RS_CHOICE_BY_NAME);
+    bool writable =
+        rs_filter_accept(&rs_chosen_threads, tid) || rs_filter_put(&rs_chosen_threads, tid, RS_CHOICE_BY_NAME);
     rs_member *member = rs_thread_table_find(&registry.table, tid);
     if (member) {
         member->lasting = true;
         settle_timer(member);
     }
     pthread_mutex_unlock(&lock);
-    return rs_filter_byte(&rs_chosen_threads, tid);
+    return writable ? rs_filter_byte(&rs_chosen_threads, tid) : NULL;
 }
 
 bool rs_thread_name(int32_t tid, char *name, size_t size) {

@@ -10,7 +10,7 @@
 
 #include <cmocka.h>
 
-enum { WORKERS = 4, LIVES = 50, SECTIONS = 200, METHODS = 20 };
+enum { WORKERS = 4, LIVES = 50, SECTIONS = 200, METHODS = 20, LONG_TICKS = 1000000 };
 
 static jniNativeInterface table, copy;
 static rs_thread_records records;
@@ -74,6 +74,7 @@ static int install(void **state) {
     static const rs_critical_callbacks callbacks = {tid, frame, NULL, contended, long_section};
     table = (jniNativeInterface){.GetPrimitiveArrayCritical = get, .ReleasePrimitiveArrayCritical = release};
     gets = releases = 0;
+    records.long_ticks = LONG_TICKS;
     return rs_critical_install(&jvmti, &records, &callbacks);
 }
 
@@ -102,7 +103,7 @@ static void *work(void *argument) {
         for (int section = 0; section < SECTIONS; section++) {
             method = 1 + (uintptr_t)section % METHODS;
             enter(&jni, 0x1000);
-            for (uint64_t end = section ? 0 : rs_ticks() + RS_LONG_SECTION_TICKS; rs_ticks() <= end;)
+            for (uint64_t end = section ? 0 : rs_ticks() + LONG_TICKS; rs_ticks() <= end;)
                 sched_yield();
             leave(&jni, 0x1000);
         }
@@ -170,9 +171,45 @@ static void objects_may_be_released_in_any_order_or_by_a_wrong_pointer(void **st
     assert_int_equal(own(&jni)->sites[0].count, 1);
 }
 
+static void spin(uint64_t ticks) {
+    for (uint64_t end = rs_ticks() + ticks; rs_ticks() <= end;)
+        continue;
+}
+
+static void a_long_section_among_brief_ones_is_seen_and_the_next_are_timed(void **state) {
+    (void)state;
+    JNIEnv jni = &table;
+    uint64_t count = 1;
+    for (enter(&jni, 0x1000); !(own(&jni)->since & RS_UNTIMED); count++) {
+        assert_true(count < 100000000);
+        leave(&jni, 0x1000);
+        enter(&jni, 0x1000);
+    }
+    const rs_site *site = &own(&jni)->sites[0];
+    assert_true(count > 4096 && site->estimated);
+    uint64_t before = rs_ticks();
+    uint64_t since = rs_thread_record_since(own(&jni));
+    assert_in_range(since, before, rs_ticks());
+    spin(LONG_TICKS);
+    leave(&jni, 0x1000);
+    rs_long_section section = {0};
+    while (rs_timeline_take(&timeline, UINT64_MAX, &section))
+        continue;
+    assert_int_equal(section.begin, since);
+    assert_true(site->longest >= LONG_TICKS);
+
+    for (int more = 0; more < 10000; more++, count++) {
+        enter(&jni, 0x1000);
+        assert_false(own(&jni)->since & RS_UNTIMED);
+        leave(&jni, 0x1000);
+    }
+    assert_int_equal(site->count, count);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(no_section_is_lost_or_counted_twice, install, uninstall),
+        cmocka_unit_test_setup_teardown(a_long_section_among_brief_ones_is_seen_and_the_next_are_timed, install, uninstall),
         cmocka_unit_test_setup_teardown(objects_may_be_released_in_any_order_or_by_a_wrong_pointer, install,
                                         uninstall)};
     return cmocka_run_group_tests(tests, NULL, NULL);

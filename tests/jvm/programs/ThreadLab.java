@@ -1,5 +1,7 @@
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -11,6 +13,7 @@ public final class ThreadLab {
     /** A name that no command line or standard input has to carry. */
     private static final String EXOTIC = "caf\u00e9, a=b \ud83d\ude80";
     private static final Map<String, Thread> THREADS = new ConcurrentHashMap<>();
+    private static final Map<Thread, Runnable> JOBS = new ConcurrentHashMap<>();
     private static final AtomicInteger FAULTS = new AtomicInteger();
     private static final long[] DATA = new long[1 << 16];
 
@@ -32,7 +35,7 @@ public final class ThreadLab {
             case "busy":
                 return start(argument, ThreadLab::work);
             case "idle":
-                return start(argument, LockSupport::park);
+                return start(argument, ThreadLab::rest);
             case "exotic":
                 return start(EXOTIC, LockSupport::park);
             case "blocking":
@@ -47,12 +50,9 @@ public final class ThreadLab {
             case "carriers":
                 return Carriers.start();
             case "churn":
-                for (int i = Integer.parseInt(argument); i > 0; i--) {
-                    Thread thread = new Thread(ThreadLab::work, "brief-" + i);
-                    thread.start();
-                    thread.join();
-                }
-                return "ok";
+                return churn(Integer.parseInt(argument));
+            case "spend":
+                return spend(THREADS.get(argument.split(" ")[0]), Long.parseLong(argument.split(" ")[1]));
             case "rename":
                 THREADS.get(argument.split(" ")[0]).setName(argument.split(" ")[1]);
                 return "ok";
@@ -77,6 +77,45 @@ public final class ThreadLab {
                 return "ok";
             default:
                 throw new IllegalArgumentException(verb);
+        }
+    }
+
+    /** Returns how many of the threads lasted for 5 ms or more, as some do on a busy machine. */
+    private static int churn(int count) throws InterruptedException {
+        int lasted = 0;
+        for (int i = count; i > 0; i--) {
+            long began = System.nanoTime();
+            Thread thread = new Thread(ThreadLab::work, "brief-" + i);
+            thread.start();
+            thread.join();
+            lasted += System.nanoTime() - began >= 5_000_000 ? 1 : 0;
+        }
+        return lasted;
+    }
+
+    /** Has an idle thread work for so much CPU time. */
+    private static String spend(Thread thread, long millis) {
+        CompletableFuture<String> done = new CompletableFuture<>();
+        JOBS.put(thread, () -> {
+            ThreadMXBean clock = ManagementFactory.getThreadMXBean();
+            long end = clock.getCurrentThreadCpuTime() + millis * 1_000_000;
+            while (clock.getCurrentThreadCpuTime() < end) {
+                for (int i = 0; i < 100; i++) {
+                    work();
+                }
+            }
+            done.complete("ok");
+        });
+        LockSupport.unpark(thread);
+        return done.join();
+    }
+
+    private static void rest() {
+        Runnable job = JOBS.remove(Thread.currentThread());
+        if (job == null) {
+            LockSupport.park();
+        } else {
+            job.run();
         }
     }
 

@@ -10,13 +10,15 @@ import static regionscope.support.NativeTables.rows;
 import com.google.gson.JsonObject;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import regionscope.support.Build;
+import regionscope.support.Collector;
 import regionscope.support.Launch;
-import regionscope.support.Soak;
 import regionscope.support.Target;
 import regionscope.support.Vm;
 
@@ -64,6 +66,41 @@ class NativeCallsTest {
             assertEquals(vm.jdk() <= 11 ? "1" : "null", own.get("calls").toString());
             assertEquals(vm.jdk() <= 11, own.get("reason").isJsonNull());
             assertQuietEnd(target);
+        }
+    }
+
+    /** JDK 8 keeps an id for each method that JVMTI has listed, and searches them all to make the next. */
+    @Test
+    void methodsAreFoundAmongManyClassesWithoutListingThem() {
+        try (Target target = Launch.of(new Vm(8, Collector.G1), "ManyClasses", 20_000)
+                .flags("-XX:NativeMemoryTracking=summary").agent("scan=off").start()) {
+            target.expect("ready");
+            run(target);
+            long before = internalKib(target);
+            target.viewer("attach", "natives=*").ok();
+            assertTrue(runCounted(target).getAsJsonObject("features").getAsJsonObject("natives").get("reason")
+                    .isJsonNull());
+            long growth = internalKib(target) - before;
+            assertTrue(growth < 20_000 * 10 * Long.BYTES / 1024 / 2, growth + " KiB");
+        }
+    }
+
+    private static long internalKib(Target target) {
+        return Pattern.compile("(?:Internal|Class) \\(reserved[^)]*\\)[^-]*?malloc=(\\d+)KB")
+                .matcher(target.jcmd("VM.native_memory")).results().map(found -> Long.valueOf(found.group(1)))
+                .reduce(Long::sum).orElseThrow();
+    }
+
+    @Test
+    void whatCannotBeProvedIsTurnedOff() {
+        try (Target target = Launch.of(Vm.DEFAULT, "Signatures").flags("-agentpath:" + Build.library("rebinder"))
+                .agent("natives=Signatures.*").start()) {
+            target.expect("ready");
+            run(target);
+            JsonObject document = fresh(target);
+            assertTrue(document.get("natives").isJsonNull());
+            assertEquals("this JVM's native methods cannot be read",
+                    document.getAsJsonObject("features").getAsJsonObject("natives").get("reason").getAsString());
         }
     }
 

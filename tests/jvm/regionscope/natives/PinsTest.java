@@ -41,7 +41,7 @@ class PinsTest {
             JsonObject held = fresh(target);
             assertCount(held, "Sections.first", "main", 50_000);
             assertCount(held, "Sections.letter", "main", 100_000);
-            assertCount(held, "Sections.nest", "main", 1);
+            assertEquals("exact", assertCount(held, "Sections.nest", "main", 1).get("time_quality").getAsString());
             JsonObject open = assertCount(held, "Sections.hold", "holder", 1);
             assertTrue(open.get("holding").getAsBoolean());
             assertRegions(vm, held, open, distance);

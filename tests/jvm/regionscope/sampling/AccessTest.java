@@ -95,6 +95,21 @@ class AccessTest {
         }
     }
 
+    /** No request raises the rate here: the agent must suspect the sharing, look closer, and calm down again. */
+    @Test
+    void sharingIsFoundUnasked() {
+        assumeTrue(Runtime.getRuntime().availableProcessors() > 1, "sharing needs two CPUs");
+        try (Target target = Launch.of(Vm.DEFAULT, "AccessLab").agent("scan=off").start()) {
+            target.expect("ready");
+            target.ask("fields");
+            target.awaitStatus("the finding, and a low rate after it", status -> {
+                Samples seen = new Samples(status);
+                return texts(seen.sharing("fields-0"), "kind").equals(List.of("false-sharing"))
+                        && seen.figure("requested_hz") <= 50;
+            });
+        }
+    }
+
     /** The program has the annotation that the action asks for, and lacks only the flag. */
     @Test
     void theAdvisedPaddingMakesTheFindingGoAway() {

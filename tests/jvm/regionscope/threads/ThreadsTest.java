@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -113,7 +114,54 @@ class ThreadsTest {
             Samples seen = Samples.await(target, "samples", now -> now.of("after") > 10);
             assertTrue(seen.selected().stream().noneMatch(name -> name.matches("brief-.*|regionscope.*")),
                     seen::toString);
-            assertEquals(seen.threads().size(), timers(target));
+            Await.until("a timer for each thread", () -> Samples.now(target).threads().size() == timers(target));
+        }
+    }
+
+    /** The kernel numbers a process's timers in order, so the newest tells how many there have been. */
+    @Test
+    void threadsThatEndAtOnceGetNoTimer() throws IOException {
+        try (Target target = lab("scan=off")) {
+            int lasted = Integer.parseInt(target.ask("churn 1000"));
+            target.ask("busy after");
+            Samples seen = Samples.await(target, "samples", now -> now.of("after") > 0);
+            int newest = timerIds(target).max().orElseThrow();
+            assertTrue(newest <= seen.threads().size() + lasted + 1, newest + " timers; " + lasted + " lasted");
+        }
+    }
+
+    @Test
+    void theSamplesOfEndedThreadsAreSummedApart() {
+        try (Target target = lab("threads=worker-*,sample=250hz")) {
+            target.ask("busy worker-1");
+            target.ask("busy worker-2");
+            Samples before = Samples.await(target, "samples", now -> now.of("worker-1") > 20 && now.of("worker-2") > 20);
+            assertEquals(0, before.figure("ended_samples"));
+            target.ask("end worker-1");
+            target.ask("end worker-2");
+            target.ask("busy worker-3");
+            Samples seen = Samples.await(target, "the ends",
+                    now -> now.of("worker-3") > 0 && now.figure("ended_threads") == 2);
+            assertTrue(seen.figure("ended_samples") >= before.figure("samples"), seen::toString);
+            assertEquals(seen.figure("samples"), seen.figure("ended_samples") + seen.of("worker-3"));
+        }
+    }
+
+    /** The kernel's count of each thread's CPU time is the oracle. */
+    @Test
+    void sharesStayRightWhenTheRateRises() {
+        try (Target target = lab("scan=off,threads=early+late")) {
+            target.ask("idle early");
+            target.ask("idle late");
+            Await.until("their timers", () -> timers(target) == 2);
+            target.ask("spend early 1000");
+            assertEquals(20, Samples.now(target).figure("requested_hz"));
+            target.viewer("attach", "sample-now").ok();
+            target.ask("spend late 1000");
+            Samples seen = Samples.now(target);
+            assertEquals(250, seen.figure("requested_hz"));
+            assertTrue(seen.figure("samples") > 80, seen::toString);
+            assertEquals(0.5, seen.of("early") / seen.figure("samples"), 0.12, seen::toString);
         }
     }
 
@@ -174,11 +222,12 @@ class ThreadsTest {
     }
 
     @Test
-    void timersTakeAtMostHalfOfThePendingSignals() {
+    void timersTakeAtMostHalfOfThePendingSignals() throws IOException {
         try (Target target = ready(Launch.of(Vm.DEFAULT, "ThreadLab").wrapper("prlimit", "--sigpending=40").agent())) {
             target.ask("crowd 50");
-            Samples seen = Samples.now(target);
-            assertTrue(seen.figure("untimed_threads") >= seen.threads().size() - 20, seen::toString);
+            Samples.await(target, "threads without a timer",
+                    now -> now.figure("untimed_threads") >= now.threads().size() - 20);
+            assertTrue(timers(target) <= 20);
         }
     }
 
@@ -206,7 +255,11 @@ class ThreadsTest {
     }
 
     private static long timers(Target target) throws IOException {
+        return timerIds(target).count();
+    }
+
+    private static IntStream timerIds(Target target) throws IOException {
         return Files.readAllLines(Path.of("/proc/" + target.pid() + "/timers")).stream()
-                .filter(line -> line.startsWith("ID:")).count();
+                .filter(line -> line.startsWith("ID:")).mapToInt(line -> Integer.parseInt(line.substring(3).strip()));
     }
 }

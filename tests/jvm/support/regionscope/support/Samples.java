@@ -11,20 +11,11 @@ import java.util.stream.StreamSupport;
 public record Samples(JsonObject document) {
     /** Each look asks for the full rate and a new pass, so a test need not wait for the next second. */
     public static Samples await(Target target, String what, Predicate<Samples> passes) {
-        return await(target, what, passes, "sample-now");
-    }
-
-    /** The same at the rate that the agent chooses by itself. */
-    public static Samples awaitUnaided(Target target, String what, Predicate<Samples> passes) {
-        return await(target, what, passes, "interval=100ms");
-    }
-
-    private static Samples await(Target target, String what, Predicate<Samples> passes, String request) {
         return new Samples(target.awaitStatus(what, status -> {
             if (passes.test(new Samples(status))) {
                 return true;
             }
-            target.viewer("attach", request).ok();
+            target.viewer("attach", "sample-now").ok();
             return false;
         }));
     }
