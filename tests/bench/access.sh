@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# Usage: ./dev bench access [filter|yield|padding]. docs/benchmarks.md has the method.
+# Usage: ./dev bench access [filter|yield|finding|padding]. docs/benchmarks.md has the method.
 set -euo pipefail
 
 case ${1-} in
-  '' | filter | yield | padding) ;;
-  *) echo "usage: ./dev bench access [filter|yield|padding]" >&2; exit 2 ;;
+  '' | filter | yield | finding | padding) ;;
+  *) echo "usage: ./dev bench access [filter|yield|finding|padding]" >&2; exit 2 ;;
 esac
-for part in ${1:-filter yield padding}; do
+for part in ${1:-filter yield finding padding}; do
   if [[ $part == filter ]]; then
     "$REGIONSCOPE_BUILD/tests/bench/access_filter"
   else

@@ -9,7 +9,7 @@ import regionscope.support.Samples;
 import regionscope.support.Target;
 import regionscope.support.Vm;
 
-/** How many samples give an address, a field and a method; and what the advised padding gains. */
+/** How many samples give an address, a field and a method; how soon sharing is found; what padding gains. */
 public final class AccessBench {
     private static final int WARM_UP_MS = 500;
     private static final int SAMPLES = 1000;
@@ -22,6 +22,8 @@ public final class AccessBench {
     public static void main(String[] arguments) {
         if (arguments[0].equals("yield")) {
             yields();
+        } else if (arguments[0].equals("finding")) {
+            findings();
         } else {
             padding();
         }
@@ -40,7 +42,7 @@ public final class AccessBench {
         }
         for (String workload : List.of("H2Work", "LuceneWork")) {
             try (Target target = Launch.of(Vm.DEFAULT, workload, 10_000_000).flags("-Xmx1g")
-                    .agent("scan=off,threads=none").start()) {
+                    .agent("scan=off,threads=none,sample=250hz").start()) {
                 Await.sleep(10 * WARM_UP_MS);
                 printYield(workload.replace("Work", ""), target, "*");
             }
@@ -55,6 +57,20 @@ public final class AccessBench {
         System.out.printf(Locale.ROOT, "| %s | %s | %.0f | %.1f%% | %.1f%% | %.1f%% |%n", program, target.vm(),
                 seen.figure("samples"), 100 * seen.figure("yield"), 100 * seen.figure("field_samples") / inHeap,
                 100 * seen.figure("method_samples") / inHeap);
+    }
+
+    /** With default options, and no request to raise the rate. */
+    private static void findings() {
+        System.out.println("| sharing of | seconds until the finding (target 15) |\n| --- | --- |");
+        for (String scenario : List.of("fields", "elements", "statics", "objects", "true")) {
+            try (Target target = Launch.of(Vm.DEFAULT, "AccessLab").agent().start()) {
+                target.expect("ready");
+                long began = System.nanoTime();
+                target.ask(scenario);
+                target.awaitStatus("a finding", status -> !new Samples(status).sharing(scenario + "-0").isEmpty());
+                System.out.printf(Locale.ROOT, "| %s | %.1f |%n", scenario, (System.nanoTime() - began) / 1e9);
+            }
+        }
     }
 
     private static void padding() {
@@ -104,7 +120,7 @@ public final class AccessBench {
     }
 
     private static Target lab(Vm vm, String... flags) {
-        Target target = Launch.of(vm, "AccessLab").flags(flags).agent("scan=off,threads=none").start();
+        Target target = Launch.of(vm, "AccessLab").flags(flags).agent("scan=off,threads=none,sample=250hz").start();
         target.expect("ready");
         return target;
     }

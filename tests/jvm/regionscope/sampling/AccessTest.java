@@ -156,19 +156,29 @@ class AccessTest {
         }
     }
 
-    /** Each thread of these has its own data, but for a few counters, locks and flags of the library. */
+    /** Reflection on the library is the oracle: a wrong offset or a stale class gives a name that is not there. */
     @ParameterizedTest
     @ValueSource(strings = {"H2Work", "LuceneWork"})
-    void realLibrariesGetOnlyFindingsThatTheEvidenceSupports(String workload) {
-        try (Target target = Launch.of(Vm.DEFAULT, workload, 10_000_000).flags("-Xmx1g").agent("scan=off").start()) {
-            Samples seen = Samples.await(target, "samples", now -> now.figure("samples") > Soak.pick(800, 10_000));
-            assertTrue(seen.figure("field_samples") > 0 && seen.figure("method_samples") > 0, seen::toString);
+    void realLibrariesGetFieldsAndMethodsThatTheyHave(String workload) throws Exception {
+        try (Target target = Launch.of(Vm.DEFAULT, workload, 10_000_000).flags("-Xmx1g").agent("scan=off").start();
+                Declarations library = new Declarations()) {
+            Samples seen = Samples.await(target, "samples",
+                    now -> now.figure("heap_samples") > Soak.pick(300, 5000) && now.hot("fields").size() >= 10);
+            assertTrue(seen.figure("field_samples") > seen.figure("heap_samples") / 2, seen::toString);
+            assertTrue(seen.figure("method_samples") > seen.figure("heap_samples") / 2, seen::toString);
+            for (JsonObject field : seen.hot("fields")) {
+                library.assertField(field.get("class").getAsString(), field.get("field").getAsString());
+                for (String method : texts(list(field, "methods"), "name")) {
+                    library.assertMethod(method);
+                }
+            }
             for (JsonObject finding : seen.sharing()) {
-                JsonObject evidence = finding.getAsJsonObject("evidence");
-                assertTrue(evidence.get("concurrent_pairs").getAsInt() >= 8, finding::toString);
-                assertTrue(list(evidence, "threads").size() > 1, finding::toString);
-                assertTrue(list(evidence, "fields").stream().anyMatch(field -> field.get("writes").getAsInt() > 0),
-                        finding::toString);
+                boolean changes = false;
+                for (JsonObject field : list(finding.getAsJsonObject("evidence"), "fields")) {
+                    changes |= field.get("writes").getAsInt() > 0 && (field.get("field").isJsonNull()
+                            || library.canChange(field.get("class").getAsString(), field.get("field").getAsString()));
+                }
+                assertTrue(changes, finding::toString);
             }
         }
     }

@@ -14,6 +14,8 @@ import regionscope.support.Vm;
 /** The command line of ./dev bench overhead. */
 @Command(name = "./dev bench overhead", description = "Measures what the agent costs. It needs an idle machine.")
 public final class OverheadBench implements Runnable {
+    private static final int ENDLESS = 1_000_000;
+
     /** The parts that can be run on their own. */
     enum Part { H2, LUCENE, JAVAC, CHURN, STARTUP, IDLE, MEMORY, VIRTUAL, SCALING }
 
@@ -26,13 +28,10 @@ public final class OverheadBench implements Runnable {
     @Option(names = "--options", description = "Options for regionscope; none by default.")
     private String options = "";
 
-    @Option(names = "--pairs", description = "Pairs of runs for each load: ${DEFAULT-VALUE}. Peers run in half.")
-    private int pairs = 8;
-
-    @Option(names = "--length", description = "Multiplies the length of each run, which is about 3 s.")
+    @Option(names = "--length", description = "Multiplies the length of each part, and narrows its interval.")
     private int length = 1;
 
-    @Option(names = "--quick", description = "No JFR and at most 6 pairs, so that a part takes under a minute.")
+    @Option(names = "--quick", description = "Leaves JFR out.")
     private boolean quick;
 
     @Option(names = "--jdk", description = "${DEFAULT-VALUE} by default; virtual threads run on 21 or later.")
@@ -48,28 +47,26 @@ public final class OverheadBench implements Runnable {
     @Override
     public void run() {
         Vm vm = new Vm(jdk, Collector.G1);
-        Variant ours = Variant.agent("regionscope", Build.AGENT + (options.isEmpty() ? "" : "=" + options));
+        Variant ours = Variant.agent(Build.AGENT, options);
         List<Variant> peers = new ArrayList<>(quick ? List.of() : List.of(Variant.JFR));
         for (String other : others) {
             String[] pathAndOptions = other.split("=", 2);
-            Path path = Path.of(pathAndOptions[0]).toAbsolutePath();
-            pathAndOptions[0] = path.toString();
-            peers.add(Variant.agent(path.getFileName().toString().replaceAll("^lib|\\.so$", ""),
-                    String.join("=", pathAndOptions)));
+            peers.add(Variant.agent(Path.of(pathAndOptions[0]).toAbsolutePath(),
+                    pathAndOptions.length > 1 ? pathAndOptions[1] : ""));
         }
-        Runs runs = new Runs(vm, ours, peers, Math.max(2, quick ? Math.min(6, pairs) : pairs));
+        Runs runs = new Runs(vm, ours, peers, length);
         Residents residents = new Residents(vm, ours, peers, options);
 
-        System.out.printf("%s, %d CPUs. Ratios are to no agent, with 95%% confidence intervals.%n%n", vm,
+        System.out.printf("%s, %d CPUs. Ratios are to no agent. Intervals are of 95%%.%n%n", vm,
                 Runtime.getRuntime().availableProcessors());
         Table.header();
         for (Part part : parts) {
             switch (part) {
-                case H2 -> runs.load("H2", "H2Work", 10_000 * length);
-                case LUCENE -> runs.load("Lucene", "LuceneWork", 2 * length);
-                case JAVAC -> runs.load("javac", "JavacWork", 2 * length, Build.SOURCE.resolve("java-viewer/src"),
+                case H2 -> runs.load("H2", "H2Work", 20_000, "forever");
+                case LUCENE -> runs.load("Lucene", "LuceneWork", ENDLESS);
+                case JAVAC -> runs.load("javac", "JavacWork", ENDLESS, Build.SOURCE.resolve("java-viewer/src"),
                         Build.DIR + "/share/java/picocli.jar:" + Build.DIR + "/share/java/gson.jar");
-                case CHURN -> runs.load("thread churn", "ThreadPerTaskWork", 20_000 * length);
+                case CHURN -> runs.threadPerTask();
                 case STARTUP -> runs.startUp();
                 case VIRTUAL -> runs.virtualThreads();
                 case IDLE -> residents.idle(length);

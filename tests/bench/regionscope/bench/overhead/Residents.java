@@ -87,7 +87,7 @@ record Residents(Vm vm, Variant ours, List<Variant> peers, String options) {
         double lowest = Double.MAX_VALUE;
         for (int scan = 0; scan < scans; scan++) {
             target.viewer("scan", "--max-pause", "60s").ok();
-            Await.sleep(1000);
+            Await.sleep(400);
             lowest = Math.min(lowest, Usage.residentMib(target));
         }
         return lowest;
