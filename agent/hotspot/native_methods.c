@@ -133,10 +133,11 @@ static void check_known_method(jclass type, const rs_bound_native *method, void 
 bool rs_native_methods_open(jvmtiEnv *jvmti, JNIEnv *jni) {
     if (at.proved || !find_layout())
         return at.proved;
-    jclass thread = (*jni)->FindClass(jni, "java/lang/Thread");
-    (*jni)->ExceptionClear(jni);
+    /* The caller is a plain Thread. FindClass would run the application's class loader. */
+    jthread self = NULL;
     bool agrees = false;
-    at.proved = thread && rs_each_bound_native(jvmti, jni, thread, check_known_method, &agrees) && agrees;
+    at.proved = (*jvmti)->GetCurrentThread(jvmti, &self) == JVMTI_ERROR_NONE && self &&
+                rs_each_bound_native(jvmti, jni, (*jni)->GetObjectClass(jni, self), check_known_method, &agrees) && agrees;
     return at.proved;
 }
 

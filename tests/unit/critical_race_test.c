@@ -84,8 +84,10 @@ static int uninstall(void **state) {
     return table.GetPrimitiveArrayCritical != get || table.ReleasePrimitiveArrayCritical != release;
 }
 
-static void *enter(JNIEnv *jni, uintptr_t array) {
-    return (*jni)->GetPrimitiveArrayCritical(jni, (jarray)array, NULL);
+/* Neither inlined nor a tail call, so that the hook always sees the same caller. */
+__attribute__((noinline)) static void *enter(JNIEnv *jni, uintptr_t array) {
+    void *volatile elements = (*jni)->GetPrimitiveArrayCritical(jni, (jarray)array, NULL);
+    return elements;
 }
 
 static void leave(JNIEnv *jni, uintptr_t elements) {
