@@ -60,7 +60,7 @@ void rs_call_counts_stop(rs_call_counts *counts) {
 }
 
 bool rs_call_counts_running(const rs_call_counts *counts) {
-    return atomic_load_explicit(&counts->since_ns, memory_order_relaxed) != 0;
+    return atomic_load_explicit(&counts->since_ns, memory_order_acquire) != 0;
 }
 
 static bool is_more_frequent(const void *item, const void *other) {

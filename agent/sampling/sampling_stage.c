@@ -49,8 +49,6 @@ static void stop_sampling(rs_snapshot *snapshot) {
     free(access->fresh);
     free(access->thread_samples);
     *access = (rs_access){.revision = access->revision + 1};
-    for (uint32_t i = 0; i < snapshot->threads.count; i++)
-        snapshot->threads.list[i].samples = 0;
 }
 
 static void set_features(rs_features *features, const char *obstacle) {

@@ -21,7 +21,7 @@ static int compare_touches(const void *a, const void *b) {
     return (touch_order(a) > touch_order(b)) - (touch_order(a) < touch_order(b));
 }
 
-static rs_thread *running_thread(const rs_threads *threads, const rs_sample *sample) {
+static const rs_thread *running_thread(const rs_threads *threads, const rs_sample *sample) {
     rs_thread *thread = rs_threads_find(threads, sample->tid);
     return thread && thread->serial == sample->thread ? thread : NULL;
 }
@@ -54,7 +54,7 @@ static void add_to_totals(const rs_sample *sample, rs_access *access) {
     access->method_samples += sample->method ? sample->weight : 0;
 }
 
-static void count_threads(const rs_tally *touches, rs_threads *threads, rs_access *access) {
+static void count_threads(const rs_tally *touches, const rs_threads *threads, rs_access *access) {
     free(access->thread_samples);
     access->thread_samples = calloc(threads->count + 1, sizeof *access->thread_samples);
     access->thread_count = access->thread_samples ? threads->count : 0;
@@ -72,11 +72,9 @@ static void count_threads(const rs_tally *touches, rs_threads *threads, rs_acces
     }
     access->ended_threads = ended.count;
     rs_tally_free(&ended);
-    for (uint32_t i = 0; i < threads->count; i++)
-        threads->list[i].samples = rs_thread_samples(access, i);
 }
 
-void rs_summarise_touches(const rs_window *window, rs_threads *threads, rs_access *access) {
+void rs_summarise_touches(const rs_window *window, const rs_threads *threads, rs_access *access) {
     rs_tally all = {0};
     rs_tally fresh = {0};
     access->samples = access->cpu_ns = access->heap_samples = 0;

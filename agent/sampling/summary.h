@@ -7,7 +7,7 @@
 
 /* The totals, each thread's samples, and the two touch tables; the caller frees these three lists in the end.
  * Threads that have ended are in the totals, and are summed apart. */
-void rs_summarise_touches(const rs_window *window, rs_threads *threads, rs_access *access);
+void rs_summarise_touches(const rs_window *window, const rs_threads *threads, rs_access *access);
 
 typedef enum rs_subject { RS_BY_FIELD, RS_BY_CLASS, RS_BY_REGION } rs_subject;
 

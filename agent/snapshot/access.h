@@ -87,7 +87,6 @@ typedef struct rs_access {
     uint32_t thread_count;
     uint32_t ended_threads; /* that have samples in the window */
     uint64_t ended_samples;
-    bool reset;             /* set by a later stage to have the window emptied at the next pass */
 
     uint64_t revision;     /* changes with anything here but span_ns and fresh */
     uint32_t requested_hz; /* at present; 0 while there is no sampling */

@@ -10,13 +10,12 @@ typedef struct rs_thread {
     uint32_t serial; /* tells it from an earlier thread of the same tid */
     char name[RS_NAME_SIZE];
     bool selected;
-    uint64_t samples; /* in the window */
 } rs_thread;
 
 typedef struct rs_threads {
     rs_thread *list; /* those that are running, by rising tid */
     uint32_t count;
-    uint64_t revision;   /* changes with anything here but the samples, which follow access.revision */
+    uint64_t revision;   /* changes with anything here */
     const char *pattern; /* threads=; empty for none */
     uint32_t matched;    /* threads that the pattern selects */
     uint32_t near[RS_NEAR_NAMES]; /* if it selects none: the places in list of the nearest names */

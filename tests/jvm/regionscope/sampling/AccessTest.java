@@ -232,6 +232,7 @@ class AccessTest {
         JsonObject finding = found.get(0);
         assertEquals(className, finding.getAsJsonObject("evidence").get("class").getAsString());
         assertEquals(Set.of(scenario + "-0", scenario + "-1"), evidence(finding, "threads", "name"));
+        assertTrue(finding.get("summary").getAsString().contains("In, or inlined into: "), finding::toString);
         assertTrue(evidence(finding, "methods", "name").stream().anyMatch(name -> name.startsWith("AccessLab")));
         return finding;
     }
