@@ -4,8 +4,10 @@
 #include "advice/wording.h"
 #include "text/json.h"
 
+#include <inttypes.h>
 #include <math.h>
 
+#define MINUTE_NS UINT64_C(60000000000)
 #define CRITICAL_SECONDS 86400.0
 #define SURE_POINTS 8
 #define SURE_SECONDS 600.0
@@ -52,8 +54,8 @@ static void write_action(const rs_snapshot *snapshot, const rs_holder *holder, r
         RS_APPEND(finding->action, remedies[holder->kind], holder->name);
     else
         RS_APPEND(
-            finding->action, "See which holders and classes have grown: regionscope holders %d --since %.0fs",
-            snapshot->jvm.pid, ceil((double)(snapshot->now_ns - snapshot->history.rise.since_ns) / 1e9));
+            finding->action, "See which holders and classes have grown: regionscope holders %d --since %" PRIu64 "m",
+            snapshot->jvm.pid, (snapshot->now_ns - snapshot->history.rise.since_ns) / MINUTE_NS + 1);
 }
 
 void rs_find_growth(const rs_snapshot *snapshot, rs_findings *findings) {

@@ -13,6 +13,7 @@
 /* The share of a rise that a holder must have to be named, and of that holder's to take its place. */
 #define EXPLAINS 0.3
 #define EXPLAINS_OUTER 0.7
+#define FULL 0.88
 #define LATELY_SECONDS 3600.0
 #define FEWEST_POINTS 3
 
@@ -190,12 +191,21 @@ static bool goes_on(const rs_snapshot *snapshot, const rs_rise *rise) {
                              column == OCCUPIED ? rise->bytes_per_s : rise->holder_bytes_per_s);
 }
 
+/* In a full heap a leak slows down, because the collector takes the time. That is not its end. */
+static bool has_met_the_limit(const rs_snapshot *snapshot, const rs_rise *rise) {
+    const rs_point *last = &snapshot->history.points[snapshot->history.point_count - 1];
+    return (double)last->occupied_bytes >= FULL * (double)snapshot->jvm.max_heap_bytes &&
+           last->time_ns - rise->since_ns < 2 * rise->span_ns;
+}
+
 rs_rise rs_find_rise(const rs_snapshot *snapshot) {
     const rs_rise *before = &snapshot->history.rise;
     if (!snapshot->history.point_count || !snapshot->jvm.max_heap_bytes)
         return (rs_rise){0};
     rs_rise rise = find_anew(snapshot);
-    return !rise.found && before->found && goes_on(snapshot, before) ? *before : rise;
+    bool says_less = !rise.found || (before->holder[0] && !rise.holder[0]);
+    bool lasts = says_less && before->found && (goes_on(snapshot, before) || has_met_the_limit(snapshot, before));
+    return lasts ? *before : rise;
 }
 
 double rs_holder_growth(const rs_snapshot *snapshot, uint32_t holder) {

@@ -138,7 +138,7 @@ static void growth_without_holders_says_so(void **state) {
         mark(10, 110 + 60 * step);
     ASSERT_HAS(found("growth")->summary, "Live data grows by 6.0 MiB a second.");
     ASSERT_HAS(found("growth")->evidence, "\"holder\":null");
-    ASSERT_HAS(found("growth")->action, "regionscope holders 4711 --since 71s");
+    ASSERT_HAS(found("growth")->action, "regionscope holders 4711 --since 2m");
 }
 
 static void a_soft_cache_and_data_that_changes_hands_are_no_growth(void **state) {
@@ -172,6 +172,18 @@ static void slow_growth_is_a_warning_and_lapses_when_the_jvm_goes_idle(void **st
     snapshot->now_ns += 50000 * RS_SECOND;
     world_run(w, 1);
     assert_null(world_finding(w, "growth"));
+}
+
+static void growth_stays_for_a_while_in_a_heap_that_it_has_filled(void **state) {
+    (void)state;
+    leak_orders(10, 14);
+    for (int step = 0; step < 10; step++) {
+        mark(10, 964);
+        found("growth");
+    }
+    mark(100, 964);
+    assert_null(world_finding(w, "growth"));
+    found("heap-pressure");
 }
 
 static void a_coming_failure_ranks_first(void **state) {
@@ -350,6 +362,7 @@ int main(void) {
         TEST(a_soft_cache_and_data_that_changes_hands_are_no_growth),
         TEST(a_holders_growth_is_unknown_at_first),
         TEST(slow_growth_is_a_warning_and_lapses_when_the_jvm_goes_idle),
+        TEST(growth_stays_for_a_while_in_a_heap_that_it_has_filled),
         TEST(a_coming_failure_ranks_first),
         TEST(pressure_is_of_what_no_collection_can_free),
         TEST(pressure_counts_a_fixed_old_generation_and_spares_compressed_references),
