@@ -1,15 +1,16 @@
 #include "core/loop.h"
 
+#include "allocations/allocations.h"
 #include "core/control.h"
+#include "core/heap_alarm.h"
 #include "core/idle.h"
 #include "core/mailbox.h"
 #include "core/stages.h"
 #include "liveness/liveness.h"
 #include "os/clock.h"
 #include "os/log.h"
+#include "os/own_thread.h"
 #include "publish/publish.h"
-
-#include <pthread.h>
 
 #define THREAD_NAME "regionscope"
 #define DIGEST_PERIOD RS_SECOND
@@ -20,10 +21,13 @@
 #define OUT_OF_MEMORY_LIMIT (30 * RS_SECOND)
 
 enum { LOCAL_REFERENCES = 256 };
-/* Under 2 MiB, so that it never takes a huge page. */
+/* The default follows ulimit -s, which may leave too little for the advice and for calls into Java. Under
+ * 2 MiB it never takes a huge page. */
 enum { STACK_BYTES = 1920 * 1024 };
 
-static _Atomic pthread_t agent_thread;
+/* A global reference to the latest one. Other threads may be using an earlier one, so none is deleted. */
+static _Atomic jthread agent_thread;
+static JNIEnv *_Atomic agent_jni;
 
 static struct {
     rs_context context;
@@ -65,6 +69,7 @@ static void pass(rs_occasion occasion) {
         rs_stages_digest(&loop.context);
     }
     rs_publish(&loop.context, occasion);
+    rs_heap_alarm_set(rs_publish_alarm_bytes(loop.context.snapshot));
     if (occasion != RS_ON_REFRESH)
         renew_frame();
 }
@@ -85,8 +90,9 @@ static void keep_in_file(void) {
     watch_out_of_memory(loop.options->file[0]);
 }
 
-static void explain_out_of_memory(void) {
+static void explain_out_of_memory(const rs_failed_thread *thread) {
     read_clocks();
+    rs_failed_thread_record(&loop.context, thread);
     (void)rs_scan_now(&loop.context, OUT_OF_MEMORY_PAUSE, true);
     pass(RS_ON_OUT_OF_MEMORY);
     watch_out_of_memory(false);
@@ -111,6 +117,8 @@ static bool act_on(const char *text) {
     const char *failure = request->scan_now
                               ? rs_scan_now(&loop.context, request->scan_now_pause_ns, request->with_holders)
                               : NULL;
+    if (!failure && request->allocations_now_ns)
+        failure = rs_allocations_now(&loop.context, request->allocations_now_ns);
     if (failure)
         (void)snprintf(request->message, sizeof request->message, "%s", failure);
     pass(RS_ON_REQUEST);
@@ -157,7 +165,7 @@ static bool step(void) {
     rs_mail mail =
         rs_mailbox_wait(earlier(due_ns, rs_now_ns() + (idle ? IDLE_CONTROL_PERIOD : CONTROL_PERIOD)));
     if (mail.out_of_memory) {
-        explain_out_of_memory();
+        explain_out_of_memory(mail.out_of_memory);
         return true;
     }
     if (mail.exiting) {
@@ -170,17 +178,26 @@ static bool step(void) {
     if (rs_control_read(rs_publish_control_fd(), &loop.from_viewer))
         return serve_viewer();
     uint64_t now_ns = rs_now_ns();
-    if (now_ns >= due_ns)
+    if (now_ns >= due_ns || mail.refresh)
         pass(now_ns >= loop.next_digest_ns ? RS_ON_DIGEST : RS_ON_REFRESH);
     return true;
 }
 
+static void note_own_thread(jvmtiEnv *jvmti, JNIEnv *jni) {
+    agent_jni = jni;
+    jthread self = NULL;
+    if ((*jvmti)->GetCurrentThread(jvmti, &self) == JVMTI_ERROR_NONE)
+        agent_thread = (*jni)->NewGlobalRef(jni, self);
+}
+
 static void run(void) {
     renew_frame();
+    note_own_thread(loop.context.jvmti, loop.context.jni);
+    loop.context.snapshot->out_of_memory.timestamp_ms = 0;
     read_clocks();
     rs_stages_start(&loop.context);
     rs_stages_configure(&loop.context);
-    rs_publish_open(&loop.context);
+    rs_publish_open(&loop.context, rs_options_describe);
     keep_in_file();
     pass(RS_ON_DIGEST);
     while (step()) {
@@ -191,8 +208,7 @@ static void run(void) {
 }
 
 static void *thread_main(void *group) {
-    agent_thread = pthread_self();
-    (void)pthread_setname_np(pthread_self(), THREAD_NAME);
+    rs_own_thread_name(THREAD_NAME);
     JavaVM *vm = loop.context.vm;
     JavaVMAttachArgs arguments = {.version = JNI_VERSION_1_8, .name = THREAD_NAME, .group = group};
     if ((*vm)->AttachCurrentThreadAsDaemon(vm, (void **)&loop.context.jni, &arguments) == JNI_OK) {
@@ -220,20 +236,6 @@ static jobject system_group(const rs_context *context) {
     return group;
 }
 
-/* The default stack follows ulimit -s, which may leave too little for the advice and for calls into Java. */
-static int create_thread(jobject group) {
-    pthread_attr_t attributes;
-    int error = pthread_attr_init(&attributes);
-    if (error)
-        return error;
-    (void)pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    (void)pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_t thread;
-    error = pthread_create(&thread, &attributes, thread_main, group);
-    (void)pthread_attr_destroy(&attributes);
-    return error;
-}
-
 bool rs_loop_start(const rs_context *context, rs_options *options) {
     loop.context = *context;
     loop.options = options;
@@ -241,7 +243,7 @@ bool rs_loop_start(const rs_context *context, rs_options *options) {
     loop.idle = (rs_idle){0};
     loop.next_refresh_ns = loop.next_digest_ns = 0;
     if (rs_mailbox_open()) {
-        int error = create_thread(system_group(context));
+        int error = rs_own_thread_start(thread_main, system_group(context), STACK_BYTES);
         if (!error)
             return true;
         rs_reply("not started: cannot create the agent's thread: %s", rs_error_text(error));
@@ -251,9 +253,19 @@ bool rs_loop_start(const rs_context *context, rs_options *options) {
     return false;
 }
 
-void rs_loop_out_of_memory(void) {
-    if (!pthread_equal(agent_thread, pthread_self()))
-        rs_mailbox_out_of_memory(OUT_OF_MEMORY_LIMIT);
+bool rs_loop_is_suspended(jvmtiEnv *jvmti) {
+    jthread thread = agent_thread;
+    jint state = 0;
+    return thread && (*jvmti)->GetThreadState(jvmti, thread, &state) == JVMTI_ERROR_NONE &&
+           (state & JVMTI_THREAD_STATE_SUSPENDED);
+}
+
+void rs_loop_out_of_memory(jvmtiEnv *jvmti, JNIEnv *jni) {
+    if (jni == agent_jni || rs_loop_is_suspended(jvmti))
+        return;
+    rs_failed_thread thread;
+    rs_failed_thread_capture(jvmti, jni, &thread);
+    rs_mailbox_out_of_memory(&thread, OUT_OF_MEMORY_LIMIT);
 }
 
 void rs_loop_exit(void) {

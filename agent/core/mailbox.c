@@ -10,6 +10,7 @@ static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 static bool is_open;
 static bool expects_out_of_memory;
 static rs_mail mail;
+static rs_failed_thread first_to_fail;
 static rs_answer answer;
 
 /* False at the deadline. */
@@ -37,9 +38,10 @@ bool rs_mailbox_open(void) {
 
 rs_mail rs_mailbox_wait(uint64_t until_ns) {
     pthread_mutex_lock(&lock);
-    while (!mail.request && !mail.out_of_memory && !mail.exiting && await_change(until_ns)) {
+    while (!mail.request && !mail.out_of_memory && !mail.refresh && !mail.exiting && await_change(until_ns)) {
     }
     rs_mail copy = mail;
+    mail.refresh = false;
     pthread_mutex_unlock(&lock);
     return copy;
 }
@@ -54,7 +56,8 @@ void rs_mailbox_answer(bool accepted) {
 void rs_mailbox_expect_out_of_memory(bool expected) {
     pthread_mutex_lock(&lock);
     expects_out_of_memory = expected;
-    mail.out_of_memory &= expected;
+    if (!expected)
+        mail.out_of_memory = NULL;
     announce_and_unlock();
 }
 
@@ -77,11 +80,12 @@ rs_answer rs_mailbox_request(const char *text) {
     return copy;
 }
 
-void rs_mailbox_out_of_memory(uint64_t limit_ns) {
+void rs_mailbox_out_of_memory(const rs_failed_thread *thread, uint64_t limit_ns) {
     uint64_t until_ns = rs_now_ns() + limit_ns;
     pthread_mutex_lock(&lock);
-    if (expects_out_of_memory) {
-        mail.out_of_memory = true;
+    if (expects_out_of_memory && !mail.out_of_memory) {
+        first_to_fail = *thread;
+        mail.out_of_memory = &first_to_fail;
         pthread_cond_broadcast(&changed);
     }
     while (mail.out_of_memory && await_change(until_ns)) {
@@ -97,4 +101,10 @@ void rs_mailbox_exit(uint64_t limit_ns) {
     while (is_open && await_change(until_ns)) {
     }
     pthread_mutex_unlock(&lock);
+}
+
+void rs_mailbox_ask_for_refresh(void) {
+    pthread_mutex_lock(&lock);
+    mail.refresh = true;
+    announce_and_unlock();
 }

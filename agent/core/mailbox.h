@@ -2,12 +2,12 @@
  * that thread exists. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "core/out_of_memory.h"
 
 typedef struct rs_mail {
-    const char *request; /* an option string, or NULL; valid until it is answered */
-    bool out_of_memory;
+    const char *request;                   /* an option string, or NULL; valid until it is answered */
+    const rs_failed_thread *out_of_memory; /* or NULL; valid while the error is expected */
+    bool refresh;                          /* handed over once */
     bool exiting;
 } rs_mail;
 
@@ -26,5 +26,7 @@ void rs_mailbox_close(void);
 /* For the JVM's threads. One request at a time; it is unanswered if the mailbox is closed, or closes. */
 rs_answer rs_mailbox_request(const char *text);
 /* Both wait until the agent's thread has dealt with it, but no longer than the limit. */
-void rs_mailbox_out_of_memory(uint64_t limit_ns);
+void rs_mailbox_out_of_memory(const rs_failed_thread *thread, uint64_t limit_ns);
 void rs_mailbox_exit(uint64_t limit_ns);
+/* Does not wait, so it may be called in a pause. */
+void rs_mailbox_ask_for_refresh(void);

@@ -46,12 +46,10 @@ static void JNICALL on_vm_death(jvmtiEnv *jvmti, JNIEnv *jni) {
 
 static void JNICALL on_exhausted(jvmtiEnv *jvmti, JNIEnv *jni, jint flags, const void *reserved,
                                  const char *description) {
-    (void)jvmti;
-    (void)jni;
     (void)reserved;
     (void)description;
     if (flags & JVMTI_RESOURCE_EXHAUSTED_JAVA_HEAP)
-        rs_loop_out_of_memory();
+        rs_loop_out_of_memory(jvmti, jni);
 }
 
 /* The environment is made once and kept: disposing of it would undo none of its cost. */
@@ -112,6 +110,10 @@ static jint load_early(JavaVM *vm, const char *text) {
         rs_reply("option scan-now is for a JVM that is running; at start-up give scan=PERIOD");
         return JNI_EINVAL;
     }
+    if (request.allocations_now_ns) {
+        rs_reply("option allocations-now is for a JVM that is running; at start-up give allocations=on");
+        return JNI_EINVAL;
+    }
     if (request.stop && awaiting_init)
         rs_stages_abandon(&context);
     awaiting_init = !request.stop && connect_to(vm);
@@ -124,7 +126,22 @@ static jint result_of(rs_answer answer) {
     return answer == RS_ACCEPTED ? JNI_OK : answer == RS_REFUSED ? JNI_EINVAL : JNI_ERR;
 }
 
+/* What a request asks for once, as options again. */
+static void write_actions(const rs_request *request, char *text, size_t size) {
+    int length = snprintf(text, size, "%s", request->sample_now ? "sample-now," : "");
+    if (request->scan_now)
+        length += snprintf(text + length, size - (size_t)length, "%s-now=%" PRIu64 "ns,",
+                           request->with_holders ? "holders" : "scan", request->scan_now_pause_ns);
+    if (request->allocations_now_ns)
+        (void)snprintf(text + length, size - (size_t)length, "allocations-now=%" PRIu64 "ns",
+                       request->allocations_now_ns);
+}
+
 static jint load_late(JavaVM *vm, const char *text) {
+    if (rs_loop_is_suspended(context.jvmti)) {
+        rs_reply("the agent's thread is suspended, as by a debugger; resume it and try again");
+        return JNI_ERR;
+    }
     rs_answer answer = rs_mailbox_request(text);
     if (answer != RS_UNANSWERED)
         return result_of(answer);
@@ -146,10 +163,8 @@ static jint load_late(JavaVM *vm, const char *text) {
     bool started = begin(jni);
     (void)(*jni)->PopLocalFrame(jni, NULL);
     /* Even an empty request returns only once the counters are there. */
-    char rest[64] = "";
-    if (request.scan_now)
-        (void)snprintf(rest, sizeof rest, "%s-now=%" PRIu64 "ns", request.with_holders ? "holders" : "scan",
-                       request.scan_now_pause_ns);
+    char rest[128];
+    write_actions(&request, rest, sizeof rest);
     return started ? result_of(rs_mailbox_request(rest)) : JNI_ERR;
 }
 

@@ -36,6 +36,8 @@ static const rs_option TABLE[] = {
      WORDS({"on", 1}, {"off", 0}, {"true", 1}, {"false", 0})},
     {"natives", "none", "globs joined by +, with ! to exclude (1023 bytes at most), or none",
      "the native methods to time, as package.Class.method", &rs_pattern_option, IN(options.natives)},
+    {"allocations", "off", "on or off", "sample where the selected threads allocate", &rs_number_option,
+     IN(options.allocations), WORDS({"on", 1}, {"off", 0}, {"true", 1}, {"false", 0})},
     {"policy", "auto", "auto, interleave, local, hottest, dominate, overload or crowd",
      "how regions are assigned to NUMA nodes", &rs_policy_option, IN(options.policy)},
     {"apply", "off", "off, memory, threads or all", "carry the placement advice out", &rs_number_option,
@@ -55,6 +57,8 @@ static const rs_option TABLE[] = {
      &rs_scan_now_option, IN(scan_now_pause_ns), RANGE(rs_duration_units, 0, 24 * HOUR)},
     {"holders-now", NULL, "the longest pause allowed, from 0 to 24h", "the same, and measure the holders",
      &rs_holders_now_option, IN(scan_now_pause_ns), RANGE(rs_duration_units, 0, 24 * HOUR)},
+    {"allocations-now", NULL, "a duration from 100ms to 1h", "sample allocations afresh for that long",
+     &rs_duration_request, IN(allocations_now_ns), RANGE(rs_duration_units, 100 * RS_MS, HOUR)},
     {"sample-now", NULL, NULL, "under sample=auto, sample at the full rate for a while", &rs_action_option,
      IN(sample_now)},
     {"help", NULL, NULL, "show this text", &rs_action_option, IN(help)},
@@ -85,9 +89,9 @@ static bool refuse(rs_request *request) {
 static void write_help(rs_request *request) {
     say(request, "options are key=value, joined by commas:");
     for (const rs_option *option = TABLE; option < TABLE + RS_COUNT(TABLE); option++) {
-        say(request, "\n  %-9s %s", option->key, option->meaning);
+        say(request, "\n  %-15s %s", option->key, option->meaning);
         if (option->forms)
-            say(request, "\n            %s", option->forms);
+            say(request, "\n                  %s", option->forms);
         if (option->initial)
             say(request, "; default %s", option->initial);
     }

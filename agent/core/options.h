@@ -12,6 +12,7 @@ typedef struct rs_request {
     rs_options options;
     bool scan_now, with_holders;
     uint64_t scan_now_pause_ns;
+    uint64_t allocations_now_ns; /* 0 unless it is asked for */
     bool sample_now;
     bool names_file; /* file= was given, even if with the value that it had */
     bool help;

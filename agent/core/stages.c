@@ -1,13 +1,14 @@
 #include "core/stages.h"
 
+#include "core/heap_alarm.h"
 #include "os/clock.h"
 
 #include <stdatomic.h>
 
-static const rs_stage *const STAGES[] = {&rs_heap_stage,      &rs_collections_stage, &rs_threads_stage,
-                                         &rs_api_stage,       &rs_liveness_stage,    &rs_history_stage,
-                                         &rs_sampling_stage,  &rs_pins_stage,        &rs_natives_stage,
-                                         &rs_placement_stage, &rs_advice_stage};
+static const rs_stage *const STAGES[] = {&rs_heap_stage,        &rs_collections_stage, &rs_threads_stage,
+                                         &rs_api_stage,         &rs_liveness_stage,    &rs_history_stage,
+                                         &rs_sampling_stage,    &rs_pins_stage,        &rs_natives_stage,
+                                         &rs_allocations_stage, &rs_placement_stage,   &rs_advice_stage};
 
 static const jvmtiEvent EVENTS[] = {JVMTI_EVENT_THREAD_START, JVMTI_EVENT_THREAD_END,
                                     JVMTI_EVENT_GARBAGE_COLLECTION_START,
@@ -61,6 +62,7 @@ static void JNICALL on_pause_finish(jvmtiEnv *jvmti) {
     if (!enter())
         return;
     EACH_STAGE(pause_finish, );
+    rs_heap_alarm_check();
     leave();
 }
 
@@ -73,12 +75,23 @@ static void JNICALL on_native_bind(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread,
     leave();
 }
 
+static void JNICALL on_allocation(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jobject object, jclass type,
+                                  jlong size) {
+    (void)thread;
+    (void)object;
+    if (!enter())
+        return;
+    EACH_STAGE(allocation, jvmti, jni, type, size);
+    leave();
+}
+
 void rs_stages_callbacks(jvmtiEventCallbacks *callbacks) {
     callbacks->ThreadStart = on_thread_start;
     callbacks->ThreadEnd = on_thread_end;
     callbacks->GarbageCollectionStart = on_pause_start;
     callbacks->GarbageCollectionFinish = on_pause_finish;
     callbacks->NativeMethodBind = on_native_bind;
+    callbacks->SampledObjectAlloc = on_allocation;
 }
 
 void rs_stages_load(rs_context *context) {

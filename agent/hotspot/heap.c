@@ -131,8 +131,12 @@ int rs_heap_region_at(uintptr_t address) {
     return unit < 0 ? -1 : (int)(unit >> (shape.region_shift - shape.unit_shift));
 }
 
+/* Fenced like rs_heap_pause_count. */
 uint32_t rs_heap_epoch(int region) {
-    return current() && region >= 0 ? epochs[region] + common_epoch + *full_collections : 0;
+    atomic_thread_fence(memory_order_acquire);
+    uint32_t epoch = current() && region >= 0 ? epochs[region] + common_epoch + *full_collections : 0;
+    atomic_thread_fence(memory_order_acquire);
+    return epoch;
 }
 
 void rs_heap_renew(int region) {
@@ -151,8 +155,17 @@ void rs_heap_renew_range(uintptr_t start, uintptr_t end) {
         rs_heap_renew(region);
 }
 
+/* The fences keep a reader's looks at the heap between its two calls. They pair with rs_heap_pause_start's.
+ */
 uint64_t rs_heap_pause_count(void) {
-    return current() ? (pause_edges + 2 * (uint64_t)*full_collections) | *collecting : pause_edges;
+    atomic_thread_fence(memory_order_acquire);
+    uint64_t count = current() ? (pause_edges + 2 * (uint64_t)*full_collections) | *collecting : pause_edges;
+    atomic_thread_fence(memory_order_acquire);
+    return count;
+}
+
+uint64_t rs_heap_used_bytes(void) {
+    return current() ? current()->used_bytes() : 0;
 }
 
 uint32_t rs_heap_collections(void) {
@@ -170,6 +183,7 @@ void rs_heap_resume(void) {
 
 void rs_heap_pause_start(void) {
     pause_edges |= 1;
+    atomic_thread_fence(memory_order_seq_cst); /* the count is odd before the collector moves anything */
     const rs_collector_ops *ops = current();
     if (ops && ops->pause_start)
         ops->pause_start();
@@ -187,7 +201,9 @@ void rs_heap_visit(rs_space_visitor *visitor, void *argument) {
 }
 
 bool rs_heap_settled(void) {
-    return !current()->settled || current()->settled();
+    bool settled = !current()->settled || current()->settled();
+    atomic_thread_fence(memory_order_acquire); /* what the collector copied is read only after this */
+    return settled;
 }
 
 uint32_t rs_heap_refresh(void) {

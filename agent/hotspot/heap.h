@@ -17,6 +17,9 @@ uint32_t rs_heap_epoch(int region);
 /* Rises when a collector's pause begins and when it ends, and is odd during one. Safe in a signal handler. */
 uint64_t rs_heap_pause_count(void);
 
+/* A quick figure that may lack the regions being allocated in; 0 until the heap is open. Takes no lock. */
+uint64_t rs_heap_used_bytes(void);
+
 typedef struct rs_heap_shape {
     uintptr_t base;
     uint64_t span;       /* every object lies in base .. base + span */
@@ -24,6 +27,7 @@ typedef struct rs_heap_shape {
     unsigned unit_shift; /* the collector's own region size */
     unsigned region_shift;
     uint32_t regions;
+    uint64_t humongous_bytes; /* a larger object has regions to itself; 0 where none has */
     bool scattered; /* a region is a slot for a page that may lie anywhere, and what is committed is hidden */
     bool used_has_gaps; /* the used part of a space includes memory that nothing was allocated in */
 } rs_heap_shape;

@@ -2,12 +2,11 @@
 
 #include "hotspot/flags.h"
 #include "hotspot/vmstructs.h"
+#include "os/process.h"
 #include "perfdata/format.h"
 #include "snapshot/common.h"
 
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <sys/statvfs.h>
 
 #define SIZE_FLAG "PerfDataMemorySize"
 #define FOLDER "/tmp" /* on Linux whatever java.io.tmpdir says */
@@ -56,15 +55,6 @@ uint32_t rs_perf_memory_expected_regions(jvmtiEnv *jvmti) {
     return regions < RS_MAX_REGIONS ? (uint32_t)regions : RS_MAX_REGIONS;
 }
 
-/* If the file does not fit, the JVM warns on stdout and shares none of its counters. */
-static bool file_fits(uint64_t bytes) {
-    struct statvfs space;
-    struct rlimit limit;
-    return statvfs(FOLDER, &space) == 0 &&
-           (!space.f_blocks || space.f_bavail * space.f_frsize / PART_OF_FREE_SPACE >= bytes) &&
-           getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur >= bytes;
-}
-
 /* The JVM writes every page of it at start-up, so it is no larger than needed. */
 void rs_perf_memory_enlarge(size_t bytes) {
     static int64_t default_size;
@@ -74,7 +64,8 @@ void rs_perf_memory_enlarge(size_t bytes) {
         default_size = rs_flag(SIZE_FLAG, 0);
     int64_t size = default_size + (int64_t)bytes;
     size = size < LARGEST_SIZE ? size : LARGEST_SIZE;
-    if (file_fits((uint64_t)size))
+    /* If the file does not fit, the JVM warns on stdout and shares none of its counters. */
+    if (rs_file_fits(FOLDER, (uint64_t)size, PART_OF_FREE_SPACE))
         (void)rs_flag_write(SIZE_FLAG, size);
 }
 

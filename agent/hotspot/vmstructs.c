@@ -2,7 +2,6 @@
 
 #include "os/image.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -26,9 +25,6 @@ static table fields = {
 static table types = {.name = "Type", .column_names = {"TypeName", "SuperclassName", "Size"}};
 static table ints = {.name = "IntConstant", .column_names = {"Name", "Value"}};
 static table longs = {.name = "LongConstant", .column_names = {"Name", "Value"}};
-
-/* JVMCI's own integer constants, where the JVM has them, in rows of the same form. */
-static table compiler_ints;
 
 static rs_image libjvm;
 static bool opened;
@@ -57,9 +53,6 @@ bool rs_vm_open(JavaVM *vm) {
     if (opened || !rs_image_at((uintptr_t)(*vm)->GetEnv, &libjvm))
         return opened;
     opened = open_table(&fields) && open_table(&types) && open_table(&ints) && open_table(&longs);
-    const uintptr_t *first = rs_vm_symbol("jvmciHotSpotVMIntConstants");
-    compiler_ints = ints;
-    compiler_ints.first = first ? *first : 0;
     return opened;
 }
 
@@ -123,7 +116,6 @@ size_t rs_vm_size(const char *type) {
 
 int64_t rs_vm_constant(const char *name, int64_t otherwise) {
     uintptr_t row = find(&ints, name, NULL);
-    row = row ? row : find(&compiler_ints, name, NULL);
     if (row)
         return CELL(int32_t, ints, row, CONSTANT_VALUE);
     row = find(&longs, name, NULL);
@@ -131,7 +123,7 @@ int64_t rs_vm_constant(const char *name, int64_t otherwise) {
 }
 
 void *rs_vm_symbol(const char *name) {
-    return libjvm.handle ? dlsym(libjvm.handle, name) : NULL;
+    return rs_image_symbol(&libjvm, name);
 }
 
 bool rs_vm_owns(uintptr_t address) {

@@ -131,6 +131,20 @@ bool rs_live_has_room(const rs_live_file *file) {
     return false;
 }
 
+bool rs_live_is_intact(const rs_live_file *file, size_t bytes) {
+    struct stat status;
+    return fstat(file->fd, &status) == 0 && (size_t)status.st_size >= bytes;
+}
+
+size_t rs_live_read(int fd, void *into, size_t count, size_t offset) {
+    ssize_t length = pread(fd, into, count, (off_t)offset);
+    return length > 0 ? (size_t)length : 0;
+}
+
+bool rs_live_empty(int fd) {
+    return ftruncate(fd, 0) == 0;
+}
+
 void rs_live_discard(const rs_live_file *file, size_t offset, size_t count) {
     (void)fallocate(file->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)offset, (off_t)count);
 }

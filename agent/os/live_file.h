@@ -25,6 +25,13 @@ bool rs_live_reveal(const rs_live_file *file);
 /* False if its file system is full, so that a viewer could not leave a request in a control file there. */
 bool rs_live_has_room(const rs_live_file *file);
 
+/* Whether it still has this many bytes: somebody else may have truncated it. */
+bool rs_live_is_intact(const rs_live_file *file, size_t bytes);
+
+/* For a control file. Reading returns the number of bytes, which is 0 on failure too. */
+size_t rs_live_read(int fd, void *into, size_t count, size_t offset);
+bool rs_live_empty(int fd);
+
 /* Gives back the memory behind a range, which then reads as zeros. */
 void rs_live_discard(const rs_live_file *file, size_t offset, size_t count);
 

@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 /* In /proc/self/stat, counted from the field after the command's name. */
@@ -36,4 +38,12 @@ rs_process rs_process_identify(void) {
 
 int rs_process_id(void) {
     return (int)getpid();
+}
+
+bool rs_file_fits(const char *folder, uint64_t bytes, unsigned part) {
+    struct statvfs space;
+    struct rlimit limit;
+    return statvfs(folder, &space) == 0 &&
+           (!space.f_blocks || space.f_bavail * space.f_frsize / part >= bytes) &&
+           getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur >= bytes;
 }

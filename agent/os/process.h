@@ -1,6 +1,7 @@
-/* What tells this process from every other, of this boot or an earlier one. */
+/* Facts about this process: what tells it from every other, and how large a file it can write. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct rs_process {
@@ -13,3 +14,7 @@ rs_process rs_process_identify(void);
 
 /* In its own namespace. */
 int rs_process_id(void);
+
+/* Whether it may write a file of this size, and that would take at most 1 / part of the folder's free space.
+ */
+bool rs_file_fits(const char *folder, uint64_t bytes, unsigned part);

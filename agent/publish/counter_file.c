@@ -4,8 +4,8 @@
 #include "publish/references.h"
 
 #include <errno.h>
+#include <stdatomic.h>
 #include <string.h>
-#include <sys/stat.h>
 
 bool rs_counter_file_open(rs_counter_file *counters, const rs_live_file *file, const rs_heap *heap) {
     counters->file = file;
@@ -24,14 +24,13 @@ static bool write_sequence(rs_counter_file *counters, uint64_t step, int64_t tim
     counters->sequence += step;
     memcpy(regions->image.bytes + regions->sequence, &counters->sequence, sizeof counters->sequence);
     memcpy(regions->image.bytes + regions->timestamp, &timestamp_ms, sizeof timestamp_ms);
-    return rs_write_at(counters->file->fd, regions->image.bytes + regions->sequence,
-                       regions->timestamp + sizeof timestamp_ms - regions->sequence, regions->sequence);
-}
-
-/* Somebody else may have truncated the file. */
-static bool is_intact(const rs_counter_file *counters) {
-    struct stat status;
-    return fstat(counters->file->fd, &status) == 0 && (size_t)status.st_size >= counters->size;
+    /* A system call orders no memory. These pair with the fences around a reader's copy. */
+    atomic_thread_fence(memory_order_release);
+    bool written =
+        rs_write_at(counters->file->fd, regions->image.bytes + regions->sequence,
+                    regions->timestamp + sizeof timestamp_ms - regions->sequence, regions->sequence);
+    atomic_thread_fence(memory_order_release);
+    return written;
 }
 
 static bool write_weights(rs_counter_file *counters, const rs_snapshot *snapshot) {
@@ -69,7 +68,8 @@ static bool write_changes(rs_counter_file *counters, const rs_snapshot *snapshot
 bool rs_counter_file_write(rs_counter_file *counters, const rs_snapshot *snapshot, const rs_run *run,
                            bool digested) {
     bool scanned = snapshot->scan.revision != counters->scan_revision;
-    bool afresh = !counters->size || ((digested || scanned) && !is_intact(counters));
+    bool afresh =
+        !counters->size || ((digested || scanned) && !rs_live_is_intact(counters->file, counters->size));
     bool has_matrix = snapshot->scan.references.row_start != NULL;
     bool new_matrix = afresh || (scanned && (has_matrix || counters->has_matrix));
     counters->scan_revision = snapshot->scan.revision;

@@ -112,8 +112,9 @@ static void fill(rs_mirror_mode mode, const rs_snapshot *snapshot, bool with_row
     store(counters->header[STATUS], heap->status & NAMINGS[mode].status_mask);
     for (uint32_t i = 0; i < heap->count; i++) {
         const rs_region *region = &heap->regions[i];
-        store(counters->words[i], rs_word_encode(region->used, rs_region_live(snapshot, i), region->flags) &
-                                      NAMINGS[mode].word_mask);
+        store(counters->words[i],
+              rs_word_encode(region->used, rs_region_live(snapshot, i), rs_region_flags(snapshot, i)) &
+                  NAMINGS[mode].word_mask);
     }
     for (uint32_t i = 0; with_rows && i < heap->count && counters->rows[i]; i++) {
         char row[RS_MAX_REGIONS];

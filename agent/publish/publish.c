@@ -1,16 +1,15 @@
 #include "publish/publish.h"
 
-#include "os/clock.h"
+#include "os/kept_file.h"
 #include "os/log.h"
 #include "publish/counter_file.h"
-#include "publish/kept_file.h"
+#include "publish/keep_schedule.h"
 #include "publish/mirror.h"
 
 #include <errno.h>
 #include <string.h>
 
-/* How often the kept copy is renewed when only the time has changed. */
-#define QUIET_KEEP_PERIOD (30 * RS_SECOND)
+#define RECORD_SUFFIX ".oom"
 
 static rs_run run;
 static rs_counter_file counters;
@@ -24,7 +23,8 @@ static struct {
 
 static struct {
     char path[PATH_MAX]; /* empty while there is nothing to keep */
-    uint64_t news, saved_ns;
+    rs_kept_state state;
+    bool is_ours; /* what lies at the path, if anything */
     bool failure_told;
 } kept;
 
@@ -34,8 +34,8 @@ static void leave_folder(const char *cause) {
     live.anonymous = true;
 }
 
-void rs_publish_open(rs_context *context) {
-    rs_run_begin(&run, context);
+void rs_publish_open(rs_context *context, rs_options_writer *write_options) {
+    rs_run_begin(&run, context, write_options);
     live.anonymous = live.failure_told = false;
     const char *problem = rs_live_prepare(live.stem);
     if (problem)
@@ -84,7 +84,7 @@ static void write_live(const rs_snapshot *snapshot, bool digested) {
     while (!update_files(snapshot, digested)) {
         int cause = errno;
         rs_publish_close();
-        if (live.anonymous) {
+        if (live.anonymous || cause == EMFILE || cause == ENFILE) {
             if (!live.failure_told)
                 rs_log("cannot publish the counters: %s; trying again each second", rs_error_text(cause));
             live.failure_told = true;
@@ -105,27 +105,52 @@ static void report_kept(rs_features *features, const char *path, const char *pro
 }
 
 void rs_publish_keep(rs_context *context) {
-    kept.saved_ns = 0;
-    kept.failure_told = false;
+    kept.state = (rs_kept_state){0};
+    kept.is_ours = kept.failure_told = false;
     bool fits = rs_kept_path(kept.path, context->options->file);
     if (!fits)
         kept.path[0] = '\0';
     report_kept(&context->snapshot->features, context->options->file, fits ? NULL : "the path is too long");
 }
 
+uint64_t rs_publish_alarm_bytes(const rs_snapshot *snapshot) {
+    return kept.path[0] ? rs_keep_alarm_bytes(&kept.state, &snapshot->jvm) : UINT64_MAX;
+}
+
 static bool keep_is_due(const rs_snapshot *snapshot, rs_occasion occasion) {
-    if (!kept.path[0] || live.counters.fd < 0 || occasion == RS_ON_REFRESH)
+    if (!kept.path[0])
         return false;
-    return occasion != RS_ON_DIGEST || !kept.saved_ns || kept.news != counters.news ||
-           snapshot->now_ns - kept.saved_ns >= QUIET_KEEP_PERIOD;
+    if (occasion == RS_ON_REFRESH)
+        return snapshot->collections.used_after_bytes >= (int64_t)rs_publish_alarm_bytes(snapshot);
+    return occasion != RS_ON_DIGEST || rs_keep_is_due(&kept.state, snapshot, counters.news);
+}
+
+/* A restart must not overwrite the explanation of the last run's death. There is one such record for a path,
+ * so a loop of crashes takes no more room. */
+static const char *set_record_aside(void) {
+    static char problem[128];
+    if (!rs_kept_contains(kept.path, RS_SAW_OUT_OF_MEMORY) &&
+        !rs_kept_contains(kept.path, RS_DIED_NEARLY_FULL))
+        return NULL;
+    char aside[PATH_MAX + sizeof RECORD_SUFFIX];
+    (void)snprintf(aside, sizeof aside, "%s" RECORD_SUFFIX, kept.path);
+    const char *cause = rs_kept_move(kept.path, aside);
+    if (!cause) {
+        rs_log("the earlier record of a full heap is now in %s", aside);
+        return NULL;
+    }
+    (void)snprintf(problem, sizeof problem,
+                   "it records a full heap, and cannot move to *" RECORD_SUFFIX ": %s", cause);
+    return problem;
 }
 
 static void write_kept(rs_snapshot *snapshot, rs_occasion occasion) {
-    const char *problem = rs_kept_save(kept.path, live.counters.fd, counters.used);
+    const char *problem = kept.is_ours ? NULL : set_record_aside();
+    problem = problem ? problem : rs_kept_save(kept.path, live.counters.fd, counters.used);
+    kept.is_ours |= !problem;
     bool had_problem = snapshot->features.reason[RS_FEATURE_FILE][0];
     report_kept(&snapshot->features, kept.path, problem);
-    kept.news = counters.news;
-    kept.saved_ns = snapshot->now_ns;
+    rs_keep_note(&kept.state, snapshot, counters.news);
     /* Whatever comes after the error would overwrite its explanation. */
     bool freeze = occasion == RS_ON_OUT_OF_MEMORY && !problem;
     if (freeze) {
@@ -139,13 +164,12 @@ static void write_kept(rs_snapshot *snapshot, rs_occasion occasion) {
 
 void rs_publish(rs_context *context, rs_occasion occasion) {
     rs_snapshot *snapshot = context->snapshot;
-    run.out_of_memory |= occasion == RS_ON_OUT_OF_MEMORY;
     run.state = occasion == RS_ON_EXIT ? "exited" : occasion == RS_ON_STOP ? "stopped" : "running";
     if (occasion == RS_ON_STOP)
         rs_mirror_withdraw();
     if (occasion <= RS_ON_REQUEST)
         rs_mirror_update(context, live.counters.fd < 0 ? "" : live.counters.path, occasion);
-    write_live(snapshot, occasion != RS_ON_REFRESH);
-    if (keep_is_due(snapshot, occasion))
+    write_live(snapshot, occasion != RS_ON_REFRESH || keep_is_due(snapshot, occasion));
+    if (live.counters.fd >= 0 && keep_is_due(snapshot, occasion))
         write_kept(snapshot, occasion);
 }

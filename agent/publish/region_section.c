@@ -44,7 +44,8 @@ void rs_region_section_update(rs_region_section *section, const rs_snapshot *sna
         const rs_region *region = &heap->regions[i];
         kinds[i] = (char)(region->kind ? region->kind : RS_KIND_UNKNOWN);
         rs_remainders_encode(remainders[i], region->used, rs_region_live(snapshot, i));
-        uint64_t word = rs_word_encode(region->used, rs_region_live(snapshot, i), region->flags);
+        uint64_t word =
+            rs_word_encode(region->used, rs_region_live(snapshot, i), rs_region_flags(snapshot, i));
         if (word != section->words[i]) {
             section->words[i] = word;
             rs_image_set_long(&section->image, section->word_offsets[i], word);

@@ -34,7 +34,8 @@ void rs_table_heap(rs_json *json, const rs_snapshot *snapshot) {
     write_if(json, "doubtful_bytes", scan->number, scan->doubtful_bytes);
     rs_json_known(json, "humongous_waste_bytes", heap->humongous_waste_bytes);
     rs_write_collection_totals(json, &snapshot->collections);
-    write_bits(json, "known_flags", heap->known_flags, flag_names, RS_COUNT(flag_names));
+    uint32_t pinned = heap->count && snapshot->pins.followed ? RS_FLAG_PINNED : 0;
+    write_bits(json, "known_flags", heap->known_flags | pinned, flag_names, RS_COUNT(flag_names));
     write_bits(json, "known_status", heap->known_status, status_names, RS_COUNT(status_names));
     rs_json_end_object(json);
 }

@@ -1,5 +1,6 @@
 #include "publish/table_section.h"
 
+#include "publish/table_allocations.h"
 #include "publish/table_collections.h"
 #include "publish/tables.h"
 
@@ -14,8 +15,9 @@ typedef struct table {
     bool follows_clock; /* it changes even in an idle JVM, and other counters show when there is news in it */
 } table;
 
-/* A digest found the threads or their samples changed. */
-enum { ACCESS_CHANGED = 8 };
+/* Beside the events of the header: a digest found the threads or their samples changed; new allocation sites.
+ */
+enum { ACCESS_CHANGED = 8, ALLOCATIONS_CHANGED = 16 };
 
 #define PREFIX "regionscope.table."
 
@@ -35,6 +37,9 @@ static const table TABLES[] = {
     {PREFIX "natives", RS_DIGESTED, .write = rs_table_natives},
     {PREFIX "advice", RS_DIGESTED, .write = rs_table_advice},
     {PREFIX "placement", RS_DIGESTED, .write = rs_table_placement},
+    {PREFIX "out_of_memory", RS_DIGESTED, .write = rs_table_out_of_memory},
+    {PREFIX "allocation_sampling", ALLOCATIONS_CHANGED, .write = rs_table_allocation_sampling},
+    {PREFIX "allocations", ALLOCATIONS_CHANGED, .write = rs_table_allocations},
     {PREFIX "scan", RS_SCANNED, .write = rs_table_scan},
     {PREFIX "matrix", RS_SCANNED, .write = rs_table_matrix},
     {PREFIX "classes", RS_SCANNED, .write = rs_table_classes},
@@ -51,8 +56,10 @@ enum { LEAST_CAPACITY = 1024, KEPT_BUFFER = 65536 };
 
 /* Moves every table into a new image, where one of them has more room. Changes nothing on failure. */
 static bool lay_out(rs_table_section *section, size_t grown, size_t capacity) {
-    rs_table_section next = {
-        .json = section->json, .access_revision = section->access_revision, .owed = section->owed};
+    rs_table_section next = {.json = section->json,
+                             .access_revision = section->access_revision,
+                             .allocations_revision = section->allocations_revision,
+                             .owed = section->owed};
     for (size_t i = 0; i < RS_COUNT(TABLES); i++) {
         size_t wanted = i == grown ? capacity : section->slots[i].capacity;
         next.slots[i].capacity = wanted > LEAST_CAPACITY ? wanted : LEAST_CAPACITY;
@@ -102,6 +109,10 @@ bool rs_table_section_update(rs_table_section *section, const rs_snapshot *snaps
     if (events & RS_DIGESTED && access_revision != section->access_revision) {
         section->access_revision = access_revision;
         events |= ACCESS_CHANGED;
+    }
+    if (snapshot->allocations.revision != section->allocations_revision) {
+        section->allocations_revision = snapshot->allocations.revision;
+        events |= ALLOCATIONS_CHANGED;
     }
     bool news = false;
     for (size_t i = 0; i < RS_COUNT(TABLES); i++) {

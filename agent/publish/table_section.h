@@ -17,7 +17,7 @@ typedef struct rs_table_section {
         size_t offset, capacity;
     } slots[RS_MAX_TABLES];
     rs_json json;
-    uint64_t access_revision;
+    uint64_t access_revision, allocations_revision;
     uint32_t owed; /* a bit for each table that there was no memory for */
 } rs_table_section;
 

@@ -22,6 +22,7 @@ typedef struct rs_options {
     int64_t sample_hz; /* 0 for off, or RS_SAMPLE_AUTO */
     uint64_t window_ns;
     bool pins;
+    bool allocations;
     char natives[RS_PATTERN_SIZE]; /* a name pattern; empty for none */
     char policy[16];               /* "auto" or a policy's name, in lower case */
     unsigned apply;

@@ -11,6 +11,7 @@
 #include "snapshot/history.h"
 #include "snapshot/jvm.h"
 #include "snapshot/native.h"
+#include "snapshot/out_of_memory.h"
 #include "snapshot/placement.h"
 #include "snapshot/scan.h"
 #include "snapshot/threads.h"
@@ -31,9 +32,16 @@ typedef struct rs_snapshot {
     rs_natives natives;
     rs_placement placement;
     rs_advice advice;
+    rs_out_of_memory out_of_memory;
 } rs_snapshot;
 
 /* A region's live bytes at the last marking, or RS_UNKNOWN. */
 static inline int64_t rs_region_live(const rs_snapshot *snapshot, uint32_t region) {
     return snapshot->scan.number ? snapshot->scan.live[region] : RS_UNKNOWN;
+}
+
+/* A region's flags. Only the hooks on critical sections know the present pins: the JVM's counts lag. */
+static inline uint8_t rs_region_flags(const rs_snapshot *snapshot, uint32_t region) {
+    bool pinned = snapshot->pins.followed && snapshot->pins.pinned[region];
+    return snapshot->heap.regions[region].flags | (pinned ? RS_FLAG_PINNED : 0);
 }

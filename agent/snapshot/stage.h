@@ -41,6 +41,7 @@ typedef struct rs_stage {
     void (*pause_start)(void);
     void (*pause_finish)(void);
     void (*native_bind)(jvmtiEnv *jvmti, JNIEnv *jni, jmethodID method, void *address, void **new_address);
+    void (*allocation)(jvmtiEnv *jvmti, JNIEnv *jni, jclass type, jlong size); /* a sampled one */
 } rs_stage;
 
 extern const rs_stage rs_heap_stage;
@@ -52,5 +53,6 @@ extern const rs_stage rs_history_stage;
 extern const rs_stage rs_sampling_stage;
 extern const rs_stage rs_pins_stage;
 extern const rs_stage rs_natives_stage;
+extern const rs_stage rs_allocations_stage;
 extern const rs_stage rs_placement_stage;
 extern const rs_stage rs_advice_stage;

@@ -19,7 +19,7 @@ static struct {
     size_t count;
     size_t bytes;
     uintptr_t base;
-    ptrdiff_t top, tag, pins, marking;
+    ptrdiff_t top, tag, marking;
     uint32_t eden, survivor, humongous, continues, old, archive;
     uintptr_t sizes; /* G1's monitoring figures */
     ptrdiff_t committed[3];
@@ -58,8 +58,6 @@ static rs_space read_region(size_t index, uintptr_t region) {
     uint32_t tag = RS_FIELD(uint32_t, region, g1.tag);
     space.kind = kind_of(tag);
     space.continues = tag == g1.continues;
-    if (g1.pins >= 0 && RS_FIELD(size_t, region, g1.pins))
-        space.flags |= RS_FLAG_PINNED;
     return space;
 }
 
@@ -151,19 +149,19 @@ static bool open_g1(uintptr_t heap, rs_heap_shape *shape, rs_snapshot *snapshot)
         (region_at(0) && RS_FIELD(uintptr_t, region_at(0), bottom) != g1.base))
         return false;
     g1.uncommitted = calloc(g1.count, sizeof *g1.uncommitted);
-    g1.pins = rs_vm_offset(REGION, "_pinned_object_count");
     g1.marking = find_marking_byte(&snapshot->jvm);
     g1.used = find_used(heap);
     open_tags();
 
+    shape->humongous_bytes = g1.bytes / 2;
     shape->unit_shift = (unsigned)__builtin_ctzl(g1.bytes);
     snapshot->jvm.generational = true;
     snapshot->jvm.sized_regions = true;
     snapshot->jvm.numa_allocates = snapshot->jvm.release >= FIRST_NUMA_RELEASE;
-    snapshot->jvm.pins_regions = g1.pins >= 0;
+    snapshot->jvm.pins_regions = rs_vm_offset(REGION, "_pinned_object_count") >= 0;
     snapshot->jvm.pause_goal_ns = (uint64_t)rs_flag("MaxGCPauseMillis", 200) * RS_MS;
     snapshot->jvm.default_pause_ns = snapshot->jvm.pause_goal_ns / 4;
-    snapshot->heap.known_flags |= (g1.tag >= 0 ? RS_FLAG_HUMONGOUS : 0) | (g1.pins >= 0 ? RS_FLAG_PINNED : 0);
+    snapshot->heap.known_flags |= g1.tag >= 0 ? RS_FLAG_HUMONGOUS : 0;
     snapshot->heap.known_status |= g1.marking >= 0 ? RS_STATUS_MARKING : 0;
     return g1.uncommitted && g1.used;
 }

@@ -20,16 +20,17 @@ typedef struct state {
     bool trash; /* dead, and about to be emptied */
 } state;
 
+/* "Pinned" here is as of the last pause, and so is left to the hooks on critical sections. */
 static const state named_states[] = {
     {REGION "::_empty_uncommitted", RS_KIND_UNCOMMITTED, 0, false, false},
     {REGION "::_empty_committed", RS_KIND_FREE, 0, false, false},
     {REGION "::_regular", RS_KIND_REGULAR, 0, false, false},
     {REGION "::_humongous_start", RS_KIND_HUMONGOUS, 0, false, false},
     {REGION "::_humongous_cont", RS_KIND_HUMONGOUS, 0, true, false},
-    {REGION "::_pinned_humongous_start", RS_KIND_HUMONGOUS, RS_FLAG_PINNED, false, false},
+    {REGION "::_pinned_humongous_start", RS_KIND_HUMONGOUS, 0, false, false},
     {REGION "::_cset", RS_KIND_REGULAR, RS_FLAG_COLLECTION_SET, false, false},
-    {REGION "::_pinned", RS_KIND_REGULAR, RS_FLAG_PINNED, false, false},
-    {REGION "::_pinned_cset", RS_KIND_REGULAR, RS_FLAG_PINNED | RS_FLAG_COLLECTION_SET, false, false},
+    {REGION "::_pinned", RS_KIND_REGULAR, 0, false, false},
+    {REGION "::_pinned_cset", RS_KIND_REGULAR, RS_FLAG_COLLECTION_SET, false, false},
     {REGION "::_trash", RS_KIND_FREE, 0, false, true},
 };
 
@@ -83,9 +84,10 @@ static bool open_shenandoah(uintptr_t collected, rs_heap_shape *shape, rs_snapsh
     heap.thread_state = rs_thread_data_offset(snapshot->jvm.release);
     heap.kept = calloc(heap.count, sizeof *heap.kept);
 
+    shape->humongous_bytes = heap.bytes;
     shape->unit_shift = (unsigned)__builtin_ctzl(heap.bytes);
     snapshot->jvm.pins_regions = true;
-    snapshot->heap.known_flags |= RS_FLAG_COLLECTION_SET | RS_FLAG_HUMONGOUS | RS_FLAG_PINNED;
+    snapshot->heap.known_flags |= RS_FLAG_COLLECTION_SET | RS_FLAG_HUMONGOUS;
     if (heap.thread_state >= 0)
         snapshot->heap.known_status |= RS_STATUS_MARKING | RS_STATUS_EVACUATING | RS_STATUS_UPDATING;
     return heap.kept != NULL;

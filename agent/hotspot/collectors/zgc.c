@@ -6,6 +6,7 @@
 
 #include <pthread.h>
 
+enum { LARGEST_MEDIUM_PAGE = 32 << 20 };
 enum { PHASE_MARK, PHASE_MARK_COMPLETED };
 /* With generations: the bits of a colour that flip when a generation's marking starts. */
 enum { MARKED_YOUNG = 0x300, MARKED_OLD = 0xc00 };
@@ -28,6 +29,15 @@ static const uintptr_t *find_colour(void) {
     return globals && mask >= 0 ? RS_FIELD(const uintptr_t *, *globals, mask) : NULL;
 }
 
+/* An eighth of a medium page. That is a 32nd of the heap, rounded down to a power of two between the size of
+ * a small page and 32 MiB. JDK 11's is always the largest. */
+static uint64_t largest_in_shared_page(int release) {
+    uint64_t page = LARGEST_MEDIUM_PAGE;
+    while (release > 11 && page > RS_Z_GRANULE && page > rs_z.capacity / 32)
+        page /= 2;
+    return page / 8;
+}
+
 static bool open_zgc(uintptr_t heap, rs_heap_shape *shape, rs_snapshot *snapshot) {
     if (!rs_z_open(heap) || !rs_z_pages_open())
         return false;
@@ -37,6 +47,7 @@ static bool open_zgc(uintptr_t heap, rs_heap_shape *shape, rs_snapshot *snapshot
                              .capacity = rs_z.capacity,
                              .unit_shift = RS_Z_GRANULE_SHIFT,
                              .scattered = true};
+    shape->humongous_bytes = largest_in_shared_page(snapshot->jvm.release);
     colour.now = rs_z.generational && snapshot->jvm.tested ? find_colour() : NULL;
     snapshot->jvm.generational = rs_z.generational;
     snapshot->jvm.pauses_unprompted = true;

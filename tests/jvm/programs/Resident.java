@@ -61,7 +61,9 @@ public final class Resident {
                 repeat(Resident::runThread);
                 break;
             case "leak":
-                return leak();
+                return leak(0);
+            case "drip":
+                return leak(500_000);
             case "exit":
                 System.exit(Integer.parseInt(argument));
                 break;
@@ -103,18 +105,19 @@ public final class Resident {
     }
 
     /** The leak is held by this frame alone, so it is gone as soon as the error has been thrown. */
-    private static void fill() {
+    private static void fill(long pauseNanos) {
         Leak head = null;
         while (true) {
             Leak next = new Leak();
             next.slots[0] = head;
             head = next;
+            LockSupport.parkNanos(pauseNanos);
         }
     }
 
-    private static String leak() {
+    private static String leak(long pauseNanos) {
         try {
-            fill();
+            fill(pauseNanos);
             return "unreachable";
         } catch (OutOfMemoryError e) {
             return "survived";

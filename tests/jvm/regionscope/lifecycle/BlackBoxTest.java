@@ -10,11 +10,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import regionscope.support.Await;
+import regionscope.support.Collector;
 import regionscope.support.Containers;
+import regionscope.support.Depth;
 import regionscope.support.Launch;
 import regionscope.support.Residents;
 import regionscope.support.Result;
@@ -71,7 +74,49 @@ class BlackBoxTest {
             JsonObject largest = kept.getAsJsonArray("classes").get(0).getAsJsonObject();
             assertEquals("[LResident$Leak;", largest.get("name").getAsString());
             assertTrue(largest.get("bytes").getAsLong() > 15 << 20, largest::toString);
+            assertEquals("main", at(kept, "out_of_memory.thread").getAsString());
+            String stack = at(kept, "out_of_memory.stack").toString();
+            assertTrue(stack.matches(".*\"Resident.fill:\\d+\",\"Resident.leak:\\d+\",.*\"Resident.main:\\d+\"]"), stack);
         }
+    }
+
+    @Test
+    void aRestartSetsTheRecordOfAnErrorAsideAndALoopOfThemKeepsOne() throws IOException {
+        Path file = Scratch.folder().resolve("kept");
+        Launch launch = Residents.on(Vm.DEFAULT).flags("-Xmx32m").agent("scan=off,file=" + file);
+        long failed = 0;
+        for (int run = 0; run < 2; run++) {
+            try (Target target = Residents.publishing(launch)) {
+                target.send("leak");
+                target.expect("survived");
+                failed = target.pid();
+            }
+        }
+        Path aside = file.resolveSibling("kept.oom");
+        Residents.assertOneLine(launch.run().err(), "the earlier record of a full heap is now in " + aside);
+        assertEquals("", launch.run().err());
+        assertEquals(List.of(file, aside), Residents.list(file.getParent()));
+        assertEquals(failed, at(Viewer.json("status", aside), "jvm.pid").getAsLong());
+    }
+
+    @ParameterizedTest
+    @MethodSource("stopping")
+    void aJvmThatExitsOnTheErrorLeavesAFileThatShowsTheFullHeap(Vm vm) {
+        Path file = Scratch.folder().resolve("kept");
+        Launch launch = Residents.on(vm).flags("-Xmx64m", "-XX:+ExitOnOutOfMemoryError")
+                .agent("scan=off,interval=1h,file=" + file);
+        try (Target target = Residents.publishing(launch)) {
+            target.send("drip");
+            assertEquals(3, target.waitFor().status());
+        }
+        JsonObject kept = Viewer.json("status", file);
+        assertTrue(at(kept, "jvm.heap_nearly_full").getAsBoolean(), kept.get("heap")::toString);
+        assertTrue(at(kept, "heap.used_after_collection_bytes").getAsLong() > 32 << 20, kept.get("heap")::toString);
+        Residents.assertOneLine(launch.run().err(), "kept.oom");
+    }
+
+    static Stream<Vm> stopping() {
+        return Depth.FULL ? Vm.all() : Stream.of(Vm.DEFAULT, new Vm(8, Collector.PARALLEL)).filter(Vm::wanted);
     }
 
     @Test

@@ -1,4 +1,4 @@
-#include "publish/kept_file.h"
+#include "os/kept_file.h"
 
 #include "os/log.h"
 #include "perfdata/format.h"
@@ -84,4 +84,25 @@ const char *rs_kept_save(const char *path, int source, size_t bytes) {
     if (error)
         (void)unlink(draft);
     return error ? rs_error_text(error) : NULL;
+}
+
+bool rs_kept_contains(const char *path, const char *text) {
+    enum { OVERLAP = 64 };
+    int fd = check_replaceable(path) ? -1 : open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    char buffer[RS_STREAM_SIZE];
+    bool found = false;
+    ssize_t count = sizeof buffer;
+    for (off_t at = 0; !found && count == sizeof buffer; at += count - OVERLAP) {
+        count = pread(fd, buffer, sizeof buffer, at);
+        found = count > 0 && memmem(buffer, (size_t)count, text, strlen(text));
+    }
+    close(fd);
+    return found;
+}
+
+const char *rs_kept_move(const char *path, const char *to) {
+    const char *problem = check_replaceable(to);
+    return problem || rename(path, to) == 0 ? problem : rs_error_text(errno);
 }

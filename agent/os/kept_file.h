@@ -12,3 +12,9 @@ bool rs_kept_path(char path[PATH_MAX], const char *pattern);
 /* Copies the first bytes of an open file. Returns NULL, or why it could not. Only an empty file or a counter
  * file is ever replaced, and no link is followed. */
 const char *rs_kept_save(const char *path, int source, size_t bytes);
+
+/* Whether it is a counter file that holds a text of under 64 bytes. */
+bool rs_kept_contains(const char *path, const char *text);
+
+/* Renames the file, on the same terms as rs_kept_save replaces one. */
+const char *rs_kept_move(const char *path, const char *to);

@@ -1,0 +1,159 @@
+#include "allocations/allocation_sampler.h"
+
+#include "hotspot/java_frames.h"
+#include "hotspot/java_thread.h"
+#include "hotspot/tlab.h"
+#include "os/clock.h"
+#include "os/memory.h"
+#include "threads/selection.h"
+
+#include <math.h>
+#include <pthread.h>
+
+/* The mean number of bytes between two samples of a thread. */
+enum { JVM_INTERVAL = 512 << 10, LEAST_INTERVAL = 4 << 10, MOST_INTERVAL = 64 << 20 };
+/* The interval is chosen anew after this many samples, or this long. */
+enum { STRETCH_SAMPLES = 128 };
+#define STRETCH_NS (250 * RS_MS)
+
+static const jvmtiCapabilities CAPABILITY = {.can_generate_sampled_object_alloc_events = 1};
+
+/* Never held across a call into the JVM. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static rs_site_table *table; /* NULL while it is closed */
+static double samples_per_s;
+static struct stretch { uint64_t began_ns, samples, bytes; } stretch;
+
+static _Atomic uint64_t humongous_bytes;
+static _Atomic int interval = JVM_INTERVAL;
+/* A thread draws the distance to its next sample when it starts and at each sample, with the interval of
+ * that moment. The sample's weight depends on that one. */
+static _Thread_local int drawn_with = JVM_INTERVAL;
+
+static int interval_for(double bytes_per_s) {
+    return (int)fmin(fmax(bytes_per_s / samples_per_s, LEAST_INTERVAL), MOST_INTERVAL);
+}
+
+/* Tells the JVM. Of two threads that do so at once, one sees that it has been overtaken. */
+static void apply_interval(jvmtiEnv *jvmti) {
+    for (int told = 0; told != interval;) {
+        told = interval;
+        (void)(*jvmti)->SetHeapSamplingInterval(jvmti, told);
+    }
+}
+
+/* Under the lock. Returns whether the interval has changed. */
+static bool adapt(void) {
+    uint64_t now_ns = rs_now_ns();
+    uint64_t length_ns = now_ns - stretch.began_ns;
+    if (!table || !length_ns || (stretch.samples < STRETCH_SAMPLES && length_ns < STRETCH_NS))
+        return false;
+    /* With no sample, as much as one interval may have gone unseen. */
+    double bytes = stretch.samples ? (double)stretch.bytes : interval;
+    interval = interval_for(bytes * (double)RS_SECOND / (double)length_ns);
+    stretch = (struct stretch){.began_ns = now_ns};
+    return true;
+}
+
+void rs_allocation_sampler_adapt(jvmtiEnv *jvmti) {
+    pthread_mutex_lock(&lock);
+    bool changed = adapt();
+    pthread_mutex_unlock(&lock);
+    if (changed)
+        apply_interval(jvmti);
+}
+
+static void replace_table(rs_site_table *fresh, const rs_sampling_plan *plan) {
+    pthread_mutex_lock(&lock);
+    rs_site_table *old = table;
+    table = fresh;
+    samples_per_s = plan->samples_per_s;
+    stretch = (struct stretch){.began_ns = rs_now_ns()};
+    humongous_bytes = plan->humongous_bytes;
+    interval =
+        plan->expected_bytes_per_s > 0 ? interval_for((double)plan->expected_bytes_per_s) : JVM_INTERVAL;
+    pthread_mutex_unlock(&lock);
+    rs_release(old, sizeof *old);
+}
+
+static bool set_events(jvmtiEnv *jvmti, jvmtiEventMode mode) {
+    return (*jvmti)->SetEventNotificationMode(jvmti, mode, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, NULL) ==
+           JVMTI_ERROR_NONE;
+}
+
+const char *rs_allocation_sampler_open(jvmtiEnv *jvmti, const rs_sampling_plan *plan) {
+    if ((*jvmti)->AddCapabilities(jvmti, &CAPABILITY) != JVMTI_ERROR_NONE)
+        return "another agent, such as a profiler, is sampling allocations, and the JVM lets only one do so; "
+               "stop that one's sampling and try again";
+    rs_tlab_open();
+    rs_site_table *fresh = rs_reserve(sizeof *fresh);
+    replace_table(fresh, plan);
+    apply_interval(jvmti);
+    if (fresh && set_events(jvmti, JVMTI_ENABLE))
+        return NULL;
+    rs_allocation_sampler_close(jvmti);
+    return fresh ? "the JVM does not report its allocation samples"
+                 : "there is no memory for the allocation sites";
+}
+
+/* The interval belongs to the whole JVM, so the next agent finds it as it was. */
+void rs_allocation_sampler_close(jvmtiEnv *jvmti) {
+    (void)set_events(jvmti, JVMTI_DISABLE);
+    replace_table(NULL, &(rs_sampling_plan){.expected_bytes_per_s = RS_UNKNOWN});
+    apply_interval(jvmti);
+    (void)(*jvmti)->RelinquishCapabilities(jvmti, &CAPABILITY);
+}
+
+void rs_allocation_sampler_turn(void) {
+    pthread_mutex_lock(&lock);
+    rs_site_table_turn(table);
+    pthread_mutex_unlock(&lock);
+}
+
+uint32_t rs_allocation_sampler_largest(rs_site sites[RS_MAX_ALLOCATION_SITES], rs_site_sums *all) {
+    pthread_mutex_lock(&lock);
+    *all = table->all;
+    uint32_t count = rs_site_table_largest(table, sites);
+    pthread_mutex_unlock(&lock);
+    return count;
+}
+
+void rs_allocation_sampler_thread_start(void) {
+    /* The first use of a thread-local variable costs an allocation. */
+    if (interval != JVM_INTERVAL)
+        drawn_with = interval;
+}
+
+/* Before JDK 25 the JVM counts parts of a buffer that were never used, whenever an object goes outside it or a
+ * collection ends it. The samples that this adds fall on the first object of the next buffer. Where that object
+ * is a very small part of the buffer, next to no true sample does. */
+static bool is_spurious(const JNIEnv *jni, jlong size) {
+    enum { SMALL_PART = 32 };
+    return rs_tlab_begun_by(jni, (uint64_t)size) / SMALL_PART > (uint64_t)size;
+}
+
+static bool describe(jvmtiEnv *jvmti, jclass type, jlong size, rs_site_key *key) {
+    *key = (rs_site_key){.humongous = humongous_bytes && (uint64_t)size > humongous_bytes};
+    return rs_class_name(jvmti, type, key->class_name, sizeof key->class_name) &&
+           (*jvmti)->GetStackTrace(jvmti, NULL, 0, RS_ALLOCATION_DEPTH, key->frames, &key->depth) ==
+               JVMTI_ERROR_NONE;
+}
+
+void rs_allocation_sampler_take(jvmtiEnv *jvmti, JNIEnv *jni, jclass type, jlong size) {
+    /* Distances are exponential, so an object is sampled with the chance 1 - exp(-size / interval). */
+    uint64_t bytes = (uint64_t)((double)size / -expm1(-(double)size / drawn_with));
+    drawn_with = interval;
+    rs_site_key key;
+    bool wanted = rs_thread_selected(rs_java_thread_own_tid(jni)) && !is_spurious(jni, size) && describe(jvmti, type, size, &key);
+
+    pthread_mutex_lock(&lock);
+    if (table && wanted)
+        rs_site_table_add(table, &key, bytes);
+    /* The JVM's part of a sample costs as much on a thread that is not selected. */
+    stretch.samples++;
+    stretch.bytes += bytes;
+    bool changed = stretch.samples >= STRETCH_SAMPLES && adapt();
+    pthread_mutex_unlock(&lock);
+    if (changed)
+        apply_interval(jvmti);
+}

@@ -1,0 +1,26 @@
+/* Takes the JVM's allocation samples into a table. Only one agent in a JVM can, so the capability is held
+ * only from open to close. The distance between samples follows the rate of allocation, so that their cost
+ * does not. The two event hooks run on the JVM's threads, and the rest on the agent's. */
+#pragma once
+
+#include "allocations/site_table.h"
+
+typedef struct rs_sampling_plan {
+    double samples_per_s;
+    int64_t expected_bytes_per_s; /* or RS_UNKNOWN */
+    uint64_t humongous_bytes;     /* an object over this size is humongous; 0 if none is */
+} rs_sampling_plan;
+
+/* Starts with an empty table, whether it is open or not. Returns NULL, or why it cannot. */
+const char *rs_allocation_sampler_open(jvmtiEnv *jvmti, const rs_sampling_plan *plan);
+void rs_allocation_sampler_close(jvmtiEnv *jvmti);
+
+/* Call it now and then: it samples more closely where too few samples come. */
+void rs_allocation_sampler_adapt(jvmtiEnv *jvmti);
+
+/* These two are the table's, under its lock. */
+void rs_allocation_sampler_turn(void);
+uint32_t rs_allocation_sampler_largest(rs_site sites[RS_MAX_ALLOCATION_SITES], rs_site_sums *all);
+
+void rs_allocation_sampler_thread_start(void);
+void rs_allocation_sampler_take(jvmtiEnv *jvmti, JNIEnv *jni, jclass type, jlong size);

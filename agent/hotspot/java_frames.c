@@ -1,0 +1,59 @@
+#include "hotspot/java_frames.h"
+
+#include <stdio.h>
+#include <string.h>
+
+bool rs_class_name(jvmtiEnv *jvmti, jclass type, char *name, size_t size) {
+    char *signature = NULL;
+    if ((*jvmti)->GetClassSignature(jvmti, type, &signature, NULL) != JVMTI_ERROR_NONE)
+        return false;
+    /* "Ljava/lang/String;" loses its ends. A dot in a signature comes before a hidden class's suffix. */
+    bool plain = signature[0] == 'L';
+    size_t length = strlen(signature) - (plain ? 2 : 0);
+    length = length < size ? length : size - 1;
+    for (size_t i = 0; i < length; i++) {
+        char letter = signature[i + plain];
+        name[i] = (char)(letter == '/' ? '.' : letter == '.' ? '/' : letter);
+    }
+    name[length] = '\0';
+    (void)(*jvmti)->Deallocate(jvmti, (unsigned char *)signature);
+    return true;
+}
+
+/* 0 for a native method, or a class that was compiled without lines. The table is in no particular order. */
+static int line_of(jvmtiEnv *jvmti, const jvmtiFrameInfo *frame) {
+    jint count = 0;
+    jvmtiLineNumberEntry *table = NULL;
+    jvmtiError error = (*jvmti)->GetLineNumberTable(jvmti, frame->method, &count, &table);
+    if (error == JVMTI_ERROR_MUST_POSSESS_CAPABILITY) {
+        /* Any number of agents may have this one. */
+        (void)(*jvmti)->AddCapabilities(jvmti, &(jvmtiCapabilities){.can_get_line_numbers = 1});
+        error = (*jvmti)->GetLineNumberTable(jvmti, frame->method, &count, &table);
+    }
+    if (error != JVMTI_ERROR_NONE)
+        return 0;
+    jvmtiLineNumberEntry best = {.start_location = -1};
+    for (jint i = 0; i < count; i++)
+        if (table[i].start_location <= frame->location && table[i].start_location > best.start_location)
+            best = table[i];
+    (void)(*jvmti)->Deallocate(jvmti, (unsigned char *)table);
+    return best.line_number;
+}
+
+void rs_frame_name(jvmtiEnv *jvmti, JNIEnv *jni, const jvmtiFrameInfo *frame, char *name, size_t size) {
+    jclass type = NULL;
+    char *method = NULL;
+    /* The reference keeps the class loaded for the other calls. */
+    if ((*jvmti)->GetMethodDeclaringClass(jvmti, frame->method, &type) == JVMTI_ERROR_NONE &&
+        rs_class_name(jvmti, type, name, size) &&
+        (*jvmti)->GetMethodName(jvmti, frame->method, &method, NULL, NULL) == JVMTI_ERROR_NONE) {
+        size_t length = strlen(name);
+        int line = line_of(jvmti, frame);
+        (void)snprintf(name + length, size - length, line ? ".%s:%d" : ".%s", method, line);
+        (void)(*jvmti)->Deallocate(jvmti, (unsigned char *)method);
+    } else {
+        (void)snprintf(name, size, "(unloaded)");
+    }
+    if (type)
+        (*jni)->DeleteLocalRef(jni, type);
+}
