@@ -1,5 +1,5 @@
 // The web page's rows of the viewer bench.
-//   draw            the time to draw a frame of 4,096 regions
+//   draw            the time to draw a frame of 4,096 regions, and all the CPU time of the page's thread for each
 //   memory MINUTES  the memory of serve, and of its page, over that time
 import { readFileSync, readdirSync } from 'node:fs';
 import { setPriority } from 'node:os';
@@ -45,14 +45,18 @@ async function draw(rig) {
     const { regions } = await documentOf('status', jvm.pid);
     const page = await rig.open((await rig.serve(jvm.pid)).url);
     console.log(`${regions.length} regions, ${regions.filter(({ used_bytes: used }) => used).length} in use`);
+    const tools = await page.context().newCDPSession(page);
+    await tools.send('Performance.enable', { timeDomain: 'threadTicks' });
+    const cpuMs = async () => 1000 * (await tools.send('Performance.getMetrics')).metrics.find((metric) => metric.name === 'TaskDuration').value;
     for (const colouring of COLOURINGS) {
         await choose(page, colouring);
-        const start = performance.now();
+        const [cpuBefore, start] = [await cpuMs(), performance.now()];
         const times = await page.evaluate(timeFrames, FRAMES);
         const rate = (1000 * FRAMES) / (performance.now() - start);
+        const cpu = ((await cpuMs()) - cpuBefore) / FRAMES;
         const [median, high] = [0.5, 0.9].map((share) => quantile(times, share));
         console.log(`frame by ${colouring.padEnd(6)}  median ${median.toFixed(1)} ms, 90th percentile ${high.toFixed(1)} ms`
-            + `, ${rate.toFixed(1)} frames a second  target ${FRAME_BUDGET_MS} ms: ${verdict(median <= FRAME_BUDGET_MS)}`);
+            + `, CPU ${cpu.toFixed(1)} ms, ${rate.toFixed(1)} frames a second  target ${FRAME_BUDGET_MS} ms: ${verdict(median <= FRAME_BUDGET_MS)}`);
     }
 }
 
