@@ -21,9 +21,14 @@ export class Controls {
     #busy = null;
     #timer = 0;
     #done;
+    #changed;
 
-    /** @param {() => void} done called when the agent has acted */
-    constructor(done) {
+    /**
+     * @param {() => void} done called when the agent has acted
+     * @param {() => void} changed
+     */
+    constructor(done, changed) {
+        this.#changed = changed;
         this.#done = done;
         byId('scan').addEventListener('click', () => this.#ask('scan', `${this.#limit(1)}`, () => this.#say('The scan is done.')));
         byId('count').addEventListener('click', () =>
@@ -79,6 +84,7 @@ export class Controls {
         if (this.#busy === action) return;
         this.#busy = action;
         this.dismiss();
+        this.#changed();
         try {
             succeeded(await command(action, body));
             this.#done();
@@ -86,6 +92,7 @@ export class Controls {
             this.#say(/** @type {Error} */ (error).message, true);
         }
         this.#busy = null;
+        this.#changed();
     }
 
     /**

@@ -23,7 +23,7 @@ const player = new Player(openFeed(), changed);
 const panels = new Panels(changed);
 const stage = new Stage(changed, () => panels.open('References'));
 const timeline = new Timeline((time) => player.seek(time), changed);
-const controls = new Controls(() => player.follow());
+const controls = new Controls(() => player.follow(), changed);
 
 function render() {
     renderAsked = false;

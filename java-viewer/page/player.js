@@ -1,5 +1,6 @@
 // Decides which frame is shown: the newest, one that the user went to, or the next of a replay.
 import { unpack } from './feed.js';
+import { whenChanged } from './when-changed.js';
 
 const PERIOD_MS = 100;
 
@@ -84,7 +85,7 @@ export class Player {
             } catch (error) {
                 this.source = { state: 'disconnected', controllable: false, message: `${/** @type {Error} */ (error).message} This is the last frame that came.` };
             }
-            this.#changed();
+            whenChanged('player', [this.frame, this.points, this.mode, JSON.stringify(this.source)], this.#changed);
             if (this.#moves.length) continue;
             const resting = this.source.state === 'disconnected' || (this.finished && !this.playing);
             const now = performance.now();
