@@ -2,7 +2,6 @@ package regionscope.viewer;
 
 import java.net.URI;
 import java.net.URL;
-import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** The tree that this viewer is part of. */
@@ -16,12 +15,9 @@ public final class Installation {
         return version == null ? "(unpackaged)" : version;
     }
 
-    public static Path agentLibrary() {
-        Path library = home().resolve("lib/libregionscope.so").toAbsolutePath().normalize();
-        if (!Files.isRegularFile(library)) {
-            throw new Failure("the agent " + library + " is missing; install regionscope again");
-        }
-        return library;
+    /** The folder of the agent. */
+    public static Path libraries() {
+        return home().resolve("lib").toAbsolutePath().normalize();
     }
 
     /** The property regionscope.home, or else the prefix in whose share/java this jar is. */

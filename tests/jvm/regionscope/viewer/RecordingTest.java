@@ -58,7 +58,7 @@ class RecordingTest {
         assertEquals(41_299, last.getAsJsonArray("references").asList().stream()
                 .mapToLong(cell -> cell.getAsJsonObject().get("count").getAsLong()).sum());
         shows(Viewer.run("scan", SAMPLE, "--last").ok(), "JVM 16471 exited", "4,009 long[]");
-        for (String command : List.of("status", "hot", "advise")) {
+        for (String command : List.of("status", "hot", "advise", "holders", "allocations")) {
             shows(Viewer.run(command, SAMPLE).ok(), "JDK 17.0.15 · G1 · recorded");
         }
     }
@@ -207,6 +207,16 @@ class RecordingTest {
         assertEquals(JvmState.ENDED, latest(file).observedState());
         shows(Viewer.run("status", file).ok(), "recorded 20");
         assertEquals("rw-------", PosixFilePermissions.toString(Files.getPosixFilePermissions(file)));
+    }
+
+    @Test
+    void dashIsStandardOutput() {
+        Result result = Command.run("sh", "-c", "cd \"${2%/*}\" && \"$0\" record \"$1\" -o - >\"$2\"", Build.LAUNCHER,
+                SAMPLE, file);
+        result.ok();
+        shows(result.err(), "Wrote 14 frames", "standard output");
+        assertEquals(documents(frames(SAMPLE)), documents(frames(file)));
+        assertFalse(Files.exists(file.resolveSibling("-")));
     }
 
     @Test

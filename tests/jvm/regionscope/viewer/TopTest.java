@@ -44,9 +44,9 @@ class TopTest {
             String title = tmux("display", "-p", "#{pane_title}");
             startTop(target.pid());
             List<String> lines = screenWith("evil\\x1b]0;title").lines().toList();
-            shows(lines.get(0), "JVM " + target.pid());
+            shows(String.join("\n", lines.subList(1, 3)), "JVM " + target.pid());
             shows(lines.get(23), "q quit");
-            shows(String.join("\n", lines), "Heap", "E eden", "Live", "References", "Advice");
+            shows(String.join("\n", lines), "Heap", "E eden", "Live", "GC");
             assertEquals(title, tmux("display", "-p", "#{pane_title}"));
 
             tmux("send-keys", "2");
@@ -62,7 +62,8 @@ class TopTest {
             for (int[] size : new int[][] {{132, 40}, {50, 12}, {80, 24}}) {
                 tmux("resize-window", "-x", "" + size[0], "-y", "" + size[1]);
                 Await.until("the new size", () -> tmux("capture-pane", "-p").lines().toList(),
-                        shown -> shown.get(0).startsWith("JVM") && shown.get(size[1] - 1).contains("1 status"));
+                        shown -> String.join("\n", shown).contains("\nJVM")
+                                && shown.get(size[1] - 1).contains("1 status"));
             }
             target.terminate();
             screenWith("exited");
@@ -87,9 +88,9 @@ class TopTest {
 
     @Test
     void statusFitsOneScreenAndHasColourOnlyOnATerminal() {
-        Path file = MadeCounters.random(new Random(9), 4096).withTables().write();
+        Path file = MadeCounters.random(new Random(9), 4096).withLeak().write();
         type("clear; " + Build.LAUNCHER + " status " + file);
-        assertTrue(screenWith("Unavailable").startsWith("JVM 4711"));
+        assertTrue(screenWith("Unavailable").startsWith("Shop.CARTS grows"));
         assertTrue(tmux("capture-pane", "-p", "-e").contains("\u001b[32m"));
         type("clear; " + Build.LAUNCHER + " status " + file + " | cat; echo piped=$?");
         screenWith("piped=0");

@@ -10,10 +10,14 @@ import static regionscope.support.ViewerChecks.subject;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import com.sun.jdi.Bootstrap;
+import com.sun.jdi.VirtualMachine;
+import com.sun.jdi.connect.AttachingConnector;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -25,6 +29,7 @@ import regionscope.support.Build;
 import regionscope.support.Child;
 import regionscope.support.Collector;
 import regionscope.support.Command;
+import regionscope.support.Result;
 import regionscope.support.Scratch;
 import regionscope.support.Target;
 import regionscope.support.Viewer;
@@ -132,6 +137,57 @@ class ViewerAttachTest {
             } finally {
                 Command.run("sh", "-c", "kill -CONT " + target.pid()).ok();
             }
+        }
+    }
+
+    @Test
+    void jvmWithNoDescriptorToSpareIsToldApart() {
+        try (Target target = subject(subject(Vm.DEFAULT).wrapper("prlimit", "--nofile=64"))) {
+            target.ask("descriptors");
+            for (String command : List.of("status", "attach")) {
+                refused(target.viewer(command), 1, "no file descriptor to spare (64 of 64", "prlimit");
+            }
+            assertEquals("ready\npong\n", target.finish().ok());
+        }
+    }
+
+    /** Either the agent goes on, or the viewer says why not. After its patience of a minute it has other words. */
+    @Test
+    void threadsThatADebuggerHasSuspendedAreExplained() throws Exception {
+        try (Target target = subject(subject(Vm.DEFAULT).agent()
+                .flags("-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,address=127.0.0.1:0"))) {
+            target.awaitStatus("the agent", document -> true);
+            AttachingConnector connector = Bootstrap.virtualMachineManager().attachingConnectors().stream()
+                    .filter(candidate -> candidate.name().endsWith("SocketAttach")).findAny().orElseThrow();
+            var arguments = connector.defaultArguments();
+            arguments.get("hostname").setValue("127.0.0.1");
+            arguments.get("port").setValue(target.stdout().replaceFirst("(?s).*address: (\\d+).*", "$1"));
+            VirtualMachine debugged = connector.attach(arguments);
+            debugged.suspend();
+            Result result = target.viewer("scan");
+            debugged.dispose();
+            if (result.status() != 0) {
+                refused(result, 1, "suspended, as by a debugger");
+            }
+            target.viewer("scan").ok();
+        }
+    }
+
+    @Test
+    void agentIsPickedByTheArchitectureOfTheJvm() throws IOException {
+        Path home = Scratch.folder();
+        Command.run("cp", "-r", Build.DIR.resolve("bin"), Build.DIR.resolve("share"), home).ok();
+        byte[] foreign = Arrays.copyOf(Files.readAllBytes(Build.AGENT), 64);
+        String own = foreign[18] == 62 ? "x86_64" : "aarch64";
+        foreign[18] = (byte) (foreign[18] == 62 ? 183 : 62);
+        Files.write(Files.createDirectory(home.resolve("lib")).resolve("libregionscope.so"), foreign);
+        try (Target target = subject(subject(Vm.DEFAULT))) {
+            refused(Command.run(home.resolve("bin/regionscope"), "attach", target.pid()), 1, "is built for " + own,
+                    "linux-" + own);
+            Command.run("cp", "-r", Build.AGENT.getParent(), home.resolve("lib/" + own)).ok();
+            Command.run(home.resolve("bin/regionscope"), "attach", target.pid()).ok();
+            shows(Files.readString(Path.of("/proc/" + target.pid() + "/maps")),
+                    home + "/lib/" + own + "/libregionscope");
         }
     }
 

@@ -37,7 +37,8 @@ class ViewerFuzzTest {
     private static final long MOST_ALLOCATED = 32 << 20;
     private static final int[] EDGES = {0, 1, -1, 19, 20, 32, 4096, 127 << 20, Integer.MAX_VALUE, Integer.MIN_VALUE};
     private static final List<String> COMMANDS = List.of("status", "status --map live --references",
-            "status --map heat", "status --json --references", "scan --last", "hot", "advise --policies --table",
+            "status --map heat", "status --json --references", "scan --last --workers", "hot",
+            "advise --policies --table", "holders", "allocations",
             "export --format csv", "export --format shenandoah-log");
     private static final List<String> VALUES = List.of("null", "true", "-1", "0", "1e300", "-1e300", "1e999", "99999",
             "9223372036854775807", "0.5", "''", "'['", "'[L'", "'\\u001b[2J\\ud800'", "[]", "[null,[{}]]", "{}",
@@ -63,12 +64,17 @@ class ViewerFuzzTest {
     void tablesOfAnyShapeAreShown() throws IOException {
         Random random = new Random(4);
         JsonObject sound = JsonParser.parseString(Files.readString(MadeCounters.TABLES)).getAsJsonObject();
+        JsonParser.parseString(Files.readString(MadeCounters.LEAK)).getAsJsonObject().asMap().forEach(sound::add);
+        sound.add("out_of_memory", JsonParser.parseString("{timestamp_ms:1,thread:main,stack:['java.A.b:1','C.d:2']}"));
         for (int round = 0; round < ROUNDS; round++) {
             MadeCounters made = MadeCounters.random(random, random.nextInt(20));
             for (Map.Entry<String, JsonElement> table : sound.entrySet()) {
                 made.table(table.getKey(), scrambled(table.getValue(), random));
             }
             assertTrue(survives(made.bytes(), random) == 0 || made.rows.isEmpty(), "round " + round);
+            // These may find nothing to show, and say so.
+            survives(made.bytes(), List.of("holders --since 1m", "holders --against " + file, "holders --collapsed",
+                    "allocations --collapsed").get(round % 4));
         }
     }
 
@@ -115,8 +121,12 @@ class ViewerFuzzTest {
 
     /** Returns the exit status. */
     private int survives(byte[] bytes, Random random) throws IOException {
+        return survives(bytes, COMMANDS.get(random.nextInt(COMMANDS.size())));
+    }
+
+    private int survives(byte[] bytes, String command) throws IOException {
         Files.write(file, bytes);
-        List<Object> words = new ArrayList<>(List.of(COMMANDS.get(random.nextInt(COMMANDS.size())).split(" ")));
+        List<Object> words = new ArrayList<>(List.of(command.split(" ")));
         words.add(file);
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long before = threads.getCurrentThreadAllocatedBytes();

@@ -2,6 +2,7 @@ package regionscope.viewer;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static regionscope.support.ViewerChecks.lacks;
 import static regionscope.support.ViewerChecks.refused;
 import static regionscope.support.ViewerChecks.shows;
 import static regionscope.support.ViewerChecks.subject;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import regionscope.support.Build;
+import regionscope.support.Child;
 import regionscope.support.Command;
 import regionscope.support.Jdk;
 import regionscope.support.MadeCounters;
@@ -71,7 +73,7 @@ class ViewerLauncherTest {
     void everyCommandHasHelp() {
         String help = Viewer.run("--help").ok();
         for (String command : List.of("list", "attach", "status", "top", "scan", "hot", "advise", "serve", "record",
-                "report", "export", "completion")) {
+                "report", "export", "completion", "holders", "allocations")) {
             shows(help, " " + command + " ");
             shows(Viewer.run(command, "--help").ok(), "Usage: regionscope " + command);
         }
@@ -107,6 +109,25 @@ class ViewerLauncherTest {
                 "status", file);
         shows(result.ok(), "JVM 4711");
         assertEquals("through the script\n", result.err());
+    }
+
+    @Test
+    void runtimeWithoutTheWebServerIsPassedOverOnlyForServe() throws IOException {
+        Path home = Scratch.folder();
+        Files.writeString(home.resolve("release"), "JAVA_VERSION=\"17.0.1\"\nMODULES=\"java.base\"\n");
+        Files.writeString(Files.createDirectory(home.resolve("bin")).resolve("java"), "#!/bin/sh\necho trimmed >&2\n"
+                + "exec " + Jdk.tool(17, "java") + " --limit-modules java.base \"$@\"\n").toFile().setExecutable(true);
+        Path report = home.resolve("report.html");
+        for (String words : List.of("--help", "status " + file, "report " + file + " -o " + report)) {
+            Result result = Command.run("sh", "-c", "JAVA_HOME=$1 \"$0\" " + words, Build.LAUNCHER, home);
+            result.ok();
+            assertEquals("trimmed\n", result.err());
+        }
+        try (Child server = new Child(new ProcessBuilder("env", "JAVA_HOME=" + home, Build.LAUNCHER.toString(),
+                "serve", file.toString()))) {
+            server.expect("http://127.0.0.1:");
+            lacks(server.stderr(), "trimmed");
+        }
     }
 
     @Test

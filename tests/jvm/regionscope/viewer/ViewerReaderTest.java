@@ -24,6 +24,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import regionscope.support.Build;
 import regionscope.support.Command;
 import regionscope.support.MadeCounters;
@@ -74,14 +76,21 @@ class ViewerReaderTest {
         assertTrue(document.getAsJsonObject("later").get("age_ms").getAsLong() > MadeCounters.TIMESTAMP);
     }
 
-    /** Each publication has one number in all its regions and in a table, whose length moves what follows it. */
-    @Test
-    void neverShowsATornSnapshot() throws IOException {
+    /**
+     * Each publication has one number in all its regions and in a table. Every fourth has another matrix and a longer
+     * table, which moves what follows it.
+     */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void neverShowsATornSnapshot(boolean matrixHasASequence) throws IOException {
         List<byte[]> publications = new ArrayList<>();
-        for (int number = 1; number <= 8; number++) {
-            MadeCounters made = new MadeCounters().table("padding", "'" + "x".repeat(number * 5000) + "'");
+        for (int number = 12; number < 20; number++) {
+            MadeCounters made = new MadeCounters().table("padding", "'" + "x".repeat(number / 4 * 25_000) + "'");
             for (int i = 0; i < 200; i++) {
-                made.region('O', number * 1025, -1, 0);
+                made.region('O', number * 1025, -1, 0).reference(i, number / 4, number / 4);
+            }
+            if (matrixHasASequence) {
+                made.set(MadeCounters.MATRIX_SEQUENCE, 0L);
             }
             publications.add(made.table("number", "" + number * 1025).bytes());
         }
@@ -90,14 +99,16 @@ class ViewerReaderTest {
         try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE);
                 Source source = Source.open(path.toString())) {
             ByteBuffer file = channel.map(FileChannel.MapMode.READ_WRITE, 0, MadeCounters.MIB);
-            var writer = CompletableFuture.runAsync(() -> publish(file, publications, done),
+            var writer = CompletableFuture.runAsync(() -> publish(file, publications, matrixHasASequence, done),
                     task -> new Thread(task).start());
             try {
                 Set<Long> sequences = new HashSet<>();
-                while (sequences.size() < 500 && !writer.isDone()) {
+                while (sequences.size() < 300 && !writer.isDone()) {
                     Frame frame = source.latest();
                     long number = frame.table("number").whole();
                     assertTrue(frame.regions().stream().allMatch(region -> region.usedBytes() == number));
+                    frame.references().forEach((from, to, count) ->
+                            assertEquals(List.of(number / 4100, number / 4100), List.of((long) to, count)));
                     sequences.add(frame.sequence());
                 }
             } finally {
@@ -107,11 +118,15 @@ class ViewerReaderTest {
         }
     }
 
-    private static void publish(ByteBuffer file, List<byte[]> publications, AtomicBoolean done) {
+    private static void publish(ByteBuffer file, List<byte[]> publications, boolean matrixHasASequence,
+            AtomicBoolean done) {
         int at = MadeCounters.sequenceOffset();
         file.order(ByteOrder.LITTLE_ENDIAN);
         for (int turn = 1; !done.get(); turn++) {
             byte[] next = publications.get(turn % publications.size());
+            if (matrixHasASequence) {
+                ByteBuffer.wrap(next).order(file.order()).putLong(MadeCounters.matrixSequenceOffset(), turn / 4);
+            }
             file.putLong(at, 2L * turn + 1);
             VarHandle.fullFence();
             file.put(0, next, 0, at).put(at + 8, next, at + 8, next.length / 4);

@@ -4,13 +4,16 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static regionscope.support.MadeCounters.MIB;
+import static regionscope.support.ViewerChecks.lacks;
 import static regionscope.support.ViewerChecks.obeysNothing;
 import static regionscope.support.ViewerChecks.shows;
 import static regionscope.support.ViewerChecks.subject;
 
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import regionscope.support.Await;
 import regionscope.support.MadeCounters;
@@ -20,10 +23,12 @@ import regionscope.support.Viewer;
 import regionscope.support.Vm;
 import regionscope.viewer.frame.Frame;
 import regionscope.viewer.source.Source;
+import regionscope.viewer.text.Line;
+import regionscope.viewer.text.Names;
 import regionscope.viewer.text.Page;
 import regionscope.viewer.view.Shading;
 import regionscope.viewer.view.StatusView;
-import regionscope.viewer.view.Summary;
+import regionscope.viewer.view.Verdict;
 
 /** The text views, on a file of known content and on a real JVM. */
 class ViewerTextTest {
@@ -36,7 +41,8 @@ class ViewerTextTest {
     void statusHasEveryPart() {
         shows(Viewer.run("status", file).ok(), "JVM 4711", "JDK 21.0.5 · G1", "shop.Main", "100 MiB used (exact)",
                 "8 of 1 MiB", "#0 EOHo*!._", "E eden 1", "O old 3", "! pinned 1", "50 MiB in 1,234,567 objects (exact,",
-                "References 10,000 known, 40% across 2 region pairs (exact,", "3 of 4 selected",
+                "References at least 10,000, 40% of them across 2 region pairs (partial:",
+                "12 pauses, 80.5 ms since the agent started", "3 of 4 selected",
                 "worker-1 600 60% #1 50%, #2 17%", "false-sharing: Two threads write",
                 "Unavailable pages: move_pages is not permitted");
     }
@@ -53,25 +59,138 @@ class ViewerTextTest {
     void statusFitsAnyScreenWhateverTheHeap() {
         Random random = new Random(8);
         for (int regions : new int[] {0, 1, 64, 65, 257, 2048, 4096}) {
-            Frame frame = Source.open(MadeCounters.random(random, regions).withTables().write().toString()).latest();
-            for (int[] size : new int[][] {{80, 23}, {60, 23}, {100, 31}, {100, 32}, {250, 70}}) {
+            MadeCounters made = MadeCounters.random(random, regions);
+            Frame frame = Source.open((regions % 2 == 0 ? made.withLeak() : made.withTables()).write().toString())
+                    .latest();
+            for (int[] size : new int[][] {{80, 23}, {60, 23}, {100, 35}, {100, 36}, {250, 70}}) {
                 for (Shading shading : Shading.values()) {
-                    Page page = Summary.title(frame, true, size[0]);
-                    StatusView.draw(page, frame, shading, size[1]);
+                    Page page = new Page(size[0]);
+                    StatusView.draw(page, frame, true, shading, size[1]);
                     List<String> lines = page.render(size[0], false);
                     String text = String.join("\n", lines);
                     assertTrue(lines.size() <= size[1] && lines.stream().allMatch(l -> l.length() <= size[0]), text);
-                    shows(text, "Advice", "Unavailable");
+                    shows(text, "Next", "Unavailable", regions % 2 == 0 ? "Shop.CARTS static" : "Live");
+                    assertTrue(regions == 0 || size[0] < 80 || text.contains(" #0 "), text);
                 }
             }
         }
     }
 
     @Test
+    void statusOpensWithTheVerdictThenTheHoldersAndTheirTrend() {
+        String text = Viewer.run("status", leak().write()).ok();
+        assertEquals("Shop.CARTS grows by 2 MiB/s: the heap is full in about 28 s.", text.lines().findFirst().get());
+        shows(text.substring(0, text.indexOf("Heap ")), "largest holders (estimated,",
+                "150 MiB 75% +2 MiB/s com.shop.Shop.CARTS", "95 MiB 48% +1 MiB/s ├ com.shop.Cart$Line.picture");
+        shows(text, "200 MiB in 1,234,567 objects (estimated,", "10 MiB of it held only softly",
+                "1 MiB kept only by guessed roots", "12 pauses, 381 ms in all", "205 MiB left by the last",
+                "about 100 MiB/s allocated", "2 300 ms 170 ms full: G1 Compaction Pause", "young: cause unknown",
+                "(31 ended threads) 24,000 96%", "worker-1 600 2.4%", "Next Find what adds");
+        lacks(text, "nothing-to-gain", "NUMA", "Untested");
+        String advice = Viewer.run("advise", leak().write()).ok();
+        shows(advice, "1. growth", "rate: 2 MiB/s", "time until full: 28 s",
+                "Placement nothing-to-gain: There is one NUMA node.");
+        lacks(advice, "2. ");
+    }
+
+    @Test
+    void verdictIsTheGravestThingKnown() {
+        String calm = "[{'kind':'nothing-to-gain','summary':'There is one NUMA node.'}]";
+        assertVerdict("ok: No trouble when last seen: about 200 MiB live, 78% of 256 MiB.",
+                leak().table("advice", calm));
+        assertVerdict("warning: The heap is nearly full: 250 MiB live, 98% of 256 MiB.",
+                leak().table("advice", calm).table("heap", "{'live_bytes':" + 250 * MIB + "}"));
+        assertVerdict("unknown: No findings, but live bytes are unknown; 1 MiB used, 0.4% of 256 MiB.",
+                leak().table("advice", calm).table("heap", "{'used_bytes':" + MIB + "}"));
+        assertVerdict("warning: Two threads write neighbouring fields of shop.Counter.",
+                new MadeCounters().withTables());
+        String error = "{'thread':'order-7','stack':['java.util.Arrays.copyOf:1','shop.Cart.add:12'],'timestamp_ms':";
+        MadeCounters failed = leak().table("out_of_memory", error + (MadeCounters.TIMESTAMP - 4000) + "}");
+        assertVerdict("critical: Out of memory: Shop.CARTS holds about 150 MiB of 256 MiB.", failed);
+        for (String command : List.of("status", "holders", "advise")) {
+            shows(Viewer.run(command, failed.write()).ok(), "in thread order-7", "at shop.Cart.add:12");
+        }
+        assertVerdict("critical: It has run out of memory before; now about 200 MiB live, 78% of 256 MiB.",
+                leak().table("out_of_memory", error + (MadeCounters.TIMESTAMP - 3_600_000) + "}"));
+    }
+
+    @Test
+    void whatIsUnknownOrUntestedSaysWhy() {
+        shows(Viewer.run("status", leak().table("jvm", "{'version':'27','tested':false}").write()).ok(),
+                "Untested This JDK is newer");
+        Path starved = leak().table("scan_plan", "{'survey_reason':'the collector overtakes it'}").write();
+        shows(Viewer.run("status", starved).ok(), "· the collector overtakes it");
+        shows(Viewer.run("holders", starved).ok(), "Surveys the collector overtakes it");
+        for (char emptySlot : new char[] {'.', '?'}) {
+            Path zgc = new MadeCounters().region(emptySlot, 0, -1, 1).table("heap", "{'committed_bytes':null}").write();
+            shows(Viewer.run("status", zgc).ok(), "#0 . . empty (committed or not is unknown) 1");
+        }
+    }
+
+    @Test
+    void epsilonIsNotToldToScan() {
+        try (Target target = subject(subject(Vm.DEFAULT).agent()
+                .collector("-XX:+UnlockExperimentalVMOptions", "-XX:+UseEpsilonGC", "-Xlog:disable"))) {
+            String reason = target.awaitStatus("the agent", document -> true).getAsJsonObject("features")
+                    .getAsJsonObject("scan").get("reason").getAsString();
+            for (String command : List.of("status", "holders")) {
+                String text = target.viewer(command).ok();
+                shows(text, "Live unknown: " + reason);
+                lacks(text, "regionscope scan", "--now", " yet");
+            }
+        }
+    }
+
+    @Test
+    void referencesAreMarkedPartialOnceARegionHasChanged() {
+        assertTrue(Viewer.json("status", file).get("references_partial").getAsBoolean());
+        shows(Viewer.run("status", file, "--references").ok(), "Strongest references partial:");
+        MadeCounters whole = new MadeCounters().region('O', 9, 9, 0).region('O', 9, 9, 0).region('.', 0, -1, 1)
+                .reference(0, 1, 7).withTables();
+        assertFalse(Viewer.json("status", whole.write()).get("references_partial").getAsBoolean());
+        shows(Viewer.run("scan", whole.write(), "--last").ok(), "References 7, 100%", "Strongest references exact,");
+        whole.table("matrix", "{'quality':'sampled','timestamp_ms':1}");
+        assertTrue(Viewer.json("status", whole.write()).get("references_partial").getAsBoolean());
+        shows(Viewer.run("scan", whole.write(), "--last").ok(), "References at least 7,", "references sampled,");
+    }
+
+    @Test
+    void namesAreToldApartAtAnyWidth() {
+        Random random = new Random(10);
+        for (int round = 0; round < 300; round++) {
+            String stem = List.of("com.shop.orders.internal.OrderCache$Entry.previousVersion", "注文処理".repeat(12),
+                    "Executor task launch worker for task 3.0 in stage 7.0 (TID 41)").get(round % 3);
+            Set<String> all = new HashSet<>();
+            while (all.size() < 12) {
+                all.add(new StringBuilder(stem).insert(random.nextInt(stem.length() + 1), random.nextInt(3))
+                        .insert(random.nextInt(stem.length()), random.nextBoolean() ? "x" : "").toString());
+            }
+            int room = 8 + random.nextInt(50);
+            Names names = new Names(List.copyOf(all));
+            List<String> shown = all.stream().map(name -> names.fit(name, room)).toList();
+            assertEquals(12, Set.copyOf(shown).size(), shown::toString);
+            assertTrue(shown.stream().allMatch(name -> new Line().add(name).columns() <= room), shown::toString);
+        }
+        String thread = "{'samples':5,'name':'" + "long-".repeat(20) + "%s" + "-name".repeat(20) + "'}";
+        shows(Viewer.run("status", leak().table("threads", "[" + thread.formatted("left") + ","
+                + thread.formatted("right") + "]").write()).ok(), "long-left-name", "long-right-name");
+    }
+
+    private static MadeCounters leak() {
+        return new MadeCounters().region('O', MIB, MIB, 0).withLeak();
+    }
+
+    private static void assertVerdict(String expected, MadeCounters made) {
+        Verdict verdict = Verdict.of(Source.open(made.write().toString()).latest());
+        assertEquals(expected, verdict.severity().label() + ": " + verdict.text());
+    }
+
+    @Test
     void scanShowsEveryWorkerStatistic() {
-        String text = Viewer.run("scan", file, "--last").ok();
+        lacks(Viewer.run("scan", file, "--last").ok(), "Workers", "shop.Order");
+        String text = Viewer.run("scan", file, "--last", "--workers").ok();
         shows(text, "Scan 3 paused for 22.4 ms", "25 MiB 50% 1,000 byte[]", "java.lang.String[][]",
-                "3,000 #1 old shop.Order #2 humongous", "600 KiB 424 KiB #2 long[]", "103 / 1.5 ms");
+                "3,000 #1 old #2 humongous", "600 KiB 424 KiB #2 long[]", "103 / 1.5 ms");
         assertTrue(text.indexOf("3,000 ") < text.indexOf("1,000  #4"), text);
         for (int figure = 101; figure <= 134; figure++) {
             shows(text.substring(text.indexOf("Workers")), " " + figure);
@@ -80,7 +199,8 @@ class ViewerTextTest {
 
     @Test
     void hotNamesThreadsOrPools() {
-        shows(Viewer.run("hot", file).ok(), "weighs time, not access counts", "40% 200 75% shop.Counter.hits",
+        shows(Viewer.run("hot", file).ok(), "weighs time, not access counts", "in, or inlined into",
+                "40% 200 75% shop.Counter.hits",
                 "by worker-1 75%", "in shop.Counter.add 100%", "#1 old", "! 1.5 s 40 ms 77 zipper", "#1-3, #7",
                 "340 ms 12,000 shop.Codec.pack #2 100%");
         shows(Viewer.run("hot", file, "--by", "Pool").ok(), "by worker-* 75%");
@@ -113,13 +233,24 @@ class ViewerTextTest {
     void realJvmHasEveryView() {
         try (Target target = subject(subject(Vm.DEFAULT).agent())) {
             target.ask("busy");
-            shows(target.viewer("scan").ok(), "(exact,", "long[]", "Strongest references", "Humongous objects",
-                    "worker 0");
+            shows(target.viewer("scan", "--workers").ok(), "(exact,", "long[]", "Strongest references",
+                    "Humongous objects", "worker 0");
             obeysNothing(Await.until("the busy thread's samples", () -> target.viewer("status").ok(),
                     text -> text.contains("evil\\x1b]0;title\\x07")));
             obeysNothing(Await.until("its hot array", () -> target.viewer("hot").ok(),
                     text -> text.contains("by evil\\x1b")));
-            shows(target.viewer("advise", "--policies", "--table").ok(), "1. ", "confidence", "Policies", "Homes");
+            shows(target.viewer("advise", "--policies", "--table").ok(), "Placement", "Policies", "Homes");
+        }
+    }
+
+    @Test
+    void hotJoinsThreadsThatDifferInSeveralNumbers() {
+        try (Target target = subject(subject(Vm.DEFAULT).agent())) {
+            target.ask("tasks");
+            String text = Await.until("the tasks' samples", () -> target.viewer("hot", "--by", "pool").ok(),
+                    shown -> shown.contains("by Executor"));
+            assertTrue(text.lines().filter(line -> line.contains("by Executor"))
+                    .allMatch(line -> line.contains("in stage *") && !line.contains("%, Executor")), text);
         }
     }
 
@@ -129,6 +260,10 @@ class ViewerTextTest {
             shows(Await.until("near names", () -> target.viewer("status").ok(),
                     text -> text.contains("order-worker-1")),
                     "threads=order-wroker-* matches no thread", "near names: order-worker-1");
+            Result wrong = target.viewer("attach", "THREADS=order-walker-1");
+            wrong.ok();
+            shows(wrong.err(), "warning: threads=order-walker-1 matches no thread", "near names: order-worker-1");
+            assertEquals("", target.viewer("attach", "threads=order-*").err());
         }
     }
 }

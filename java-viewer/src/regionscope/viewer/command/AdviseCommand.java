@@ -23,7 +23,7 @@ final class AdviseCommand implements Runnable {
     @Override
     public void run() {
         target.use(source -> {
-            output.show(source, false, (page, frame, rows) -> {
+            output.show(source, source.latest(), (page, frame) -> {
                 AdviceView.draw(page, frame);
                 PlacementView.applied(page, frame);
                 if (policies) {

@@ -2,6 +2,8 @@ package regionscope.viewer.command;
 
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
@@ -9,7 +11,9 @@ import picocli.CommandLine.Spec;
 import regionscope.viewer.jvm.AgentLoader;
 import regionscope.viewer.jvm.Control;
 import regionscope.viewer.jvm.JvmProcess;
+import regionscope.viewer.source.Source;
 import regionscope.viewer.text.Plain;
+import regionscope.viewer.view.ThreadsView;
 
 @Command(name = "attach", description = "Load the agent, or change the options of the one that runs.")
 final class AttachCommand implements Runnable {
@@ -46,5 +50,10 @@ final class AttachCommand implements Runnable {
             out.println("The agent in JVM " + process.pid() + " " + outcome + ".");
         }
         message.lines().forEach(line -> out.println(Plain.of(line)));
+        if (!stop && options.toLowerCase(Locale.ROOT).contains("threads") && process.hasAgent()) {
+            try (Source source = Source.open(pid)) {
+                Optional.ofNullable(ThreadsView.mismatch(source.latest())).ifPresent(text -> Target.warn(spec, text));
+            }
+        }
     }
 }

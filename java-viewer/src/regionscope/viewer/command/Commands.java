@@ -18,6 +18,8 @@ public final class Commands {
             new Entry("attach", AttachCommand.class),
             new Entry("status", StatusCommand.class),
             new Entry("top", TopCommand.class),
+            new Entry("holders", HoldersCommand.class),
+            new Entry("allocations", AllocationsCommand.class),
             new Entry("scan", ScanCommand.class),
             new Entry("hot", HotCommand.class),
             new Entry("advise", AdviseCommand.class),
@@ -60,8 +62,8 @@ public final class Commands {
                 .version("regionscope " + Installation.version()).addOption(help())
                 .addOption(OptionSpec.builder("-V", "--version").versionHelp(true)
                         .description("Show the version.").build());
-        root.usageMessage().description("Shows a running JVM's heap region by region, who touches it, and what to"
-                + " do about it.").footer("%nA TARGET is a pid, a counter file or a recording.",
+        root.usageMessage().description("Shows what fills a running JVM's heap, who touches it, and what to do"
+                + " about it.").footer("%nA TARGET is a pid, a counter file or a recording.",
                         "Exit status: 0, 1 for a failure, 2 for a wrong call.");
         return root;
     }

@@ -56,7 +56,7 @@ final class ListCommand implements Callable<Integer> {
     }
 
     private static void printText(List<JvmInfo> jvms, PrintWriter out) {
-        var grid = new Grid(">pid", "user", "JDK", "agent", "main");
+        var grid = new Grid(">pid", "user", "JDK", "agent", "~main");
         for (JvmInfo jvm : jvms) {
             grid.row(Long.toString(jvm.pid()), known(jvm.user()), known(jvm.version()), jvm.agent() ? "yes" : "no",
                     known(jvm.main()));

@@ -1,9 +1,11 @@
 package regionscope.viewer.command;
 
 import java.io.PrintWriter;
+import java.util.function.ObjIntConsumer;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
+import regionscope.viewer.Failure;
 import regionscope.viewer.frame.Document;
 import regionscope.viewer.frame.Frame;
 import regionscope.viewer.source.Source;
@@ -21,20 +23,41 @@ final class Output {
 
     /** Fills a page that has its title. */
     interface View {
-        void draw(Page page, Frame frame, int screenRows);
+        void draw(Page page, Frame frame);
     }
 
-    void show(Source source, boolean withReferences, View view) {
-        PrintWriter out = spec.commandLine().getOut();
-        Frame frame = source.latest();
+    PrintWriter writer() {
+        return spec.commandLine().getOut();
+    }
+
+    void refuseWithCollapsed(boolean collapsed) {
+        if (collapsed && json) {
+            throw Failure.usage("give only one of --collapsed and --json");
+        }
+    }
+
+    void show(Source source, Frame frame, View view) {
+        show(source, frame, false, view);
+    }
+
+    void show(Source source, Frame frame, boolean withReferences, View view) {
+        print(frame, withReferences, (page, screenRows) -> {
+            Summary.title(page, frame, source.live());
+            view.draw(page, frame);
+        });
+    }
+
+    /** `text` gets an empty page, and the rows of the screen. */
+    void print(Frame frame, boolean withReferences, ObjIntConsumer<Page> text) {
+        PrintWriter out = writer();
         if (json) {
             Document.write(frame, withReferences, out);
             out.println();
         } else {
             Terminal.Size size = Terminal.size(out);
-            Page page = Summary.title(frame, source.live(), size.columns());
+            var page = new Page(size.columns());
             // The shell's prompt takes the last row.
-            view.draw(page, frame, size.rows() - 1);
+            text.accept(page, size.rows() - 1);
             page.print(out);
         }
     }

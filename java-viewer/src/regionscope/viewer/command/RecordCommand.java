@@ -1,5 +1,8 @@
 package regionscope.viewer.command;
 
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
@@ -7,6 +10,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
+import regionscope.viewer.Failure;
 import regionscope.viewer.recording.RecordingWriter;
 import regionscope.viewer.source.Source;
 import regionscope.viewer.text.Plain;
@@ -21,7 +25,8 @@ final class RecordCommand implements Runnable {
     @Mixin
     private Target target;
 
-    @Option(names = {"-o", "--output"}, required = true, paramLabel = "FILE", description = "The recording.")
+    @Option(names = {"-o", "--output"}, required = true, paramLabel = "FILE",
+            description = "The recording; - for standard output.")
     private Path file;
 
     @Option(names = {"-f", "--force"}, description = "Overwrite the file if it exists.")
@@ -39,10 +44,27 @@ final class RecordCommand implements Runnable {
             target.requireOtherThan(file);
             // A target that cannot be read must not cost the user the file that --force overwrites.
             source.latest();
-            try (var writer = new RecordingWriter(OutputFile.create(file, force), file.toString())) {
+            OutputStream stream = piped() ? standardOutput() : OutputFile.create(file, force);
+            try (var writer = new RecordingWriter(stream, name())) {
                 writeAll(source, writer);
             }
         });
+    }
+
+    private boolean piped() {
+        return "-".equals(file.toString());
+    }
+
+    private String name() {
+        return piped() ? "standard output" : file.toString();
+    }
+
+    private OutputStream standardOutput() {
+        PrintWriter out = spec.commandLine().getOut();
+        if (Terminal.isTerminal(out) || !Terminal.isStandardOutput(out)) {
+            throw Failure.usage("a recording is not text; with -o -, send standard output to a file or a pipe");
+        }
+        return new FileOutputStream(FileDescriptor.out);
     }
 
     private void writeAll(Source source, RecordingWriter writer) {
@@ -51,7 +73,7 @@ final class RecordCommand implements Runnable {
             Runtime.getRuntime().addShutdownHook(new Thread(() -> endOnSignal(writer), "regionscope-record"));
         }
         if (source.live() && !span.bounded()) {
-            spec.commandLine().getErr().println("Recording to " + Plain.of(file.toString()) + "; Ctrl-C ends it.");
+            spec.commandLine().getErr().println("Recording to " + Plain.of(name()) + "; Ctrl-C ends it.");
         }
         try {
             span.follow(source, frame -> {
@@ -75,9 +97,9 @@ final class RecordCommand implements Runnable {
     }
 
     private void report(RecordingWriter writer) {
-        PrintWriter out = spec.commandLine().getOut();
+        PrintWriter out = piped() ? spec.commandLine().getErr() : spec.commandLine().getOut();
         out.println("Wrote " + Units.count(writer.frames(), "frame") + ", " + Units.bytes(writer.bytes()) + ", to "
-                + Plain.of(file.toString()) + ".");
+                + Plain.of(name()) + ".");
         out.flush();
     }
 }

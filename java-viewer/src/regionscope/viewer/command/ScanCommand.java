@@ -6,6 +6,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import regionscope.viewer.Failure;
 import regionscope.viewer.view.ScanView;
+import regionscope.viewer.view.WorkersView;
 
 @Command(name = "scan", description = "Scan the heap now: live bytes, classes and references. It pauses the JVM.")
 final class ScanCommand implements Runnable {
@@ -16,8 +17,11 @@ final class ScanCommand implements Runnable {
             description = "Do not scan if the pause would be longer (default: 1s).")
     private Duration maxPause = Duration.ofSeconds(1);
 
-    @Option(names = "--last", description = "Show the last scan instead. A file or recording needs this.")
+    @Option(names = "--last", description = "Show the last scan or survey instead. A file or recording needs this.")
     private boolean last;
+
+    @Option(names = "--workers", description = "Also show the statistics of each of the scan's workers.")
+    private boolean workers;
 
     @Mixin
     private RowLimit limit;
@@ -33,7 +37,12 @@ final class ScanCommand implements Runnable {
                 source.control().orElseThrow(() -> Failure.usage("only a running JVM can be scanned; give its pid,"
                         + " or --last for the scan in this file")).scan(maxPause);
             }
-            output.show(source, true, (page, frame, rows) -> ScanView.draw(page, frame, most));
+            output.show(source, source.latest(), true, (page, frame) -> {
+                ScanView.draw(page, frame, most);
+                if (workers) {
+                    WorkersView.draw(page, frame);
+                }
+            });
         });
     }
 }

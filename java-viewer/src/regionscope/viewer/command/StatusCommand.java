@@ -3,10 +3,11 @@ package regionscope.viewer.command;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import regionscope.viewer.frame.Frame;
 import regionscope.viewer.view.Shading;
 import regionscope.viewer.view.StatusView;
 
-@Command(name = "status", description = "One screen: heap map, summary, threads and advice.")
+@Command(name = "status", description = "One screen: the verdict, holders, heap, collections, threads and advice.")
 final class StatusCommand implements Runnable {
     @Mixin
     private Target target;
@@ -23,8 +24,9 @@ final class StatusCommand implements Runnable {
     @Override
     public void run() {
         target.use(source -> {
-            output.show(source, references, (page, frame, rows) -> {
-                StatusView.draw(page, frame, shading, rows);
+            Frame frame = source.latest();
+            output.print(frame, references, (page, rows) -> {
+                StatusView.draw(page, frame, source.live(), shading, rows);
                 if (references) {
                     StatusView.references(page, frame);
                 }

@@ -8,6 +8,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 import regionscope.viewer.Failure;
+import regionscope.viewer.frame.Frame;
 import regionscope.viewer.source.Source;
 import regionscope.viewer.text.Plain;
 
@@ -24,14 +25,27 @@ public final class Target {
     }
 
     /** Opens the target for the time of one piece of work, then says on standard error what it could not read. */
-    void use(Consumer<Source> work) {
+    public void use(Consumer<Source> work) {
         try (Source source = open()) {
             work.accept(source);
-            source.warning().ifPresent(warning -> warn(spec, warning));
+            source.warning().ifPresent(this::warn);
         }
     }
 
-    static void warn(CommandSpec command, String warning) {
+    /** Of a second target. */
+    Frame latestOf(String other) {
+        try (Source source = Source.open(other)) {
+            Frame frame = source.latest();
+            source.warning().ifPresent(this::warn);
+            return frame;
+        }
+    }
+
+    void warn(String warning) {
+        warn(spec, warning);
+    }
+
+    public static void warn(CommandSpec command, String warning) {
         command.commandLine().getErr().println("regionscope: warning: " + Plain.of(warning));
     }
 

@@ -16,7 +16,7 @@ import regionscope.viewer.text.Terminal;
 import regionscope.viewer.view.TopView;
 
 @Command(name = "top", description = "The same as status, live. A recording plays at its own pace.",
-        footer = "%nKeys: 1 to 4 choose the view, m the map, the arrows scroll, p or space pauses, q quits.")
+        footer = "%nKeys: 1 to 6 choose the view, m the map, s samples, the arrows scroll, p pauses, q quits.")
 final class TopCommand implements Runnable {
     /** A resize is followed within this time, whatever the interval. */
     private static final Duration LONGEST_WAIT = Duration.ofMillis(500);
@@ -39,7 +39,7 @@ final class TopCommand implements Runnable {
             Supplier<Frame> frames = source.live() ? source::latest : new Playback(source);
             Frame first = frames.get();
             try (var screen = new FullScreen(spec.commandLine().getOut())) {
-                show(screen, new TopView(source.live()), first, frames);
+                show(screen, new TopView(source.live(), source.control()), first, frames);
             }
         });
     }

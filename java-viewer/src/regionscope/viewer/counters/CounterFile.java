@@ -1,6 +1,7 @@
 package regionscope.viewer.counters;
 
 import java.io.IOException;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
@@ -14,7 +15,9 @@ import regionscope.viewer.frame.Frame;
 
 /**
  * Reads whole publications from an open counter file. A copy counts only if the sequence was even before it and
- * the same after it. The file is read, not mapped, so that one which shrinks cannot fault the viewer.
+ * the same after it. A large matrix takes longer to copy than the agent leaves between two refreshes, so it has a
+ * sequence of its own, and a second try copies only the rest. The file is read, not mapped, so that one which shrinks
+ * cannot fault the viewer.
  */
 public final class CounterFile implements AutoCloseable {
     private static final int VERSION = 1;
@@ -29,6 +32,15 @@ public final class CounterFile implements AutoCloseable {
     private final String name;
     private ByteOrder order;
     private int sequenceAt;
+    /** Both 0 in the files of release 0.1.0. */
+    private int matrixSequenceAt;
+    private int weightsOffsetAt;
+    /** The copy of a try that came too late, whose matrix may still be good; or null. */
+    private Draft draft;
+
+    /** Its matrix rows lie from `rowsStart` to `rowsEnd`. */
+    private record Draft(byte[] bytes, long matrixSequence, int rowsStart, int rowsEnd) {
+    }
 
     /** Messages call the file by `name`. */
     public CounterFile(Path path, String name) throws IOException {
@@ -59,6 +71,8 @@ public final class CounterFile implements AutoCloseable {
             throw new Failure(name + " is corrupt: " + e.getMessage());
         } catch (IOException e) {
             throw Failure.cannot("read " + name, e);
+        } finally {
+            draft = null;
         }
     }
 
@@ -78,8 +92,16 @@ public final class CounterFile implements AutoCloseable {
         }
         int used = new PerfData(whole(0, PerfData.PROLOGUE_BYTES)).usedBytes();
         boolean fits = used >= PerfData.PROLOGUE_BYTES && used <= Math.min(MOST_BYTES, channel.size());
-        byte[] copy = fits ? upTo(0, used) : new byte[0];
+        long matrixSequence = number(matrixSequenceAt);
+        long weightsOffset = number(weightsOffsetAt);
         if (sequence() != sequence) {
+            return null;
+        }
+        boolean again = draft != null && draft.matrixSequence == matrixSequence && draft.bytes.length == used
+                && weightsOffset >= draft.rowsEnd && weightsOffset <= used;
+        byte[] copy = again ? renewed((int) weightsOffset) : fits ? upTo(0, used) : new byte[0];
+        if (sequence() != sequence) {
+            draft = again ? draft : drafted(copy, matrixSequence);
             return null;
         }
         Corrupt.unless(used >= PerfData.PROLOGUE_BYTES, "its prologue is wrong");
@@ -92,6 +114,35 @@ public final class CounterFile implements AutoCloseable {
         return FrameDecoder.decode(new PerfData(copy), sequence, previous);
     }
 
+    /** The draft, with all but its rows and weights read again. */
+    private byte[] renewed(int weightsOffset) throws IOException {
+        if (fill(draft.bytes, 0, 0, draft.rowsStart) < draft.rowsStart
+                || fill(draft.bytes, draft.rowsEnd, draft.rowsEnd, weightsOffset) < weightsOffset) {
+            throw truncated();
+        }
+        return draft.bytes;
+    }
+
+    /** The entries up to the end of the rows never move, so they can be walked in a torn copy too. */
+    private Draft drafted(byte[] copy, long matrixSequence) {
+        if (matrixSequenceAt == 0 || weightsOffsetAt == 0 || copy.length < PerfData.PROLOGUE_BYTES) {
+            return null;
+        }
+        int rowsStart = 0;
+        int rowsEnd = 0;
+        try {
+            for (var entries = new PerfData(copy); entries.next() && (rowsEnd == 0 || entries.start() == rowsEnd);) {
+                if (entries.name().endsWith(".matrix")) {
+                    rowsStart = rowsEnd == 0 ? entries.start() : rowsStart;
+                    rowsEnd = entries.end();
+                }
+            }
+        } catch (Corrupt tornBehindTheRows) {
+            // What was found up to there holds.
+        }
+        return new Draft(copy, matrixSequence, rowsStart, rowsEnd);
+    }
+
     private void findSequence() throws IOException {
         byte[] head = upTo(0, HEAD_BYTES);
         if (head.length < PerfData.PROLOGUE_BYTES) {
@@ -101,11 +152,16 @@ public final class CounterFile implements AutoCloseable {
         var entries = new PerfData(head);
         Long version = null;
         int offset = 0;
-        while ((version == null || offset == 0) && entries.next()) {
+        // The matrix's two counters come before those of the regions, or not at all.
+        while (entries.next() && !"regionscope.regions.max_regions".equals(entries.name())) {
             if ("regionscope.version".equals(entries.name())) {
                 version = entries.number();
             } else if ("regionscope.sequence".equals(entries.name())) {
                 offset = entries.numberOffset();
+            } else if ("regionscope.references.sequence".equals(entries.name())) {
+                matrixSequenceAt = entries.numberOffset();
+            } else if ("regionscope.references.weights_offset".equals(entries.name())) {
+                weightsOffsetAt = entries.numberOffset();
             }
         }
         if (version == null || offset == 0) {
@@ -120,8 +176,17 @@ public final class CounterFile implements AutoCloseable {
         sequenceAt = offset;
     }
 
+    /** A system call orders no memory on ARM. The fences keep the copy between two reads, and pair with the agent's. */
     private long sequence() throws IOException {
-        return ByteBuffer.wrap(whole(sequenceAt, Long.BYTES)).order(order).getLong();
+        VarHandle.acquireFence();
+        long sequence = number(sequenceAt);
+        VarHandle.acquireFence();
+        return sequence;
+    }
+
+    /** Of a counter that the file lacks, 0. */
+    private long number(int position) throws IOException {
+        return position == 0 ? 0 : ByteBuffer.wrap(whole(position, Long.BYTES)).order(order).getLong();
     }
 
     private byte[] whole(int position, int length) throws IOException {
@@ -134,15 +199,22 @@ public final class CounterFile implements AutoCloseable {
 
     private byte[] upTo(int position, int length) throws IOException {
         byte[] bytes = new byte[length];
-        int done = 0;
-        while (done < length) {
-            int got = channel.read(ByteBuffer.wrap(bytes, done, Math.min(CHUNK_BYTES, length - done)), position + done);
+        int done = fill(bytes, position, 0, length);
+        return done < length ? Arrays.copyOf(bytes, done) : bytes;
+    }
+
+    /** Reads from a position of the file into a range of the array. Returns how far into the array it came. */
+    private int fill(byte[] bytes, int position, int from, int to) throws IOException {
+        int done = from;
+        while (done < to) {
+            var chunk = ByteBuffer.wrap(bytes, done, Math.min(CHUNK_BYTES, to - done));
+            int got = channel.read(chunk, position + done - from);
             if (got < 0) {
-                return Arrays.copyOf(bytes, done);
+                break;
             }
             done += got;
         }
-        return bytes;
+        return done;
     }
 
     private Failure truncated() throws IOException {

@@ -67,6 +67,15 @@ final class PerfData {
         return true;
     }
 
+    /** Where the entry starts in the file. */
+    int start() {
+        return start;
+    }
+
+    int end() {
+        return end;
+    }
+
     boolean sawAllEntries() {
         return entriesLeft == 0;
     }

@@ -72,8 +72,7 @@ public final class ShenandoahLog implements Format {
             case OLD -> PLAB_AT;
             default -> region.has(Region.RECENTLY_ALLOCATED) ? TLAB_AT : SHARED_AT;
         };
-        long affiliation = switch (region.kind()) {
-            case FREE, UNCOMMITTED -> FREE;
+        long affiliation = region.empty() ? FREE : switch (region.kind()) {
             case OLD, ARCHIVE -> OLD;
             default -> YOUNG;
         };
@@ -83,8 +82,8 @@ public final class ShenandoahLog implements Format {
 
     private static State state(Region region) {
         boolean pinned = region.has(Region.PINNED);
-        if (region.kind() == Kind.UNCOMMITTED || region.kind() == Kind.FREE) {
-            return region.kind() == Kind.FREE ? State.EMPTY : State.UNCOMMITTED;
+        if (region.empty()) {
+            return region.kind() == Kind.UNCOMMITTED ? State.UNCOMMITTED : State.EMPTY;
         }
         if (region.kind() == Kind.HUMONGOUS || region.has(Region.HUMONGOUS)) {
             return pinned ? State.PINNED_HUMONGOUS : State.HUMONGOUS;

@@ -109,14 +109,18 @@ public record Frame(long sequence, long timestampMs, long readMs, int status, lo
         return then == null ? null : Math.max(0, readMs - then);
     }
 
+    public Frame withTable(String name, JsonObject table) {
+        var changed = new LinkedHashMap<>(tables);
+        changed.put(name, AsciiJson.text(table));
+        return new Frame(sequence, timestampMs, readMs, status, regionBytes, regions, references, changed);
+    }
+
     private JsonObject jvm() {
         return table("jvm").json() instanceof JsonObject object ? object : new JsonObject();
     }
 
     private Frame withJvm(JsonObject jvm) {
-        var changed = new LinkedHashMap<>(tables);
-        changed.put("jvm", AsciiJson.text(jvm));
-        return new Frame(sequence, timestampMs, readMs, status, regionBytes, regions, references, changed);
+        return withTable("jvm", jvm);
     }
 
     static List<String> namesOfBits(int bits, List<String> names) {

@@ -20,6 +20,11 @@ public record Region(int index, Kind kind, long usedBytes, long liveBytes, int f
         return liveBytes != UNKNOWN;
     }
 
+    /** ZGC does not tell which of its empty slots are committed, so they have no kind. */
+    public boolean empty() {
+        return kind == Kind.FREE || kind == Kind.UNCOMMITTED || kind == Kind.UNKNOWN && has(UNUSED);
+    }
+
     public boolean has(int flag) {
         return (flags & flag) != 0;
     }

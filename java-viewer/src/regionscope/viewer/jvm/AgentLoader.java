@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.util.List;
 import regionscope.viewer.Deadline;
 import regionscope.viewer.Failure;
-import regionscope.viewer.Installation;
 
 /** The first load of the agent into a running JVM. Later options go through {@link Control}. */
 public final class AgentLoader {
@@ -29,9 +28,10 @@ public final class AgentLoader {
         if (process.maps("/libj9vm")) {
             throw new Failure("JVM " + process.pid() + " is OpenJ9, and regionscope works on HotSpot only");
         }
-        Path library = Installation.agentLibrary();
+        process.requireSpareDescriptors("the agent cannot be loaded");
         String reply;
         try (var handover = new Handover(process)) {
+            Path library = AgentLibrary.of(process);
             String argument = "reply=" + handover.replyFile() + (options.isEmpty() ? "" : "," + options);
             if (argument.getBytes(StandardCharsets.UTF_8).length > AttachSocket.LONGEST_ARGUMENT) {
                 throw new Failure("the options are too long for a first load (950 bytes); attach with fewer, then"
@@ -91,7 +91,12 @@ public final class AgentLoader {
 
     private void awaitCounters() {
         var deadline = new Deadline(START_UP);
+        var stillness = new Stillness(process);
         while (!process.hasAgent()) {
+            if (stillness.lasts()) {
+                process.requireSpareDescriptors("its agent cannot publish");
+                throw stillness.failure();
+            }
             if (!process.alive() || !deadline.nap()) {
                 throw new Failure("JVM " + process.pid() + " loaded the agent, but no counters came; its standard"
                         + " error says why");

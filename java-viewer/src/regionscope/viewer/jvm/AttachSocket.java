@@ -64,7 +64,11 @@ final class AttachSocket {
             channel.configureBlocking(false);
             var answer = ByteBuffer.allocate(LONGEST_ANSWER);
             var deadline = new Deadline(PATIENCE);
+            var stillness = new Stillness(process);
             while (answer.hasRemaining() && channel.read(answer) >= 0) {
+                if (stillness.lasts()) {
+                    throw stillness.failure();
+                }
                 if (!deadline.nap()) {
                     throw new Failure(name + " did not answer within " + PATIENCE.toSeconds() + " s; it may still"
                             + " load the agent, which 'regionscope list' will show");
@@ -93,9 +97,11 @@ final class AttachSocket {
             // Java can send no signal but SIGTERM and SIGKILL, and only the shell is sure to have a kill.
             new ProcessBuilder("/bin/sh", "-c", "kill -s QUIT " + process.pid()).start().onExit().join();
             var deadline = new Deadline(PATIENCE);
+            var stillness = new Stillness(process);
             while (!listening()) {
-                if (!process.alive() || !deadline.nap()) {
-                    throw refusal("did not open its attach socket, /tmp/.java_pid" + innerPid + " (was it deleted?)");
+                if (!process.alive() || !deadline.nap() || stillness.lasts()) {
+                    throw refusal("did not open its attach socket, /tmp/.java_pid" + innerPid + ": that was deleted,"
+                            + " or its threads are suspended, as by a debugger");
                 }
             }
         } finally {

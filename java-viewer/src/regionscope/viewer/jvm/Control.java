@@ -14,6 +14,9 @@ import regionscope.viewer.Failure;
 
 /** Leaves an option string in the agent's control file, and waits for the answer that replaces it. */
 public final class Control {
+    /** For how long allocations are sampled, unless the user says. */
+    public static final Duration ALLOCATION_TIME = Duration.ofSeconds(10);
+
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final int LONGEST_ANSWER = 1 << 16;
     /** An fcntl lock belongs to the process and ends with any close of the file, so our threads take turns. */
@@ -46,6 +49,21 @@ public final class Control {
     /** Returns once the counters hold the scan and the advice that follows from it. */
     public void scan(Duration maxPause) {
         exchange("scan-now=" + maxPause.toMillis() + "ms", PATIENCE.plus(maxPause));
+    }
+
+    /** The same, with the holders. */
+    public void holders(Duration maxPause) {
+        exchange("holders-now=" + maxPause.toMillis() + "ms", PATIENCE.plus(maxPause));
+    }
+
+    /** Returns at once. The agent ends the sampling by itself. */
+    public void sampleAllocations(Duration time) {
+        send("allocations-now=" + time.toMillis() + "ms");
+    }
+
+    /** Under sample=auto, raises the rate of access samples for one window. */
+    public void sampleNow() {
+        send("sample-now");
     }
 
     static void requireOneLine(String options) {
@@ -89,7 +107,9 @@ public final class Control {
     private String awaitAnswer(AgentFiles agent, FileChannel file, String id, Duration patience) throws IOException {
         var deadline = new Deadline(patience);
         var buffer = ByteBuffer.allocate(LONGEST_ANSWER);
+        var stillness = new Stillness(process);
         while (deadline.nap()) {
+            boolean still = stillness.lasts();
             // Looked at before the read, since the answer to `stop` comes just before the agent closes its files.
             boolean running = agent.stillOpen();
             file.read(buffer.clear(), 0);
@@ -102,6 +122,10 @@ public final class Control {
             }
             if (!running) {
                 throw ended();
+            }
+            if (still) {
+                file.truncate(0);
+                throw stillness.failure();
             }
         }
         file.truncate(0);

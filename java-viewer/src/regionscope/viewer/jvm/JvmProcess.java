@@ -11,12 +11,16 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import regionscope.viewer.Failure;
 
 /** A process, seen through /proc alone: nothing here signals it, or needs its own hsperfdata file. */
 public record JvmProcess(long pid) {
     private static final Path PROC = Path.of("/proc");
     private static final int LONGEST_PID = 18;
+    private static final String FILE_LIMIT = "Max open files";
+    /** For the attach socket, a connection to it, and the agent's two files. */
+    private static final int DESCRIPTORS_NEEDED = 4;
 
     public static boolean isPid(String word) {
         String digits = word.strip();
@@ -104,9 +108,28 @@ public record JvmProcess(long pid) {
         Optional<AgentFiles> agent = agent();
         if (agent.isEmpty()) {
             requireJvm();
+            requireSpareDescriptors(maps("/libregionscope") ? "its agent cannot publish" : "no agent can be loaded");
             throw new Failure("JVM " + pid + " does not run the agent; load it with 'regionscope attach " + pid + "'");
         }
         return agent.get();
+    }
+
+    void requireSpareDescriptors(String consequence) {
+        try (Stream<Path> open = Files.list(file("fd"))) {
+            long used = open.count();
+            for (String line : Files.readAllLines(file("limits"))) {
+                String limit = line.replace(FILE_LIMIT, "").strip().split(" ")[0];
+                if (line.startsWith(FILE_LIMIT) && used + DESCRIPTORS_NEEDED > Long.parseLong(limit)) {
+                    throw new Failure("JVM " + pid + " has no file descriptor to spare (" + used + " of " + limit
+                            + " are open), so " + consequence + "; raise its limit with 'prlimit --pid " + pid
+                            + " --nofile=N'");
+                }
+            }
+        } catch (IOException e) {
+            if (alive()) {
+                throw hidden(e);
+            }
+        }
     }
 
     void requireJvm() {
@@ -127,7 +150,8 @@ public record JvmProcess(long pid) {
     Optional<String> mapped(String library) {
         try (BufferedReader maps = Files.newBufferedReader(file("maps"), StandardCharsets.ISO_8859_1)) {
             for (String line = maps.readLine(); line != null; line = maps.readLine()) {
-                if (line.contains(library) && line.contains(" r-xp ")) {
+                // An emulator maps no foreign code as executable, but the library's variables are there.
+                if (line.contains(library) && (line.contains(" r-xp ") || line.contains(" rw-p "))) {
                     return Optional.of(line.substring(line.indexOf('/')));
                 }
             }

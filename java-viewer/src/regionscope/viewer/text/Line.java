@@ -32,6 +32,11 @@ public final class Line {
         return add(" ".repeat(Math.max(0, column - columns)));
     }
 
+    /** Adds text so that it ends at a column. */
+    public Line right(Style style, String text, int end) {
+        return padTo(end - text.length()).add(style, text);
+    }
+
     public int columns() {
         return columns;
     }

@@ -8,6 +8,8 @@ import java.util.List;
 public final class Page {
     /** Where the text starts behind a label. */
     public static final int MARGIN = 12;
+    /** As a number of lines: as many as it takes. */
+    public static final int ALL = Integer.MAX_VALUE;
     private static final int NARROWEST = 40;
     /** More than the agent writes in any one place. */
     private static final int LONGEST_TEXT = 8192;
@@ -27,6 +29,15 @@ public final class Page {
         return lines.size();
     }
 
+    public boolean isBlank() {
+        for (Line line : lines) {
+            if (line.columns() > 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     public Line line() {
         lines.add(new Line());
         return lines.get(lines.size() - 1);
@@ -40,40 +51,45 @@ public final class Page {
 
     /** A label in the margin, and text that wraps beside it. */
     public void labelled(String label, String text) {
-        labelled(Style.BOLD, label, text, Integer.MAX_VALUE);
+        labelled(Style.BOLD, label, text, ALL);
     }
 
     public void labelled(Style style, String label, String text, int mostLines) {
         wrap(line().add(style, label).add(" ").padTo(MARGIN), MARGIN, text, mostLines);
     }
 
-    /** Goes on from the end of `first`, then on indented lines. What the last one cannot hold is cut. */
     public void wrap(Line first, int indent, String text, int mostLines) {
+        wrap(first, indent, Style.NORMAL, text, mostLines);
+    }
+
+    /** Goes on from the end of `first`, then on indented lines. What the last one cannot hold is cut. */
+    public void wrap(Line first, int indent, Style style, String text, int mostLines) {
+        String rest = Plain.cut(Plain.of(text), LONGEST_TEXT);
         Line line = first;
-        int linesLeft = mostLines - 1;
-        String gap = "";
-        for (String word : Plain.cut(Plain.of(text), LONGEST_TEXT).split(" ")) {
-            if (linesLeft > 0 && line.columns() > indent
-                    && line.columns() + gap.length() + Plain.columns(word) > width) {
-                line = line().padTo(indent);
-                linesLeft--;
-                gap = "";
-            }
-            // A word that is wider than the page, such as a long class name, is broken rather than lost.
-            String rest = word;
-            while (linesLeft > 0 && line.columns() + gap.length() + Plain.columns(rest) > width) {
-                String head = Plain.head(rest, width - line.columns() - gap.length());
-                line.add(gap + head);
-                rest = rest.substring(head.length());
-                line = line().padTo(indent);
-                linesLeft--;
-                gap = "";
-            }
-            if (line.columns() <= width) {
-                line.add(gap + rest);
-            }
-            gap = " ";
+        for (int left = mostLines; left > 1 && Plain.columns(rest) > width - line.columns(); left--) {
+            String head = firstLine(rest, width - line.columns(), line.columns() <= indent);
+            line.add(style, head);
+            rest = rest.substring(head.length()).stripLeading();
+            line = line().padTo(indent);
         }
+        line.add(style, rest);
+    }
+
+    /** Text as lines of at most `room` columns. */
+    public static List<String> wrapped(String text, int room) {
+        var parts = new ArrayList<String>();
+        for (String rest = Plain.cut(Plain.of(text), LONGEST_TEXT); !rest.isEmpty();) {
+            parts.add(firstLine(rest, Math.max(2, room), true));
+            rest = rest.substring(parts.get(parts.size() - 1).length()).stripLeading();
+        }
+        return parts;
+    }
+
+    /** The words that fit. A word that is wider than a `whole` line, such as a long class name, is broken. */
+    private static String firstLine(String plain, int room, boolean whole) {
+        String head = Plain.head(plain, room);
+        int space = head.length() == plain.length() ? head.length() : plain.lastIndexOf(' ', head.length());
+        return space > 0 ? plain.substring(0, space) : whole ? head : "";
     }
 
     public void add(Page other) {

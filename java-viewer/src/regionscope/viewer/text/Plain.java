@@ -52,6 +52,17 @@ public final class Plain {
         return plain.substring(0, end);
     }
 
+    /** As much of its end as fits. */
+    static String tail(String plain, int room) {
+        int start = plain.length();
+        int taken = 0;
+        while (start > 0 && taken + columns(plain.codePointBefore(start)) <= room) {
+            taken += columns(plain.codePointBefore(start));
+            start -= Character.charCount(plain.codePointBefore(start));
+        }
+        return plain.substring(start);
+    }
+
     private static boolean drawable(int c) {
         return switch (Character.getType(c)) {
             case Character.CONTROL, Character.FORMAT, Character.SURROGATE, Character.LINE_SEPARATOR,

@@ -8,6 +8,7 @@ public final class Units {
 
     private static final List<String> BYTE_UNITS = List.of("B", "KiB", "MiB", "GiB", "TiB");
     private static final double KIB = 1024;
+    private static final double SLOW = 10 * KIB;
     private static final double SECOND_MS = 1000;
     private static final double MINUTE_MS = 60 * SECOND_MS;
     private static final double HOUR_MS = 60 * MINUTE_MS;
@@ -26,6 +27,20 @@ public final class Units {
             value /= KIB;
         }
         return rounded(value) + " " + BYTE_UNITS.get(unit);
+    }
+
+    public static String signedBytes(long bytes) {
+        return (bytes < 0 ? "-" : "+") + bytes(Math.abs(bytes));
+    }
+
+    /** "8 MiB/s". A slow one is given by the hour, in which it can be compared with a heap. */
+    public static String rate(double bytesPerSecond) {
+        return bytesPerSecond >= SLOW ? bytes((long) bytesPerSecond) + "/s"
+                : bytes((long) (bytesPerSecond * HOUR_MS / SECOND_MS)) + "/h";
+    }
+
+    public static String trend(double bytesPerSecond) {
+        return bytesPerSecond == 0 ? "steady" : (bytesPerSecond < 0 ? "-" : "+") + rate(Math.abs(bytesPerSecond));
     }
 
     public static String duration(Number milliseconds) {

@@ -13,38 +13,50 @@ import regionscope.viewer.text.Units;
 
 /** The agent's findings. Evidence is shown by the form of its keys, so a new kind needs nothing here. */
 public final class AdviceView {
-    private static final List<String> CALM_KINDS = List.of("nothing-to-gain", "not-enough-data");
     private static final int INDENT = 3;
     private static final int TEXT_AT = 13;
-    private static final int ALL = Integer.MAX_VALUE;
 
     private AdviceView() {
     }
 
     public static void draw(Page page, Frame frame) {
-        List<Node> findings = frame.table("advice").items();
+        Summary.outOfMemory(page, frame, Page.ALL);
+        List<Node> findings = Verdict.findings(frame);
         if (findings.isEmpty()) {
-            page.labelled("Advice", "none yet; the agent works it out each second");
+            page.labelled("Advice", frame.table("advice").items().isEmpty()
+                    ? "none yet; the agent works it out each second" : "no findings");
         }
         int rank = 0;
         for (Node finding : findings) {
             page.line();
             page.line().add(Style.BOLD, ++rank + ". ").add(style(finding), Words.name(finding.get("kind")))
                     .add(Style.DIM, "  confidence " + Words.name(finding.get("confidence")));
-            page.wrap(page.line().padTo(INDENT), INDENT, Words.name(finding.get("summary")), ALL);
+            page.wrap(page.line().padTo(INDENT), INDENT, Words.name(finding.get("summary")), Page.ALL);
             evidence(page, finding.get("evidence"));
             detail(page, "Regions", Words.ranges(finding.get("regions")));
             detail(page, "Action", finding.get("action").text(""));
         }
+        for (Node note : frame.table("advice").items()) {
+            if (Verdict.isFootnote(note)) {
+                page.line();
+                page.labelled(Style.DIM, "Placement", Words.name(note.get("kind")) + ": "
+                        + Words.name(note.get("summary")) + " " + note.get("action").text(""), Page.ALL);
+            }
+        }
     }
 
-    /** The summaries alone, in at most `lines`. */
-    static void brief(Page page, Frame frame, int lines) {
-        List<Node> findings = frame.table("advice").items();
-        if (findings.isEmpty()) {
-            page.labelled("Advice", "none yet");
-            return;
+    /** What to do about the verdict, and the summaries of the findings, in at most `lines`. */
+    static void brief(Page page, Frame frame, Verdict verdict, int lines) {
+        int end = page.height() + lines;
+        List<Node> findings = Verdict.findings(frame);
+        findings.removeIf(finding -> verdict.text().equals(finding.get("summary").text()));
+        if (verdict.next() != null) {
+            page.labelled(Style.BOLD, "Next", verdict.next(), findings.isEmpty() ? lines : (lines + 1) / 2);
         }
+        brief(page, findings, end - page.height());
+    }
+
+    static void brief(Page page, List<Node> findings, int lines) {
         int end = page.height() + lines;
         List<Node> shown = Words.first(findings, lines);
         for (int i = 0; i < shown.size(); i++) {
@@ -86,17 +98,24 @@ public final class AdviceView {
     }
 
     private static Style style(Node finding) {
-        return CALM_KINDS.contains(Words.name(finding.get("kind"))) ? Style.GREEN : Style.YELLOW;
+        return StatusView.style(Verdict.severity(finding));
     }
 
     private static void detail(Page page, String label, String text) {
         if (!text.isEmpty()) {
-            page.wrap(page.line().padTo(INDENT).add(Style.BOLD, label).padTo(TEXT_AT), TEXT_AT + 2, text, ALL);
+            page.wrap(page.line().padTo(INDENT).add(Style.BOLD, label).padTo(TEXT_AT), TEXT_AT + 2, text, Page.ALL);
         }
     }
 
     /** "waste: 3 MiB" for "waste_bytes": 3145728. */
     static String fact(String key, Node value) {
+        if (value.real() != null && key.endsWith("bytes_per_s")) {
+            return key.replaceFirst("^bytes_per_s$", "rate").replace("_bytes_per_s", "").replace('_', ' ') + ": "
+                    + Units.rate(value.real());
+        }
+        if (value.real() != null && key.startsWith("seconds_")) {
+            return key.replace("seconds_", "time ").replace('_', ' ') + ": " + Units.duration(value.real() * 1000);
+        }
         boolean unit = value.real() != null && (key.endsWith("_bytes") || key.endsWith("_ms"));
         return (unit ? key.substring(0, key.lastIndexOf('_')) : key).replace('_', ' ') + ": " + value(key, value);
     }

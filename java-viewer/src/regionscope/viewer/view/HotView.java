@@ -1,10 +1,11 @@
 package regionscope.viewer.view;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import regionscope.viewer.frame.Frame;
 import regionscope.viewer.frame.Node;
-import regionscope.viewer.text.Line;
+import regionscope.viewer.text.Names;
 import regionscope.viewer.text.Page;
 import regionscope.viewer.text.Style;
 import regionscope.viewer.text.Units;
@@ -66,9 +67,10 @@ public final class HotView {
         page.labelled("Samples", Units.count(all) + " in the last " + Units.duration(sampling.get("window_ms").real())
                 + (achieved == null ? "" : " at " + achieved + " Hz") + Words.DOT + Units.count(inHeap) + " ("
                 + Units.percent(inHeap, all) + ") with a heap address");
-        page.line().padTo(Page.MARGIN).add(Style.DIM, "Sampled: this weighs time, not access counts.");
+        page.wrap(page.line().padTo(Page.MARGIN), Page.MARGIN, Style.DIM, "Sampled: this weighs time, not access"
+                + " counts. An access is in, or inlined into, the method that is named.", Page.ALL);
         if (all == 0) {
-            new ThreadsView(frame).summary(page);
+            new ThreadsView(frame).summary(page, Page.ALL);
         }
     }
 
@@ -80,19 +82,31 @@ public final class HotView {
         }
         page.heading(title, "share of the samples with a heap address");
         figures(Style.DIM, "share", "samples", "writes", "");
+        var subjects = new ArrayList<String>();
+        var users = new ArrayList<String>();
+        for (Node entry : hottest) {
+            subjects.add(subject(entry));
+            for (String key : List.of(by.key, "methods")) {
+                for (Node part : Words.largest(entry.get(key), "samples", NAMES_SHOWN)) {
+                    users.add(Words.name(part.get("name")));
+                }
+            }
+        }
+        var subjectNames = new Names(subjects);
+        var userNames = new Names(users);
         for (Node entry : hottest) {
             long samples = entry.get("samples").orZero();
             figures(Style.NORMAL, Units.percent(samples, sampling.get("heap_samples").orZero()), Units.count(samples),
-                    Units.percent(entry.get("writes").orZero(), samples), subject(entry));
-            shares("by ", entry.get(by.key), samples);
-            shares("in ", entry.get("methods"), samples);
+                    Units.percent(entry.get("writes").orZero(), samples),
+                    subjectNames.fit(subject(entry), page.width() - NAME_AT));
+            shares("by ", entry.get(by.key), samples, userNames);
+            shares("in ", entry.get("methods"), samples, userNames);
         }
     }
 
     private void figures(Style style, String share, String samples, String writes, String subject) {
-        page.line().padTo(SHARE_END - share.length()).add(style, share).padTo(SAMPLES_END - samples.length())
-                .add(style, samples).padTo(WRITES_END - writes.length()).add(style, writes).padTo(NAME_AT)
-                .add(Style.CYAN, subject);
+        page.line().right(style, share, SHARE_END).right(style, samples, SAMPLES_END).right(style, writes, WRITES_END)
+                .padTo(NAME_AT).add(Style.CYAN, subject);
     }
 
     private String subject(Node entry) {
@@ -110,19 +124,22 @@ public final class HotView {
         };
     }
 
-    private void shares(String word, Node parts, long samples) {
+    /** The first of the parts, and as many more as the line holds. */
+    private void shares(String word, Node parts, long samples, Names names) {
+        // On a narrow screen the names need the room below the figures.
+        int indent = page.width() < 3 * NAME_AT ? SHARE_END : NAME_AT + 2;
+        int room = page.width() - indent - word.length();
         var text = new StringJoiner(", ");
         for (Node part : Words.largest(parts, "samples", NAMES_SHOWN)) {
-            String share = Words.name(part.get("name")) + " " + Units.percent(part.get("samples").orZero(), samples);
-            if (text.length() == 0 || NAME_AT + word.length() + text.length() + share.length() + 4 <= page.width()) {
-                text.add(share);
-            } else {
+            String percent = " " + Units.percent(part.get("samples").orZero(), samples);
+            String share = names.fit(Words.name(part.get("name")), room - " 99.9%".length()) + percent;
+            if (text.length() > 0 && text.length() + ", ".length() + share.length() > room) {
                 break;
             }
+            text.add(share);
         }
         if (text.length() > 0) {
-            Line line = page.line().padTo(NAME_AT + 2).add(Style.DIM, word);
-            page.wrap(line, line.columns(), text.toString(), 2);
+            page.line().padTo(indent).add(Style.DIM, word).add(text.toString());
         }
     }
 }

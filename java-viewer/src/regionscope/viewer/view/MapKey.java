@@ -65,13 +65,13 @@ final class MapKey {
         int pinned = 0;
         int collecting = 0;
         for (Region region : frame.regions()) {
-            ofKind[region.kind().ordinal()]++;
+            ofKind[kindOf(region).ordinal()]++;
             pinned += region.has(Region.PINNED) ? 1 : 0;
             collecting += region.has(Region.COLLECTION_SET) ? 1 : 0;
         }
         for (Kind kind : Kind.values()) {
             if (shading == Shading.KIND || empty(kind)) {
-                count(entries, new Mark(kind.letter(), colour(kind), kind.label()), ofKind[kind.ordinal()]);
+                count(entries, new Mark(kind.letter(), colour(kind), label(kind)), ofKind[kind.ordinal()]);
             }
         }
         if (shading == Shading.KIND) {
@@ -118,15 +118,15 @@ final class MapKey {
         boolean liveKnown = true;
         for (Region region : run) {
             if (region.usedBytes() > fullest.usedBytes() || fullest.kind() == Kind.UNCOMMITTED
-                    || empty(fullest.kind()) && !empty(region.kind())) {
+                    || fullest.empty() && !region.empty()) {
                 fullest = region;
             }
             used += region.usedBytes();
             live += region.liveKnown() ? region.liveBytes() : 0;
             flags |= region.flags();
-            liveKnown &= region.liveKnown() || empty(region.kind());
+            liveKnown &= region.liveKnown() || region.empty();
         }
-        Kind kind = fullest.kind();
+        Kind kind = kindOf(fullest);
         long heat = samplesIn(run);
         long capacity = Math.max(1, run.size() * frame.regionBytes());
         if (empty(kind)) {
@@ -157,6 +157,16 @@ final class MapKey {
     private static Mark bar(long part, long whole, Style style) {
         int height = (int) Math.ceil((double) part / whole * BARS.length());
         return new Mark(BARS.charAt(Math.max(1, Math.min(BARS.length(), height)) - 1), style, "");
+    }
+
+    private String label(Kind kind) {
+        Node heap = frame.table("heap");
+        boolean told = kind != Kind.FREE || !heap.present() || heap.get("committed_bytes").present();
+        return told ? kind.label() : "empty (committed or not is unknown)";
+    }
+
+    private static Kind kindOf(Region region) {
+        return region.empty() && region.kind() == Kind.UNKNOWN ? Kind.FREE : region.kind();
     }
 
     private static boolean empty(Kind kind) {

@@ -22,7 +22,7 @@ final class NativeView {
             return;
         }
         page.heading("Pins", "JNI critical sections; ! is held now");
-        var grid = new Grid(">held", ">longest", ">times", "thread", "method", "regions");
+        var grid = new Grid(">held", ">longest", ">times", "~thread", "~method", "regions");
         for (Node pin : pins) {
             grid.row((pin.get("holding").isTrue() ? "! " : "") + Units.duration(pin.get("held_ms").real()),
                     Units.duration(pin.get("longest_ms").real()), Units.count(pin.get("count").whole()),
@@ -38,7 +38,7 @@ final class NativeView {
             return;
         }
         page.heading("Native calls", "");
-        var grid = new Grid(">time", ">calls", "method", "regions of its arguments");
+        var grid = new Grid(">time", ">calls", "~method", "regions of its arguments");
         for (Node call : calls) {
             grid.row(Units.duration(call.get("total_ms").real()), Units.count(call.get("calls").whole()),
                     Words.name(call.get("method")),

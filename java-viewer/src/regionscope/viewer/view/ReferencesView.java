@@ -55,13 +55,9 @@ final class ReferencesView implements References.Visitor {
         } else if (total == 0) {
             text = "unknown: the regions have moved since (" + Words.qualityAndAge(frame, matrix) + ")";
         } else {
-            // Not all that there are: those of a region that has moved since are dropped.
-            text = Units.count(total) + " known, " + Units.percent(across, total) + " across "
-                    + Units.count(pairs, "region pair") + " (" + Words.qualityAndAge(frame, matrix) + ")";
-            if (matrix.get("reached_bytes").present()) {
-                text += Words.DOT + "the survey reached " + Units.bytes(matrix.get("reached_bytes").whole()) + " of "
-                        + Units.bytes(matrix.get("used_bytes").whole()) + " used";
-            }
+            text = (frame.referencesPartial() ? "at least " : "") + Units.count(total) + ", "
+                    + Units.percent(across, total) + " of them across " + Units.count(pairs, "region pair") + " ("
+                    + quality() + ")";
         }
         page.labelled("References", text);
     }
@@ -70,22 +66,23 @@ final class ReferencesView implements References.Visitor {
         if (strongest.isEmpty()) {
             return;
         }
-        page.heading("Strongest references", "between two regions");
-        Node classes = frame.table("region_classes");
-        var grid = new Grid(">references", "from", "its largest class", "to", "its largest class");
+        page.heading("Strongest references", quality());
+        var grid = new Grid(">references", "from region", "to region");
         for (Cell cell : strongest) {
-            grid.row(Units.count(cell.count), region(cell.from), largestClass(classes, cell.from), region(cell.to),
-                    largestClass(classes, cell.to));
+            grid.row(Units.count(cell.count), region(cell.from), region(cell.to));
         }
         grid.addTo(page, 2);
     }
 
-    private String region(int index) {
-        return "#" + index + " " + frame.regions().get(index).kind().label();
+    private String quality() {
+        Node matrix = frame.table("matrix");
+        if (frame.referencesPartial() && !"sampled".equals(frame.referencesQuality())) {
+            return "partial: regions have changed since the scan " + Units.duration(frame.ageMs(matrix)) + " ago";
+        }
+        return Words.qualityAndAge(frame, matrix);
     }
 
-    private static String largestClass(Node classes, int region) {
-        List<Node> largest = classes.get(Integer.toString(region)).items();
-        return largest.isEmpty() ? "" : Words.className(largest.get(0).get("name"));
+    private String region(int index) {
+        return "#" + index + " " + frame.regions().get(index).kind().label();
     }
 }

@@ -7,8 +7,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import regionscope.viewer.frame.Frame;
+import regionscope.viewer.frame.JvmState;
 import regionscope.viewer.frame.Node;
 import regionscope.viewer.text.Line;
+import regionscope.viewer.text.Names;
 import regionscope.viewer.text.Page;
 import regionscope.viewer.text.Style;
 import regionscope.viewer.text.Units;
@@ -20,13 +22,14 @@ public final class Summary {
     private Summary() {
     }
 
-    /** A new page that starts with the JVM's line. A recorded frame has a date where a live one has an age. */
-    public static Page title(Frame frame, boolean live, int width) {
-        var page = new Page(width);
+    /** The JVM's line, and what has become of it. A recorded frame has a date where a live one has an age. */
+    public static void title(Page page, Frame frame, boolean live) {
         Node jvm = frame.table("jvm");
+        JvmState state = frame.observedState();
         Line line = page.line().add(Style.BOLD, "JVM " + Words.name(jvm.get("pid"))).add(" ").padTo(Page.MARGIN);
-        if (!frame.running()) {
-            line.add(Style.ALARM, "stopped".equals(frame.state()) ? "agent stopped" : frame.state()).add(DOT);
+        if (state != JvmState.RUNNING && state != JvmState.UNKNOWN) {
+            line.add(state == JvmState.IDLE ? Style.NORMAL : Style.ALARM,
+                    state == JvmState.STOPPED ? "agent stopped" : state.label()).add(DOT);
         }
         String when = live ? Units.duration(frame.ageMs()) + " ago"
                 : "recorded " + Instant.ofEpochMilli(frame.timestampMs()).truncatedTo(ChronoUnit.SECONDS);
@@ -38,10 +41,28 @@ public final class Summary {
         if (!frame.statusNames().isEmpty()) {
             line.add(DOT).add(Style.YELLOW, "GC: " + String.join(", ", frame.statusNames()));
         }
-        if (jvm.get("out_of_memory").isTrue()) {
-            page.line().padTo(Page.MARGIN).add(Style.ALARM, "The heap has run out: an OutOfMemoryError was thrown.");
+        if (state == JvmState.ENDED || state == JvmState.SUSPENDED || state == JvmState.UNKNOWN) {
+            page.labelled("", state.sentence());
         }
-        return page;
+        if ("false".equals(jvm.get("tested").text())) {
+            page.labelled(Style.YELLOW, "Untested", "This JDK is newer than any that regionscope was tested on.", 2);
+        }
+    }
+
+    /** The thread that failed, with all of its stack if `mostFrames` allows, or else with the part that says most. */
+    static void outOfMemory(Page page, Frame frame, int mostFrames) {
+        Node error = frame.table("out_of_memory");
+        if (!error.present() && !frame.table("jvm").get("out_of_memory").isTrue()) {
+            return;
+        }
+        page.labelled(Style.ALARM, "Error", "An OutOfMemoryError was thrown" + (error.present() ? " "
+                + Units.duration(frame.ageMs(error)) + " ago in thread " + Words.name(error.get("thread")) : ""), 2);
+        List<String> stack = Words.texts(error.get("stack"));
+        List<String> shown = stack.size() <= mostFrames ? stack : AllocationsView.frames(stack, mostFrames);
+        var names = new Names(shown);
+        for (String method : shown) {
+            AllocationsView.frame(page, Page.MARGIN, method, names);
+        }
     }
 
     static void heap(Page page, Frame frame) {
@@ -52,6 +73,10 @@ public final class Summary {
                 : Units.bytes(used) + " used (" + Words.name(heap.get("used_quality")) + ")")
                 + (committed == null ? "" : DOT + Units.bytes(committed) + " committed")
                 + DOT + Units.bytes(frame.table("jvm").get("max_heap_bytes").whole()) + " at most");
+    }
+
+    static void regions(Page page, Frame frame) {
+        Node heap = frame.table("heap");
         if (frame.regions().isEmpty()) {
             return;
         }
@@ -62,30 +87,42 @@ public final class Summary {
         if (heap.get("humongous_waste_bytes").orZero() > 0) {
             facts.add(Units.bytes(heap.get("humongous_waste_bytes").whole()) + " humongous waste");
         }
-        if (heap.get("pauses").present()) {
-            facts.add(Units.count(heap.get("pauses").whole(), "GC pause") + ", "
-                    + Units.duration(heap.get("pause_ms").real()));
-        }
         page.labelled("Regions", String.join(DOT, facts));
     }
 
     static void live(Page page, Frame frame, int mostLines) {
         Node scan = frame.table("scan");
-        String reason = frame.table("scan_plan").get("reason").text();
-        String text;
+        Node heap = frame.table("heap");
+        Node plan = frame.table("scan_plan");
+        String off = Words.unavailable(frame, "scan");
+        var facts = new ArrayList<String>();
         if (scan.present()) {
-            text = Units.bytes(frame.table("heap").get("live_bytes").whole()) + " in "
-                    + Units.count(scan.get("objects").whole(), "object") + " (" + Words.qualityAndAge(frame, scan) + ")"
-                    + (reason == null ? "" : DOT + "since then: " + reason);
-        } else if (Words.unavailable(frame, "scan") != null) {
-            text = "unavailable";
+            facts.add(Units.bytes(heap.get("live_bytes").whole()) + " in "
+                    + Units.count(scan.get("objects").whole(), "object")
+                    + " (" + Words.qualityAndAge(frame, scan) + ")");
+            // Every JVM has a few soft references, which are not worth a line.
+            if (heap.get("soft_bytes").orZero() > heap.get("live_bytes").orZero() / 100) {
+                facts.add(Units.bytes(heap.get("soft_bytes").whole()) + " of it held only softly");
+            }
+            if (heap.get("doubtful_bytes").orZero() > 0) {
+                facts.add(Units.bytes(heap.get("doubtful_bytes").whole()) + " kept only by guessed roots");
+            }
+        } else if (off != null) {
+            facts.add("unknown: " + off);
         } else {
-            Double pause = frame.table("scan_plan").get("predicted_pause_ms").real();
-            text = (pause == null || !frame.running() ? "unknown: no scan yet"
-                    : "unknown until 'regionscope scan', a pause of about " + Units.duration(pause))
-                    + (reason == null ? "" : DOT + "last try: " + reason);
+            facts.add(frame.running() && plan.get("surveying").isTrue() ? "unknown: a survey is under way"
+                    : "unknown: no survey or scan " + (frame.running() ? "yet" : "has ended"));
         }
-        page.labelled(Style.BOLD, "Live", text, mostLines);
+        for (String key : List.of("survey_reason", "reason")) {
+            if (off == null && plan.get(key).text() != null) {
+                facts.add(plan.get(key).text());
+            }
+        }
+        Double pause = plan.get("predicted_pause_ms").real();
+        if (!scan.present() && off == null && pause != null && frame.running() && !plan.get("reason").present()) {
+            facts.add("'regionscope scan' would pause for about " + Units.duration(pause));
+        }
+        page.labelled(Style.BOLD, "Live", String.join(DOT, facts), mostLines);
     }
 
     /** Features that are off, those with the same reason together. */

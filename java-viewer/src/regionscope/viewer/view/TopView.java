@@ -1,8 +1,10 @@
 package regionscope.viewer.view;
 
 import java.util.List;
-import java.util.Locale;
+import java.util.Optional;
+import regionscope.viewer.Failure;
 import regionscope.viewer.frame.Frame;
+import regionscope.viewer.jvm.Control;
 import regionscope.viewer.text.Keys;
 import regionscope.viewer.text.Line;
 import regionscope.viewer.text.Page;
@@ -11,10 +13,14 @@ import regionscope.viewer.text.Terminal;
 
 /** The screens of top, and the keys that choose among them. */
 public final class TopView {
-    private static final List<String> TABS = List.of("status", "hot", "advice", "scan");
+    private static final List<String> TABS = List.of("status", "hot", "advice", "scan", "holders", "allocations");
     private static final int LIST_ROWS = 10;
+    private static final int HOLDER_ROWS = 40;
 
     private final boolean live;
+    private final Optional<Control> control;
+    /** Why the agent refused the last request, or null. */
+    private String refusal;
     private int tab;
     private Shading shading = Shading.KIND;
     private boolean paused;
@@ -23,8 +29,9 @@ public final class TopView {
     private int shown;
     private int below;
 
-    public TopView(boolean live) {
+    public TopView(boolean live, Optional<Control> control) {
         this.live = live;
+        this.control = control;
     }
 
     public boolean paused() {
@@ -35,6 +42,9 @@ public final class TopView {
         if (key >= '1' && key < '1' + TABS.size()) {
             tab = key - '1';
             above = 0;
+            refusal = null;
+        } else if (Character.toLowerCase(key) == 's' && control.isPresent()) {
+            sample(control.get());
         } else if (Character.toLowerCase(key) == 'm') {
             shading = tab == 0 ? shading.next() : shading;
             tab = 0;
@@ -53,13 +63,22 @@ public final class TopView {
     }
 
     public Page page(Frame frame, Terminal.Size size) {
-        Page page = Summary.title(frame, live, size.columns());
+        var page = new Page(size.columns());
         int rows = size.rows() - 1;
+        if (tab > 0) {
+            Summary.title(page, frame, live);
+        }
+        if (tab > 0 && refusal != null) {
+            page.labelled(Style.ALARM, "Refused", refusal, Page.ALL);
+        }
         switch (TABS.get(tab)) {
             case "hot" -> new HotView(page, frame, HotView.By.THREAD, LIST_ROWS).draw();
             case "advice" -> AdviceView.draw(page, frame);
             case "scan" -> ScanView.draw(page, frame, LIST_ROWS);
-            default -> StatusView.draw(page, frame, shading, rows);
+            case "holders" -> new HoldersView(page, frame).draw(HOLDER_ROWS);
+            case "allocations" -> AllocationsView.draw(page, frame, LIST_ROWS,
+                    control.isPresent() ? "s samples them for 10 s" : "'regionscope allocations PID' does it");
+            default -> StatusView.draw(page, frame, live, shading, rows);
         }
         shown = Math.max(0, rows - 1);
         int hidden = Math.max(0, page.height() - 1 - shown);
@@ -72,10 +91,27 @@ public final class TopView {
     public Line footer() {
         var line = new Line();
         for (int i = 0; i < TABS.size(); i++) {
-            line.add(i == tab ? Style.INVERSE : Style.DIM, " " + (i + 1) + " " + TABS.get(i) + " ");
+            line.add(i == tab ? Style.INVERSE : Style.DIM, (i + 1) + " " + TABS.get(i)).add(" ");
         }
-        return line.add(Style.DIM, "   m map: " + shading.name().toLowerCase(Locale.ROOT) + "  ")
-                .add(paused ? Style.INVERSE : Style.DIM, paused ? " p paused " : " p pause ")
-                .add(Style.DIM, "  q quit  ").add(Style.BOLD, (above > 0 ? "↑" : "") + (below > 0 ? "↓" : ""));
+        return line.add(Style.DIM, samples() && control.isPresent() ? "s sample " : " m map  ")
+                .add(paused ? Style.INVERSE : Style.DIM, "p pause").add(Style.DIM, " q quit")
+                .add(Style.BOLD, (above > 0 ? "↑" : "") + (below > 0 ? "↓" : ""));
+    }
+
+    private boolean samples() {
+        return "hot".equals(TABS.get(tab)) || "allocations".equals(TABS.get(tab));
+    }
+
+    private void sample(Control agent) {
+        try {
+            refusal = null;
+            if ("hot".equals(TABS.get(tab))) {
+                agent.sampleNow();
+            } else if (samples()) {
+                agent.sampleAllocations(Control.ALLOCATION_TIME);
+            }
+        } catch (Failure e) {
+            refusal = e.getMessage();
+        }
     }
 }

@@ -17,6 +17,11 @@ import regionscope.viewer.text.Units;
 public record Verdict(Severity severity, String text, String next) {
     /** What the agent says of placement when it has no advice. They are no findings of trouble. */
     private static final List<String> FOOTNOTES = List.of("nothing-to-gain", "not-enough-data");
+    /** These two are shares of the largest heap. */
+    private static final double NEARLY_FULL = 0.9;
+    private static final double TO_BLAME = 0.2;
+    /** Figures from later than this after an OutOfMemoryError do not explain it. */
+    private static final long AT_THE_ERROR_MS = 30_000;
 
     /** UNKNOWN is for a JVM in which nothing is wrong so far, but whose live bytes are not known. */
     public enum Severity {
@@ -28,21 +33,29 @@ public record Verdict(Severity severity, String text, String next) {
     }
 
     public static Verdict of(Frame frame) {
+        List<Node> findings = findings(frame);
+        Node first = findings.isEmpty() ? Node.ABSENT : findings.get(0);
+        String action = first.get("action").text();
         if (frame.table("jvm").get("out_of_memory").isTrue() || frame.table("out_of_memory").present()) {
-            return new Verdict(Severity.CRITICAL, "Out of memory: " + largestHolder(frame), null);
+            return new Verdict(Severity.CRITICAL, outOfMemory(frame), action);
         }
         if (frame.observedState() == JvmState.ENDED) {
-            return new Verdict(Severity.CRITICAL, "The JVM ended without closing its file; " + fullness(frame), null);
+            return new Verdict(Severity.CRITICAL, "The JVM ended abruptly, with " + fullness(frame), action);
         }
-        List<Node> findings = findings(frame);
-        if (!findings.isEmpty()) {
-            Node first = findings.get(0);
-            return new Verdict(severity(first), Words.name(first.get("summary")), first.get("action").text());
+        if (first.present()) {
+            return new Verdict(severity(first), headline(first), action);
         }
-        if (!frame.table("heap").get("live_bytes").present()) {
+        Long live = frame.table("heap").get("live_bytes").whole();
+        if (live == null) {
             return new Verdict(Severity.UNKNOWN, "No findings, but live bytes are unknown; " + fullness(frame), null);
         }
-        return new Verdict(Severity.OK, "No trouble found: " + fullness(frame), null);
+        // An agent of release 0.1.0 has no finding for this.
+        if (max(frame) > 0 && live > max(frame) * NEARLY_FULL) {
+            return new Verdict(Severity.WARNING, "The heap is nearly full: " + fullness(frame), null);
+        }
+        boolean current = frame.observedState() == JvmState.RUNNING || frame.observedState() == JvmState.IDLE;
+        return new Verdict(Severity.OK, "No trouble " + (current ? "found: " : "when last seen: ") + fullness(frame),
+                null);
     }
 
     /** The agent's findings in its own order, which is by harm, without the footnotes. */
@@ -61,13 +74,35 @@ public record Verdict(Severity severity, String text, String next) {
         return "critical".equals(finding.get("severity").text()) ? Severity.CRITICAL : Severity.WARNING;
     }
 
-    private static String largestHolder(Frame frame) {
-        List<Node> holders = frame.table("holders").items();
-        if (holders.isEmpty()) {
-            return fullness(frame);
+    /** The first clause of a finding's summary. That of a leak is too long for a line, with its holder's package. */
+    private static String headline(Node finding) {
+        Node evidence = finding.get("evidence");
+        Double rate = evidence.get("bytes_per_s").real();
+        if ("growth".equals(finding.get("kind").text()) && rate != null && evidence.get("holder").present()) {
+            Double seconds = evidence.get("seconds_until_full").real();
+            return Words.withoutPackage(Words.name(evidence.get("holder"))) + " grows by " + Units.rate(rate)
+                    + (seconds == null ? "." : ": the heap is full in about " + Units.duration(seconds * 1000) + ".");
         }
-        return Words.name(holders.get(0).get("name")) + " holds "
-                + Units.bytes(holders.get(0).get("retained_bytes").whole()) + " of " + limit(frame) + ".";
+        String summary = Words.name(finding.get("summary"));
+        for (String end : List.of(". ", ", which ", ", so ", ", in the ")) {
+            summary = summary.contains(end) ? summary.substring(0, summary.indexOf(end)) + "." : summary;
+        }
+        return summary;
+    }
+
+    private static String outOfMemory(Frame frame) {
+        Long errorMs = frame.table("out_of_memory").get("timestamp_ms").whole();
+        if (errorMs != null && frame.table("scan").get("timestamp_ms").orZero() - errorMs > AT_THE_ERROR_MS) {
+            return "It has run out of memory before; now " + fullness(frame);
+        }
+        List<Node> holders = frame.table("holders").items();
+        long bytes = holders.isEmpty() ? 0 : holders.get(0).get("retained_bytes").orZero();
+        if (max(frame) <= 0 || bytes < max(frame) * TO_BLAME) {
+            return "Out of memory, with " + fullness(frame);
+        }
+        return "Out of memory: " + Words.withoutPackage(Words.name(holders.get(0).get("name"))) + " holds "
+                + Words.about(frame.table("holders_quality")) + Units.bytes(bytes) + " of " + Units.bytes(max(frame))
+                + ".";
     }
 
     private static String fullness(Frame frame) {
@@ -75,15 +110,15 @@ public record Verdict(Severity severity, String text, String next) {
         Long live = heap.get("live_bytes").whole();
         Long bytes = live == null ? heap.get("used_bytes").whole() : live;
         if (bytes == null) {
-            return "the heap cannot be read.";
+            return "no figures of the heap.";
         }
-        long max = frame.table("jvm").get("max_heap_bytes").orZero();
-        return Units.bytes(bytes) + (live == null ? " used" : " live")
-                + (max > 0 ? ", " + Units.percent(bytes, max) + " of " + Units.bytes(max) : "") + ".";
+        return Words.about(heap.get(live == null ? "used_quality" : "live_quality")) + Units.bytes(bytes)
+                + (live == null ? " used" : " live")
+                + (max(frame) > 0 ? ", " + Units.percent(bytes, max(frame)) + " of " + Units.bytes(max(frame)) : "")
+                + ".";
     }
 
-    private static String limit(Frame frame) {
-        Long max = frame.table("jvm").get("max_heap_bytes").whole();
-        return max == null ? "the heap" : Units.bytes(max);
+    private static long max(Frame frame) {
+        return frame.table("jvm").get("max_heap_bytes").orZero();
     }
 }

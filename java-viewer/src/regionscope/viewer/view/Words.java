@@ -49,6 +49,27 @@ final class Words {
         return element + "[]".repeat(dimensions);
     }
 
+    /** "Cart.lines" for "com.shop.Cart.lines". Words, such as a thread's name, stay as they are. */
+    static String withoutPackage(String name) {
+        int start = 0;
+        for (int dot = name.indexOf('.'); dot > start && !Character.isUpperCase(name.charAt(start));) {
+            start = dot + 1;
+            dot = name.indexOf('.', start);
+        }
+        boolean type = start < name.length() && Character.isUpperCase(name.charAt(start)) && !name.contains(" ");
+        return type ? name.substring(start) : name;
+    }
+
+    /** For a command that the user is to type. */
+    static String pid(Frame frame) {
+        return frame.table("jvm").get("pid").text("PID");
+    }
+
+    /** What goes before a figure in a sentence that has no room for its quality. */
+    static String about(Node quality) {
+        return "exact".equals(quality.text("exact")) ? "" : "about ";
+    }
+
     /** "exact, 3 s ago". */
     static String qualityAndAge(Frame frame, Node table) {
         return name(table.get("quality")) + ", " + Units.duration(frame.ageMs(table)) + " ago";

@@ -3,13 +3,15 @@ package regionscope.viewer.view;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import regionscope.viewer.frame.Frame;
 import regionscope.viewer.frame.Node;
 import regionscope.viewer.text.Grid;
 import regionscope.viewer.text.Page;
 import regionscope.viewer.text.Units;
 
 /** The statistics of a scan's workers: a column for each, and as many columns side by side as fit. */
-final class WorkersView {
+public final class WorkersView {
+    private static final int MOST_WORKERS = 256;
     private static final int LABEL_COLUMNS = 32;
     private static final int WORKER_COLUMNS = 20;
 
@@ -20,8 +22,10 @@ final class WorkersView {
     private WorkersView() {
     }
 
-    static void draw(Page page, List<Node> workers) {
+    public static void draw(Page page, Frame frame) {
+        List<Node> workers = Words.first(frame.table("scan").get("workers").items(), MOST_WORKERS);
         if (workers.isEmpty()) {
+            page.heading("Workers", "none: only a scan has them");
             return;
         }
         page.heading("Workers", "and their queues; below each kind of pop, why it failed");

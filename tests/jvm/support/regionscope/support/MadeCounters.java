@@ -20,8 +20,13 @@ import java.util.TreeMap;
 public final class MadeCounters {
     public static final long MIB = 1 << 20;
     public static final long TIMESTAMP = 1_700_000_000_000L;
-    /** Has something in every table. */
+    /** Has something in every table of release 0.1.0. */
     public static final Path TABLES = Build.SOURCE.resolve("tests/jvm/data/tables.json");
+    /** Has the later tables, of a JVM that leaks. */
+    public static final Path LEAK = Build.SOURCE.resolve("tests/jvm/data/leak.json");
+    /** A file has this counter, and the weights' offset, only if it is set. */
+    public static final String MATRIX_SEQUENCE = "regionscope.references.sequence";
+    private static final String WEIGHTS_OFFSET = "regionscope.references.weights_offset";
 
     /** Live is -1 where it is unknown. */
     public record Row(char kind, long used, long live, int flags) {
@@ -47,8 +52,17 @@ public final class MadeCounters {
     }
 
     public MadeCounters withTables() {
+        return withTables(TABLES);
+    }
+
+    /** Those of {@link #TABLES}, with those of {@link #LEAK} over them. */
+    public MadeCounters withLeak() {
+        return withTables().withTables(LEAK);
+    }
+
+    private MadeCounters withTables(Path file) {
         try {
-            JsonParser.parseString(Files.readString(TABLES))
+            JsonParser.parseString(Files.readString(file))
                     .getAsJsonObject().entrySet()
                     .forEach(table -> set("regionscope.table." + table.getKey(), ascii(table.getValue().toString())));
         } catch (IOException e) {
@@ -104,14 +118,23 @@ public final class MadeCounters {
         return 32 + entry("regionscope.version", 0L).length + entry("regionscope.sequence", 0L).length - 8;
     }
 
+    public static int matrixSequenceOffset() {
+        return sequenceOffset() + entry("regionscope.regions.timestamp", 0L).length + entry(MATRIX_SEQUENCE, 0L).length;
+    }
+
     private Map<String, Object> counters() {
         Map<String, Object> all = new LinkedHashMap<>();
         all.put("regionscope.version", 1L);
         all.put("regionscope.sequence", 2L);
         all.put("regionscope.regions.timestamp", TIMESTAMP);
+        if (overrides.containsKey(MATRIX_SEQUENCE)) {
+            all.put(MATRIX_SEQUENCE, 0L);
+            all.put(WEIGHTS_OFFSET, 0L);
+        }
         all.put("regionscope.regions.max_regions", (long) rows.size());
         all.put("regionscope.regions.region_size", MIB / 1024);
         all.put("regionscope.regions.status", 0L);
+        Map<String, Object> matrix = new LinkedHashMap<>();
         StringBuilder kinds = new StringBuilder();
         StringBuilder remainders = new StringBuilder();
         StringBuilder weights = new StringBuilder();
@@ -131,12 +154,17 @@ public final class MadeCounters {
                     weights.append((char) (32 + rest % 32 + (rest >= 32 ? 32 : 0)));
                 }
             });
-            all.put("regionscope.regions.region." + to + ".matrix", new String(sources));
+            matrix.put("regionscope.regions.region." + to + ".matrix", new String(sources));
         }
         all.put("regionscope.regions.kinds", kinds.toString());
         all.put("regionscope.regions.remainders", remainders.toString());
-        all.put("regionscope.references.weights", weights.toString());
+        all.putAll(matrix);
         all.putAll(overrides);
+        if (overrides.containsKey(MATRIX_SEQUENCE)) {
+            all.put(WEIGHTS_OFFSET, 32 + all.entrySet().stream().mapToLong(c -> entry(c.getKey(), c.getValue()).length)
+                    .sum());
+        }
+        all.putIfAbsent("regionscope.references.weights", weights.toString());
         return all;
     }
 

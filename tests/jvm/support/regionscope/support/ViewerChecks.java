@@ -25,6 +25,13 @@ public final class ViewerChecks {
         }
     }
 
+    public static void lacks(String text, String... phrases) {
+        String flat = text.replaceAll("\\s+", " ");
+        for (String phrase : phrases) {
+            assertFalse(flat.contains(phrase), () -> "'" + phrase + "' is in:\n" + text);
+        }
+    }
+
     public static void obeysNothing(String text) {
         assertFalse(text.chars().anyMatch(c -> c != '\n' && (Character.isISOControl(c) || c == 0x202e)), text);
     }

@@ -1,0 +1,78 @@
+package regionscope.viewer.command;
+
+import java.time.Duration;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+import regionscope.viewer.Failure;
+import regionscope.viewer.frame.Frame;
+import regionscope.viewer.frame.Node;
+import regionscope.viewer.jvm.Control;
+import regionscope.viewer.source.Source;
+import regionscope.viewer.text.Terminal;
+import regionscope.viewer.text.Units;
+import regionscope.viewer.view.AllocationsView;
+import regionscope.viewer.view.Collapsed;
+
+@Command(name = "allocations", description = "Sample allocations for a while, and show where they are made.",
+        footer = "%nA counter file or a recording shows the samples that it has.")
+final class AllocationsCommand implements Runnable {
+    private static final Duration POLL = Duration.ofMillis(100);
+    /** How long after its time the agent may take to publish a sampling. */
+    private static final Duration GRACE = Duration.ofSeconds(30);
+
+    @Spec
+    private CommandSpec spec;
+
+    @Mixin
+    private Target target;
+
+    @Option(names = {"-d", "--duration"}, paramLabel = "TIME", description = "Sample for this long (default: 10s).")
+    private Duration duration;
+
+    @Option(names = "--last", description = "Show the last samples, and take none.")
+    private boolean last;
+
+    @Option(names = "--collapsed", description = "Print a line for each site, as flame graph tools read them.")
+    private boolean collapsed;
+
+    @Mixin
+    private RowLimit limit;
+
+    @Mixin
+    private Output output;
+
+    @Override
+    public void run() {
+        int most = limit.rows();
+        output.refuseWithCollapsed(collapsed);
+        target.use(source -> {
+            if (!last && source.control().isPresent()) {
+                sample(source, duration == null ? Control.ALLOCATION_TIME : duration);
+            } else if (duration != null) {
+                throw Failure.usage("--duration is for sampling a running JVM, by its pid and without --last");
+            }
+            Frame latest = source.latest();
+            if (collapsed) {
+                Collapsed.allocations(latest, output.writer());
+            } else {
+                output.show(source, latest, (page, frame) -> AllocationsView.draw(page, frame, most,
+                        "'regionscope allocations " + frame.table("jvm").get("pid").text("PID") + "' does it"));
+            }
+        });
+    }
+
+    private void sample(Source source, Duration time) {
+        source.control().orElseThrow().sampleAllocations(time);
+        if (Terminal.isTerminal(output.writer())) {
+            spec.commandLine().getErr().println("Sampling allocations for " + Units.duration(time.toMillis()) + ".");
+        }
+        // Under allocations=on the sampling goes on after its time.
+        source.follow(POLL, time.plus(GRACE), frame -> {
+            Node sampling = frame.table("allocation_sampling");
+            return sampling.get("active").isTrue() && sampling.get("duration_ms").orZero() < time.toMillis();
+        });
+    }
+}

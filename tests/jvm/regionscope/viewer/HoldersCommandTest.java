@@ -1,0 +1,126 @@
+package regionscope.viewer;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static regionscope.support.MadeCounters.MIB;
+import static regionscope.support.ViewerChecks.lacks;
+import static regionscope.support.ViewerChecks.obeysNothing;
+import static regionscope.support.ViewerChecks.refused;
+import static regionscope.support.ViewerChecks.shows;
+import static regionscope.support.ViewerChecks.subject;
+
+import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.StringJoiner;
+import org.junit.jupiter.api.Test;
+import regionscope.support.Await;
+import regionscope.support.MadeCounters;
+import regionscope.support.Scratch;
+import regionscope.support.Target;
+import regionscope.support.Viewer;
+import regionscope.support.Vm;
+import regionscope.viewer.frame.Frame;
+import regionscope.viewer.recording.RecordingWriter;
+import regionscope.viewer.source.Source;
+import regionscope.viewer.text.Page;
+import regionscope.viewer.view.HoldersView;
+
+/** The commands holders and allocations, on a file of known content and on a real JVM. */
+class HoldersCommandTest {
+    private final Path file = new MadeCounters().withLeak().write();
+
+    @Test
+    void treeHasEveryPart() {
+        String text = Viewer.run("holders", file).ok();
+        obeysNothing(text);
+        shows(text, "of 200 MiB live (estimated,",
+                "150 MiB 75% +2 MiB/s com.shop.Shop.CARTS static │ byte[] 80%, Cart 13%"
+                + " 100 MiB 50% +1 MiB/s ├ com.shop.Cart.lines"
+                + " 95 MiB 48% +1 MiB/s │ └ com.shop.Cart$Line.picture │ byte[] 100%"
+                + " 60 MiB 30% steady └ com.shop.Cart.owner via Cart.session byte[] 100% and 64 MiB outside the heap",
+                "-352 KiB/h stack of evil\\x1b[2J;-*", "keeps 12 class loaders", "10 MiB 5% soft references",
+                "20 MiB 10% no single holder", "Shared 12 MiB by com.shop.Index.byName and com.shop.Index.byId",
+                "Left out holders beyond the 256 largest");
+        shows(Viewer.run("holders", file, "-n", 2).ok(), "4 smaller holders (-n 6 shows all)");
+    }
+
+    @Test
+    void longChainKeepsItsNamesOnANarrowScreen() {
+        StringJoiner chain = new StringJoiner(",", "[", "]");
+        for (int i = 0; i < 60; i++) {
+            chain.add("{'name':'a.b.Link.next" + i + "','retained_bytes':9,'within':'a.b.Link.next" + (i - 1) + "'}");
+        }
+        Frame frame = Source.open(new MadeCounters().table("holders", chain.toString()).write().toString()).latest();
+        for (int width : new int[] {40, 60, 80}) {
+            Page page = new Page(width);
+            new HoldersView(page, frame).draw(60);
+            shows(String.join("\n", page.render(width, false)), "Link.next0", "Link.next30", "Link.next59");
+        }
+    }
+
+    @Test
+    void collapsedLinesAddUpToTheLiveBytes() {
+        String carts = "com.shop.Shop.CARTS;com.shop.Cart.";
+        assertEquals(List.of(carts + "lines;com.shop.Cart$Line.picture " + 95 * MIB, carts + "lines " + 5 * MIB,
+                carts + "owner " + 50 * MIB, "stack of evil\\x1b[2J,-* " + 20 * MIB, "soft references " + 10 * MIB,
+                "(no single holder) " + 20 * MIB), Viewer.run("holders", file, "--collapsed").ok().lines().toList());
+        assertEquals("com.shop.Main.main:7;com.shop.Login.derive:12;java.lang.String[] " + 250 * MIB,
+                Viewer.run("allocations", file, "--collapsed").ok().lines().toList().get(1));
+    }
+
+    @Test
+    void sinceComparesWithTheHistory() {
+        String text = Viewer.run("holders", file, "--since", "1m").ok();
+        shows(text, "+100 MiB live in 60 s", "+100 MiB 50 MiB 150 MiB com.shop.Shop.CARTS",
+                "-8 MiB 8 MiB small com.shop.Warmup.DATA", "+90 MiB 60 MiB 150 MiB byte[]");
+        // Of these the history knows nothing, which is not to say that they are new.
+        lacks(text, "Cart.owner", "int[]", "longer ago");
+        shows(Viewer.run("holders", file, "--since", "90s").ok(), "in 2 min", "+150 MiB small 150 MiB");
+        shows(Viewer.run("holders", file, "--since", "1d").ok(), "in 2 min", "Nothing is known from longer ago");
+        assertEquals("{\"name\":\"com.shop.Shop.CARTS\",\"before_bytes\":null,\"after_bytes\":157286400,"
+                + "\"change_bytes\":157286400}", Viewer.json("holders", file, "--since", "1d")
+                .getAsJsonObject("change").getAsJsonArray("holders").get(0).toString());
+    }
+
+    @Test
+    void oldFilesShowAndCompareTheirClasses() {
+        Path old = new MadeCounters().withTables().write();
+        shows(Viewer.run("holders", old).ok(), "too old to measure them", "25 MiB 50% 1,000 byte[]");
+        shows(Viewer.run("holders", file, "--against", old).ok(), "+150 MiB live against", "from 50 MiB (exact,",
+                "By holder unknown", "+125 MiB 25 MiB 150 MiB byte[]");
+        shows(Viewer.run("allocations", old).ok(), "not sampled");
+        refused(Viewer.run("holders", old, "--since", "1m"), 1, "no earlier figures");
+        refused(Viewer.run("holders", old, "--collapsed"), 1, "no holders");
+    }
+
+    @Test
+    void recordingWithoutAHistoryIsComparedWithItsOwnFrames() throws IOException {
+        Path recording = Scratch.folder().resolve("old.rec");
+        try (RecordingWriter writer = new RecordingWriter(Files.newOutputStream(recording), "test")) {
+            for (int second = 1; second <= 5; second++) {
+                writer.write(Source.open(new MadeCounters().table("scan", "{'timestamp_ms':" + second * 1000 + "}")
+                        .table("classes", "[{'name':'[B','bytes':" + second * MIB + "}]").write().toString()).latest());
+            }
+        }
+        shows(Viewer.run("holders", recording, "--since", "2s").ok(), "+2 MiB 3 MiB 5 MiB byte[]");
+    }
+
+    @Test
+    void allocationsLeadToTheApplicationsLine() {
+        shows(Viewer.run("allocations", file).ok(), "100 MiB/s (sampled,", "2,000 samples in 10 s",
+                "75 MiB/s 75% byte[] humongous at java.util.Arrays.copyOf:3537 (3 more in the JDK)"
+                + " at com.shop.Pictures.load:41", "25 MiB/s 25% java.lang.String[] at com.shop.Login.derive:12");
+    }
+
+    @Test
+    void optionsThatContradictAreRefused() {
+        refused(Viewer.run("holders", file, "--now"), 2, "running JVM");
+        refused(Viewer.run("holders", file, "--max-pause", "1s"), 2, "--now");
+        refused(Viewer.run("holders", file, "--since", "1m", "--against", file), 2, "only one of");
+        refused(Viewer.run("holders", file, "--collapsed", "--json"), 2, "only one of");
+        refused(Viewer.run("allocations", file, "--duration", "1s"), 2, "running JVM");
+    }
+}
