@@ -25,7 +25,7 @@ enum { LOCAL_REFERENCES = 256 };
  * 2 MiB it never takes a huge page. */
 enum { STACK_BYTES = 1920 * 1024 };
 
-/* A global reference to the latest one. Other threads may be using an earlier one, so none is deleted. */
+/* A global reference, which outlasts the thread: only whoever loads the agent uses or deletes it. */
 static _Atomic jthread agent_thread;
 static JNIEnv *_Atomic agent_jni;
 
@@ -203,6 +203,7 @@ static void run(void) {
     while (step()) {
     }
     rs_publish_close();
+    agent_jni = NULL;
     if (loop.in_frame)
         (void)(*loop.context.jni)->PopLocalFrame(loop.context.jni, NULL);
 }
@@ -237,6 +238,9 @@ static jobject system_group(const rs_context *context) {
 }
 
 bool rs_loop_start(const rs_context *context, rs_options *options) {
+    if (agent_thread)
+        (*context->jni)->DeleteGlobalRef(context->jni, agent_thread);
+    agent_thread = NULL;
     loop.context = *context;
     loop.options = options;
     loop.in_frame = false;
@@ -261,7 +265,7 @@ bool rs_loop_is_suspended(jvmtiEnv *jvmti) {
 }
 
 void rs_loop_out_of_memory(jvmtiEnv *jvmti, JNIEnv *jni) {
-    if (jni == agent_jni || rs_loop_is_suspended(jvmti))
+    if (jni == agent_jni)
         return;
     rs_failed_thread thread;
     rs_failed_thread_capture(jvmti, jni, &thread);

@@ -1,7 +1,7 @@
 /* A seeded fuzzer for the option parser. Compiled with -DLIBFUZZER -fsanitize=fuzzer, libFuzzer drives it. */
 #include "core/options.h"
 #include "os/clock.h"
-#include "publish/kept_file.h"
+#include "os/kept_file.h"
 #include "snapshot/common.h"
 #include "threads/pattern.h"
 
