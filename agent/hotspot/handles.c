@@ -100,7 +100,7 @@ bool rs_roots_open(jobject global) {
     return known.open;
 }
 
-static void visit_storage(uintptr_t storage, rs_root_visitor *visitor, void *argument) {
+static void visit_storage(uintptr_t storage, rs_address_visitor *visitor, void *argument) {
     uintptr_t array = storage ? rs_word_at(storage + (uintptr_t)known.array) : 0;
     uintptr_t length = array ? rs_word_at(array + ARRAY_LENGTH) : 0;
     for (uintptr_t i = 0; i < length && length <= MAX_BLOCKS; i++) {
@@ -115,7 +115,7 @@ static void visit_storage(uintptr_t storage, rs_root_visitor *visitor, void *arg
     }
 }
 
-bool rs_visit_handle_blocks(uintptr_t block, rs_root_visitor *visitor, void *argument) {
+bool rs_visit_handle_blocks(uintptr_t block, rs_address_visitor *visitor, void *argument) {
     uint32_t top = CHAIN_HANDLES;
     for (int i = 0; block && top == CHAIN_HANDLES && i < MAX_BLOCKS; i++) {
         _Alignas(uintptr_t) char copy[(CHAIN_HANDLES + 8) * WORD];
@@ -134,14 +134,14 @@ bool rs_visit_handle_blocks(uintptr_t block, rs_root_visitor *visitor, void *arg
     return true;
 }
 
-void rs_roots_of_jni(rs_root_visitor *visitor, void *argument) {
+void rs_roots_of_jni(rs_address_visitor *visitor, void *argument) {
     if (known.storage_bytes)
         visit_storage(*known.jni_globals, visitor, argument);
     else
         rs_visit_handle_blocks(*known.jni_globals, visitor, argument);
 }
 
-void rs_roots_of_jvm(rs_root_visitor *visitor, void *argument) {
+void rs_roots_of_jvm(rs_address_visitor *visitor, void *argument) {
     visit_storage(known.jvm_globals, visitor, argument);
 }
 

@@ -122,6 +122,8 @@ static bool read_classes(JNIEnv *jni, rs_layout *layout) {
     klasses.soft = reference_type(jni, "java/lang/ref/SoftReference");
     klasses.final = reference_type(jni, "java/lang/ref/FinalReference");
     layout->referent_offset = field_offset(jni, "java/lang/ref/Reference", "referent", "Ljava/lang/Object;");
+    layout->reference_next_offset =
+        field_offset(jni, "java/lang/ref/Reference", "next", "Ljava/lang/ref/Reference;");
     if (rs_vm_size("InstanceStackChunkKlass")) {
         const char *chunk = "jdk/internal/vm/StackChunk";
         klasses.chunk = find_klass(jni, chunk);
@@ -131,7 +133,8 @@ static bool read_classes(JNIEnv *jni, rs_layout *layout) {
         if (!klasses.chunk || !layout->chunk_words_offset || !layout->chunk_sp_offset)
             return false;
     }
-    return klasses.mirror && klasses.soft && klasses.final && layout->referent_offset;
+    return klasses.mirror && klasses.soft && klasses.final && layout->referent_offset &&
+           layout->reference_next_offset;
 }
 
 /* A mirror must read as one, and String must have its one reference field where JNI says it is. */
@@ -171,7 +174,9 @@ static rs_form instance_form(uintptr_t klass, const char *copy) {
         return RS_FORM_MIRROR;
     if (klass == klasses.chunk)
         return RS_FORM_STACK_CHUNK;
-    return type == klasses.soft || type == klasses.final ? RS_FORM_KEEPS_REFERENT : RS_FORM_INSTANCE;
+    if (type == klasses.soft)
+        return RS_FORM_SOFT_REFERENCE;
+    return type == klasses.final ? RS_FORM_FINAL_REFERENCE : RS_FORM_INSTANCE;
 }
 
 bool rs_shape_read(uintptr_t klass, rs_shape *shape) {

@@ -1,31 +1,9 @@
-/* How this JVM lays out objects: headers, references, and each class's size and reference fields. */
+/* Reads from the JVM how it lays out objects and classes. */
 #pragma once
 
+#include "mark/layout.h"
+
 #include <jni.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <string.h>
-
-typedef struct rs_layout {
-    uint32_t reference_size; /* 4 or 8 */
-    uintptr_t narrow_base;
-    unsigned narrow_shift;
-    uint32_t alignment;
-    uint32_t smallest; /* object, which is also enough of any object to tell its class */
-
-    /* The class word is the 8 bytes at word_offset, shifted and masked. */
-    uint32_t word_offset;
-    unsigned word_shift;
-    uint64_t word_mask;
-    uintptr_t klass_base;
-    unsigned klass_shift;
-
-    uint32_t length_offset;
-    uint32_t referent_offset;
-    uint32_t mirror_klass_offset, mirror_words_offset, mirror_statics_offset;
-    uint32_t chunk_words_offset, chunk_sp_offset, chunk_flags_offset;
-} rs_layout;
 
 /* Valid once rs_layout_open has succeeded. */
 extern rs_layout rs_heap_layout;
@@ -34,74 +12,10 @@ extern rs_layout rs_heap_layout;
 const char *rs_layout_open(JNIEnv *jni);
 bool rs_layout_is_open(void);
 
-/* No class has fields enough to make an instance larger. */
-#define RS_MAX_INSTANCE (1U << 20)
-
-typedef enum rs_form {
-    RS_FORM_INSTANCE,
-    RS_FORM_KEEPS_REFERENT, /* a soft or final reference, whose referent counts as live */
-    RS_FORM_MIRROR,         /* static reference fields follow the instance */
-    RS_FORM_STACK_CHUNK,    /* a virtual thread's frames follow the instance */
-    RS_FORM_VALUE_ARRAY,
-    RS_FORM_REFERENCE_ARRAY
-} rs_form;
-
-/* Adjacent reference fields. */
-typedef struct rs_field_run {
-    uint32_t offset;
-    uint32_t count;
-} rs_field_run;
-
-typedef struct rs_shape {
-    uint32_t bytes; /* of an instance; of an array's header */
-    uint8_t form;   /* rs_form */
-    uint8_t element_shift;
-    uint16_t run_count;
-    uintptr_t runs; /* the address of its rs_field_runs, in the JVM's class */
-} rs_shape;
-
 /* False unless a class is at this address. It uses safe reads. */
 bool rs_shape_read(uintptr_t klass, rs_shape *shape);
 
 /* The JVM's class behind a java.lang.Class, or 0. For the calling thread's own local reference. */
 uintptr_t rs_klass_of(JNIEnv *jni, jclass mirror);
-
-static inline uint32_t rs_u32_at(const char *object, uint32_t offset) {
-    uint32_t value = 0;
-    memcpy(&value, object + offset, sizeof value);
-    return value;
-}
-
-static inline uint64_t rs_class_word(const rs_layout *layout, const char *object) {
-    uint64_t word = 0;
-    memcpy(&word, object + layout->word_offset, sizeof word);
-    return word >> layout->word_shift & layout->word_mask;
-}
-
-static inline uintptr_t rs_word_klass(const rs_layout *layout, uint64_t word) {
-    return layout->klass_base + (word << layout->klass_shift);
-}
-
-/* The size of an object whose first shape->bytes are readable. */
-static inline uint64_t rs_object_bytes(const rs_layout *layout, const rs_shape *shape, const char *object) {
-    uint64_t bytes = shape->bytes;
-    if (shape->form >= RS_FORM_VALUE_ARRAY) {
-        bytes += (uint64_t)rs_u32_at(object, layout->length_offset) << shape->element_shift;
-    } else if (shape->form == RS_FORM_MIRROR) {
-        bytes = rs_u32_at(object, layout->mirror_words_offset) * UINT64_C(8);
-    } else if (shape->form == RS_FORM_STACK_CHUNK) {
-        /* The frames, then one bit for each place in them that could hold a reference. */
-        uint64_t frames = rs_u32_at(object, layout->chunk_words_offset) * UINT64_C(8);
-        bytes += frames + (frames / layout->reference_size + 63) / 64 * 8;
-    }
-    return (bytes + layout->alignment - 1) & -(uint64_t)layout->alignment;
-}
-
-/* The stack that follows a stack chunk's fields. */
-typedef struct rs_chunk {
-    uint64_t words;
-    uint64_t first_word; /* of those in use */
-    bool mapped;         /* a collector has filled in the bits that follow the stack */
-} rs_chunk;
 
 rs_chunk rs_chunk_read(const rs_layout *layout, const char *object);

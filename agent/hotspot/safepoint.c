@@ -1,10 +1,12 @@
 #include "hotspot/safepoint.h"
 
 #include "hotspot/collectors/zgc_colours.h"
+#include "hotspot/java_thread.h"
 #include "hotspot/roots.h"
 #include "os/clock.h"
 
-enum { THREAD_TAG = 1, OWN_TAG = 2 };
+/* The tag of every other thread is the address of its JavaThread. */
+enum { OWN_TAG = 2 };
 
 typedef struct walk {
     rs_safepoint *safepoint;
@@ -49,8 +51,16 @@ static jint JNICALL on_reference(jvmtiHeapReferenceKind kind, const jvmtiHeapRef
         uintptr_t handle = (uintptr_t)safepoint->thread / sizeof handle * sizeof handle;
         state->proven |= *tag == OWN_TAG && object_behind(tag) == rs_root_at(handle, false);
     }
-    return !state->mismatch && safepoint->root(object_behind(tag), safepoint->argument) ? 0
-                                                                                        : JVMTI_VISIT_ABORT;
+    rs_root root = {.address = object_behind(tag), .kind = RS_ROOT_JVM};
+    if (kind == JVMTI_HEAP_REFERENCE_STACK_LOCAL)
+        root = (rs_root){root.address, RS_ROOT_STACK, (uintptr_t)info->stack_local.thread_tag};
+    else if (kind == JVMTI_HEAP_REFERENCE_JNI_LOCAL)
+        root = (rs_root){root.address, RS_ROOT_STACK, (uintptr_t)info->jni_local.thread_tag};
+    else if (kind == JVMTI_HEAP_REFERENCE_JNI_GLOBAL)
+        root.kind = RS_ROOT_JNI;
+    else if (kind == JVMTI_HEAP_REFERENCE_THREAD)
+        root = (rs_root){root.address, RS_ROOT_THREAD, (uintptr_t)*tag};
+    return !state->mismatch && safepoint->root(&root, safepoint->argument) ? 0 : JVMTI_VISIT_ABORT;
 }
 
 static void set_tags(jvmtiEnv *jvmti, const jthread *threads, jint count, jlong tag) {
@@ -58,16 +68,17 @@ static void set_tags(jvmtiEnv *jvmti, const jthread *threads, jint count, jlong 
         (*jvmti)->SetTag(jvmti, threads[i], tag);
 }
 
-const char *rs_safepoint_run(jvmtiEnv *jvmti, rs_safepoint *safepoint) {
+const char *rs_safepoint_run(jvmtiEnv *jvmti, JNIEnv *jni, rs_safepoint *safepoint) {
     const jvmtiCapabilities wanted = {.can_tag_objects = 1};
     jthread *threads = NULL;
     jint count = 0;
     if ((*jvmti)->AddCapabilities(jvmti, &wanted) != JVMTI_ERROR_NONE ||
-        (!safepoint->with_roots && (*jvmti)->GetAllThreads(jvmti, &count, &threads) != JVMTI_ERROR_NONE))
+        (*jvmti)->GetAllThreads(jvmti, &count, &threads) != JVMTI_ERROR_NONE)
         return "the JVM does not allow a heap walk";
     /* A walk of tagged objects alone spares the JVM from suspending each thread to undo escape analysis.
      * It begins with some thread's object. */
-    set_tags(jvmti, threads, count, THREAD_TAG);
+    for (jint i = 0; i < count; i++)
+        set_tags(jvmti, &threads[i], 1, (jlong)rs_java_thread_behind(jni, threads[i]));
     set_tags(jvmti, &safepoint->thread, 1, OWN_TAG);
 
     walk state = {.safepoint = safepoint};

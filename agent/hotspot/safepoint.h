@@ -1,6 +1,8 @@
 /* Runs our code inside a safepoint, by starting a JVMTI heap walk and aborting it among the roots. */
 #pragma once
 
+#include "mark/description.h"
+
 #include <jvmti.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -12,8 +14,8 @@ typedef struct rs_safepoint {
     bool with_roots;
     jobject thread; /* a global reference to the calling thread */
     void *argument;
-    bool (*begin)(void *argument);                   /* false leaves at once */
-    bool (*root)(uintptr_t address, void *argument); /* likewise */
+    bool (*begin)(void *argument); /* false leaves at once */
+    rs_root_visitor *root;         /* likewise; a thread's roots have its JavaThread as their owner */
     void (*work)(void *argument);
 
     uint64_t requested_ns; /* set before the application is asked to stop */
@@ -21,4 +23,4 @@ typedef struct rs_safepoint {
 } rs_safepoint;
 
 /* Returns NULL, or why the JVM could not be made to call us. It leaves a local reference for each thread. */
-const char *rs_safepoint_run(jvmtiEnv *jvmti, rs_safepoint *safepoint);
+const char *rs_safepoint_run(jvmtiEnv *jvmti, JNIEnv *jni, rs_safepoint *safepoint);

@@ -52,7 +52,7 @@ uint32_t rs_thread_count(void) {
     return RS_FIELD(uint32_t, threads.count, 0);
 }
 
-bool rs_visit_stack_word(uintptr_t word, bool careful, rs_root_visitor *visitor, void *argument) {
+bool rs_visit_stack_word(uintptr_t word, bool careful, rs_address_visitor *visitor, void *argument) {
     uintptr_t candidates[3] = {rs_plain_address(word)};
     if (rs_references_are_coloured()) {
         candidates[1] = rs_forwarded_address(word, careful);
@@ -68,7 +68,7 @@ bool rs_visit_stack_word(uintptr_t word, bool careful, rs_root_visitor *visitor,
     return true;
 }
 
-static bool visit_stack(const char *thread, rs_root_visitor *visitor, void *argument) {
+static bool visit_stack(const char *thread, rs_address_visitor *visitor, void *argument) {
     uintptr_t base = RS_FIELD(uintptr_t, thread, threads.base);
     uintptr_t at = RS_FIELD(uintptr_t, thread, threads.anchor + threads.sp);
     if (!at && RS_FIELD(int32_t, thread, threads.state) == threads.in_java)
@@ -89,15 +89,18 @@ static bool visit_stack(const char *thread, rs_root_visitor *visitor, void *argu
     return true;
 }
 
-static bool visit_thread(const char *thread, rs_root_visitor *visitor, void *argument) {
+static bool visit_thread(const char *thread, bool guessed, rs_root_relay *relay) {
+    relay->root.kind = guessed ? RS_ROOT_STACK : RS_ROOT_THREAD;
+    if (guessed)
+        return rs_visit_handle_blocks(RS_FIELD(uintptr_t, thread, threads.handles), rs_relay_root, relay) &&
+               visit_stack(thread, rs_relay_root, relay);
     for (size_t i = 0; i < RS_COUNT(threads.objects) && threads.objects[i] >= 0; i++) {
         uintptr_t field = RS_FIELD(uintptr_t, thread, threads.objects[i]);
         uintptr_t address = threads.objects_in_handles ? rs_root_at(field, true) : rs_plain_address(field);
-        if (address && !visitor(address, argument))
+        if (address && !rs_relay_root(address, relay))
             return false;
     }
-    return rs_visit_handle_blocks(RS_FIELD(uintptr_t, thread, threads.handles), visitor, argument) &&
-           visit_stack(thread, visitor, argument);
+    return true;
 }
 
 /* Outside a safepoint the list may be replaced at any time, so it is looked up for each thread. */
@@ -111,13 +114,33 @@ static uintptr_t listed_thread(uint32_t index) {
     return rs_word_at(RS_FIELD(uintptr_t, copy, threads.list_threads) + (uintptr_t)index * WORD);
 }
 
-void rs_roots_of_threads(uintptr_t except, rs_root_visitor *visitor, void *argument) {
+/* Copies the next thread, and returns its address or 0. Begin with index 0. */
+static uintptr_t next_thread(uint32_t index, char *copy) {
+    uintptr_t thread = threads.next < 0 ? listed_thread(index)
+                       : index          ? RS_FIELD(uintptr_t, copy, threads.next)
+                                        : RS_FIELD(uintptr_t, threads.list, 0);
+    return thread && index < MAX_THREADS && rs_read_safely(copy, thread, threads.bytes) ? thread : 0;
+}
+
+void rs_roots_of_threads(uintptr_t except, bool guessed, rs_root_visitor *visitor, void *argument) {
     _Alignas(uintptr_t) char copy[MAX_THREAD];
-    uintptr_t thread = threads.next >= 0 ? RS_FIELD(uintptr_t, threads.list, 0) : listed_thread(0);
-    for (uint32_t i = 1; thread && i < MAX_THREADS; i++) {
-        if (!rs_read_safely(copy, thread, threads.bytes) ||
-            (thread != except && !visit_thread(copy, visitor, argument)))
+    rs_root_relay relay = {.visitor = visitor, .argument = argument};
+    for (uint32_t i = 0; (relay.root.owner = next_thread(i, copy)); i++) {
+        if (relay.root.owner != except && !visit_thread(copy, guessed, &relay))
             return;
-        thread = threads.next >= 0 ? RS_FIELD(uintptr_t, copy, threads.next) : listed_thread(i);
     }
+}
+
+uint64_t rs_frame_count(void) {
+    enum { ENTRY_BYTES = 1024, FRAME_BYTES = 48 };
+    _Alignas(uintptr_t) char copy[MAX_THREAD];
+    uint64_t frames = 0;
+    for (uint32_t i = 0; next_thread(i, copy); i++) {
+        uint64_t bytes =
+            RS_FIELD(uintptr_t, copy, threads.base) - RS_FIELD(uintptr_t, copy, threads.anchor + threads.sp);
+        frames += bytes > ENTRY_BYTES && bytes <= RS_FIELD(size_t, copy, threads.size)
+                      ? (bytes - ENTRY_BYTES) / FRAME_BYTES
+                      : 0;
+    }
+    return frames;
 }

@@ -1,36 +1,34 @@
-/* Decides whether to scan, to survey or to wait, and says why. */
+/* Decides whether to survey, to scan or to wait, and says why. */
 #include "hotspot/heap.h"
 #include "hotspot/layout.h"
-#include "hotspot/roots.h"
 #include "liveness/liveness.h"
+#include "liveness/memory_budget.h"
 #include "liveness/results.h"
+#include "liveness/scanning.h"
 #include "liveness/schedule.h"
 #include "os/clock.h"
 #include "os/limits.h"
-#include "scan/forecast.h"
-#include "scan/pause.h"
 #include "survey/survey.h"
 
-#include <inttypes.h>
-
-#define DEFAULT_PAUSE_NS (50 * RS_MS)
-/* Marks are taken only if twice their size, and this much, is to spare. */
-#define MEMORY_MARGIN ((uint64_t)16 << 20)
+/* A survey is starved if it has had less than this part of a CPU for so long. One below the application's
+ * priority makes way for an urgent one sooner. */
+enum { STARVED_PART = 40, SLOW_PART = 4 };
+#define STARVED_NS (20 * RS_SECOND)
+#define SLOW_NS (2 * RS_SECOND)
 
 static struct {
     bool ready;
-    jobject thread;
-    double cpus;
-    uint64_t survey_setup_ns;
-    rs_forecast forecast;
+    rs_scanning scanning;
     rs_schedule schedule;
+    uint64_t frames; /* on all stacks, at the last marking */
+    bool urgent;     /* the survey under way */
+    bool counts;     /* it is to publish live bytes, and not holders alone */
+    bool crowded;    /* the last survey gave no figures, so the next does not yield to the application */
+    bool unlabelled; /* the last one's labels did not fit, so the next does without */
+    char no_holders[sizeof((rs_scan_plan *)0)->survey_reason]; /* why the survey under way measures none */
 } stage;
 
 static _Atomic bool interrupted;
-
-#define EXPLAIN(snapshot, ...)                                                                      \
-    ((void)snprintf((snapshot)->scan.plan.reason, sizeof(snapshot)->scan.plan.reason, __VA_ARGS__), \
-     (snapshot)->scan.plan.reason)
 
 static void turn_off(rs_snapshot *snapshot, const char *reason) {
     rs_feature_set(&snapshot->features, RS_FEATURE_SCAN, reason);
@@ -41,124 +39,122 @@ static bool is_off(const rs_snapshot *snapshot) {
     return snapshot->features.reason[RS_FEATURE_SCAN][0] != '\0';
 }
 
-/* What only a scan needs is looked up at the first one, not at start-up. */
+/* What only a marking needs is looked up at the first one, not at start-up. */
 static bool get_ready(rs_context *context) {
     jthread self = NULL;
-    if (stage.ready || is_off(context->snapshot))
-        return stage.ready;
-    if ((*context->jvmti)->GetCurrentThread(context->jvmti, &self) == JVMTI_ERROR_NONE)
-        stage.thread = (*context->jni)->NewGlobalRef(context->jni, self);
-    stage.ready = stage.thread && rs_roots_open(stage.thread);
-    if (!stage.ready)
-        turn_off(context->snapshot, "the JVM's roots failed the layout self-check");
+    if (!stage.ready && !is_off(context->snapshot)) {
+        if ((*context->jvmti)->GetCurrentThread(context->jvmti, &self) == JVMTI_ERROR_NONE)
+            stage.scanning.thread = (*context->jni)->NewGlobalRef(context->jni, self);
+        stage.ready = stage.scanning.thread && rs_roots_open(stage.scanning.thread);
+        if (!stage.ready)
+            turn_off(context->snapshot, "the JVM's roots failed the layout self-check");
+    }
+    if (stage.ready) {
+        stage.scanning.cpus = rs_cpu_limit();
+        stage.frames = rs_frame_count();
+    }
     return stage.ready;
 }
 
 static uint64_t pause_limit(const rs_context *context) {
-    const rs_jvm *jvm = &context->snapshot->jvm;
-    if (context->options->pause_ns >= 0)
-        return (uint64_t)context->options->pause_ns;
-    if (jvm->collector == RS_COLLECTOR_SHENANDOAH || jvm->collector == RS_COLLECTOR_ZGC)
-        return 0;
-    return jvm->pause_goal_ns ? jvm->pause_goal_ns / 4 : DEFAULT_PAUSE_NS;
+    int64_t chosen = context->options->pause_ns;
+    return chosen >= 0 ? (uint64_t)chosen : context->snapshot->jvm.default_pause_ns;
 }
 
-static rs_load current_load(const rs_context *context, bool requested) {
-    const rs_snapshot *snapshot = context->snapshot;
-    uint32_t workers = stage.cpus < 1                ? 1
-                       : stage.cpus > RS_MAX_WORKERS ? RS_MAX_WORKERS
-                                                     : (uint32_t)stage.cpus;
-    if (context->options->workers && context->options->workers < workers)
-        workers = context->options->workers;
-    /* ZGC updates stacks lazily and frees dead pages beside a safepoint, so guessed roots are not safe there.
-     */
-    return (rs_load){.bytes = rs_weighted_bytes(&snapshot->heap),
-                     .threads = rs_thread_count(),
-                     .workers = workers,
-                     .with_roots = requested || snapshot->jvm.collector == RS_COLLECTOR_ZGC,
-                     .revokes_locks = snapshot->jvm.release < 17};
+/* Reading the process's CPU time takes longer the more threads it has, so it is left out at most refreshes.
+ */
+static rs_activity activity(const rs_snapshot *snapshot, bool with_cpu) {
+    int64_t kept = snapshot->collections.known ? snapshot->collections.used_after_bytes : 0;
+    return (rs_activity){rs_now_ns(),
+                         rs_heap_pause_count(),
+                         snapshot->heap.used_bytes,
+                         with_cpu ? rs_process_cpu_ns() : 0,
+                         kept > 0 ? (uint64_t)kept : 0,
+                         snapshot->jvm.max_heap_bytes};
 }
 
-static rs_activity activity(const rs_snapshot *snapshot) {
-    return (rs_activity){rs_now_ns(), rs_heap_pause_count(), snapshot->heap.used_bytes, rs_process_cpu_ns()};
+static void take_survey_results(rs_snapshot *snapshot, const rs_survey_state *survey) {
+    if (!rs_results_take(snapshot))
+        return;
+    rs_activity now = activity(snapshot, false);
+    snapshot->scan.duration_ns = survey->wall_ns;
+    snapshot->scan.plan.surveys++;
+    rs_schedule_counted(&stage.schedule, &now, snapshot->scan.live_bytes, stage.urgent);
 }
 
-static uint64_t whole_ms(uint64_t nanoseconds) {
-    return (nanoseconds + RS_MS - 1) / RS_MS;
+static void end_survey(rs_snapshot *snapshot, const rs_survey_state *survey, const char *failure) {
+    rs_scan_plan *plan = &snapshot->scan.plan;
+    rs_survey_finish();
+    take_survey_results(snapshot, survey);
+    if (failure)
+        (void)snprintf(plan->survey_reason, sizeof plan->survey_reason, "the last survey gave no %s: %s",
+                       survey->counted || !stage.counts ? "holders" : "figures", failure);
+    else
+        memcpy(plan->survey_reason, stage.no_holders, sizeof plan->survey_reason);
+    stage.crowded = failure != NULL;
+    stage.unlabelled = survey->out_of_room && !survey->counted;
+    rs_activity now = activity(snapshot, true);
+    rs_schedule_surveyed(
+        &stage.schedule, &now,
+        &(rs_survey_cost){survey->cpu_ns, survey->wall_ns, stage.scanning.cpus, stage.urgent, !failure});
 }
 
-static const char *lack_of_memory(rs_snapshot *snapshot) {
-    uint64_t regions = 0;
-    for (uint32_t i = 0; i < snapshot->heap.count; i++)
-        regions += snapshot->heap.regions[i].used != 0;
-    /* The matrix of a heap whose regions all point to each other. */
-    uint64_t needed =
-        2 * rs_heap_map_cost(snapshot->heap.used_bytes) + regions * snapshot->heap.count * 8 + MEMORY_MARGIN;
-    uint64_t spare = rs_spare_memory();
-    if (needed <= spare)
-        return NULL;
-    return EXPLAIN(snapshot, "marking the heap needs %" PRIu64 " MiB to spare, and there are %" PRIu64,
-                   needed >> 20, spare >> 20);
+/* Without a word, since something better takes its place. */
+static void cancel_survey(rs_snapshot *snapshot) {
+    rs_survey_state survey;
+    if (!rs_survey_look(&survey))
+        return;
+    rs_survey_finish();
+    take_survey_results(snapshot, &survey);
 }
 
-static const char *over_limit(rs_snapshot *snapshot, const char *what, const rs_load *load,
-                              const rs_pause *pause) {
-    uint64_t predicted = rs_forecast_pause(&stage.forecast, load);
-    uint64_t advised = whole_ms(2 * (predicted > pause->limit_ns ? predicted : pause->limit_ns)) + 10;
-    return EXPLAIN(snapshot,
-                   "%s: it would pause the JVM for about %" PRIu64 " ms, over the limit of %" PRIu64
-                   " ms; allow it with %s%" PRIu64 "ms",
-                   what, whole_ms(predicted), whole_ms(pause->limit_ns),
-                   pause->requested ? "--max-pause " : "pause=", advised);
-}
-
-/* Returns NULL, or why there is no result. */
-static const char *scan(rs_context *context, bool requested, uint64_t limit_ns) {
+static void start_survey(rs_context *context, bool urgent, bool counts) {
     rs_snapshot *snapshot = context->snapshot;
-    rs_load load = current_load(context, requested);
-    rs_pause pause = {.requested = requested,
-                      .with_roots = load.with_roots,
-                      .workers = load.workers,
-                      .limit_ns = limit_ns,
-                      .leaving_ns = rs_forecast_overhead(&stage.forecast, &load) / 2,
-                      .thread = stage.thread,
-                      .interrupt = &interrupted};
-    if (rs_forecast_pause(&stage.forecast, &load) > limit_ns) {
-        const char *reason =
-            over_limit(snapshot, requested ? "the scan did not start" : "no automatic scan", &load, &pause);
-        if (!requested)
-            rs_forecast_fade(&stage.forecast);
-        return reason;
-    }
-    if (lack_of_memory(snapshot))
-        return snapshot->scan.plan.reason;
+    rs_memory_budget budget = rs_memory_budget_now(&snapshot->heap, 0);
+    char lack[sizeof stage.no_holders];
+    (void)snprintf(stage.no_holders, sizeof stage.no_holders, "%s",
+                   stage.unlabelled ? "measuring the holders needed more memory than there is to spare" : "");
+    bool with_holders =
+        !stage.unlabelled && rs_memory_suffices(&budget, true, stage.no_holders, sizeof stage.no_holders);
+    if (!with_holders && !counts)
+        return;
+    rs_survey_order order = {
+        .pressing = urgent || stage.crowded,
+        .label_bytes = with_holders ? budget.label_bytes : 0,
+        .sink = {counts ? rs_results_sink.take_counts : NULL, rs_results_sink.take_holders}};
+    rs_activity now = activity(snapshot, false);
+    uint64_t cpu_before = rs_thread_cpu_ns();
+    stage.urgent = urgent;
+    stage.counts = counts;
+    rs_schedule_began(&stage.schedule, &now);
+    const char *failure =
+        rs_memory_suffices(&budget, false, lack, sizeof lack) ? rs_survey_start(context, &order) : lack;
+    rs_feature_set(&snapshot->features, RS_FEATURE_SURVEY, failure);
+    if (failure)
+        end_survey(snapshot, &(rs_survey_state){.cpu_ns = rs_thread_cpu_ns() - cpu_before}, failure);
+}
 
-    rs_survey_cancel();
-    uint64_t began = rs_now_ns();
-    const char *failure = rs_pause_scan(context, &pause);
-    rs_activity now = activity(snapshot);
-    uint64_t own_ns = pause.stall_ns - pause.waiting_ns;
-    rs_schedule_scanned(&stage.schedule, &now, requested ? 0 : now.now_ns - began, !failure);
-    if (!failure) {
-        rs_forecast_learn(&stage.forecast, &load, own_ns, pause.marking_ns);
-        snapshot->scan.plan.reason[0] = '\0';
-        snapshot->scan.plan.scans++;
-        return NULL;
+static bool scan(rs_context *context, const rs_scan_order *order) {
+    rs_snapshot *snapshot = context->snapshot;
+    cancel_survey(snapshot);
+    rs_activity before = activity(snapshot, false);
+    bool finished = rs_scan_run(&stage.scanning, context, order);
+    rs_activity now = activity(snapshot, true);
+    if (finished) {
+        rs_schedule_began(&stage.schedule, &before);
+        rs_schedule_counted(&stage.schedule, &now, snapshot->scan.live_bytes, false);
     }
-    snapshot->scan.plan.abandoned += pause.stall_ns != 0;
-    if (!pause.out_of_time)
-        return EXPLAIN(snapshot, "the scan gave up: %s", failure);
-    rs_forecast_learn_limit(&stage.forecast, &load, own_ns, pause.marking_ns, pause.marked_bytes);
-    return over_limit(snapshot, "the scan gave up", &load, &pause);
+    rs_schedule_scanned(&stage.schedule, &now, order->requested ? 0 : now.now_ns - before.now_ns, finished);
+    return finished;
 }
 
 const char *rs_scan_now(rs_context *context, uint64_t max_pause_ns, bool with_holders) {
-    (void)with_holders;
     if (!get_ready(context))
         return context->snapshot->features.reason[RS_FEATURE_SCAN];
-    stage.cpus = rs_cpu_limit();
-    rs_heap_stage.refresh(context);
-    return scan(context, true, max_pause_ns);
+    rs_scan_order order = {true, with_holders, max_pause_ns, stage.frames};
+    return rs_scan_fits(&stage.scanning, context, &order) && scan(context, &order)
+               ? NULL
+               : context->snapshot->scan.plan.reason;
 }
 
 void rs_scan_interrupt(void) {
@@ -166,66 +162,81 @@ void rs_scan_interrupt(void) {
     rs_survey_interrupt();
 }
 
-static void scan_or_survey(rs_context *context) {
-    rs_snapshot *snapshot = context->snapshot;
-    stage.cpus = rs_cpu_limit();
-    if (!scan(context, false, pause_limit(context)) || interrupted)
-        return;
-    uint64_t began = rs_thread_cpu_ns();
-    const char *failure = lack_of_memory(snapshot);
-    failure = failure ? failure : rs_survey_start(context);
-    rs_feature_set(&snapshot->features, RS_FEATURE_SURVEY, failure);
-    stage.survey_setup_ns = rs_thread_cpu_ns() - began;
-    rs_activity now = activity(snapshot);
-    if (failure)
-        rs_schedule_surveyed(&stage.schedule, &now, stage.survey_setup_ns, stage.cpus);
+/* Scans as far as pause= allows, and leaves the rest to a survey. */
+static void mark_unasked(rs_context *context, bool urgent) {
+    rs_scan_order order = {false, true, pause_limit(context), stage.frames};
+    order.with_holders = order.limit_ns && rs_scan_fits(&stage.scanning, context, &order);
+    bool scanned = order.limit_ns && rs_scan_fits(&stage.scanning, context, &order) && scan(context, &order);
+    if (!(scanned && order.with_holders) && !interrupted)
+        start_survey(context, urgent && !scanned, !scanned);
 }
 
-static void consider(rs_context *context) {
-    if (rs_survey_running() || interrupted)
+static void watch_survey(rs_context *context, const rs_survey_state *survey, bool urgent) {
+    rs_snapshot *snapshot = context->snapshot;
+    take_survey_results(snapshot, survey);
+    if (survey->ended) {
+        end_survey(snapshot, survey, survey->failure);
+    } else if (survey->wall_ns > STARVED_NS && survey->cpu_ns &&
+               survey->cpu_ns < survey->wall_ns / STARVED_PART) {
+        end_survey(snapshot, survey, "it was starved of CPU, or the collector never rested");
+    } else if (urgent && !stage.urgent && survey->wall_ns > SLOW_NS &&
+               survey->cpu_ns < survey->wall_ns / SLOW_PART) {
+        cancel_survey(snapshot);
+        start_survey(context, true, true);
+    }
+}
+
+static void consider(rs_context *context, bool in_turn) {
+    rs_survey_state survey;
+    rs_activity now = activity(context->snapshot, false);
+    bool urgent = rs_schedule_urgent(&stage.schedule, context->options, &now) && !interrupted;
+    if (rs_survey_look(&survey)) {
+        watch_survey(context, &survey, urgent);
         return;
-    rs_activity now = activity(context->snapshot);
-    if (rs_schedule_due(&stage.schedule, context->options, &now) && get_ready(context))
-        scan_or_survey(context);
+    }
+    now.cpu_ns = in_turn ? rs_process_cpu_ns() : 0;
+    bool due = in_turn && !interrupted && rs_schedule_due(&stage.schedule, context->options, &now);
+    if (!(due || urgent) || !get_ready(context))
+        return;
+    if (due)
+        mark_unasked(context, urgent);
+    else
+        start_survey(context, true, true);
 }
 
 static void refresh(rs_context *context) {
-    rs_snapshot *snapshot = context->snapshot;
-    if (is_off(snapshot))
+    if (is_off(context->snapshot))
         return;
-    rs_results_expire(snapshot);
-    uint64_t cpu_ns = 0;
-    if (rs_survey_collect(snapshot, &cpu_ns)) {
-        rs_activity now = activity(snapshot);
-        rs_schedule_surveyed(&stage.schedule, &now, cpu_ns + stage.survey_setup_ns, stage.cpus);
-    }
-    if (context->options->scan == RS_SCAN_PERIODIC)
-        consider(context);
+    consider(context, context->options->scan == RS_SCAN_PERIODIC);
+    rs_results_expire(context->snapshot);
 }
 
 static void digest(rs_context *context) {
     rs_snapshot *snapshot = context->snapshot;
+    rs_survey_state survey;
     if (is_off(snapshot))
         return;
-    /* Not at each refresh: reading the process's CPU time takes longer the more threads it has. */
-    if (context->options->scan == RS_SCAN_AUTO && snapshot->now_ns >= stage.schedule.next_ns)
-        consider(context);
-    if (stage.cpus == 0)
-        stage.cpus = rs_cpu_limit();
-    rs_load load = current_load(context, true);
-    snapshot->scan.plan.predicted_pause_ns = (int64_t)rs_forecast_pause(&stage.forecast, &load);
+    if (context->options->scan == RS_SCAN_AUTO && snapshot->now_ns >= stage.schedule.next_ns) {
+        consider(context, true);
+        rs_results_expire(snapshot);
+    }
+    if (stage.scanning.cpus == 0)
+        stage.scanning.cpus = rs_cpu_limit();
+    rs_scan_order order = {.requested = true, .frames = stage.frames};
+    snapshot->scan.plan.predicted_pause_ns = (int64_t)rs_scan_predict(&stage.scanning, context, &order);
     snapshot->scan.plan.pause_limit_ns = pause_limit(context);
-    snapshot->scan.plan.surveying = rs_survey_running();
+    snapshot->scan.plan.surveying = rs_survey_look(&survey);
 }
 
 static void configure(rs_context *context) {
     if (context->options->scan == RS_SCAN_OFF)
-        rs_survey_cancel();
+        cancel_survey(context->snapshot);
 }
 
 static void start(rs_context *context) {
     rs_snapshot *snapshot = context->snapshot;
     interrupted = false;
+    stage.scanning.interrupt = &interrupted;
     stage.schedule = rs_schedule_start(rs_now_ns());
     rs_results_clear(snapshot);
     const char *failure =
@@ -236,12 +247,12 @@ static void start(rs_context *context) {
 }
 
 static void stop(rs_context *context) {
-    rs_survey_cancel();
+    rs_survey_finish();
     if (context->exiting)
         return;
     rs_results_clear(context->snapshot);
-    if (stage.thread)
-        (*context->jni)->DeleteGlobalRef(context->jni, stage.thread);
+    if (stage.scanning.thread)
+        (*context->jni)->DeleteGlobalRef(context->jni, stage.scanning.thread);
     memset(&stage, 0, sizeof stage);
 }
 

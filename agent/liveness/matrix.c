@@ -20,23 +20,20 @@ static uint32_t put_cell(uint8_t *cells, uint32_t at, uint32_t gap, uint64_t cou
 }
 
 /* Appends each cell to its target's row, at ends[target]. Without cells it only measures. */
-static void transpose(const rs_totals *totals, const bool *kept, uint8_t *cells, uint32_t *ends) {
+static void transpose(const rs_totals *totals, uint8_t *cells, uint32_t *ends) {
     uint16_t last_source[RS_MAX_REGIONS] = {0};
     for (uint32_t from = 0; from < totals->regions; from++) {
-        const rs_totals_row *row = &totals->rows[from];
-        for (uint32_t i = 0; kept[from] && i < row->capacity; i++) {
-            uint32_t to = rs_entry_key(row->entries[i]) - 1;
-            if (row->entries[i] && kept[to]) {
-                ends[to] = put_cell(cells, ends[to], from - last_source[to], rs_entry_sum(row->entries[i]));
-                last_source[to] = (uint16_t)from;
-            }
+        for (rs_total cell = {0}; rs_totals_next(totals, from, &cell);) {
+            uint32_t to = cell.key - 1;
+            ends[to] = put_cell(cells, ends[to], from - last_source[to], cell.sum);
+            last_source[to] = (uint16_t)from;
         }
     }
 }
 
-bool rs_matrix_build(rs_references *matrix, const rs_totals *totals, const bool *kept) {
+bool rs_matrix_build(rs_references *matrix, const rs_totals *totals) {
     uint32_t ends[RS_MAX_REGIONS] = {0};
-    transpose(totals, kept, NULL, ends);
+    transpose(totals, NULL, ends);
     matrix->reserved_bytes = (totals->regions + 1) * sizeof(uint32_t);
     for (uint32_t to = 0; to < totals->regions; to++)
         matrix->reserved_bytes += ends[to];
@@ -48,7 +45,7 @@ bool rs_matrix_build(rs_references *matrix, const rs_totals *totals, const bool 
         matrix->row_start[to + 1] = matrix->row_start[to] + ends[to];
         ends[to] = matrix->row_start[to];
     }
-    transpose(totals, kept, matrix->cells, ends);
+    transpose(totals, matrix->cells, ends);
     return true;
 }
 

@@ -4,9 +4,8 @@
 #include "mark/totals.h"
 #include "snapshot/scan.h"
 
-/* Fills row_start and cells from totals by source and 1 + target, leaving out each region that is not kept.
- */
-bool rs_matrix_build(rs_references *matrix, const rs_totals *totals, const bool *kept);
+/* Fills row_start and cells from totals by source and 1 + target. */
+bool rs_matrix_build(rs_references *matrix, const rs_totals *totals);
 
 /* Takes the regions that are not kept out, as sources and as targets. Returns whether that changed it. */
 bool rs_matrix_restrict(rs_references *matrix, uint32_t regions, const bool *kept);

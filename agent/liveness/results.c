@@ -1,200 +1,112 @@
 #include "liveness/results.h"
 
-#include "hotspot/heap.h"
-#include "hotspot/objects.h"
+#include "liveness/holders.h"
 #include "liveness/matrix.h"
+#include "liveness/summary.h"
 
-#include <stdlib.h>
+/* What a marking's figures by region are about. */
+typedef struct basis {
+    uint32_t epochs[RS_MAX_REGIONS];
+    bool used[RS_MAX_REGIONS]; /* at the time */
+    bool kept[RS_MAX_REGIONS]; /* its contents have not moved since */
+} basis;
 
-/* The class table has the largest, and those that a region or a humongous object names. */
-enum { LARGEST_CLASSES = 1000 };
+/* A result on its way to the agent's thread. It has either counts or holders. */
+typedef struct parcel {
+    basis basis;
+    rs_scan scan;
+} parcel;
 
-typedef struct ranked {
-    uint64_t bytes;
-    uint32_t id;
-} ranked;
+/* The exchanges publish the parcels. */
+static parcel *_Atomic new_counts, *_Atomic new_holders;
+static basis counts_basis, holders_basis;
+static int64_t counted_live[RS_MAX_REGIONS];
 
-static rs_basis scan_basis;
-static rs_basis matrix_basis;
-static bool used_at_scan[RS_MAX_REGIONS];
+static void free_parcel(parcel *gone) {
+    if (!gone)
+        return;
+    rs_summary_free(&gone->scan);
+    rs_holders_free(&gone->scan.holders);
+    rs_release(gone, sizeof *gone);
+}
 
-void rs_basis_take(rs_basis *basis) {
-    for (uint32_t i = 0; i < rs_heap_get_shape()->regions; i++) {
-        basis->epochs[i] = rs_heap_epoch((int)i);
-        basis->kept[i] = true;
+static bool send(parcel *_Atomic *box, parcel *fresh, bool whole, const rs_marking *marking) {
+    const rs_heap_map *map = &marking->mark.map;
+    if (whole) {
+        memcpy(fresh->basis.epochs, marking->epochs, sizeof fresh->basis.epochs);
+        memset(fresh->basis.kept, true, sizeof fresh->basis.kept);
+        for (size_t i = 0; i < map->used_bin_count; i++)
+            fresh->basis.used[map->regions[map->used_bins[i]] - 1] = true;
     }
-}
-
-static int by_falling_bytes(const void *left, const void *right) {
-    const ranked *a = left;
-    const ranked *b = right;
-    return a->bytes != b->bytes ? (a->bytes < b->bytes ? 1 : -1) : (a->id > b->id) - (a->id < b->id);
-}
-
-static void rank_in_region(rs_region_classes *classes, uint32_t id, uint64_t bytes) {
-    int at = RS_REGION_CLASSES;
-    for (; at > 0 && classes->top[at - 1].bytes < bytes; at--) {
-        if (at < RS_REGION_CLASSES)
-            classes->top[at] = classes->top[at - 1];
-    }
-    if (at < RS_REGION_CLASSES) {
-        classes->top[at].class_index = id;
-        classes->top[at].bytes = bytes;
-    }
-}
-
-static uint64_t sum_region(const rs_totals_row *row, rs_region_classes *classes, ranked *totals) {
-    uint64_t live = 0;
-    for (uint32_t i = 0; i < row->capacity; i++) {
-        uint64_t bytes = rs_entry_sum(row->entries[i]);
-        live += bytes;
-        totals[rs_entry_key(row->entries[i])].bytes += bytes;
-        rank_in_region(classes, rs_entry_key(row->entries[i]), bytes);
-    }
-    return live;
-}
-
-static bool list_humongous(rs_scan *scan, const rs_heap_map *map) {
-    size_t count = 0;
-    for (size_t i = 0; i < map->used_bin_count; i++)
-        count += map->bins[map->used_bins[i]].object_bytes != 0;
-    scan->humongous = calloc(count + 1, sizeof *scan->humongous);
-    uint64_t unit = UINT64_C(1) << rs_heap_get_shape()->unit_shift;
-    for (size_t i = 0; scan->humongous && i < map->used_bin_count; i++) {
-        const rs_bin *bin = &map->bins[map->used_bins[i]];
-        if (bin->object_bytes)
-            scan->humongous[scan->humongous_count++] =
-                (rs_humongous){map->regions[map->used_bins[i]] - 1U, bin->class_id, bin->object_bytes,
-                               -bin->object_bytes % unit};
-    }
-    return scan->humongous != NULL;
-}
-
-/* Calls visit on each place where a result names a class. */
-static void each_mention(rs_scan *scan, uint32_t regions, uint32_t *places,
-                         void (*visit)(uint32_t *, uint32_t *)) {
-    for (uint32_t i = 0; i < regions; i++) {
-        for (int k = 0; k < RS_REGION_CLASSES && scan->region_classes[i].top[k].bytes; k++)
-            visit(&scan->region_classes[i].top[k].class_index, places);
-    }
-    for (uint32_t i = 0; i < scan->humongous_count; i++)
-        visit(&scan->humongous[i].class_index, places);
-}
-
-static void want_class(uint32_t *id, uint32_t *places) { // NOLINT(readability-non-const-parameter): a visitor
-    places[*id] = 1;
-}
-
-static void id_to_place(uint32_t *id,
-                        uint32_t *places) { // NOLINT(readability-non-const-parameter): a visitor
-    *id = places[*id];
-}
-
-static bool list_classes(rs_scan *scan, const rs_mark *mark, ranked *totals, const uint64_t *objects) {
-    uint32_t count = mark->classes.count;
-    uint32_t *places = calloc(count + 1, sizeof *places);
-    if (!places)
-        return false;
-    for (uint32_t id = 0; id < count; id++)
-        totals[id].id = id;
-    qsort(totals, count, sizeof *totals, by_falling_bytes);
-    each_mention(scan, mark->bytes.regions, places, want_class);
-    size_t listed = 0;
-    for (uint32_t i = 0; i < count && totals[i].bytes; i++)
-        listed += places[totals[i].id] |= i < LARGEST_CLASSES;
-    scan->classes = calloc(listed + 1, sizeof *scan->classes);
-    for (uint32_t i = 0; scan->classes && scan->class_count < listed; i++) {
-        uint32_t id = totals[i].id;
-        if (!places[id])
-            continue;
-        places[id] = scan->class_count++;
-        rs_class_total *total = &scan->classes[places[id]];
-        total->objects = objects[id];
-        total->bytes = totals[i].bytes;
-        if (!rs_klass_name(mark->classes.klasses[id], total->name, sizeof total->name))
-            (void)snprintf(total->name, sizeof total->name, "(unloaded)");
-    }
-    each_mention(scan, mark->bytes.regions, places, id_to_place);
-    free(places);
-    return scan->classes != NULL;
-}
-
-static void free_scan(rs_scan *scan) {
-    rs_matrix_free(&scan->references);
-    free(scan->classes);
-    free(scan->region_classes);
-    free(scan->humongous);
-}
-
-static bool summarise(rs_scan *scan, const rs_mark *mark, const uint64_t *objects, const rs_basis *basis) {
-    ranked *totals = calloc(mark->classes.count + 1, sizeof *totals);
-    scan->region_classes = calloc(mark->bytes.regions, sizeof *scan->region_classes);
-    bool whole = totals && scan->region_classes;
-    for (uint32_t i = 0; whole && i < mark->bytes.regions; i++)
-        scan->live_bytes += sum_region(&mark->bytes.rows[i], &scan->region_classes[i], totals);
-    whole = whole && list_humongous(scan, &mark->map) && list_classes(scan, mark, totals, objects) &&
-            rs_matrix_build(&scan->references, &mark->references, basis->kept);
-    free(totals);
+    free_parcel(whole ? atomic_exchange(box, fresh) : fresh);
     return whole;
 }
 
-bool rs_results_of_scan(rs_snapshot *snapshot, const rs_mark *mark, const uint64_t *objects,
-                        const rs_basis *basis) {
-    rs_scan *scan = &snapshot->scan;
-    rs_scan fresh = {.revision = scan->revision + 1,
-                     .plan = scan->plan,
-                     .number = scan->number + 1,
-                     .references = {.reached_bytes = RS_UNKNOWN, .used_bytes = mark->map.used_bytes}};
-    if (!summarise(&fresh, mark, objects, basis)) {
-        free_scan(&fresh);
-        return false;
-    }
-    free_scan(scan);
-    *scan = fresh;
-    scan_basis = matrix_basis = *basis;
-    memset(used_at_scan, 0, sizeof used_at_scan);
-    for (size_t i = 0; i < mark->map.used_bin_count; i++)
-        used_at_scan[mark->map.regions[mark->map.used_bins[i]] - 1] = true;
-    for (uint32_t i = 0; i < snapshot->heap.count; i++) {
-        scan->live[i] = (int64_t)rs_totals_sum(&mark->bytes, i);
-    }
-    rs_results_expire(snapshot);
-    return true;
+static bool take_counts(const rs_marking *marking) {
+    parcel *fresh = rs_reserve(sizeof *fresh);
+    return send(&new_counts, fresh, fresh && rs_summarise_marking(&fresh->scan, marking), marking);
 }
 
-void rs_results_of_survey(rs_snapshot *snapshot, rs_references *matrix, const rs_basis *basis) {
-    rs_matrix_free(&snapshot->scan.references);
-    snapshot->scan.references = *matrix;
-    *matrix = (rs_references){0};
-    matrix_basis = *basis;
-    snapshot->scan.revision++;
-    rs_results_expire(snapshot);
+static bool take_holders(const rs_marking *marking) {
+    parcel *fresh = rs_reserve(sizeof *fresh);
+    return send(&new_holders, fresh, fresh && rs_summarise_holders(&fresh->scan.holders, marking), marking);
+}
+
+const rs_marking_sink rs_results_sink = {take_counts, take_holders};
+
+bool rs_results_take(rs_snapshot *snapshot) {
+    rs_scan *scan = &snapshot->scan;
+    parcel *holders = new_holders ? atomic_exchange(&new_holders, NULL) : NULL;
+    parcel *counts = new_counts ? atomic_exchange(&new_counts, NULL) : NULL;
+    if (counts) {
+        counts->scan.revision = scan->revision + 1;
+        counts->scan.number = scan->number + 1;
+        counts->scan.plan = scan->plan;
+        counts->scan.holders = scan->holders;
+        rs_summary_free(scan);
+        *scan = counts->scan;
+        counts_basis = counts->basis;
+        memcpy(counted_live, scan->live, sizeof counted_live);
+    }
+    if (holders) {
+        holders->scan.holders.number = scan->holders.number + 1;
+        rs_holders_free(&scan->holders);
+        scan->holders = holders->scan.holders;
+        scan->revision++;
+        holders_basis = holders->basis;
+    }
+    rs_release(counts, sizeof *counts);
+    rs_release(holders, sizeof *holders);
+    return counts != NULL;
 }
 
 /* Returns whether a region was dropped. */
-static bool drop_moved(rs_basis *basis, const rs_heap *heap) {
+static bool drop_moved(basis *of, const rs_heap *heap) {
     bool any = false;
     for (uint32_t i = 0; i < heap->count; i++) {
-        if (basis->kept[i] && basis->epochs[i] != heap->regions[i].epoch) {
-            basis->kept[i] = false;
+        /* A survey's epochs can be newer than those of the last refresh. */
+        if (of->kept[i] && (int32_t)(heap->regions[i].epoch - of->epochs[i]) > 0) {
+            of->kept[i] = false;
             any = true;
         }
     }
     return any;
 }
 
-/* The scan says nothing of a region that came into use after it. */
-static void forget_newly_used(rs_scan *scan, const rs_heap *heap) {
+/* A marking says nothing of a region that came into use after it. And the table of regions may be the older
+ * of the two for a moment, so that a figure would stand beside other contents. */
+static void show_live_bytes(rs_scan *scan, const rs_heap *heap) {
     for (uint32_t i = 0; i < heap->count; i++) {
-        if ((heap->regions[i].used && !used_at_scan[i]) || heap->regions[i].epoch != scan_basis.epochs[i])
-            scan->live[i] = RS_UNKNOWN;
+        const rs_region *region = &heap->regions[i];
+        bool same = region->epoch == counts_basis.epochs[i] && (counts_basis.used[i] || !region->used);
+        scan->live[i] = same && (uint64_t)counted_live[i] <= region->used ? counted_live[i] : RS_UNKNOWN;
     }
 }
 
 static bool forget_classes(rs_scan *scan, uint32_t regions) {
     bool changed = false;
     for (uint32_t i = 0; i < regions; i++) {
-        if (!scan_basis.kept[i] && scan->region_classes[i].top[0].bytes) {
+        if (!counts_basis.kept[i] && scan->region_classes[i].top[0].bytes) {
             scan->region_classes[i] = (rs_region_classes){0};
             changed = true;
         }
@@ -202,26 +114,47 @@ static bool forget_classes(rs_scan *scan, uint32_t regions) {
     uint32_t count = scan->humongous_count;
     scan->humongous_count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (scan_basis.kept[scan->humongous[i].region])
+        if (counts_basis.kept[scan->humongous[i].region])
             scan->humongous[scan->humongous_count++] = scan->humongous[i];
+    }
+    return changed;
+}
+
+static bool forget_holders_regions(rs_holders *holders, uint32_t regions) {
+    uint64_t kept[RS_MAX_REGIONS / 64] = {0};
+    for (uint32_t i = 0; i < regions; i++)
+        kept[i / 64] |= (uint64_t)holders_basis.kept[i] << i % 64;
+    bool changed = false;
+    for (rs_holder *holder = holders->list; holder < holders->list + holders->count; holder++) {
+        for (size_t i = 0; i < RS_COUNT(kept); i++) {
+            changed |= (holder->regions[i] & ~kept[i]) != 0;
+            holder->regions[i] &= kept[i];
+        }
     }
     return changed;
 }
 
 void rs_results_expire(rs_snapshot *snapshot) {
     rs_scan *scan = &snapshot->scan;
-    rs_heap *heap = &snapshot->heap;
-    if (scan->number)
-        forget_newly_used(scan, heap);
-    if (scan->number && drop_moved(&scan_basis, heap))
+    const rs_heap *heap = &snapshot->heap;
+    if (scan->number && drop_moved(&counts_basis, heap)) {
         scan->revision += forget_classes(scan, heap->count);
-    if (scan->references.row_start && drop_moved(&matrix_basis, heap))
-        scan->revision += rs_matrix_restrict(&scan->references, heap->count, matrix_basis.kept);
+        scan->revision += rs_matrix_restrict(&scan->references, heap->count, counts_basis.kept);
+    }
+    if (scan->number)
+        show_live_bytes(scan, heap);
+    if (scan->holders.number && drop_moved(&holders_basis, heap))
+        scan->revision += forget_holders_regions(&scan->holders, heap->count);
 }
 
 void rs_results_clear(rs_snapshot *snapshot) {
-    free_scan(&snapshot->scan);
-    snapshot->scan = (rs_scan){.revision = snapshot->scan.revision + 1,
-                               .references.reached_bytes = RS_UNKNOWN,
-                               .plan.predicted_pause_ns = RS_UNKNOWN};
+    rs_scan *scan = &snapshot->scan;
+    uint64_t revision = scan->revision;
+    free_parcel(atomic_exchange(&new_counts, NULL));
+    free_parcel(atomic_exchange(&new_holders, NULL));
+    rs_summary_free(scan);
+    rs_holders_free(&scan->holders);
+    memset(scan, 0, sizeof *scan);
+    scan->revision = revision + 1;
+    scan->references.reached_bytes = scan->plan.predicted_pause_ns = RS_UNKNOWN;
 }

@@ -5,13 +5,48 @@
 #define FIRST_NS (3 * RS_SECOND)
 #define SHORTEST_GAP_NS (10 * RS_SECOND)
 
-/* Scans may take 0.1% of the wall time, and surveys 0.5% of the CPUs. */
-enum { SCAN_PART = 1000, SURVEY_PART = 200, MOST_DOUBLINGS = 6 };
+/* Scans may take 0.1% of the wall time, and surveys 0.1% of the CPUs. */
+enum { SCAN_PART = 1000, SURVEY_PART = 1000, MOST_DOUBLINGS = 6 };
 /* A JVM is idle while it collects nothing, grows by less than 2% and 4 MiB, and uses under 5% of a CPU. */
 enum { IDLE_GROWTH_PART = 50, IDLE_GROWTH_BYTES = 4 << 20, IDLE_CPU_PART = 20 };
 
+/* A survey is urgent when what collections leave has risen by a tenth of the maximum heap; has doubled; or is
+ * over 85% of it, and was under that or 2% lower. */
+enum { RISE_PART = 10, DOUBLING_BYTES = 64 << 20, FULL_PERCENT = 85, FULL_RISE_PART = 50 };
+/* Urgent surveys take a quarter of one CPU at most. They stop once they have taken this much CPU time, or
+ * that of so many surveys, and earn it back at 0.05% of one. */
+enum { URGENT_PART = 4, URGENT_SURVEYS = 12, EARNING_PART = 2000 };
+#define URGENT_NS (30.0 * RS_SECOND)
+/* After a survey that gave no figures, so many more are tried as if they were urgent. */
+enum { URGENT_RETRIES = 2 };
+
 rs_schedule rs_schedule_start(uint64_t now_ns) {
-    return (rs_schedule){.next_ns = now_ns + FIRST_NS};
+    return (rs_schedule){.next_ns = now_ns + FIRST_NS, .next_urgent_ns = now_ns + FIRST_NS};
+}
+
+static double urgent_spent_ns(const rs_schedule *schedule, uint64_t now_ns) {
+    double spent = schedule->urgent_spent_ns - (double)(now_ns - schedule->last.now_ns) / EARNING_PART;
+    return spent > 0 ? spent : 0;
+}
+
+static bool has_filled(const rs_schedule *schedule, const rs_activity *now) {
+    uint64_t marked = schedule->began.kept_bytes;
+    uint64_t from = schedule->misled ? marked : schedule->lowest_kept_bytes;
+    uint64_t full = now->max_bytes / 100 * FULL_PERCENT;
+    return now->kept_bytes >= from + now->max_bytes / RISE_PART ||
+           now->kept_bytes >= 2 * marked + DOUBLING_BYTES ||
+           (now->kept_bytes > full &&
+            (marked <= full || now->kept_bytes >= marked + now->max_bytes / FULL_RISE_PART));
+}
+
+bool rs_schedule_urgent(rs_schedule *schedule, const rs_options *options, const rs_activity *now) {
+    if (now->kept_bytes < schedule->lowest_kept_bytes)
+        schedule->lowest_kept_bytes = now->kept_bytes;
+    double spent = urgent_spent_ns(schedule, now->now_ns);
+    bool retry = schedule->looked && !schedule->known && schedule->failures <= URGENT_RETRIES;
+    return options->scan == RS_SCAN_AUTO && now->max_bytes && now->now_ns >= schedule->next_urgent_ns &&
+           (spent < URGENT_NS || spent < URGENT_SURVEYS * (double)schedule->survey_cpu_ns) &&
+           (retry || has_filled(schedule, now));
 }
 
 static bool was_idle(const rs_activity *then, const rs_activity *now) {
@@ -24,21 +59,43 @@ bool rs_schedule_due(const rs_schedule *schedule, const rs_options *options, con
     if (options->scan == RS_SCAN_PERIODIC)
         return !schedule->looked || now->now_ns - schedule->last.now_ns >= options->scan_period_ns;
     return options->scan == RS_SCAN_AUTO && now->now_ns >= schedule->next_ns &&
-           !(schedule->looked && was_idle(&schedule->last, now));
+           !(schedule->known && schedule->steady && was_idle(&schedule->last, now));
 }
 
-static void wait_at_least(rs_schedule *schedule, const rs_activity *now, uint64_t gap_ns) {
+void rs_schedule_began(rs_schedule *schedule, const rs_activity *now) {
+    schedule->lowest_kept_bytes = now->kept_bytes;
+    schedule->began = *now;
+}
+
+void rs_schedule_counted(rs_schedule *schedule, const rs_activity *now, uint64_t live_bytes, bool urgent) {
+    bool grew = live_bytes >= schedule->live_bytes + now->max_bytes / FULL_RISE_PART;
+    schedule->misled = !grew && (urgent || schedule->misled);
+    schedule->live_bytes = live_bytes;
+}
+
+static void ended(rs_schedule *schedule, const rs_activity *now, uint64_t gap_ns, bool finished) {
     uint64_t next_ns = now->now_ns + (gap_ns > SHORTEST_GAP_NS ? gap_ns : SHORTEST_GAP_NS);
     schedule->next_ns = next_ns > schedule->next_ns ? next_ns : schedule->next_ns;
+    schedule->urgent_spent_ns = urgent_spent_ns(schedule, now->now_ns);
     schedule->looked = true;
+    schedule->known = finished;
+    schedule->steady = now->pauses == schedule->began.pauses &&
+                       now->used_bytes <= schedule->began.used_bytes + IDLE_GROWTH_BYTES;
     schedule->last = *now;
 }
 
 void rs_schedule_scanned(rs_schedule *schedule, const rs_activity *now, uint64_t duration_ns, bool finished) {
-    schedule->failures = finished ? 0 : schedule->failures + (schedule->failures < MOST_DOUBLINGS);
-    wait_at_least(schedule, now, duration_ns * SCAN_PART << schedule->failures);
+    schedule->scan_failures =
+        finished ? 0 : schedule->scan_failures + (schedule->scan_failures < MOST_DOUBLINGS);
+    schedule->failures = finished ? 0 : schedule->failures;
+    ended(schedule, now, duration_ns * SCAN_PART << schedule->scan_failures, finished || schedule->known);
 }
 
-void rs_schedule_surveyed(rs_schedule *schedule, const rs_activity *now, uint64_t cpu_ns, double cpus) {
-    wait_at_least(schedule, now, (uint64_t)((double)cpu_ns * SURVEY_PART / cpus));
+void rs_schedule_surveyed(rs_schedule *schedule, const rs_activity *now, const rs_survey_cost *cost) {
+    schedule->failures = cost->finished ? 0 : schedule->failures + 1;
+    ended(schedule, now, (uint64_t)((double)cost->cpu_ns * SURVEY_PART / cost->cpus), cost->finished);
+    uint64_t span_ns = URGENT_PART * cost->cpu_ns;
+    schedule->next_urgent_ns = now->now_ns + (span_ns > cost->wall_ns ? span_ns - cost->wall_ns : 0);
+    schedule->urgent_spent_ns += cost->urgent ? (double)cost->cpu_ns : 0;
+    schedule->survey_cpu_ns = cost->cpu_ns;
 }

@@ -1,28 +1,53 @@
-/* When the next automatic scan or survey is due. Pure. */
+/* When the next scan or survey that nobody asked for is due. Pure. */
 #pragma once
 
 #include "snapshot/options.h"
 
-/* What tells a working JVM from an idle one. */
+/* What tells a working JVM from an idle one, and a filling heap from a steady one. */
 typedef struct rs_activity {
     uint64_t now_ns;
     uint64_t pauses;
     uint64_t used_bytes;
-    uint64_t cpu_ns; /* of the process */
+    uint64_t cpu_ns;     /* of the process */
+    uint64_t kept_bytes; /* in use after the last collection; 0 before one */
+    uint64_t max_bytes;
 } rs_activity;
 
 typedef struct rs_schedule {
-    uint64_t next_ns; /* under scan=auto */
-    bool looked;
-    rs_activity last; /* when the last one ended */
-    unsigned failures;
+    uint64_t next_ns;                 /* under scan=auto */
+    bool looked;                      /* a marking has ended */
+    bool known;                       /* the last one gave figures */
+    bool steady;                      /* nothing happened in the heap while it ran */
+    rs_activity began, last;          /* when it began, and when it ended */
+    unsigned failures, scan_failures; /* of surveys and of scans, in a row */
+
+    uint64_t lowest_kept_bytes; /* since it began */
+    uint64_t live_bytes;        /* that it found */
+    bool misled;                /* the last rise in kept_bytes was only garbage */
+    uint64_t next_urgent_ns;
+    double
+        urgent_spent_ns; /* the CPU time of urgent surveys, less what has been earned back by last.now_ns */
+    uint64_t survey_cpu_ns; /* of the last one */
 } rs_schedule;
 
 rs_schedule rs_schedule_start(uint64_t now_ns);
 
+/* At each refresh; it needs no cpu_ns. Whether the heap has filled so that a survey is due out of turn. */
+bool rs_schedule_urgent(rs_schedule *schedule, const rs_options *options, const rs_activity *now);
 bool rs_schedule_due(const rs_schedule *schedule, const rs_options *options, const rs_activity *now);
+
+/* As any marking begins, and when it has counted the live bytes. */
+void rs_schedule_began(rs_schedule *schedule, const rs_activity *now);
+void rs_schedule_counted(rs_schedule *schedule, const rs_activity *now, uint64_t live_bytes, bool urgent);
 
 /* After a scan that took this long, finished or not. */
 void rs_schedule_scanned(rs_schedule *schedule, const rs_activity *now, uint64_t duration_ns, bool finished);
-/* After a survey that took this much of the CPUs that the JVM may use. */
-void rs_schedule_surveyed(rs_schedule *schedule, const rs_activity *now, uint64_t cpu_ns, double cpus);
+
+typedef struct rs_survey_cost {
+    uint64_t cpu_ns, wall_ns;
+    double cpus; /* that the JVM may use */
+    bool urgent;
+    bool finished;
+} rs_survey_cost;
+
+void rs_schedule_surveyed(rs_schedule *schedule, const rs_activity *now, const rs_survey_cost *cost);

@@ -1,7 +1,5 @@
 #include "mark/cache.h"
 
-#include "hotspot/heap.h"
-
 void rs_cache_renew(rs_cache *cache) {
     if (++cache->stamp == 0) {
         memset(cache->stamps, 0, sizeof cache->stamps);
@@ -25,14 +23,21 @@ static void add_page(rs_cache *cache, size_t page, rs_read *reads, size_t *count
     if (into == last_end)
         last->bytes += RS_PAGE;
     else
-        reads[(*count)++] = (rs_read){into, cache->base + cache->start + page * RS_PAGE, RS_PAGE, false};
+        reads[(*count)++] =
+            (rs_read){into, cache->heap->base + cache->start + page * RS_PAGE, RS_PAGE, false};
+}
+
+bool rs_cache_read(rs_cache *cache, rs_read *reads, size_t count) {
+    if (!cache->interrupted)
+        rs_read_batch(reads, count);
+    /* The copy comes before the count is read; the collector counts before it moves anything. */
+    __atomic_thread_fence(__ATOMIC_ACQUIRE);
+    cache->interrupted |= cache->heap->pause_count() != cache->pauses;
+    return !cache->interrupted;
 }
 
 static bool copy_pages(rs_cache *cache, rs_read *reads, size_t count) {
-    if (!cache->interrupted)
-        rs_read_batch(reads, count);
-    cache->interrupted |= rs_heap_pause_count() != cache->pauses;
-    bool all = !cache->interrupted;
+    bool all = rs_cache_read(cache, reads, count);
     for (size_t i = 0; i < count && !cache->interrupted; i++) {
         size_t first = (size_t)((char *)reads[i].into - cache->bytes) / RS_PAGE;
         for (size_t page = 0; reads[i].done && page < reads[i].bytes / RS_PAGE; page++)

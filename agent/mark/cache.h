@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "mark/description.h"
 #include "mark/heap_map.h"
 #include "os/memory.h"
 
@@ -9,7 +10,7 @@
 enum { RS_CACHE_PAGES = 512 };
 
 typedef struct rs_cache {
-    uintptr_t base;
+    const rs_heap_description *heap;
     uint64_t pauses;  /* the pause count at which the marker's knowledge of the heap holds */
     bool interrupted; /* a copy was refused because the count has changed since */
     uint64_t start;
@@ -20,6 +21,9 @@ typedef struct rs_cache {
 
 /* Forgets all copies. */
 void rs_cache_renew(rs_cache *cache);
+
+/* Makes safe reads that bypass the cache. False, and interrupted, if a pause has begun. */
+bool rs_cache_read(rs_cache *cache, rs_read *reads, size_t count);
 
 /* Copies the pages of these positions, which lie in one bin and rise, in few system calls. */
 void rs_cache_load(rs_cache *cache, const uint64_t *positions, size_t count);

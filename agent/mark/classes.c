@@ -3,77 +3,178 @@
 #include "mark/totals.h"
 #include "os/memory.h"
 
-/* Room for classes that are loaded meanwhile, and for each class's runs of reference fields. */
-enum { SPARE_CLASSES = 2048, RUNS_A_CLASS = 32 };
+/* Room for classes that are loaded meanwhile. */
+enum { SPARE_CLASSES = 2048, MOST_RUNS = UINT16_MAX, DEEPEST_CLASS = 256 };
 
 static size_t table_bytes(const rs_classes *classes) {
     return sizeof(rs_class) << (64 - classes->shift);
 }
 
-static size_t runs_bytes(const rs_classes *classes) {
-    return (size_t)classes->limit * RUNS_A_CLASS * sizeof(rs_field_run);
+static rs_class_info *add(rs_classes *classes, uintptr_t klass, uint32_t unit) {
+    uint32_t *id = classes->count < classes->limit ? rs_index_place(&classes->ids, klass) : NULL;
+    if (!id)
+        return NULL;
+    if (!*id) {
+        *id = classes->count++;
+        classes->infos[*id] = (rs_class_info){.klass = klass, .unit = unit};
+    }
+    return &classes->infos[*id];
 }
 
-bool rs_classes_open(rs_classes *classes, uint32_t expected) {
-    *classes =
-        (rs_classes){.limit = expected + expected / 8 + SPARE_CLASSES, .lock = PTHREAD_MUTEX_INITIALIZER};
+bool rs_classes_open(rs_classes *classes, const rs_heap_description *heap, rs_fields *fields) {
+    *classes = (rs_classes){.heap = heap,
+                            .fields = fields,
+                            .limit = (uint32_t)(heap->class_count + heap->class_count / 8 + SPARE_CLASSES),
+                            .count = RS_FIRST_CLASS,
+                            .lock = PTHREAD_MUTEX_INITIALIZER};
     classes->shift = (unsigned)__builtin_clzl((uint64_t)classes->limit * 3 / 2);
     classes->table = rs_reserve(table_bytes(classes));
-    classes->klasses = rs_reserve(classes->limit * sizeof(uintptr_t));
-    classes->runs = rs_reserve(runs_bytes(classes));
-    return classes->limit <= 1U << RS_TOTALS_KEY_BITS && classes->table && classes->klasses && classes->runs;
+    classes->infos = rs_reserve(classes->limit * sizeof *classes->infos);
+    classes->scratch = rs_reserve(MOST_RUNS * sizeof *classes->scratch);
+    rs_arena_open(&classes->arena, SIZE_MAX);
+    bool whole =
+        classes->limit <= 1U << RS_TOTALS_KEY_BITS && classes->table && classes->infos && classes->scratch;
+    for (size_t i = 0; whole && i < heap->class_count; i++)
+        whole = add(classes, heap->classes[i].klass, heap->classes[i].unit);
+    return whole;
 }
 
 void rs_classes_close(rs_classes *classes) {
     if (!classes->limit)
         return;
     rs_release(classes->table, table_bytes(classes));
-    rs_release(classes->klasses, classes->limit * sizeof(uintptr_t));
-    rs_release(classes->runs, runs_bytes(classes));
+    rs_release(classes->infos, classes->limit * sizeof *classes->infos);
+    rs_release(classes->scratch, MOST_RUNS * sizeof *classes->scratch);
+    rs_index_clear(&classes->ids);
+    rs_arena_clear(&classes->arena);
     *classes = (rs_classes){0};
 }
 
-void rs_classes_clear(rs_classes *classes) {
-    rs_discard(classes->table, table_bytes(classes));
-    classes->count = 0;
-    classes->run_count = 0;
-}
-
 size_t rs_classes_bytes(const rs_classes *classes) {
-    return table_bytes(classes) + classes->count * sizeof(uintptr_t) +
-           classes->run_count * sizeof(rs_field_run);
+    return table_bytes(classes) + classes->count * sizeof *classes->infos + classes->arena.taken;
 }
 
 /* The marker trusts the runs, so none may reach outside the instance. */
-static bool copy_runs(rs_classes *classes, rs_shape *shape) {
-    rs_field_run *runs = classes->runs + classes->run_count;
-    if (shape->run_count && ((classes->run_count + shape->run_count) * sizeof *runs > runs_bytes(classes) ||
-                             !rs_read_safely(runs, shape->runs, shape->run_count * sizeof *runs)))
+static bool read_shape(rs_classes *classes, uintptr_t klass, rs_shape *into) {
+    rs_shape shape = {0};
+    const rs_field_run *runs = classes->scratch;
+    if (!classes->heap->read_class(klass, &shape, classes->scratch, MOST_RUNS))
         return false;
-    for (uint32_t i = 0; i < shape->run_count; i++) {
-        if (runs[i].offset + (uint64_t)runs[i].count * rs_heap_layout.reference_size > shape->bytes)
+    for (uint32_t i = 0; i < shape.run_count; i++) {
+        if (runs[i].offset + (uint64_t)runs[i].count * classes->heap->layout.reference_size > shape.bytes)
             return false;
     }
-    shape->runs = (uintptr_t)runs;
-    classes->run_count += shape->run_count;
+    void *copy = rs_arena_take(&classes->arena, (shape.run_count + 1U) * sizeof *runs);
+    if (!copy)
+        return false;
+    shape.runs = (uintptr_t)memcpy(copy, runs, shape.run_count * sizeof *runs);
+    *into = shape;
     return true;
 }
 
-rs_class *rs_classes_learn(rs_classes *classes, uint64_t word) {
+static rs_class_info *find_and_read(rs_classes *classes, uintptr_t klass, bool only_listed) {
+    uint32_t id = klass ? rs_index_get(&classes->ids, klass) : 0;
+    rs_class_info *info = id ? &classes->infos[id] : NULL;
     rs_shape shape = {0};
-    uintptr_t klass = rs_word_klass(&rs_heap_layout, word);
-    if (!word || !rs_shape_read(klass, &shape))
-        return NULL;
+    if (info && !info->read)
+        read_shape(classes, klass, &info->shape);
+    else if (!info && klass && !only_listed && read_shape(classes, klass, &shape) &&
+             (info = add(classes, klass, 0)))
+        info->shape = shape;
+    if (info)
+        info->read = true;
+    return info && info->shape.bytes ? info : NULL;
+}
+
+/* The place of a reference among those of a class, or -1. */
+static ptrdiff_t reference_index(const rs_class_info *info, uint32_t offset, uint32_t size) {
+    const rs_field_run *runs = (const rs_field_run *)info->shape.runs;
+    size_t before = 0;
+    for (uint32_t i = 0; i < info->shape.run_count; before += runs[i++].count) {
+        if (offset - runs[i].offset < runs[i].count * size)
+            return (ptrdiff_t)(before + (offset - runs[i].offset) / size);
+    }
+    return -1;
+}
+
+static uint32_t field_at(rs_classes *classes, const rs_class_info *info, const rs_class_info *super,
+                         uint32_t offset) {
+    ptrdiff_t inherited = super ? reference_index(super, offset, classes->heap->layout.reference_size) : -1;
+    if (inherited >= 0)
+        return super->fields ? super->fields[inherited] : 0;
+    if (info->traits.flags & RS_TRAIT_INSIDES)
+        return 0;
+    /* Classes of one name and size are taken for copies of one class, whose fields count together. */
+    return rs_fields_id(classes->fields, info->traits.name_key + rs_mix(info->shape.bytes),
+                        (rs_field){.kind = RS_HOLDER_FIELD, .owner = info->klass, .offset = offset});
+}
+
+static void name_fields(rs_classes *classes, rs_class_info *info, const rs_class_info *super) {
+    const rs_field_run *runs = (const rs_field_run *)info->shape.runs;
+    size_t count = 0;
+    for (uint32_t i = 0; i < info->shape.run_count; i++)
+        count += runs[i].count;
+    uint32_t *fields = count ? rs_arena_take(&classes->arena, count * sizeof *fields) : NULL;
+    for (uint32_t i = 0, at = 0; fields && i < info->shape.run_count; i++) {
+        for (uint32_t k = 0; k < runs[i].count; k++, at++) {
+            fields[at] =
+                field_at(classes, info, super, runs[i].offset + k * classes->heap->layout.reference_size);
+            if (fields[at])
+                info->fields = fields;
+        }
+    }
+}
+
+/* A class inherits traits and fields, so its superclasses are described first. */
+static void describe(rs_classes *classes, rs_class_info *info) {
+    rs_class_info *chain[DEEPEST_CLASS];
+    size_t depth = 0;
+    for (; classes->fields && info && !info->described && depth < DEEPEST_CLASS; depth++) {
+        info->described = true;
+        info->traits = classes->heap->read_traits(info->klass);
+        chain[depth] = info;
+        bool array = info->shape.form >= RS_FORM_VALUE_ARRAY;
+        info = array ? NULL : find_and_read(classes, info->traits.super, false);
+    }
+    for (const rs_class_info *super = info; depth--; super = chain[depth]) {
+        chain[depth]->traits.flags |= super ? super->traits.flags & RS_INHERITED_TRAITS : 0;
+        name_fields(classes, chain[depth], super);
+    }
+}
+
+bool rs_classes_read_all(rs_classes *classes) {
+    for (size_t i = 0; i < classes->heap->class_count; i++) {
+        rs_class_info *info = find_and_read(classes, classes->heap->classes[i].klass, true);
+        if (!info)
+            return false;
+        describe(classes, info);
+    }
+    return true;
+}
+
+rs_class *rs_classes_learn(rs_classes *classes, uint64_t word, bool only_listed) {
     pthread_mutex_lock(&classes->lock);
     uint64_t found = 0;
     rs_class *place = rs_classes_place(classes, word, &found);
-    if (!found && classes->count < classes->limit && copy_runs(classes, &shape)) {
-        place->shape = shape;
-        place->id = classes->count++;
-        classes->klasses[place->id] = klass;
+    rs_class_info *info =
+        found || !word ? NULL
+                       : find_and_read(classes, rs_word_klass(&classes->heap->layout, word), only_listed);
+    if (info) {
+        describe(classes, info);
+        place->shape = info->shape;
+        place->id = (uint32_t)(info - classes->infos);
+        place->unit = info->unit;
         atomic_store_explicit(&place->word, word, memory_order_release);
-        found = word;
     }
     pthread_mutex_unlock(&classes->lock);
-    return found ? place : NULL;
+    return found || info ? place : NULL;
+}
+
+const rs_class_info *rs_classes_mirrored(rs_classes *classes, uintptr_t klass) {
+    pthread_mutex_lock(&classes->lock);
+    uint32_t id = klass ? rs_index_get(&classes->ids, klass) : 0;
+    if (id && classes->fields)
+        describe(classes, find_and_read(classes, klass, true));
+    pthread_mutex_unlock(&classes->lock);
+    return id ? &classes->infos[id] : NULL;
 }

@@ -1,41 +1,72 @@
-/* The classes that a marking has met, by the class word of their objects. Look-ups take no lock. */
+/* The classes that a marking knows. Each has an id, and is read from the JVM when it is first needed. The
+ * look-up by an object's class word takes no lock; the other calls do. */
 #pragma once
 
-#include "hotspot/layout.h"
+#include "mark/arena.h"
+#include "mark/description.h"
+#include "mark/fields.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
+/* The totals keep some sums that are no class's under these ids. */
+enum {
+    RS_SUM_NATIVE = 1, /* the capacity of direct buffers */
+    RS_SUM_SOFT,
+    RS_SUM_FINALIZING, /* its objects are only those whose finalizer is to run */
+    RS_SUM_GUESSED,
+    RS_FIRST_CLASS
+};
+
+/* What the marker's loop needs of a class. */
 typedef struct rs_class {
     _Atomic uint64_t word; /* stored last, and publishes the rest; 0 in a free place */
-    rs_shape shape;        /* runs points to our own copy */
-    uint32_t id;           /* from 0 up */
-    uint8_t node; /* for the survey: 0 not asked yet, else 1 + whether it is a concurrent queue's node */
+    rs_shape shape;
+    uint32_t id;
+    uint32_t unit;
 } rs_class;
 
+typedef struct rs_class_info {
+    uintptr_t klass;
+    uint32_t unit;
+    bool read, described; /* whether shape, and traits and fields, have been filled in */
+    rs_shape shape;       /* its bytes are 0 if there is no class after all */
+    rs_class_traits traits;
+    const uint32_t *fields; /* the field of each reference, in the order of the runs; NULL if all are 0 */
+} rs_class_info;
+
 typedef struct rs_classes {
+    const rs_heap_description *heap;
+    rs_fields *fields; /* NULL if neither traits nor fields are wanted */
     rs_class *table;
     unsigned shift; /* 64 less the bits of the table's size */
     uint32_t limit, count;
-    uintptr_t *klasses; /* by id */
-    rs_field_run *runs;
-    size_t run_count;
+    rs_class_info *infos; /* by id */
+    rs_index ids;         /* by klass */
+    rs_field_run *scratch;
+    rs_arena arena;
     pthread_mutex_t lock;
 } rs_classes;
 
-bool rs_classes_open(rs_classes *classes, uint32_t expected);
+/* Close them even if this fails. */
+bool rs_classes_open(rs_classes *classes, const rs_heap_description *heap, rs_fields *fields);
 void rs_classes_close(rs_classes *classes);
-/* With no other user at work. */
-void rs_classes_clear(rs_classes *classes);
 size_t rs_classes_bytes(const rs_classes *classes);
 
-/* Reads a class from the JVM, unless it is there already. NULL if it is none, or the table is full. */
-rs_class *rs_classes_learn(rs_classes *classes, uint64_t word);
+/* Reads all the listed classes now, so that a pause does not have to. False if one is no class. */
+bool rs_classes_read_all(rs_classes *classes);
+
+/* Enters a class word in the table. NULL if it is no class, if the table is full, or with only_listed if the
+ * description does not list it. */
+rs_class *rs_classes_learn(rs_classes *classes, uint64_t word, bool only_listed);
+
+/* The class that a mirror stands for, with its traits if fields are wanted; NULL if it is not listed. */
+const rs_class_info *rs_classes_mirrored(rs_classes *classes, uintptr_t klass);
 
 /* The place of a class, or the free one where it would go. */
 static inline rs_class *rs_classes_place(const rs_classes *classes, uint64_t word, uint64_t *found) {
     uint64_t mask = UINT64_MAX >> classes->shift;
     for (uint64_t at = word * UINT64_C(0x9e3779b97f4a7c15) >> classes->shift;; at = (at + 1) & mask) {
+        /* Pairs with the store in rs_classes_learn. */
         *found = atomic_load_explicit(&classes->table[at].word, memory_order_acquire);
         if (*found == word || !*found)
             return &classes->table[at];

@@ -1,7 +1,5 @@
 #include "mark/heap_map.h"
 
-#include "hotspot/heap.h"
-#include "hotspot/layout.h"
 #include "os/memory.h"
 
 #define HUGE_PAGE ((size_t)2 << 20)
@@ -10,18 +8,18 @@
 enum { SPREAD = 16 };
 
 /* With compact headers two objects can start within 16 bytes, so a pair of bits covers only 8. */
-static unsigned bit_shift(void) {
-    return rs_heap_layout.smallest < 16 && rs_heap_layout.alignment < 16 ? 2 : 3;
+static unsigned bit_shift(const rs_layout *layout) {
+    return layout->smallest < 16 && layout->alignment < 16 ? 2 : 3;
 }
 
-uint64_t rs_heap_map_cost(uint64_t used_bytes) {
-    uint64_t marks = used_bytes >> (bit_shift() + 3);
+uint64_t rs_heap_map_cost(const rs_layout *layout, uint64_t used_bytes) {
+    uint64_t marks = used_bytes >> (bit_shift(layout) + 3);
     return marks + marks / 64;
 }
 
-static void find_highest(const rs_space *space, void *argument) {
+static void find_highest(const rs_heap_range *range, void *argument) {
     uintptr_t *highest = argument;
-    *highest = space->end > *highest ? space->end : *highest;
+    *highest = range->end > *highest ? range->end : *highest;
 }
 
 static size_t take(size_t *total, size_t bytes) {
@@ -30,21 +28,23 @@ static size_t take(size_t *total, size_t bytes) {
     return at;
 }
 
-bool rs_heap_map_open(rs_heap_map *map) {
-    const rs_heap_shape *shape = rs_heap_get_shape();
-    uintptr_t highest = shape->base;
-    rs_heap_visit(find_highest, &highest);
-    uint64_t reach = highest - shape->base + SPREAD * shape->capacity;
-    *map = (rs_heap_map){.base = shape->base,
-                         .span = reach < shape->span ? reach : shape->span,
-                         .bin_shift =
-                             shape->unit_shift < RS_MAX_BIN_SHIFT ? shape->unit_shift : RS_MAX_BIN_SHIFT,
-                         .bit_shift = bit_shift()};
+bool rs_heap_map_open(rs_heap_map *map, const rs_heap_description *heap) {
+    uintptr_t highest = heap->base;
+    heap->visit_ranges(find_highest, &highest);
+    uint64_t reach = highest - heap->base + SPREAD * heap->capacity;
+    *map =
+        (rs_heap_map){.heap = heap,
+                      .base = heap->base,
+                      .span = reach < heap->span ? reach : heap->span,
+                      .bin_shift = heap->unit_shift < RS_MAX_BIN_SHIFT ? heap->unit_shift : RS_MAX_BIN_SHIFT,
+                      .bit_shift = bit_shift(&heap->layout)};
     size_t bins = (map->span >> map->bin_shift) + 1;
     size_t cards = bins * rs_bin_cards(map);
     size_t total = 0;
     size_t marks_at = take(&total, cards * RS_CARD_WORDS * sizeof(uint64_t));
     size_t cards_at = take(&total, cards);
+    size_t labels_at = take(&total, cards * sizeof(uint64_t));
+    size_t young_at = take(&total, heap->regions + 1);
     size_t regions_at = take(&total, bins * sizeof(uint16_t));
     size_t bins_at = take(&total, bins * sizeof(rs_bin));
     size_t filled_at = take(&total, (bins << (map->bin_shift - RS_UNIT_SHIFT)) * sizeof(uint32_t));
@@ -56,6 +56,8 @@ bool rs_heap_map_open(rs_heap_map *map) {
     char *start = (char *)map->reserved + -(uintptr_t)map->reserved % HUGE_PAGE;
     map->marks = (uint64_t *)(start + marks_at);
     map->cards = (uint8_t *)(start + cards_at);
+    map->card_labels = (uint64_t *)(start + labels_at);
+    map->young = (bool *)(start + young_at);
     map->regions = (uint16_t *)(start + regions_at);
     map->bins = (rs_bin *)(start + bins_at);
     map->filled = (uint32_t *)(start + filled_at);
@@ -68,23 +70,26 @@ void rs_heap_map_close(rs_heap_map *map) {
     *map = (rs_heap_map){0};
 }
 
-static void add_space(const rs_space *space, void *argument) {
+static void add_range(const rs_heap_range *range, void *argument) {
     rs_heap_map *map = argument;
-    uint64_t start = space->bottom - map->base;
-    uint64_t end = space->top - map->base;
+    uint64_t start = range->bottom - map->base;
+    uint64_t end = range->top - map->base;
     if (end > map->span || start % RS_UNIT)
         return;
-    for (uint64_t at = start; at < end; at += RS_UNIT) {
+    for (uint64_t at = start; range->young && at < range->end - map->base; at = rs_bin_end(map, at))
+        map->young[map->heap->region_at(map->base + at) + 1] = true;
+    for (uint64_t at = start, stop = 0; at < end; at = stop) {
         size_t bin = at >> map->bin_shift;
+        stop = rs_bin_end(map, at) < end ? rs_bin_end(map, at) : end;
         if (!map->regions[bin]) {
-            map->regions[bin] = (uint16_t)(rs_heap_region_at(map->base + at) + 1);
+            map->regions[bin] = (uint16_t)(map->heap->region_at(map->base + at) + 1);
             if (!map->regions[bin])
                 continue;
             map->used_bins[map->used_bin_count++] = (uint32_t)bin;
-            map->bins[bin].humongous_start =
-                at == start && space->kind == RS_KIND_HUMONGOUS && !space->continues;
+            map->bins[bin].humongous_start = at == start && range->starts_humongous;
         }
-        map->filled[at >> RS_UNIT_SHIFT] = end - at < RS_UNIT ? (uint32_t)(end - at) : RS_UNIT;
+        for (uint64_t unit = at; unit < stop; unit += RS_UNIT)
+            map->filled[unit >> RS_UNIT_SHIFT] = stop - unit < RS_UNIT ? (uint32_t)(stop - unit) : RS_UNIT;
     }
     map->used_bytes += end - start;
 }
@@ -98,7 +103,8 @@ void rs_heap_map_update(rs_heap_map *map) {
     }
     map->used_bin_count = 0;
     map->used_bytes = 0;
-    rs_heap_visit(add_space, map);
+    memset(map->young, 0, map->heap->regions + 1);
+    map->heap->visit_ranges(add_range, map);
 }
 
 static uint64_t *marks_of(const rs_heap_map *map, size_t bin) {
@@ -118,7 +124,7 @@ static void choose_page_size(rs_heap_map *map, size_t first_bin, size_t bins) {
         rs_prefer_huge_pages(marks_of(map, first_bin), HUGE_PAGE);
 }
 
-void rs_heap_map_prepare(rs_heap_map *map) {
+void rs_heap_map_prepare(rs_heap_map *map, bool with_labels) {
     size_t bytes = bin_mark_bytes(map);
     size_t page_bins = HUGE_PAGE / bytes;
     size_t last_page = SIZE_MAX;
@@ -131,6 +137,8 @@ void rs_heap_map_prepare(rs_heap_map *map) {
         for (size_t at = 0; at < bytes; at += RS_PAGE)
             ((volatile char *)marks_of(map, bin))[at] = 0;
         ((volatile uint8_t *)map->cards)[bin * rs_bin_cards(map)] = 0;
+        if (with_labels)
+            ((volatile uint64_t *)map->card_labels)[bin * rs_bin_cards(map)] = 0;
     }
 }
 
@@ -145,24 +153,18 @@ bool rs_heap_map_holds_large(const rs_heap_map *map, uint64_t position, uint64_t
     return last % RS_UNIT < map->filled[last >> RS_UNIT_SHIFT];
 }
 
-void rs_heap_map_clear_bin(rs_heap_map *map, size_t bin) {
+bool rs_heap_map_clear_bin(rs_heap_map *map, size_t bin) {
     uint64_t *marks = marks_of(map, bin);
-    /* Marks that were never written stay without memory. */
+    uint64_t grey = 0;
+    /* What was never written stays without memory. */
     for (size_t i = 0; i < bin_mark_bytes(map) / sizeof *marks; i++) {
+        grey |= (marks[i] ^ marks[i] >> 1) & RS_EVEN_BITS;
         if (marks[i])
             marks[i] = 0;
     }
-}
-
-bool rs_heap_map_reopen_bin(rs_heap_map *map, size_t bin) {
-    uint64_t *marks = marks_of(map, bin);
-    bool any = false;
-    for (size_t i = 0; i < bin_mark_bytes(map) / sizeof *marks; i++) {
-        if (marks[i]) {
-            marks[i] &= ~((marks[i] & RS_EVEN_BITS) << 1);
-            map->cards[bin * rs_bin_cards(map) + i / RS_CARD_WORDS] = 1;
-            any = true;
-        }
+    for (size_t card = bin * rs_bin_cards(map); card < (bin + 1) * rs_bin_cards(map); card++) {
+        if (map->card_labels[card])
+            map->card_labels[card] = 0;
     }
-    return any;
+    return grey != 0;
 }

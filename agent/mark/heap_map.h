@@ -7,9 +7,8 @@
  * that its 512 bits may hold grey ones, and a bin is the run of cards that one packet stands for. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "mark/description.h"
+#include "snapshot/common.h"
 
 enum { RS_CARD_SHIFT = 9, RS_CARD_WORDS = 8, RS_MAX_BIN_SHIFT = 20, RS_MAX_BIN_CARDS = 512 };
 /* The spaces of every collector begin at multiples of this unit. */
@@ -25,6 +24,7 @@ typedef struct rs_bin {
 } rs_bin;
 
 typedef struct rs_heap_map {
+    const rs_heap_description *heap;
     uintptr_t base;
     uint64_t span;
     unsigned bin_shift;
@@ -34,6 +34,8 @@ typedef struct rs_heap_map {
     uint32_t *filled; /* by unit: the bytes in use, from its start */
     uint64_t *marks;  /* marks, cards and queued are shared: use __atomic built-ins */
     uint8_t *cards;
+    uint64_t *card_labels; /* by card: see label_store.h */
+    bool *young;           /* by 1 + region: part of it is likely to move at the next collection */
     uint32_t *used_bins;
     size_t used_bin_count;
     uint64_t used_bytes;
@@ -42,15 +44,15 @@ typedef struct rs_heap_map {
 } rs_heap_map;
 
 /* The memory that the marks of this much heap take. */
-uint64_t rs_heap_map_cost(uint64_t used_bytes);
+uint64_t rs_heap_map_cost(const rs_layout *layout, uint64_t used_bytes);
 
-bool rs_heap_map_open(rs_heap_map *map);
+bool rs_heap_map_open(rs_heap_map *map, const rs_heap_description *heap);
 void rs_heap_map_close(rs_heap_map *map);
 
 /* Takes the use of memory from the collector as it is now. The marks stay. */
 void rs_heap_map_update(rs_heap_map *map);
 /* Faults in the marks of what is in use, so that a pause does not have to. */
-void rs_heap_map_prepare(rs_heap_map *map);
+void rs_heap_map_prepare(rs_heap_map *map, bool with_labels);
 
 bool rs_heap_map_holds_large(const rs_heap_map *map, uint64_t position, uint64_t bytes);
 
@@ -68,7 +70,5 @@ static inline size_t rs_bin_cards(const rs_heap_map *map) {
     return (size_t)1 << (map->bin_shift - map->bit_shift - RS_CARD_SHIFT);
 }
 
-/* With no worker at work: */
-void rs_heap_map_clear_bin(rs_heap_map *map, size_t bin);
-/* Makes black objects grey again, at the first position of their pair. Returns whether there were any. */
-bool rs_heap_map_reopen_bin(rs_heap_map *map, size_t bin);
+/* With no worker at work: forgets a bin's marks and labels. Returns whether an object was still grey. */
+bool rs_heap_map_clear_bin(rs_heap_map *map, size_t bin);

@@ -1,13 +1,12 @@
-/* Setting a marking up, and the workers' book-keeping. The marker's loop is in marker.c. */
+/* Setting a marking up, and starting its passes. The marker's loop is in marker.c. */
 #include "mark/mark.h"
 
-#include "hotspot/heap.h"
-#include "os/clock.h"
-
-enum { STEPS_A_LOOK = 2048, SMALLEST_STACK_CHUNK = 256 };
+static size_t rounded(size_t bytes) {
+    return (bytes + RS_LINE_ALIGNMENT - 1) / RS_LINE_ALIGNMENT * RS_LINE_ALIGNMENT;
+}
 
 static size_t sums_bytes(size_t keys) {
-    return (keys + 1) * (sizeof(uint64_t) + sizeof(uint32_t)) / RS_CACHE_LINE * RS_CACHE_LINE + RS_CACHE_LINE;
+    return rounded((keys + 1) * (sizeof(uint64_t) + sizeof(uint32_t)));
 }
 
 static rs_sums place_sums(char **memory, size_t keys) {
@@ -17,14 +16,15 @@ static rs_sums place_sums(char **memory, size_t keys) {
     return sums;
 }
 
-static bool open_workers(rs_mark *mark, uint32_t count) {
-    size_t targets = mark->references.keys;
-    size_t classes = mark->classes.limit;
-    mark->worker_bytes = count * (sizeof(rs_worker) + sums_bytes(targets) + 2 * sums_bytes(classes));
+static bool open_workers(rs_mark *mark) {
+    uint32_t count = mark->plan.workers;
+    size_t targets = mark->by_class.references.keys;
+    size_t keys = mark->plan.label_bytes ? RS_MAX_CELLS : mark->classes.limit;
+    size_t path_bytes = mark->plan.label_bytes ? sizeof(rs_path_sums) * 2 * RS_MAX_PATHS : 0;
+    mark->worker_bytes = count * (sizeof(rs_worker) + sums_bytes(targets) + sums_bytes(keys) + path_bytes);
     mark->workers = rs_reserve(mark->worker_bytes);
     if (!mark->workers)
         return false;
-    mark->worker_count = count;
     char *memory = (char *)(mark->workers + count);
     for (uint32_t i = 0; i < count; i++) {
         rs_worker *worker = &mark->workers[i];
@@ -33,93 +33,125 @@ static bool open_workers(rs_mark *mark, uint32_t count) {
         worker->stats = &mark->queues.own[i].stats;
         worker->bin = SIZE_MAX;
         worker->references = place_sums(&memory, targets);
-        worker->bytes = place_sums(&memory, classes);
-        worker->objects = place_sums(&memory, classes).sums;
+        worker->tallies = place_sums(&memory, keys);
+        worker->paths = (rs_path_sums *)memory;
+        memory += path_bytes;
     }
     return true;
 }
 
-bool rs_mark_open(rs_mark *mark, uint32_t workers, bool concurrent, size_t class_count) {
-    const rs_heap_shape *shape = rs_heap_get_shape();
+static bool open_counts(rs_counts *counts, uint32_t regions, uint32_t keys) {
+    return rs_totals_open(&counts->references, regions, regions + 1, false) &&
+           rs_totals_open(&counts->tallies, regions, keys, true);
+}
+
+static void close_counts(rs_counts *counts) {
+    rs_totals_close(&counts->references);
+    rs_totals_close(&counts->tallies);
+}
+
+bool rs_mark_open(rs_mark *mark, const rs_heap_description *heap, const rs_mark_plan *plan) {
+    mark->heap = heap;
+    mark->plan = *plan;
     mark->deadline_ns = UINT64_MAX;
-    mark->doubtful = concurrent;
-    if (concurrent) {
+    rs_arena_open(&mark->slices, SIZE_MAX);
+    if (plan->concurrent) {
         mark->cache = rs_reserve(sizeof *mark->cache);
-        if (!mark->cache)
+        mark->trail = rs_reserve(sizeof *mark->trail);
+        if (!mark->cache || !mark->trail)
             return false;
-        mark->cache->base = shape->base;
+        mark->cache->heap = heap;
         rs_cache_renew(mark->cache);
     }
-    size_t packets = shape->capacity / RS_SLICE_SLOTS + RS_QUEUE_PACKETS;
-    if (rs_heap_layout.chunk_sp_offset)
-        packets += shape->capacity / SMALLEST_STACK_CHUNK;
-    mark->loaded_count = class_count;
-    mark->loaded = rs_reserve(class_count * sizeof *mark->loaded);
-    return mark->loaded && rs_heap_map_open(&mark->map) &&
-           rs_classes_open(&mark->classes, (uint32_t)class_count) &&
-           rs_totals_open(&mark->references, shape->regions, shape->regions + 1) &&
-           rs_totals_open(&mark->bytes, shape->regions, mark->classes.limit) &&
-           rs_stack_open(&mark->frames, packets + RS_QUEUE_PACKETS) &&
-           rs_queues_open(&mark->queues, workers, packets) && open_workers(mark, workers);
+    /* A survey needs the traits of classes even without labels. */
+    bool described = plan->label_bytes || plan->concurrent;
+    mark->units = rs_reserve(heap->unit_count * sizeof *mark->units);
+    return mark->units && rs_heap_map_open(&mark->map, heap) && mark->map.span <= RS_POSITION_MASK + 1 &&
+           (!described || rs_labels_open(&mark->labels, heap->class_count, plan->label_bytes)) &&
+           rs_classes_open(&mark->classes, heap, described ? &mark->labels.fields : NULL) &&
+           open_counts(&mark->by_class, heap->regions, mark->classes.limit) &&
+           open_counts(&mark->by_cell, heap->regions, RS_MAX_CELLS) &&
+           rs_queues_open(&mark->queues, plan->workers) && open_workers(mark);
+}
+
+static void free_edges(rs_mark *mark) {
+    for (uint32_t i = 0; mark->workers && i < mark->plan.workers; i++) {
+        rs_edges_free(&mark->workers[i].deferred);
+        rs_edges_free(&mark->workers[i].repeats);
+        rs_edges_free(&mark->workers[i].relabelled);
+    }
+    if (mark->trail) {
+        rs_edges_free(&mark->trail->young_slots);
+        rs_edges_free(&mark->trail->queue_slots);
+        memset(mark->trail, 0, sizeof *mark->trail);
+    }
+    rs_edges_free(&mark->pending);
 }
 
 void rs_mark_close(rs_mark *mark) {
-    rs_release(mark->loaded, mark->loaded_count * sizeof *mark->loaded);
+    if (!mark->heap)
+        return;
+    free_edges(mark);
     rs_release(mark->workers, mark->worker_bytes);
     rs_release(mark->cache, sizeof *mark->cache);
+    rs_release(mark->trail, sizeof *mark->trail);
+    rs_release((void *)mark->units, mark->heap->unit_count * sizeof *mark->units);
+    rs_arena_clear(&mark->slices);
     rs_queues_close(&mark->queues);
-    rs_stack_close(&mark->frames);
-    rs_totals_close(&mark->bytes);
-    rs_totals_close(&mark->references);
+    close_counts(&mark->by_class);
+    close_counts(&mark->by_cell);
     rs_classes_close(&mark->classes);
+    rs_labels_close(&mark->labels);
     rs_heap_map_close(&mark->map);
     memset(mark, 0, sizeof *mark);
 }
 
-void rs_mark_end(rs_mark *mark, rs_ending ending) {
-    rs_ending running = RS_MARK_RUNNING;
-    atomic_compare_exchange_strong(&mark->ending, &running, ending);
+static void forget_first_pass(rs_mark *mark) {
+    for (size_t i = 0; i < mark->map.used_bin_count; i++)
+        rs_heap_map_clear_bin(&mark->map, mark->map.used_bins[i]);
+    for (uint32_t i = 0; i < mark->heap->unit_count; i++)
+        atomic_store_explicit(&mark->units[i], 0, memory_order_relaxed);
+    for (uint32_t i = 0; i < mark->plan.workers; i++)
+        mark->workers[i].chunks = (rs_chunk_supply){0};
+    rs_arena_clear(&mark->labels.chunks);
+    rs_arena_clear(&mark->slices);
+    free_edges(mark);
 }
 
-void rs_worker_invalid(rs_worker *worker) {
-    if (!atomic_load_explicit(&worker->mark->doubtful, memory_order_relaxed))
-        rs_mark_end(worker->mark, RS_MARK_INVALID);
+void rs_mark_begin(rs_mark *mark, rs_pass pass) {
+    if (pass == RS_PASS_SETS)
+        forget_first_pass(mark);
+    mark->pass = pass;
+    mark->counts = pass == RS_PASS_SETS ? &mark->by_cell : &mark->by_class;
+    mark->rank = RS_RANK_STRONG;
+    mark->tolerant = mark->plan.concurrent;
+    mark->sure_roots_taken = mark->guessed_roots_taken = false;
 }
 
-bool rs_worker_step(rs_worker *worker, uint32_t steps) {
-    rs_mark *mark = worker->mark;
-    worker->steps += steps;
-    if (worker->steps >= STEPS_A_LOOK) {
-        worker->steps = 0;
-        if (atomic_load_explicit(mark->interrupt, memory_order_relaxed))
-            rs_mark_end(mark, RS_MARK_INTERRUPTED);
-        else if (rs_now_ns() > mark->deadline_ns)
-            rs_mark_end(mark, RS_MARK_OUT_OF_TIME);
+uint64_t rs_mark_bytes(const rs_mark *mark) {
+    uint64_t heap_bytes = (uint64_t)mark->map.used_bin_count << mark->map.bin_shift;
+    uint64_t bytes = rs_heap_map_cost(&mark->heap->layout, heap_bytes) + rs_classes_bytes(&mark->classes) +
+                     mark->by_class.tallies.arena.taken + mark->by_cell.tallies.arena.taken +
+                     mark->slices.taken + mark->pending.capacity * sizeof(rs_edge);
+    if (!mark->plan.label_bytes)
+        return bytes + mark->plan.workers * offsetof(rs_worker, memo);
+    return bytes + mark->map.used_bin_count * rs_bin_cards(&mark->map) * sizeof(uint64_t) +
+           rs_labels_bytes(&mark->labels) +
+           mark->plan.workers * (sizeof(rs_worker) + sizeof(rs_path_sums) * 2 * mark->labels.paths.count);
+}
+
+uint64_t rs_mark_region_bytes(const rs_mark *mark, const rs_counts *counts, uint32_t region) {
+    uint64_t bytes = 0;
+    for (rs_total total = {0}; rs_totals_next(&counts->tallies, region, &total);) {
+        uint32_t id = counts == &mark->by_cell ? mark->labels.cells[total.key].class_id : total.key;
+        bytes += id >= RS_FIRST_CLASS ? total.sum : 0;
     }
-    return rs_mark_running(mark);
+    return bytes;
 }
 
-static void flush_sums(rs_worker *worker, rs_totals *totals, rs_sums *sums) {
-    if (sums->count &&
-        !rs_totals_add(totals, worker->region - 1, sums->keys, sums->count, sums->sums, worker->stats))
-        rs_mark_end(worker->mark, RS_MARK_OUT_OF_ROOM);
-    sums->count = 0;
-}
-
-void rs_worker_flush(rs_worker *worker) {
-    flush_sums(worker, &worker->mark->references, &worker->references);
-    flush_sums(worker, &worker->mark->bytes, &worker->bytes);
-}
-
-void rs_worker_push(rs_worker *worker, uint64_t packet) {
-    rs_queues *queues = &worker->mark->queues;
-    if (!(worker->outside ? rs_queues_push_outside : rs_queues_push)(queues, worker->index, packet))
-        rs_mark_end(worker->mark, RS_MARK_OUT_OF_ROOM);
-}
-
-void rs_worker_queue_bin(rs_worker *worker, size_t bin) {
-    rs_heap_map *map = &worker->mark->map;
-    bool *queued = &map->bins[bin].queued;
-    if (!__atomic_load_n(queued, __ATOMIC_SEQ_CST) && !__atomic_exchange_n(queued, true, __ATOMIC_SEQ_CST))
-        rs_worker_push(worker, rs_packet(RS_PACKET_BIN, (uint64_t)bin << map->bin_shift, 0));
+uint64_t rs_mark_live_bytes(const rs_mark *mark, const rs_counts *counts) {
+    uint64_t bytes = 0;
+    for (uint32_t region = 0; region < mark->heap->regions; region++)
+        bytes += rs_mark_region_bytes(mark, counts, region);
+    return bytes;
 }

@@ -1,31 +1,35 @@
-/* One marking of the heap, and the workers' share of it. A scan and a survey are both this marker: one reads
- * the heap in place inside a safepoint, the other through a cache beside the running application. */
+/* One marking of a heap, and the workers' share of it. A scan and a survey are both this marker: one reads
+ * the heap in place inside a safepoint, the other through a cache beside the running application.
+ *
+ * A pass begins with rs_mark_begin. Workers then take packets from the queues and hand them to
+ * rs_mark_packet, and whenever the queues are idle one of them calls rs_mark_advance, until that has nothing
+ * left. */
 #pragma once
 
 #include "mark/cache.h"
 #include "mark/classes.h"
 #include "mark/heap_map.h"
+#include "mark/label_store.h"
+#include "mark/labels.h"
 #include "mark/queues.h"
 #include "mark/totals.h"
 
-/* A packet is a bin that may hold grey objects, or a slice: a run of slots within one bin. */
-typedef enum rs_packet_kind { RS_PACKET_BIN = 1, RS_PACKET_ELEMENTS, RS_PACKET_FRAMES } rs_packet_kind;
+/* A run of an array's elements, or of the words of a parked virtual thread's frames, within one bin. */
+typedef struct rs_slice {
+    struct rs_slice *next; /* in a survey's list of all */
+    uint64_t position;
+    uint32_t count; /* 0 once its memory has moved */
+    uint32_t label;
+    bool frames;
+} rs_slice;
+
 enum { RS_SLICE_SLOTS = 1 << 14 };
 
-static inline uint64_t rs_packet(rs_packet_kind kind, uint64_t position, uint64_t slots) {
-    return position << 17 | slots << 2 | kind;
-}
+/* A packet is a bin that may hold grey objects, a slice, or a unit of classes whose roots are to be taken. */
+typedef enum rs_packet_kind { RS_PACKET_BIN = 1, RS_PACKET_SLICE, RS_PACKET_UNIT } rs_packet_kind;
 
-static inline rs_packet_kind rs_packet_kind_of(uint64_t packet) {
-    return (rs_packet_kind)(packet & 3);
-}
-
-static inline uint64_t rs_packet_slots(uint64_t packet) {
-    return packet >> 2 & (2 * RS_SLICE_SLOTS - 1);
-}
-
-static inline uint64_t rs_packet_position(uint64_t packet) {
-    return packet >> 17;
+static inline uint64_t rs_packet(rs_packet_kind kind, uint64_t subject) {
+    return subject << 2 | kind;
 }
 
 typedef enum rs_ending {
@@ -38,6 +42,10 @@ typedef enum rs_ending {
 
 enum { RS_READY_OBJECTS = 1024, RS_FOUND_REFERENCES = 1024 };
 
+/* A position and a label travel in one word. */
+enum { RS_LABEL_SHIFT = 64 - RS_LABEL_BITS };
+#define RS_POSITION_MASK ((UINT64_C(1) << RS_LABEL_SHIFT) - 1)
+
 /* Sums for the current region, with the keys that are not zero. */
 typedef struct rs_sums {
     uint64_t *sums;
@@ -45,8 +53,14 @@ typedef struct rs_sums {
     size_t count;
 } rs_sums;
 
+/* What the first pass found with one label. */
+typedef struct rs_path_sums {
+    uint64_t bytes, objects;
+    uint64_t repeats; /* references to objects that were marked already */
+} rs_path_sums;
+
 typedef struct rs_worker {
-    _Alignas(RS_CACHE_LINE) struct rs_mark *mark;
+    _Alignas(RS_LINE_ALIGNMENT) struct rs_mark *mark;
     struct rs_task *task;
     uint32_t index;
     rs_worker_stats *stats;
@@ -55,114 +69,103 @@ typedef struct rs_worker {
     size_t bin;         /* the bin at hand, or SIZE_MAX */
     uint32_t region;    /* 1 + the region of the sums */
     rs_sums references; /* by 1 + target region */
-    rs_sums bytes;      /* by class id */
-    uint64_t *objects;  /* by class id, for the whole marking */
+    rs_sums tallies;    /* by class id, or by cell in the second pass */
     uint32_t steps;     /* since the last look at the clock */
+    uint32_t unflushed; /* objects in the tallies, at most */
+    rs_edges deferred;
 
     /* Black objects that are being fetched, and references whose marks are. */
     size_t ready_head, ready_tail, found_count;
     uint64_t ready[RS_READY_OBJECTS];
     uint64_t found[RS_FOUND_REFERENCES];
+
+    rs_path_sums *paths; /* by label */
+    /* A sample of the repeats: position is the label of the target, and rank the logarithm of the weight. */
+    rs_edges repeats;
+    rs_edges relabelled; /* objects that were counted with a label that they no longer have */
+    rs_chunk_supply chunks;
+    rs_label_memo memo;
 } rs_worker;
 
-typedef struct rs_loaded {
-    uintptr_t slots[2];    /* of its mirror and its resolved constants */
-    uintptr_t owner;       /* 0 if it is never unloaded */
-    const rs_class *class; /* NULL if it can have no instance */
-    bool taken;
-} rs_loaded;
+/* What a survey notes as it goes, so that it can mend its marks after a collection. Regions count from 1. */
+typedef struct rs_trail {
+    rs_edges young_slots; /* references from old regions into young ones */
+    rs_edges queue_slots; /* those of linked queues, which the survey follows itself */
+    rs_slice *slices;
+    bool unlogged[RS_MAX_REGIONS + 1];     /* it may refer to what has moved, and no slot tells */
+    bool unit_targets[RS_MAX_REGIONS + 1]; /* the roots of classes lead into it */
+    uint64_t unlinked;                     /* nodes that were found taken off their queue */
+} rs_trail;
+
+typedef struct rs_counts {
+    rs_totals references; /* by source region, then 1 + target region */
+    rs_totals tallies;    /* by region, then class id or cell */
+} rs_counts;
+
+/* Visits the sure or the guessed roots, but for those of classes. A stack's owner is a number for its pool.
+ */
+typedef void rs_root_source(void *source, bool guessed, rs_root_visitor *visitor, void *argument);
+
+typedef struct rs_mark_plan {
+    uint32_t workers;
+    bool concurrent;    /* a survey */
+    size_t label_bytes; /* the most that the objects' labels may take; 0 if holders are not measured */
+    rs_root_source *visit_roots;
+    void *roots;
+    const _Atomic bool *interrupt;
+} rs_mark_plan;
 
 typedef struct rs_mark {
+    const rs_heap_description *heap;
+    rs_mark_plan plan;
     rs_heap_map map;
     rs_classes classes;
-    rs_totals references; /* by source region, then 1 + target region */
-    rs_totals bytes;      /* by region, then class id */
-    rs_stack frames;      /* slices of virtual threads' stacks, which wait for the doubtful pass */
+    rs_labels labels;
     rs_worker *workers;
-    uint32_t worker_count;
     size_t worker_bytes;
-    rs_loaded *loaded; /* in a scan, by owner */
-    size_t loaded_count, permanent_count;
-
     rs_cache *cache; /* NULL inside a safepoint */
+    rs_trail *trail; /* likewise */
+    rs_arena slices;
     uint64_t deadline_ns;
-    const _Atomic bool *interrupt;
-    uint64_t recoveries;               /* how often a survey found a lost queue again */
-    uint64_t searched, searched_bytes; /* where it last looked for one */
 
-    /* Whether the objects now reached may be dead or none at all. It changes only while the queues are idle.
-     */
-    _Atomic bool doubtful;
+    /* These change only while the queues are idle. */
+    rs_pass pass;
+    rs_counts *counts; /* by_class, or by_cell in the second pass */
+    uint16_t rank;
+    bool tolerant; /* what is reached now may be dead, or no object at all */
+    bool sure_roots_taken, guessed_roots_taken;
+    rs_edges pending;
+
+    rs_counts by_class, by_cell;
+    _Atomic uint32_t *units;     /* 1 + the label with which each is reached; 0 while it is not */
+    _Atomic bool guessed_frames; /* those of a parked virtual thread had to be guessed */
+    uint32_t finalizing_class;   /* the id of the most common among RS_SUM_FINALIZING's objects, or 0 */
+    uint32_t finalizing_lead;
+
     _Atomic rs_ending ending;
     rs_queues queues;
 } rs_mark;
 
-/* Sets up a zeroed mark with room for the loaded classes. Close it even if that fails. */
-bool rs_mark_open(rs_mark *mark, uint32_t workers, bool concurrent, size_t class_count);
+/* Sets up a zeroed mark. Close it even if that fails. The description must outlast it. */
+bool rs_mark_open(rs_mark *mark, const rs_heap_description *heap, const rs_mark_plan *plan);
 void rs_mark_close(rs_mark *mark);
 
+/* With the queues idle: starts a pass. The second one needs rs_choose_candidates first. */
+void rs_mark_begin(rs_mark *mark, rs_pass pass);
+
+/* The memory that it has taken, the matrix aside. */
+uint64_t rs_mark_bytes(const rs_mark *mark);
+
+/* The live bytes that have been counted in a region, or in all. Flush first. */
+uint64_t rs_mark_region_bytes(const rs_mark *mark, const rs_counts *counts, uint32_t region);
+uint64_t rs_mark_live_bytes(const rs_mark *mark, const rs_counts *counts);
+
 /* The first reason stands. */
-void rs_mark_end(rs_mark *mark, rs_ending ending);
+static inline void rs_mark_end(rs_mark *mark, rs_ending ending) {
+    rs_ending running = RS_MARK_RUNNING;
+    atomic_compare_exchange_strong(&mark->ending, &running, ending);
+}
 
 static inline bool rs_mark_running(rs_mark *mark) {
     return atomic_load_explicit(&mark->ending, memory_order_relaxed) == RS_MARK_RUNNING;
 }
-
-/* Counts steps of work, looks at the clock now and then, and returns whether to go on. */
-bool rs_worker_step(rs_worker *worker, uint32_t steps);
-
-/* Root visitors, whose argument is a worker. A candidate is marked only if an object starts there. */
-bool rs_mark_root(uintptr_t address, void *worker);
-bool rs_mark_candidate(uintptr_t address, void *worker);
-
-/* Does the work of a packet, and pushes all that it leads to. */
-void rs_mark_packet(rs_worker *worker, uint64_t packet);
-/* Hands the worker's sums to the totals. */
-void rs_worker_flush(rs_worker *worker);
-
-/* Queues a bin, unless it is queued. */
-void rs_worker_queue_bin(rs_worker *worker, size_t bin);
-void rs_worker_push(rs_worker *worker, uint64_t packet);
-
-/* A reference leads to no object. That ends the marking, unless what is reached now is doubtful anyway. */
-void rs_worker_invalid(rs_worker *worker);
-
-static inline void rs_sums_add(rs_sums *sums, uint32_t key, uint64_t amount) {
-    sums->keys[sums->count] = key;
-    sums->count += !sums->sums[key];
-    sums->sums[key] += amount;
-}
-
-/* What the worker counts from now on belongs to the region of this position. */
-static inline void rs_worker_enter(rs_worker *worker, uint64_t position) {
-    const rs_heap_map *map = &worker->mark->map;
-    uint32_t region = map->regions[position >> map->bin_shift];
-    if (region != worker->region) {
-        rs_worker_flush(worker);
-        worker->region = region;
-    }
-}
-
-/* A range of the heap, or NULL unless all of it is in use. In a survey it lasts until another bin is read. */
-const char *rs_worker_view(rs_worker *worker, uint64_t position, uint64_t bytes);
-
-/* Within a packet: count a reference, and mark its target in due course. */
-void rs_worker_follow(rs_worker *worker, uint64_t position);
-void rs_worker_follow_slot(rs_worker *worker, const char *slot);
-
-/* Queues the slots from start to end in slices. Slices of frames wait for the doubtful pass. */
-void rs_split(rs_worker *worker, rs_packet_kind kind, uint64_t start, uint64_t end, uint64_t slot_size);
-/* Gives each region its part of an object that leaves its bin, or may have a region to itself. */
-void rs_count_large(rs_worker *worker, uint64_t position, uint64_t bytes, uint32_t id);
-
-/* Follows the references in a stack chunk if the collector has mapped them, and else queues its frames. */
-void rs_scan_chunk(rs_worker *worker, uint64_t position, const rs_shape *shape, uint64_t bytes);
-/* Follows each word of some frames that could be a reference. */
-void rs_guess_frames(rs_worker *worker, uint64_t position, uint64_t words);
-
-/* The class and size of the object at a position; NULL unless a whole one is there. */
-rs_class *rs_worker_object_at(rs_worker *worker, uint64_t position, uint64_t *bytes);
-
-/* In a survey: an object refers to itself. If that is a queue's node that was taken, finds the queue again.
- */
-void rs_recover_queue(rs_worker *worker, uint64_t position, rs_class *node);

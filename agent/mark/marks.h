@@ -1,7 +1,7 @@
-/* How workers change the marks and cards that map.h describes, all at the same time. */
+/* How workers change the marks and cards that heap_map.h describes, all at the same time. */
 #pragma once
 
-#include "mark/mark.h"
+#include "mark/worker.h"
 
 /* The mark is set before the card is read, and a card is cleaned before its marks are read, all in one
  * order: so whoever skips a dirty card leaves the mark to a worker that is yet to look. Likewise for bins. */
@@ -19,9 +19,10 @@ static inline void rs_make_grey(rs_worker *worker, rs_heap_map *map, uint64_t po
     rs_dirty_card(worker, map, position);
 }
 
+/* Acquiring, for the label that was stored before the mark. */
 static inline uint64_t rs_pair_at(const rs_heap_map *map, uint64_t position) {
     uint64_t bit = position >> map->bit_shift;
-    return __atomic_load_n(&map->marks[bit / 64], __ATOMIC_RELAXED) >> (bit & 62) & 3;
+    return __atomic_load_n(&map->marks[bit / 64], __ATOMIC_ACQUIRE) >> (bit & 62) & 3;
 }
 
 /* Whoever makes an object black scans it. */
@@ -29,11 +30,6 @@ static inline bool rs_make_black(rs_heap_map *map, uint64_t position) {
     uint64_t bit = position >> map->bit_shift;
     uint64_t pair = UINT64_C(3) << (bit & 62);
     return (__atomic_fetch_or(&map->marks[bit / 64], pair, __ATOMIC_RELAXED) & pair) != pair;
-}
-
-static inline void rs_unmark(rs_heap_map *map, uint64_t position) {
-    uint64_t bit = position >> map->bit_shift;
-    __atomic_fetch_and(&map->marks[bit / 64], ~(UINT64_C(3) << (bit & 62)), __ATOMIC_RELAXED);
 }
 
 /* Cleans a bin's dirty cards, and lists their positions. */

@@ -2,40 +2,37 @@
 
 #include "os/memory.h"
 
-bool rs_stack_open(rs_stack *stack, size_t capacity) {
-    *stack = (rs_stack){.lock = PTHREAD_MUTEX_INITIALIZER,
-                        .packets = rs_reserve(capacity * sizeof(uint64_t)),
-                        .capacity = capacity};
-    return stack->packets != NULL;
-}
-
-void rs_stack_close(rs_stack *stack) {
-    rs_release(stack->packets, stack->capacity * sizeof(uint64_t));
-    stack->packets = NULL;
-}
-
-bool rs_stack_add(rs_stack *stack, uint64_t packet) {
+static bool add_shared(rs_stack *stack, uint64_t packet) {
     pthread_mutex_lock(&stack->lock);
     size_t count = atomic_load_explicit(&stack->count, memory_order_relaxed);
-    if (count < stack->capacity) {
+    if (count == stack->capacity) {
+        size_t capacity = count ? 2 * count : RS_QUEUE_PACKETS;
+        uint64_t *larger = rs_enlarge(stack->packets, count * sizeof packet, capacity * sizeof packet);
+        stack->packets = larger ? larger : stack->packets;
+        stack->capacity = larger ? capacity : count;
+    }
+    bool room = count < stack->capacity;
+    if (room) {
         stack->packets[count] = packet;
         atomic_store_explicit(&stack->count, count + 1, memory_order_relaxed);
     }
     pthread_mutex_unlock(&stack->lock);
-    return count < stack->capacity;
+    return room;
 }
 
-bool rs_queues_open(rs_queues *queues, uint32_t workers, size_t shared_capacity) {
-    *queues = (rs_queues){.own = rs_reserve(workers * sizeof(rs_queue)), .count = workers};
+bool rs_queues_open(rs_queues *queues, uint32_t workers) {
+    *queues = (rs_queues){.own = rs_reserve(workers * sizeof(rs_queue)),
+                          .count = workers,
+                          .shared.lock = PTHREAD_MUTEX_INITIALIZER};
     for (uint32_t i = 0; queues->own && i < workers; i++)
         queues->own[i].victim = (i + 1) % workers;
-    return queues->own && rs_stack_open(&queues->shared, shared_capacity);
+    return queues->own != NULL;
 }
 
 void rs_queues_close(rs_queues *queues) {
     rs_release(queues->own, queues->count * sizeof(rs_queue));
-    queues->own = NULL;
-    rs_stack_close(&queues->shared);
+    rs_release(queues->shared.packets, queues->shared.capacity * sizeof(uint64_t));
+    *queues = (rs_queues){0};
 }
 
 static bool count_push(rs_queue *queue, rs_push kind, bool done) {
@@ -57,7 +54,7 @@ static bool push_own(rs_queue *queue, uint64_t packet) {
 static bool push(rs_queues *queues, rs_queue *queue, uint64_t packet, bool outside) {
     atomic_fetch_add_explicit(&queues->unfinished, 1, memory_order_relaxed);
     if ((!outside && count_push(queue, RS_PUSH_LOCAL, push_own(queue, packet))) ||
-        count_push(queue, outside ? RS_PUSH_OUTSIDE : RS_PUSH_SHARED, rs_stack_add(&queues->shared, packet)))
+        count_push(queue, outside ? RS_PUSH_OUTSIDE : RS_PUSH_SHARED, add_shared(&queues->shared, packet)))
         return true;
     atomic_fetch_sub_explicit(&queues->unfinished, 1, memory_order_relaxed);
     return false;

@@ -4,23 +4,23 @@
  * The queues are first in, first out: the longer a part of the heap waits, the more work gathers in it. */
 #pragma once
 
+#include "arch/cache_line.h"
 #include "snapshot/workers.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 
-#define RS_CACHE_LINE 64
 #define RS_QUEUE_PACKETS 8192
 
 typedef struct rs_queue {
-    _Alignas(RS_CACHE_LINE) _Atomic uint64_t head; /* any worker takes here */
-    _Alignas(RS_CACHE_LINE) _Atomic uint64_t tail; /* only the owner adds here */
-    _Alignas(RS_CACHE_LINE) rs_worker_stats stats; /* only the owner counts here */
+    _Alignas(RS_LINE_ALIGNMENT) _Atomic uint64_t head; /* any worker takes here */
+    _Alignas(RS_LINE_ALIGNMENT) _Atomic uint64_t tail; /* only the owner adds here */
+    _Alignas(RS_LINE_ALIGNMENT) rs_worker_stats stats; /* only the owner counts here */
     uint32_t victim;
-    _Alignas(RS_CACHE_LINE) _Atomic uint64_t packets[RS_QUEUE_PACKETS];
+    _Alignas(RS_LINE_ALIGNMENT) _Atomic uint64_t packets[RS_QUEUE_PACKETS];
 } rs_queue;
 
-/* A bounded stack of packets under a lock. */
+/* Packets under a lock. It grows as needed. */
 typedef struct rs_stack {
     pthread_mutex_t lock;
     uint64_t *packets;
@@ -28,22 +28,18 @@ typedef struct rs_stack {
     _Atomic size_t count;
 } rs_stack;
 
-bool rs_stack_open(rs_stack *stack, size_t capacity);
-void rs_stack_close(rs_stack *stack);
-bool rs_stack_add(rs_stack *stack, uint64_t packet);
-
 typedef struct rs_queues {
     rs_queue *own;
     uint32_t count;
     rs_stack shared;
-    _Alignas(RS_CACHE_LINE) _Atomic uint64_t unfinished; /* pushed and not yet released */
+    _Alignas(RS_LINE_ALIGNMENT) _Atomic uint64_t unfinished; /* pushed and not yet released */
 } rs_queues;
 
 /* Either may be given a zeroed or a half-opened one. */
-bool rs_queues_open(rs_queues *queues, uint32_t workers, size_t shared_capacity);
+bool rs_queues_open(rs_queues *queues, uint32_t workers);
 void rs_queues_close(rs_queues *queues);
 
-/* Each call is made by the worker that it names. A push fails only if the shared queue is full too. */
+/* Each call is made by the worker that it names. A push fails only if memory runs out. */
 bool rs_queues_push(rs_queues *queues, uint32_t worker, uint64_t packet);
 bool rs_queues_push_outside(rs_queues *queues, uint32_t worker, uint64_t packet);
 /* Tries each source once; 0 if none gave a packet. */

@@ -70,8 +70,8 @@ static double tightest(const char *controller, double (*limit_of)(const char *fo
     }
 }
 
-static uint64_t either(uint64_t version_2, uint64_t version_1) {
-    return version_2 != NONE ? version_2 : version_1;
+static uint64_t either(uint64_t first, uint64_t second) {
+    return first != NONE ? first : second;
 }
 
 static double cpus_of(const char *folder) {
@@ -90,9 +90,11 @@ static double spare_bytes_of(const char *folder) {
     if (limit == NONE || used == NONE)
         return -1;
     /* The kernel drops the page cache before it kills. */
-    static const char *const caches[] = {"inactive_file ", "active_file "};
+    static const char *const caches[] = {"total_inactive_file ", "total_active_file "};
     for (size_t i = 0; i < sizeof caches / sizeof *caches; i++) {
-        uint64_t cache = read_number(folder, "memory.stat", caches[i], 0);
+        /* Version 1 counts the groups below in the usage, and their caches only in the totals. */
+        uint64_t cache = either(read_number(folder, "memory.stat", caches[i], 0),
+                                read_number(folder, "memory.stat", caches[i] + strlen("total_"), 0));
         used -= cache < used ? cache : 0;
     }
     return limit > used ? (double)(limit - used) : 0;

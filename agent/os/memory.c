@@ -1,17 +1,40 @@
 #include "os/memory.h"
 
+#include "os/own_memory.h"
+
 #include <sys/mman.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
+size_t rs_page_size(void) {
+    return (size_t)getpagesize();
+}
+
 void *rs_reserve(size_t bytes) {
-    void *start =
-        mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    /* After mlockall(MCL_FUTURE) a mapping is filled as soon as it can be read, unless it is unlocked first.
+     */
+    void *start = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start == MAP_FAILED)
         return NULL;
+    /* Only a locked mapping refuses this advice. A seccomp filter may forbid munlock to all others. */
+    if (madvise(start, bytes, MADV_DONTNEED) != 0)
+        munlock(start, bytes);
+    if (mprotect(start, bytes, PROT_READ | PROT_WRITE) != 0) {
+        munmap(start, bytes);
+        return NULL;
+    }
     /* Where huge pages are the default, one written byte would take 2 MiB. */
     madvise(start, bytes, MADV_NOHUGEPAGE);
     return start;
+}
+
+void *rs_enlarge(void *start, size_t bytes, size_t new_bytes) {
+    void *larger = rs_reserve(new_bytes);
+    if (larger && start) {
+        memcpy(larger, start, bytes);
+        rs_release(start, bytes);
+    }
+    return larger;
 }
 
 void rs_release(void *start, size_t bytes) {
@@ -20,15 +43,16 @@ void rs_release(void *start, size_t bytes) {
 }
 
 void rs_prefer_huge_pages(void *start, size_t bytes) {
-    size_t skip = -(uintptr_t)start % RS_PAGE;
-    if (bytes > skip + RS_PAGE)
-        madvise((char *)start + skip, (bytes - skip) / RS_PAGE * RS_PAGE, MADV_HUGEPAGE);
+    size_t page = rs_page_size();
+    size_t skip = -(uintptr_t)start % page;
+    if (bytes > skip + page)
+        madvise((char *)start + skip, (bytes - skip) / page * page, MADV_HUGEPAGE);
 }
 
 bool rs_read_safely(void *into, uintptr_t from, size_t bytes) {
     struct iovec local = {into, bytes};
     struct iovec remote = {(void *)from, bytes};
-    return process_vm_readv(getpid(), &local, 1, &remote, 1, 0) == (ssize_t)bytes;
+    return rs_read_own_memory(&local, &remote, 1) == (ssize_t)bytes;
 }
 
 void rs_read_batch(rs_read *reads, size_t count) {
@@ -38,14 +62,13 @@ void rs_read_batch(rs_read *reads, size_t count) {
     /* No larger than needed: a signal handler may be on a small stack. */
     struct iovec local[count < AT_ONCE ? count : AT_ONCE];
     struct iovec remote[count < AT_ONCE ? count : AT_ONCE];
-    pid_t self = getpid();
     while (count) {
         size_t tried = count < AT_ONCE ? count : AT_ONCE;
         for (size_t i = 0; i < tried; i++) {
             local[i] = (struct iovec){reads[i].into, reads[i].bytes};
             remote[i] = (struct iovec){(void *)reads[i].from, reads[i].bytes};
         }
-        ssize_t copied = process_vm_readv(self, local, tried, remote, tried, 0);
+        ssize_t copied = rs_read_own_memory(local, remote, tried);
         size_t done = 0;
         for (; done < tried && copied >= (ssize_t)reads[done].bytes; done++) {
             copied -= (ssize_t)reads[done].bytes;
@@ -60,5 +83,14 @@ void rs_read_batch(rs_read *reads, size_t count) {
 }
 
 void rs_discard(void *start, size_t bytes) {
-    madvise(start, bytes, MADV_DONTNEED);
+    size_t page = rs_page_size();
+    size_t head = -(uintptr_t)start % page;
+    size_t whole = bytes > head ? (bytes - head) / page * page : 0;
+    /* The kernel refuses if the application has locked its memory since. */
+    if (!whole || madvise((char *)start + head, whole, MADV_DONTNEED) != 0) {
+        memset(start, 0, bytes);
+        return;
+    }
+    memset(start, 0, head);
+    memset((char *)start + head + whole, 0, bytes - head - whole);
 }

@@ -6,10 +6,16 @@
 #include <stdint.h>
 #include <string.h>
 
+/* No machine has smaller pages, so bytes within one such block are mapped together. */
 #define RS_PAGE ((size_t)4096)
 
-/* Zeroed address space that takes memory only where it is written; NULL on failure. */
+size_t rs_page_size(void);
+
+/* Zeroed address space that takes memory only where it is written, even after mlockall(MCL_FUTURE); NULL on
+ * failure. */
 void *rs_reserve(size_t bytes);
+/* Moves a reservation, or with NULL none, into a larger one. On failure it returns NULL and keeps the old. */
+void *rs_enlarge(void *start, size_t bytes, size_t new_bytes);
 /* Accepts NULL. */
 void rs_release(void *start, size_t bytes);
 
@@ -43,5 +49,5 @@ void rs_read_batch(rs_read *reads, size_t count);
 /* For a part of a reservation that will be written all over. */
 void rs_prefer_huge_pages(void *start, size_t bytes);
 
-/* Gives back the memory of whole pages in a reservation; they read as zero again. */
+/* Zeroes a part of a reservation, and gives back the memory of its whole pages. */
 void rs_discard(void *start, size_t bytes);

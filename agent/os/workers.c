@@ -1,10 +1,12 @@
 #include "os/workers.h"
 
 #include "os/affinity.h"
+#include "os/clock.h"
 
 #include <sched.h>
 #include <signal.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 /* Beside a busy thread this leaves a tenth of the CPU; the lowest priority would never finish there. */
@@ -27,11 +29,16 @@ bool rs_worker_start(pthread_t *thread, const char *name, void *(*run)(void *), 
     return started;
 }
 
+uint64_t rs_worker_cpu_ns(pthread_t thread) {
+    clockid_t clock = 0;
+    return pthread_getcpuclockid(thread, &clock) == 0 ? rs_clock_read(clock) : 0;
+}
+
 void rs_lower_priority(void) {
     /* systemd's SystemCallFilter=~@resources answers setpriority by killing, and HotSpot never calls it. */
     if (rs_system_calls_filtered())
         return;
-    id_t self = (id_t)gettid();
+    id_t self = (id_t)syscall(SYS_gettid);
     setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + LOW_PRIORITY);
 }
 
@@ -41,6 +48,10 @@ void rs_workers_add_cpu(uint64_t nanoseconds) {
 
 uint64_t rs_workers_cpu_ns(void) {
     return cpu_ns;
+}
+
+void rs_yield(void) {
+    sched_yield();
 }
 
 int rs_current_cpu(void) {

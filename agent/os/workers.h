@@ -8,8 +8,14 @@
 /* Starts a thread that takes no signal. The name has 15 characters at most. */
 bool rs_worker_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument);
 
+/* The CPU time of a thread that has not been joined; 0 once it has ended. */
+uint64_t rs_worker_cpu_ns(pthread_t thread);
+
 /* Lets the application's threads go before the calling one. */
 void rs_lower_priority(void);
+
+/* Lets another thread that is waiting for this CPU run. */
+void rs_yield(void);
 
 int rs_current_cpu(void);
 

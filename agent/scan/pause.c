@@ -1,50 +1,54 @@
 #include "scan/pause.h"
 
 #include "hotspot/heap.h"
-#include "hotspot/java_thread.h"
 #include "hotspot/safepoint.h"
-#include "liveness/results.h"
 #include "mark/task.h"
 #include "os/clock.h"
-#include "scan/loaded.h"
 
 /* How long a scan waits for a concurrent collector to finish moving objects. */
 #define REQUESTED_WAIT_NS (20 * RS_SECOND)
 #define AUTOMATIC_WAIT_NS (200 * RS_MS)
 
 enum { MOST_ATTEMPTS = 3 };
+/* A pause in which the process had less than this part of a CPU says nothing about the next. */
+enum { LEAST_CPU_PART = 4 };
 
 typedef struct scan {
     rs_pause *pause;
     rs_safepoint safepoint;
     rs_task task;
-    rs_basis basis;
-    uint64_t pauses; /* the collector's, when the safepoint was asked for */
+    uint64_t pauses;     /* the collector's, when the safepoint was asked for */
+    uint64_t waiting_ns; /* for a pause of the collector's that came first */
     bool unsettled;
     bool marked;
-    int64_t timestamp_ms;
-    rs_mark mark;
+    rs_marking marking;
 } scan;
+
+static uint64_t less(uint64_t from, uint64_t part) {
+    return from > part ? from - part : 0;
+}
 
 static bool begin(void *argument) {
     scan *run = argument;
-    rs_pause *pause = run->pause;
+    const rs_pause *pause = run->pause;
+    rs_marking *marking = &run->marking;
     run->unsettled = !rs_heap_settled();
     if (run->unsettled)
         return false;
     bool waited = run->pauses != rs_heap_pause_count();
-    pause->waiting_ns = waited ? rs_now_ns() - run->safepoint.requested_ns : 0;
-    uint64_t budget = pause->limit_ns > pause->leaving_ns ? pause->limit_ns - pause->leaving_ns : 0;
-    run->mark.deadline_ns = run->safepoint.requested_ns + budget;
-    run->timestamp_ms = rs_wall_ms();
-    rs_basis_take(&run->basis);
-    rs_heap_map_update(&run->mark.map);
+    run->waiting_ns = waited ? rs_now_ns() - run->safepoint.requested_ns : 0;
+    marking->mark.deadline_ns =
+        run->safepoint.requested_ns + less(pause->limit_ns, pause->leaving_ns + pause->total_stall_ns);
+    marking->timestamp_ms = rs_wall_ms();
+    for (uint32_t i = 0; i < marking->heap.regions; i++)
+        marking->epochs[i] = rs_heap_epoch((int)i);
+    rs_heap_map_update(&marking->mark.map);
     return true;
 }
 
-static bool take_root(uintptr_t address, void *argument) {
+static bool take_root(const rs_root *root, void *argument) {
     scan *run = argument;
-    return rs_mark_root(address, &run->mark.workers[0]);
+    return rs_marking_take_reported(root, &run->marking);
 }
 
 static void work(void *argument) {
@@ -57,11 +61,27 @@ static void work(void *argument) {
 
 static bool wait_until_settled(const rs_pause *pause, uint64_t until_ns) {
     while (!rs_heap_settled()) {
-        if (*pause->interrupt || rs_now_ns() > until_ns)
+        if (*pause->plan.interrupt || rs_now_ns() > until_ns)
             return false;
         rs_sleep(RS_MS);
     }
     return true;
+}
+
+static const char *stop_once(rs_context *context, scan *run) {
+    rs_pause *pause = run->pause;
+    uint64_t cpu_before = rs_process_cpu_ns();
+    run->pauses = rs_heap_pause_count();
+    run->waiting_ns = pause->marking_ns = 0;
+    const char *failure = rs_safepoint_run(context->jvmti, context->jni, &run->safepoint);
+    pause->total_stall_ns += run->safepoint.stall_ns;
+    pause->stall_ns = less(run->safepoint.stall_ns, run->waiting_ns);
+    uint64_t most = LEAST_CPU_PART * (rs_process_cpu_ns() - cpu_before);
+    if (pause->stall_ns > most) {
+        pause->marking_ns = (uint64_t)((double)pause->marking_ns * (double)most / (double)pause->stall_ns);
+        pause->stall_ns = most;
+    }
+    return failure;
 }
 
 static const char *stop_and_mark(rs_context *context, scan *run) {
@@ -73,28 +93,25 @@ static const char *stop_and_mark(rs_context *context, scan *run) {
                                     .begin = begin,
                                     .root = take_root,
                                     .work = work};
+    const char *failure = NULL;
     do {
-        if (rs_now_ns() > until_ns || !wait_until_settled(pause, until_ns))
+        if (rs_now_ns() > until_ns || pause->total_stall_ns > less(pause->limit_ns, pause->leaving_ns) ||
+            !wait_until_settled(pause, until_ns))
             return "the collector did not stop moving objects";
-        run->pauses = rs_heap_pause_count();
-        pause->waiting_ns = 0;
-        const char *failure = rs_safepoint_run(context->jvmti, &run->safepoint);
-        pause->stall_ns = run->safepoint.stall_ns;
-        if (failure)
-            return failure;
-    } while (run->unsettled);
-    return NULL;
+        failure = stop_once(context, run);
+    } while (!failure && run->unsettled);
+    return failure;
 }
 
 static const char *ending_text(scan *run) {
-    switch (atomic_load(&run->mark.ending)) {
+    switch (atomic_load(&run->marking.mark.ending)) {
     case RS_MARK_RUNNING:
         return run->marked ? NULL : "the JVM's heap walk ended early";
     case RS_MARK_OUT_OF_TIME:
         run->pause->out_of_time = true;
         return "it reached the pause limit";
     case RS_MARK_OUT_OF_ROOM:
-        return "its tables ran out of room";
+        return "its tables needed more memory than there is to spare";
     case RS_MARK_INTERRUPTED:
         return "the agent is stopping";
     default:
@@ -102,52 +119,38 @@ static const char *ending_text(scan *run) {
     }
 }
 
-static void describe(rs_scan *result, const scan *run) {
-    const rs_mark *mark = &run->mark;
-    /* Which words of a stack are references is a guess, unless the JVM has said. */
-    result->quality = run->pause->with_roots && !mark->frames.count ? RS_EXACT : RS_APPROXIMATE;
-    result->requested = run->pause->requested;
-    result->timestamp_ms = run->timestamp_ms;
-    result->pause_ns = run->pause->stall_ns;
-    result->references.quality = result->quality;
-    result->references.timestamp_ms = run->timestamp_ms;
-    result->memory_bytes = rs_heap_map_cost((uint64_t)mark->map.used_bin_count << mark->map.bin_shift) +
-                           rs_classes_bytes(&mark->classes) + mark->bytes.arena_used +
-                           mark->frames.count * sizeof(uint64_t) + run->task.started * sizeof(rs_worker);
-    result->worker_count = run->task.started;
-    for (uint32_t i = 0; i < run->task.started; i++) {
-        result->workers[i] = *mark->workers[i].stats;
-        result->objects += result->workers[i].objects;
-    }
-}
-
 static const char *attempt(rs_context *context, scan *run) {
-    rs_mark *mark = &run->mark;
-    mark->interrupt = run->pause->interrupt;
-    const char *failure = rs_mark_open_loaded(context, mark, run->pause->workers, false);
+    rs_pause *pause = run->pause;
+    rs_marking *marking = &run->marking;
+    rs_mark *mark = &marking->mark;
+    const char *failure = rs_marking_open(context->jvmti, context->jni, marking, pause->plan);
     if (failure)
         return failure;
+    if (!rs_classes_read_all(&mark->classes))
+        return "a loaded class failed the layout self-check";
+    marking->query.reported = pause->with_roots;
     rs_heap_map_update(&mark->map);
-    rs_heap_map_prepare(&mark->map);
-    rs_task_start(&run->task, mark, !run->pause->with_roots, rs_java_thread_of(context->jni));
+    rs_heap_map_prepare(&mark->map, mark->plan.label_bytes);
+    rs_task_start(&run->task, mark);
     failure = stop_and_mark(context, run);
     rs_task_finish(&run->task);
-    run->pause->marked_bytes = 0;
-    for (uint32_t i = 0; i < mark->bytes.regions; i++)
-        run->pause->marked_bytes += rs_totals_sum(&mark->bytes, i);
+    /* With holders, each pass is half the work. */
+    pause->marked_bytes =
+        (rs_mark_live_bytes(mark, &mark->by_class) + rs_mark_live_bytes(mark, &mark->by_cell)) /
+        (mark->plan.label_bytes ? 2 : 1);
     failure = failure ? failure : ending_text(run);
     if (failure)
         return failure;
-    rs_heap_stage.refresh(context);
-    if (!rs_results_of_scan(context->snapshot, mark, run->task.objects, &run->basis))
-        return "there is no memory for the results";
-    describe(&context->snapshot->scan, run);
-    return NULL;
+    /* Which words of a stack are references is a guess, unless the JVM has said. */
+    marking->quality = pause->with_roots && !mark->guessed_frames ? RS_EXACT : RS_APPROXIMATE;
+    marking->candidates = &run->task.candidates;
+    bool taken =
+        pause->sink.take_counts(marking) && (!mark->plan.label_bytes || pause->sink.take_holders(marking));
+    return taken ? NULL : "there is no memory for the results";
 }
 
 const char *rs_pause_scan(rs_context *context, rs_pause *pause) {
     JNIEnv *jni = context->jni;
-    uint64_t began = rs_now_ns();
     const char *failure = NULL;
     bool again = true;
     /* A concurrent collector that is clearing soft references can leave dead objects in reach for a moment.
@@ -161,12 +164,11 @@ const char *rs_pause_scan(rs_context *context, rs_pause *pause) {
         }
         run->pause = pause;
         failure = attempt(context, run);
-        again = atomic_load(&run->mark.ending) == RS_MARK_INVALID;
+        again = atomic_load(&run->marking.mark.ending) == RS_MARK_INVALID &&
+                pause->total_stall_ns + pause->stall_ns < pause->limit_ns;
         (*jni)->PopLocalFrame(jni, NULL);
-        rs_mark_close(&run->mark);
+        rs_marking_close(&run->marking);
         rs_release(run, sizeof *run);
     }
-    if (!failure)
-        context->snapshot->scan.duration_ns = rs_now_ns() - began;
     return failure;
 }

@@ -14,12 +14,14 @@ typedef struct rs_class_total {
     uint32_t loaders; /* that define a class of this name with live objects */
 } rs_class_total;
 
+typedef struct rs_region_class {
+    uint32_t class_index; /* into rs_scan.classes */
+    uint64_t bytes;
+} rs_region_class;
+
 /* The classes that hold most of one region, largest first; bytes is 0 in unused places. */
 typedef struct rs_region_classes {
-    struct {
-        uint32_t class_index; /* into rs_scan.classes */
-        uint64_t bytes;
-    } top[RS_REGION_CLASSES];
+    rs_region_class top[RS_REGION_CLASSES];
 } rs_region_classes;
 
 /* A live object that has regions to itself. */

@@ -1,46 +1,70 @@
-/* A concurrent queue unlinks a node by pointing it at itself. A survey that comes to such a node has been
- * overtaken by the consumer, and has lost all of the queue behind it. Collectors copy a list in order, so the
- * nodes that are still linked lie a little further on. */
-#include "hotspot/objects.h"
-#include "mark/mark.h"
+#include "survey/queue_recovery.h"
 
-#define SEARCH_BYTES (UINT64_C(4) << 20)
+#include "mark/marker.h"
+#include "mark/slots.h"
 
-static bool is_queue_node(const rs_classes *classes, rs_class *class) {
-    static const char package[] = "java.util.concurrent.";
-    char name[RS_NAME_SIZE];
-    if (!class->node)
-        class->node = 1 + (rs_klass_name(classes->klasses[class->id], name, sizeof name) &&
-                           strncmp(name, package, strlen(package)) == 0 && strstr(name, "Queue$Node"));
-    return class->node == 2;
+enum { MOST_TRIES = 8, PAGES_AHEAD = 64 };
+
+static bool read_slot(rs_mark *mark, uint64_t slot, uint64_t *target) {
+    const rs_scanner scanner = rs_scanner_of(mark->workers);
+    uint64_t copy = 0;
+    rs_read read = {&copy, mark->map.base + slot, scanner.layout.reference_size, false};
+    return rs_cache_read(mark->cache, &read, 1) &&
+           rs_decode(&scanner, rs_variant_of(mark), (const char *)&copy, target) && *target < mark->map.span;
 }
 
-/* The link is a node's last reference field. */
-static bool links_to_itself(rs_worker *worker, uint64_t position, const rs_class *node) {
-    const rs_field_run *last = (const rs_field_run *)node->shape.runs + node->shape.run_count - 1;
-    uint32_t size = rs_heap_layout.reference_size;
-    const char *link = rs_cache_view(worker->mark->cache,
-                                     position + last->offset + (uint64_t)(last->count - 1) * size, size);
-    return !link || rs_slot_address(link) == worker->mark->map.base + position;
+static void copy_ahead(rs_mark *mark, uint64_t position, size_t most) {
+    uint64_t pages[PAGES_AHEAD];
+    size_t count = 0;
+    for (; count < most && position + count * RS_PAGE < rs_bin_end(&mark->map, position); count++)
+        pages[count] = position + count * RS_PAGE;
+    rs_cache_renew(mark->cache);
+    rs_cache_load(mark->cache, pages, count);
 }
 
-void rs_recover_queue(rs_worker *worker, uint64_t position, rs_class *node) {
-    rs_mark *mark = worker->mark;
-    if (!node->shape.run_count || !is_queue_node(&mark->classes, node) ||
-        position - mark->searched < mark->searched_bytes)
-        return;
-    uint64_t at = position;
-    uint64_t bytes = 0;
-    for (rs_class *class = NULL;
-         at < position + SEARCH_BYTES && (class = rs_worker_object_at(worker, at, &bytes)); at += bytes) {
-        if (class == node && !links_to_itself(worker, at, node)) {
-            mark->recoveries++;
-            /* As if the node had referred to it, but with no count: it is scanned next. */
-            worker->found[worker->found_count - 1] = at;
-            break;
+/* Returns the region that the slot led into, or 0 if there was nothing new to follow. */
+static uint32_t follow_once(rs_mark *mark, rs_damage *damage, size_t index) {
+    rs_worker *worker = mark->workers;
+    rs_edge edge = mark->trail->queue_slots.list[index];
+    uint64_t first = 0;
+    uint64_t target = 0;
+    if (edge.kind == RS_EDGE_GONE || !read_slot(mark, edge.position, &first))
+        return 0;
+    if (!rs_heap_map_holds(&mark->map, first, mark->heap->layout.smallest))
+        rs_catch_up(mark, damage);
+    if (mark->trail->queue_slots.list[index].kind == RS_EDGE_GONE ||
+        (edge.kind == RS_EDGE_SLOT && rs_pair_at(&mark->map, first)))
+        return 0;
+    copy_ahead(mark, first, 2);
+    if (read_slot(mark, edge.position, &target) && target != first)
+        copy_ahead(mark, target, PAGES_AHEAD);
+    if (!read_slot(mark, edge.position, &target))
+        return 0;
+    const rs_scanner scanner = rs_scanner_of(worker);
+    mark->trail->queue_slots.list[index].kind = RS_EDGE_SLOT;
+    rs_worker_enter(worker, &mark->map, edge.position);
+    worker->bin = target >> mark->map.bin_shift;
+    rs_follow_now(&scanner, rs_variant_of(mark), edge.position, target, edge.label);
+    rs_mark_in_cache(worker);
+    return mark->map.regions[target >> mark->map.bin_shift];
+}
+
+bool rs_follow_queues(rs_mark *mark, rs_damage *damage, size_t *next, bool *lost) {
+    rs_trail *trail = mark->trail;
+    bool any = *next < trail->queue_slots.count;
+    for (; *next < trail->queue_slots.count && rs_mark_running(mark); ++*next) {
+        for (int tries = 1; tries <= MOST_TRIES; tries++) {
+            uint64_t unlinked = trail->unlinked;
+            uint32_t region = follow_once(mark, damage, *next);
+            bool old = region && !mark->map.young[region];
+            bool cut_short = mark->cache->interrupted;
+            rs_work_off(mark, damage);
+            bool overtaken = trail->unlinked != unlinked;
+            trail->unlinked = unlinked;
+            if (!overtaken && !cut_short)
+                break;
+            *lost |= tries == MOST_TRIES && old;
         }
     }
-    /* Nodes that an earlier pass marked lie side by side, and one search serves them all. */
-    mark->searched = position;
-    mark->searched_bytes = at - position;
+    return any;
 }

@@ -1,21 +1,32 @@
-/* The survey: the marker on one low-priority thread beside the running application. It causes no safepoint,
- * takes no lock of the JVM's, and reads the JVM's memory only with safe reads. One runs at a time, and these
- * calls are for the agent's thread. */
+/* The survey: the marker on one thread beside the running application. It causes no safepoint, and reads the
+ * JVM's memory only with safe reads. One runs at a time, and these calls are for the agent's thread. */
 #pragma once
 
+#include "hotspot/marking.h"
 #include "snapshot/stage.h"
 
+typedef struct rs_survey_order {
+    bool pressing;        /* it runs at the application's priority, and not below it */
+    size_t label_bytes;   /* as in rs_mark_plan */
+    rs_marking_sink sink; /* take_counts may be NULL */
+} rs_survey_order;
+
 /* Returns NULL, or why it did not start. */
-const char *rs_survey_start(rs_context *context);
+const char *rs_survey_start(rs_context *context, const rs_survey_order *order);
 
-bool rs_survey_running(void);
+typedef struct rs_survey_state {
+    bool ended;
+    bool counted;        /* the first pass was whole */
+    const char *failure; /* once it has ended: why a pass was not; else NULL */
+    bool out_of_room;    /* that was the reason */
+    uint64_t cpu_ns, wall_ns;
+} rs_survey_state;
 
-/* If the survey has ended: puts what it found in the snapshot, frees it, and gives the CPU time that it took.
- */
-bool rs_survey_collect(rs_snapshot *snapshot, uint64_t *cpu_ns);
+/* False if there is no survey. One that has ended stays until it is finished. */
+bool rs_survey_look(rs_survey_state *state);
 
-/* Makes a running survey give up, and waits for it. */
-void rs_survey_cancel(void);
+/* Makes a survey give up unless it has ended, waits for it, and frees it. */
+void rs_survey_finish(void);
 
 /* The same without waiting, on any thread. */
 void rs_survey_interrupt(void);

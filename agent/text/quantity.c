@@ -1,11 +1,12 @@
 #include "text/quantity.h"
 
+#include "text/ascii.h"
+
 #include "os/clock.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 const rs_unit rs_duration_units[] = {{"h", 3600 * RS_SECOND},
                                      {"s", RS_SECOND},
@@ -46,7 +47,7 @@ bool rs_quantity_parse(const char *text, const rs_unit *units, uint64_t *value) 
     if (!text)
         return false;
     text += strspn(text, " ");
-    while (units->name && strcasecmp(text, units->name) != 0)
+    while (units->name && !rs_same_word(text, units->name))
         units++;
     if (!units->name && (digits || *text))
         return false;

@@ -46,11 +46,12 @@ static void holds_each_cell_until_its_regions_move(void **state) {
         rs_totals totals;
         rs_references matrix = {0};
         bool kept[REGIONS];
-        assert_true(rs_totals_open(&totals, REGIONS, REGIONS + 1));
+        assert_true(rs_totals_open(&totals, REGIONS, REGIONS + 1, false));
         fill(&totals, &seed);
         for (int i = 0; i < REGIONS; i++)
             kept[i] = rand_r(&seed) % 10 != 0;
-        assert_true(rs_matrix_build(&matrix, &totals, kept));
+        assert_true(rs_matrix_build(&matrix, &totals));
+        rs_matrix_restrict(&matrix, REGIONS, kept);
         check(&matrix, kept);
         assert_false(rs_matrix_restrict(&matrix, REGIONS, kept));
         for (int step = 0; step < 5; step++) {

@@ -24,7 +24,7 @@ static bool work_off_packet(uint32_t worker) {
         rs_queues_push(&queues, worker, child);
     }
     static uint64_t sums[WORKERS][KEYS];
-    uint32_t key = (uint32_t)(packet % KEYS);
+    uint32_t key = (uint32_t)(1 + packet % (KEYS - 1));
     sums[worker][key] = packet;
     rs_totals_add(&totals, (uint32_t)(packet % REGIONS), &key, 1, sums[worker], &queues.own[worker].stats);
     rs_queues_release(&queues, worker);
@@ -66,8 +66,8 @@ static void check_statistics(void) {
 
 static void every_packet_is_taken_once(void **state) {
     (void)state;
-    assert_true(rs_queues_open(&queues, WORKERS, PACKETS));
-    assert_true(rs_totals_open(&totals, REGIONS, KEYS));
+    assert_true(rs_queues_open(&queues, WORKERS));
+    assert_true(rs_totals_open(&totals, REGIONS, KEYS, false));
     pushed[1] = 1;
     assert_true(rs_queues_push_outside(&queues, 0, 1));
     /* One begins alone: four that share evenly may never fill a queue. */
@@ -84,31 +84,34 @@ static void every_packet_is_taken_once(void **state) {
         assert_int_equal(taken[packet], 1);
         expected[packet % REGIONS] += packet;
     }
-    for (uint32_t region = 0; region < REGIONS; region++)
-        assert_int_equal(rs_totals_sum(&totals, region), expected[region]);
+    for (uint32_t region = 0; region < REGIONS; region++) {
+        uint64_t sum = 0;
+        for (rs_total total = {0}; rs_totals_next(&totals, region, &total);)
+            sum += total.sum;
+        assert_int_equal(sum, expected[region]);
+    }
     check_statistics();
     rs_totals_close(&totals);
     rs_queues_close(&queues);
 }
 
-static void a_push_fails_only_when_both_queues_are_full(void **state) {
+static void the_shared_queue_grows_to_take_any_overflow(void **state) {
     (void)state;
-    assert_true(rs_queues_open(&queues, 1, 2));
-    for (uint64_t packet = 1; packet <= RS_QUEUE_PACKETS + 2; packet++)
+    assert_true(rs_queues_open(&queues, 1));
+    for (uint64_t packet = 1; packet <= 5 * RS_QUEUE_PACKETS; packet++)
         assert_true(rs_queues_push(&queues, 0, packet));
-    assert_false(rs_queues_push(&queues, 0, UINT64_MAX));
     uint64_t count = 0;
     for (uint64_t packet = 0; (packet = rs_queues_acquire(&queues, 0)); rs_queues_release(&queues, 0)) {
         if (++count <= RS_QUEUE_PACKETS)
             assert_int_equal(packet, count);
     }
-    assert_int_equal(count, RS_QUEUE_PACKETS + 2);
+    assert_int_equal(count, 5 * RS_QUEUE_PACKETS);
     assert_true(rs_queues_idle(&queues));
     rs_queues_close(&queues);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_packet_is_taken_once),
-                                       cmocka_unit_test(a_push_fails_only_when_both_queues_are_full)};
+                                       cmocka_unit_test(the_shared_queue_grows_to_take_any_overflow)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,6 @@
-/* When automatic scans run, and what they are expected to cost. */
+/* When the agent marks the heap unasked. */
 #include "liveness/schedule.h"
 #include "os/clock.h"
-#include "scan/forecast.h"
 
 #include "unit.h"
 
@@ -35,7 +34,8 @@ static void an_idle_jvm_is_looked_at_once(void **state) {
     assert_false(rs_schedule_due(&schedule, &automatic, &now));
     now.now_ns = 5 * RS_SECOND;
     assert_true(rs_schedule_due(&schedule, &automatic, &now));
-    rs_schedule_surveyed(&schedule, &now, RS_SECOND, 2);
+    rs_schedule_began(&schedule, &now);
+    rs_schedule_surveyed(&schedule, &now, &(rs_survey_cost){RS_SECOND / 5, RS_SECOND, 2, false, true});
 
     rs_activity busy = {.now_ns = 100 * RS_SECOND, .pauses = 2};
     assert_false(rs_schedule_due(&schedule, &automatic, &busy));
@@ -49,23 +49,84 @@ static void an_idle_jvm_is_looked_at_once(void **state) {
     assert_false(rs_schedule_due(&schedule, &(rs_options){.scan = RS_SCAN_OFF}, &idle));
 }
 
-static void a_forecast_follows_the_last_scan(void **state) {
-    (void)state;
-    rs_forecast forecast = {0};
-    rs_load load = {.bytes = 1e8, .threads = 80, .workers = 2};
-    rs_forecast_learn(&forecast, &load, 45 * RS_MS, 40 * RS_MS);
-    assert_in_range(rs_forecast_pause(&forecast, &load), 44 * RS_MS, 46 * RS_MS);
-    load.bytes *= 2;
-    assert_in_range(rs_forecast_pause(&forecast, &load), 84 * RS_MS, 86 * RS_MS);
+#define GIB (UINT64_C(1) << 30)
 
-    /* A quarter was marked in the time allowed. */
-    rs_forecast_learn_limit(&forecast, &load, 55 * RS_MS, 50 * RS_MS, 50000000);
-    assert_in_range(rs_forecast_pause(&forecast, &load), 204 * RS_MS, 206 * RS_MS);
+typedef struct course {
+    uint64_t surveys, cpu_ns;
+    uint64_t last_live_bytes;
+    uint64_t longest_lag_bytes; /* by which the heap was fuller than the last survey showed */
+} course;
+
+/* Surveys that take 200 ms of a heap of 1 GiB, in which kept(seconds) is left after each collection. */
+static course follow(uint64_t seconds, uint64_t (*kept)(double), bool garbage) {
+    course result = {0};
+    rs_schedule schedule = rs_schedule_start(0);
+    rs_activity now = {.max_bytes = GIB};
+    for (; now.now_ns < seconds * RS_SECOND; now.now_ns += 100 * RS_MS, now.pauses++) {
+        now.used_bytes = now.kept_bytes = kept((double)now.now_ns / RS_SECOND);
+        if (result.surveys && now.kept_bytes > result.last_live_bytes + result.longest_lag_bytes)
+            result.longest_lag_bytes = now.kept_bytes - result.last_live_bytes;
+        bool urgent = rs_schedule_urgent(&schedule, &automatic, &now);
+        if (!urgent && !rs_schedule_due(&schedule, &automatic, &now))
+            continue;
+        rs_schedule_began(&schedule, &now);
+        result.last_live_bytes = garbage ? GIB / 5 : now.kept_bytes;
+        now.now_ns += 200 * RS_MS;
+        rs_schedule_counted(&schedule, &now, result.last_live_bytes, urgent);
+        rs_schedule_surveyed(&schedule, &now, &(rs_survey_cost){200 * RS_MS, 200 * RS_MS, 2, urgent, true});
+        result.surveys++;
+        result.cpu_ns += 200 * RS_MS;
+    }
+    return result;
+}
+
+static uint64_t steady(double seconds) {
+    (void)seconds;
+    return GIB / 2;
+}
+
+static uint64_t leak(double seconds) {
+    return (uint64_t)(seconds / 60 * GIB);
+}
+
+static uint64_t sawtooth(double seconds) {
+    return GIB / 5 + (uint64_t)(seconds * 1000) % 20000 * GIB / 2 / 20000;
+}
+
+static uint64_t thrashing(double seconds) {
+    return (uint64_t)(seconds * 1000) % 3000 * GIB / 3000;
+}
+
+static void a_steady_heap_costs_a_thousandth_of_the_cpus(void **state) {
+    (void)state;
+    assert_in_range(follow(3600, steady, false).cpu_ns, 2 * HOUR / 1100, 2 * HOUR / 950);
+}
+
+static void the_figures_follow_a_leak(void **state) {
+    (void)state;
+    course filling = follow(60, leak, false);
+    assert_true(filling.last_live_bytes > GIB / 100 * 95);
+    assert_true(filling.longest_lag_bytes < GIB / 100 * 11);
+}
+
+static void garbage_that_comes_and_goes_is_not_chased(void **state) {
+    (void)state;
+    assert_true(follow(3600, sawtooth, true).cpu_ns < 3 * follow(3600, steady, false).cpu_ns);
+}
+
+static void urgency_takes_a_quarter_of_a_cpu_for_a_bounded_time(void **state) {
+    (void)state;
+    assert_in_range(follow(60, thrashing, false).cpu_ns, 5 * RS_SECOND, 15 * RS_SECOND);
+    assert_true(follow(24 * 3600, thrashing, false).cpu_ns <
+                31 * RS_SECOND + 24 * HOUR / 2000 + 2 * 24 * HOUR / 1000);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(scans_take_a_thousandth_of_the_time_and_back_off),
                                        cmocka_unit_test(an_idle_jvm_is_looked_at_once),
-                                       cmocka_unit_test(a_forecast_follows_the_last_scan)};
+                                       cmocka_unit_test(a_steady_heap_costs_a_thousandth_of_the_cpus),
+                                       cmocka_unit_test(the_figures_follow_a_leak),
+                                       cmocka_unit_test(garbage_that_comes_and_goes_is_not_chased),
+                                       cmocka_unit_test(urgency_takes_a_quarter_of_a_cpu_for_a_bounded_time)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -66,7 +66,8 @@ public final class Launch {
     public List<String> command() {
         List<String> command = new ArrayList<>(wrapper);
         command.addAll(List.of(vm.tool("java"), "-Xmx256m", "-cp", Build.programClassPath(),
-                "-Djava.library.path=" + Build.NATIVE + ":/usr/lib/x86_64-linux-gnu/jni"));
+                "-Djava.library.path=" + Build.NATIVE + ":/usr/lib/x86_64-linux-gnu/jni"
+                        + ":/usr/lib/aarch64-linux-gnu/jni"));
         if (vm.jdk() >= 25) {
             command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"));
         }

@@ -1,0 +1,63 @@
+#include "hotspot/marking.h"
+
+#include "hotspot/description.h"
+#include "hotspot/java_thread.h"
+#include "mark/roots.h"
+#include "mark/worker.h"
+
+typedef struct pooled_visit {
+    const rs_thread_pools *pools;
+    rs_root_visitor *visitor;
+    void *argument;
+} pooled_visit;
+
+static bool visit_pooled(const rs_root *root, void *argument) {
+    const pooled_visit *visit = argument;
+    uint32_t pool = root->kind == RS_ROOT_STACK ? rs_pool_of_thread(visit->pools, root->owner) : 0;
+    return visit->visitor(&(rs_root){root->address, root->kind, pool}, visit->argument);
+}
+
+static void visit_roots(void *source, bool guessed, rs_root_visitor *visitor, void *argument) {
+    const rs_marking *marking = source;
+    for (size_t i = 0; !guessed && i < marking->reported.count; i++) {
+        const rs_edge *kept = &marking->reported.list[i];
+        if (!visitor(&(rs_root){kept->position, kept->kind, kept->label}, argument))
+            return;
+    }
+    rs_visit_roots(&marking->query, guessed, visit_pooled,
+                   &(pooled_visit){&marking->pools, visitor, argument});
+}
+
+static bool keep(const rs_root *root, void *argument) {
+    rs_marking *marking = argument;
+    rs_edge kept = {.position = root->address, .kind = root->kind, .label = (uint32_t)root->owner};
+    if (!rs_edges_add(&marking->reported, kept))
+        rs_mark_end(&marking->mark, RS_MARK_OUT_OF_ROOM);
+    return rs_worker_step(marking->mark.workers, 1);
+}
+
+bool rs_marking_take_reported(const rs_root *root, void *argument) {
+    rs_marking *marking = argument;
+    if (marking->mark.plan.label_bytes)
+        return visit_pooled(root, &(pooled_visit){&marking->pools, keep, marking});
+    return rs_mark_root(root, marking->mark.workers);
+}
+
+const char *rs_marking_open(jvmtiEnv *jvmti, JNIEnv *jni, rs_marking *marking, rs_mark_plan plan) {
+    const char *failure = rs_description_read(jvmti, jni, &marking->heap);
+    if (failure)
+        return failure;
+    if (plan.label_bytes)
+        rs_thread_pools_read(jvmti, jni, &marking->pools);
+    marking->query = (rs_root_query){.in_safepoint = !plan.concurrent, .own_thread = rs_java_thread_of(jni)};
+    plan.visit_roots = visit_roots;
+    plan.roots = marking;
+    return rs_mark_open(&marking->mark, &marking->heap, &plan) ? NULL : "there is no memory for the marks";
+}
+
+void rs_marking_close(rs_marking *marking) {
+    rs_mark_close(&marking->mark);
+    rs_edges_free(&marking->reported);
+    rs_thread_pools_free(&marking->pools);
+    rs_description_free(&marking->heap);
+}

@@ -1,0 +1,22 @@
+/* The pool of each thread, so that stacks can be counted by pool. */
+#pragma once
+
+#include "mark/index.h"
+#include "snapshot/common.h"
+
+#include <jvmti.h>
+
+/* A zeroed one knows no thread. */
+typedef struct rs_thread_pools {
+    rs_index by_thread; /* from a JavaThread to its pool's number, which starts at 1 */
+    char (*names)[RS_NAME_SIZE];
+    size_t capacity;
+} rs_thread_pools;
+
+/* For the agent's thread. Threads that there is no memory for are left out. */
+void rs_thread_pools_read(jvmtiEnv *jvmti, JNIEnv *jni, rs_thread_pools *pools);
+void rs_thread_pools_free(rs_thread_pools *pools);
+
+/* 0 for a thread that is not known. */
+uint32_t rs_pool_of_thread(const rs_thread_pools *pools, uintptr_t thread);
+const char *rs_pool_text(const rs_thread_pools *pools, uint32_t pool);

@@ -1,0 +1,177 @@
+#include "liveness/holders.h"
+
+#include "hotspot/fields.h"
+#include "hotspot/objects.h"
+#include "liveness/class_names.h"
+#include "mark/retention.h"
+#include "text/largest.h"
+
+#include <stdio.h>
+
+typedef struct class_part {
+    uint64_t bytes, objects;
+    uint32_t id;
+} class_part;
+
+typedef struct summary {
+    const rs_marking *marking;
+    rs_retention retention;
+    rs_class_names names;
+    class_part *parts; /* by the id that stands for a name; all zero between holders */
+} summary;
+
+static void name_field(const rs_marking *marking, uint32_t id, char name[RS_NAME_SIZE]) {
+    static const char *const fixed[RS_FIRST_FIELD] = {[RS_FIELD_SOFT] = "soft references",
+                                                      [RS_FIELD_FINALIZER] = "finalizer queue",
+                                                      [RS_FIELD_JNI] = "JNI global references",
+                                                      [RS_FIELD_VIRTUAL_STACKS] = "stack of virtual threads"};
+    const rs_field *field = &marking->mark.labels.fields.list[id];
+    char class_name[RS_NAME_SIZE] = "(unloaded)";
+    char own_name[RS_NAME_SIZE / 4];
+    if (id < RS_FIRST_FIELD) {
+        (void)snprintf(name, RS_NAME_SIZE, "%s", fixed[id]);
+    } else if (field->kind == RS_HOLDER_STACK) {
+        (void)snprintf(name, RS_NAME_SIZE, "stack of %.240s",
+                       rs_pool_text(&marking->pools, (uint32_t)field->owner));
+    } else {
+        /* The JVM adds some fields of its own, which have no name in the class. */
+        if (!rs_field_name(field->owner, field->offset, field->kind == RS_HOLDER_STATIC, own_name,
+                           sizeof own_name))
+            (void)snprintf(own_name, sizeof own_name, "(at %u)", field->offset);
+        rs_klass_name(field->owner, class_name, sizeof class_name);
+        (void)snprintf(name, RS_NAME_SIZE, "%.*s.%s", (int)(RS_NAME_SIZE - sizeof own_name - 8), class_name,
+                       own_name);
+    }
+}
+
+/* Two versions of a class can each have a field of one name. */
+static void make_unique(rs_holders *holders, rs_holder *holder) {
+    size_t length = strlen(holder->name);
+    unsigned copies = 1;
+    for (const rs_holder *other = holders->list; other < holder; other++) {
+        if (strcmp(other->name, holder->name) == 0)
+            (void)snprintf(holder->name + length, RS_NAME_SIZE - length, " (%u)", ++copies);
+    }
+}
+
+/* A long path keeps its first step and its last ones. */
+static void write_path(const rs_marking *marking, uint32_t node, rs_holder *holder) {
+    const rs_path *nodes = marking->mark.labels.paths.nodes;
+    uint32_t length = 0;
+    for (uint32_t at = nodes[node].parent; at; at = nodes[at].parent)
+        length++;
+    holder->path_length = length < RS_HOLDER_PATH ? length : RS_HOLDER_PATH;
+    uint32_t place = holder->path_length;
+    for (uint32_t at = nodes[node].parent; at; at = nodes[at].parent) {
+        if (length <= RS_HOLDER_PATH || place > 2 || !nodes[at].parent)
+            name_field(marking, nodes[at].field, holder->path[--place]);
+        else if (place == 2)
+            (void)snprintf(holder->path[--place], RS_NAME_SIZE, "...");
+    }
+}
+
+static bool is_larger(const void *item, const void *other) {
+    return ((const class_part *)item)->bytes > ((const class_part *)other)->bytes;
+}
+
+static void write_classes(summary *state, uint32_t bit, rs_holder *holder) {
+    const rs_mark *mark = &state->marking->mark;
+    const rs_labels *labels = &mark->labels;
+    for (uint32_t i = 1; i < labels->cell_count; i++) {
+        const rs_cell *cell = &labels->cells[i];
+        const rs_amount *amount = &state->retention.cells[i];
+        if (!amount->bytes || cell->class_id < RS_FIRST_CLASS ||
+            !rs_set_has(&labels->sets.list[cell->label], bit))
+            continue;
+        uint32_t id = rs_class_by_name(&state->names, cell->class_id);
+        state->parts[id] = (class_part){state->parts[id].bytes + amount->bytes,
+                                        state->parts[id].objects + amount->objects, id};
+        holder->loaders +=
+            mark->classes.infos[cell->class_id].traits.flags & RS_TRAIT_LOADER ? amount->objects : 0;
+    }
+    class_part largest[RS_HOLDER_CLASSES];
+    for (uint32_t id = RS_FIRST_CLASS; id < mark->classes.count; id++) {
+        if (!state->parts[id].bytes)
+            continue;
+        rs_keep_largest(largest, &holder->class_count, RS_HOLDER_CLASSES, &state->parts[id], sizeof *largest,
+                        is_larger);
+        state->parts[id] = (class_part){0};
+    }
+    for (uint32_t i = 0; i < holder->class_count; i++) {
+        holder->classes[i] = (rs_holder_class){.objects = largest[i].objects, .bytes = largest[i].bytes};
+        rs_class_name(mark, largest[i].id, holder->classes[i].name);
+    }
+}
+
+static void write_holder(summary *state, const rs_retainer *retainer, rs_holder *holder) {
+    const rs_marking *marking = state->marking;
+    const rs_candidate *candidate = &marking->candidates->list[retainer->bit];
+    name_field(marking, candidate->field, holder->name);
+    holder->kind = marking->mark.labels.fields.list[candidate->field].kind;
+    holder->bytes = retainer->amount.bytes;
+    holder->objects = retainer->amount.objects;
+    holder->native_bytes = retainer->native_bytes;
+    holder->within = retainer->within;
+    write_path(marking, candidate->path, holder);
+    write_classes(state, retainer->bit, holder);
+    for (uint32_t region = 0; region < marking->heap.regions; region++)
+        holder->regions[region / 64] |= (uint64_t)rs_set_has(&state->retention.regions[region], retainer->bit)
+                                        << region % 64;
+}
+
+static void say_what_is_missing(const rs_marking *marking, rs_holders *holders) {
+    const rs_labels *labels = &marking->mark.labels;
+    if (labels->sets.overflowed)
+        (void)snprintf(holders->omitted, sizeof holders->omitted,
+                       "the fields combine in more than %d ways, so some holders retain more than is shown",
+                       RS_MAX_SETS / 2);
+    else if (labels->fields.overflowed)
+        (void)snprintf(holders->omitted, sizeof holders->omitted,
+                       "the fields past the first %u were not measured", labels->fields.limit);
+    else if (marking->candidates->left_out)
+        (void)snprintf(
+            holders->omitted, sizeof holders->omitted,
+            "%u more fields could be holders, and were not measured: those through which least was reached",
+            marking->candidates->left_out);
+}
+
+static void write_all(summary *state, rs_holders *holders) {
+    const rs_retention *retention = &state->retention;
+    const rs_marking *marking = state->marking;
+    holders->quality = marking->quality;
+    holders->timestamp_ms = marking->timestamp_ms;
+    holders->live_bytes = retention->live_bytes;
+    holders->unheld_bytes = retention->unheld_bytes;
+    for (; holders->count < retention->count; holders->count++) {
+        write_holder(state, &retention->list[holders->count], &holders->list[holders->count]);
+        make_unique(holders, &holders->list[holders->count]);
+    }
+    for (; holders->shared_count < retention->pair_count; holders->shared_count++) {
+        const rs_retainer *pair = &retention->pairs[holders->shared_count];
+        rs_shared_holding *shared = &holders->shared[holders->shared_count];
+        name_field(marking, marking->candidates->list[pair->bit].field, shared->names[0]);
+        name_field(marking, marking->candidates->list[pair->bit].other, shared->names[1]);
+        shared->bytes = pair->amount.bytes;
+    }
+    say_what_is_missing(marking, holders);
+}
+
+bool rs_summarise_holders(rs_holders *holders, const rs_marking *marking) {
+    const rs_mark *mark = &marking->mark;
+    size_t parts_bytes = mark->classes.count * sizeof(class_part);
+    summary state = {.marking = marking, .parts = rs_reserve(parts_bytes)};
+    holders->list = rs_reserve(RS_MAX_HOLDERS * sizeof *holders->list);
+    bool whole = rs_class_names_open(&state.names, mark) && state.parts && holders->list &&
+                 rs_retention_sum(&state.retention, mark, marking->candidates);
+    if (whole)
+        write_all(&state, holders);
+    rs_retention_free(&state.retention);
+    rs_class_names_close(&state.names);
+    rs_release(state.parts, parts_bytes);
+    return whole;
+}
+
+void rs_holders_free(rs_holders *holders) {
+    rs_release(holders->list, RS_MAX_HOLDERS * sizeof *holders->list);
+    holders->list = NULL;
+}

@@ -1,0 +1,15 @@
+/* The marker's loop. Nearly all its time is waiting for memory, so it runs as a pipeline: objects are fetched
+ * while earlier ones are scanned, and the marks of their references while later ones are. */
+#pragma once
+
+#include "mark/mark.h"
+
+/* Does the work of a packet, and pushes all that it leads to. */
+void rs_mark_packet(rs_worker *worker, uint64_t packet);
+
+/* In a survey: scans at once what the worker has found, from the copies that the cache has now. */
+void rs_mark_in_cache(rs_worker *worker);
+
+/* In a survey: follows the references of a bin's black objects again, and does not count the objects. It
+ * leaves out the slices of large arrays. */
+void rs_mark_revisit(rs_worker *worker, size_t bin);

@@ -1,0 +1,48 @@
+#include "mark/objects.h"
+
+rs_object_view rs_worker_object_at(rs_worker *worker, uint64_t position) {
+    rs_mark *mark = worker->mark;
+    if (position >= mark->map.span || position % mark->heap->layout.alignment)
+        return (rs_object_view){0};
+    return rs_view_object(worker, &mark->map, &mark->heap->layout, mark->cache, position);
+}
+
+static void adjust(rs_worker *worker, uint64_t position, uint32_t cell, int64_t bytes, int64_t objects) {
+    rs_mark *mark = worker->mark;
+    uint32_t region = mark->map.regions[position >> mark->map.bin_shift];
+    if (!rs_totals_adjust(&mark->counts->tallies, region - 1, cell, bytes, objects, worker->stats))
+        rs_mark_end(mark, RS_MARK_OUT_OF_ROOM);
+}
+
+void rs_count_native(rs_worker *worker, uint64_t position, const rs_object_view *object, uint32_t label,
+                     int sign) {
+    const rs_mark *mark = worker->mark;
+    const rs_layout *layout = &mark->heap->layout;
+    uint64_t viewed = 0;
+    if (!(mark->classes.infos[object->class->id].traits.flags & RS_TRAIT_DIRECT_BUFFER) ||
+        !layout->buffer_capacity_offset)
+        return;
+    memcpy(&viewed, object->start + layout->buffer_viewed_offset, layout->reference_size);
+    if (!(viewed >> (mark->heap->uncolour ? RS_COLOURED_NULL_BITS : 0)))
+        adjust(worker, position, rs_worker_cell(worker, label, RS_SUM_NATIVE),
+               sign * (int64_t)rs_u32_at(object->start, layout->buffer_capacity_offset), 0);
+}
+
+void rs_uncount_relabelled(rs_worker *worker) {
+    rs_mark *mark = worker->mark;
+    for (rs_edges *edges = &worker->relabelled; edges->count; edges->count--) {
+        rs_edge edge = edges->list[edges->count - 1];
+        rs_object_view object = rs_worker_object_at(worker, edge.position);
+        if (!object.class && mark->cache && mark->cache->interrupted)
+            return;
+        if (!object.class)
+            continue;
+        rs_count_native(worker, edge.position, &object, edge.label, -1);
+        uint32_t cell = rs_worker_cell(worker, edge.label, object.class->id);
+        uint64_t end = edge.position + object.bytes;
+        for (uint64_t at = edge.position, stop = 0; at < end; at = stop) {
+            stop = rs_bin_end(&mark->map, at) < end ? rs_bin_end(&mark->map, at) : end;
+            adjust(worker, at, cell, -(int64_t)(stop - at), -(at == edge.position));
+        }
+    }
+}

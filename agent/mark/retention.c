@@ -1,0 +1,125 @@
+#include "mark/retention.h"
+
+#include "text/largest.h"
+
+/* Direct buffers make a holder too, with this much memory outside the heap and that part of the live bytes.
+ */
+#define LEAST_NATIVE_BYTES (UINT64_C(1) << 20)
+
+typedef struct set_sum {
+    rs_amount amount;
+    uint64_t native_bytes;
+} set_sum;
+
+static void sum_cells(rs_retention *retention, const rs_mark *mark, set_sum *sums) {
+    const rs_labels *labels = &mark->labels;
+    for (uint32_t region = 0; region < mark->heap->regions; region++) {
+        for (rs_total total = {0}; rs_totals_next(&mark->by_cell.tallies, region, &total);) {
+            const rs_cell *cell = &labels->cells[total.key];
+            set_sum *sum = &sums[cell->label];
+            /* A survey can take out of a cell what it never put there, and the sum then wraps round. */
+            if (total.sum >> (63 - RS_TOTALS_KEY_BITS))
+                continue;
+            if (cell->class_id == RS_SUM_NATIVE) {
+                sum->native_bytes += total.sum;
+                continue;
+            }
+            rs_amount *amount = &retention->cells[total.key];
+            *amount = (rs_amount){amount->bytes + total.sum, amount->objects + total.objects};
+            sum->amount = (rs_amount){sum->amount.bytes + total.sum, sum->amount.objects + total.objects};
+            retention->live_bytes += total.sum;
+            for (size_t i = 0; i < RS_SET_WORDS; i++)
+                retention->regions[region].words[i] |= labels->sets.list[cell->label].words[i];
+        }
+    }
+}
+
+/* Whether a set has a field's own bit. */
+static bool has_field(const rs_set *set, const rs_candidates *candidates, uint32_t field) {
+    for (uint32_t bit = 0; bit < candidates->count; bit++) {
+        if (candidates->list[bit].field == field && !candidates->list[bit].other)
+            return rs_set_has(set, bit);
+    }
+    return false;
+}
+
+/* Sets common to the bits that all the candidate's objects have. */
+static rs_retainer sum_candidate(const rs_mark *mark, const rs_candidates *candidates, const set_sum *sums,
+                                 uint32_t bit, rs_set *common) {
+    const rs_candidate *candidate = &candidates->list[bit];
+    const rs_sets *sets = &mark->labels.sets;
+    rs_retainer retainer = {.bit = bit, .within = RS_UNKNOWN};
+    memset(common, UINT8_MAX, sizeof *common);
+    for (uint32_t label = 1; label < sets->count; label++) {
+        const rs_set *set = &sets->list[label];
+        if (!sums[label].amount.bytes || !rs_set_has(set, bit) ||
+            (candidate->other &&
+             (has_field(set, candidates, candidate->field) || has_field(set, candidates, candidate->other))))
+            continue;
+        retainer.amount.bytes += sums[label].amount.bytes;
+        retainer.amount.objects += sums[label].amount.objects;
+        retainer.native_bytes += sums[label].native_bytes;
+        for (size_t i = 0; i < RS_SET_WORDS; i++)
+            common->words[i] &= set->words[i];
+    }
+    for (uint32_t node = candidate->path; node; node = mark->labels.paths.nodes[node].parent)
+        retainer.depth++;
+    return retainer;
+}
+
+static bool comes_first(const void *item, const void *other) {
+    const rs_retainer *a = item;
+    const rs_retainer *b = other;
+    return a->amount.bytes != b->amount.bytes ? a->amount.bytes > b->amount.bytes : a->depth < b->depth;
+}
+
+static void find_holders(rs_retention *retention, const rs_mark *mark, const rs_candidates *candidates,
+                         const set_sum *sums) {
+    rs_set common[RS_SET_BITS];
+    uint64_t least = (retention->live_bytes + RS_HOLDER_PART - 1) / RS_HOLDER_PART;
+    for (uint32_t bit = RS_UNSURE_BIT + 1; bit < candidates->count; bit++) {
+        rs_retainer retainer = sum_candidate(mark, candidates, sums, bit, &common[bit]);
+        bool large = retainer.amount.bytes && retainer.amount.bytes >= least;
+        if (candidates->list[bit].other && large)
+            rs_keep_largest(retention->pairs, &retention->pair_count, RS_MAX_SHARED, &retainer,
+                            sizeof retainer, comes_first);
+        else if (!candidates->list[bit].other &&
+                 (large || retainer.native_bytes >= least + LEAST_NATIVE_BYTES))
+            rs_keep_largest(retention->list, &retention->count, RS_MAX_HOLDERS, &retainer, sizeof retainer,
+                            comes_first);
+    }
+    rs_set listed = {0};
+    for (uint32_t i = 0; i < retention->count; i++) {
+        rs_retainer *holder = &retention->list[i];
+        rs_set_add(&listed, holder->bit);
+        for (uint32_t outer = 0; outer < i; outer++)
+            holder->within = rs_set_has(&common[holder->bit], retention->list[outer].bit) ? (int32_t)outer
+                                                                                          : holder->within;
+    }
+    for (uint32_t label = 0; label < mark->labels.sets.count; label++) {
+        uint64_t held = 0;
+        for (size_t i = 0; i < RS_SET_WORDS; i++)
+            held |= mark->labels.sets.list[label].words[i] & listed.words[i];
+        retention->unheld_bytes += held ? 0 : sums[label].amount.bytes;
+    }
+}
+
+bool rs_retention_sum(rs_retention *retention, const rs_mark *mark, const rs_candidates *candidates) {
+    size_t cell_bytes = mark->labels.cell_count * sizeof(rs_amount);
+    size_t region_bytes = mark->heap->regions * sizeof(rs_set);
+    size_t bytes = cell_bytes + region_bytes + mark->labels.sets.count * sizeof(set_sum);
+    char *memory = rs_reserve(bytes);
+    if (!memory)
+        return false;
+    *retention = (rs_retention){
+        .cells = (rs_amount *)memory, .regions = (rs_set *)(memory + cell_bytes), .reserved_bytes = bytes};
+    set_sum *sums = (set_sum *)(memory + cell_bytes + region_bytes);
+    sum_cells(retention, mark, sums);
+    find_holders(retention, mark, candidates, sums);
+    return true;
+}
+
+void rs_retention_free(rs_retention *retention) {
+    rs_release(retention->cells, retention->reserved_bytes);
+    retention->cells = NULL;
+}

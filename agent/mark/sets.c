@@ -1,0 +1,66 @@
+#include "mark/sets.h"
+
+#include "os/memory.h"
+
+bool rs_sets_open(rs_sets *sets) {
+    *sets = (rs_sets){.list = rs_reserve(RS_MAX_SETS * sizeof(rs_set)),
+                      .ranks = rs_reserve(RS_MAX_SETS * sizeof(uint16_t)),
+                      .count = 1,
+                      .mask_count = 1};
+    return sets->list && sets->ranks;
+}
+
+void rs_sets_close(rs_sets *sets) {
+    rs_release(sets->list, RS_MAX_SETS * sizeof(rs_set));
+    rs_release(sets->ranks, RS_MAX_SETS * sizeof(uint16_t));
+    rs_index_clear(&sets->ids);
+    sets->list = NULL;
+    sets->ranks = NULL;
+}
+
+static uint16_t rank_of(const rs_sets *sets, const rs_set *set) {
+    int rank = rs_set_has(set, RS_UNSURE_BIT) ? RS_RANK_FINAL : RS_RANK_STRONG;
+    for (size_t i = 0; i < RS_SET_WORDS; i++)
+        rank += __builtin_popcountl(set->words[i] & sets->gateways.words[i]);
+    return (uint16_t)rank;
+}
+
+/* Returns otherwise, which must be a subset, if there is no room. */
+static uint32_t label_of(rs_sets *sets, const rs_set *set, uint32_t limit, uint32_t otherwise) {
+    uint64_t key = 0;
+    for (size_t i = 0; i < RS_SET_WORDS; i++)
+        key = rs_mix(key + set->words[i]);
+    if (memcmp(set, &sets->list[0], sizeof *set) == 0)
+        return 0;
+    for (uint32_t *label = NULL; (label = rs_index_place(&sets->ids, key | 1)); key += 2) {
+        if (!*label && sets->count < limit) {
+            sets->list[sets->count] = *set;
+            sets->ranks[sets->count] = rank_of(sets, set);
+            *label = sets->count++;
+        }
+        if (!*label)
+            break;
+        if (memcmp(set, &sets->list[*label], sizeof *set) == 0)
+            return *label;
+    }
+    sets->overflowed = true;
+    return otherwise;
+}
+
+uint32_t rs_sets_cross(rs_sets *sets, uint32_t label, uint32_t mask) {
+    rs_set set = sets->list[label];
+    for (size_t i = 0; i < RS_SET_WORDS; i++)
+        set.words[i] |= sets->masks[mask].words[i];
+    /* Half the room is kept for intersections, for want of which far more would be lost. */
+    return label_of(sets, &set, RS_MAX_SETS / 2, label);
+}
+
+uint32_t rs_sets_meet(rs_sets *sets, uint32_t label, uint32_t other) {
+    rs_set set = sets->list[label];
+    bool unsure = rs_set_has(&set, RS_UNSURE_BIT);
+    if (unsure != rs_set_has(&sets->list[other], RS_UNSURE_BIT))
+        return unsure ? other : label;
+    for (size_t i = 0; i < RS_SET_WORDS; i++)
+        set.words[i] &= sets->list[other].words[i];
+    return label_of(sets, &set, RS_MAX_SETS, 0);
+}

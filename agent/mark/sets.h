@@ -1,0 +1,46 @@
+/* The labels of the second pass: the set of measured fields that lie on every path to an object. A reference
+ * hands on the set of its source, with its own field added; an object that is reached again keeps the
+ * intersection. A field retains the objects whose set has it. Each set is stored once, and its number is the
+ * label; 0 is the empty set.
+ *
+ * Bit 0 marks a path that may not count: from a guessed root, or through a final reference, which lets go
+ * after one more collection. Any other path overrides such a one, so a stale word on a stack never hides a
+ * holder. A bit can also stand for either of two fields, to measure what they retain together. */
+#pragma once
+
+#include "mark/edges.h"
+#include "mark/index.h"
+
+enum { RS_SET_BITS = 256, RS_SET_WORDS = RS_SET_BITS / 64, RS_MAX_SETS = 1 << 17, RS_UNSURE_BIT = 0 };
+
+typedef struct rs_set {
+    uint64_t words[RS_SET_WORDS];
+} rs_set;
+
+static inline bool rs_set_has(const rs_set *set, uint32_t bit) {
+    return set->words[bit / 64] >> bit % 64 & 1;
+}
+
+static inline void rs_set_add(rs_set *set, uint32_t bit) {
+    set->words[bit / 64] |= UINT64_C(1) << bit % 64;
+}
+
+typedef struct rs_sets {
+    rs_set *list;
+    /* Sets with fewer gateways are worked on first, so that little is labelled before its set is final. */
+    uint16_t *ranks;
+    uint32_t count;
+    bool overflowed; /* some object has a smaller set than it should */
+    rs_index ids;
+
+    rs_set masks[2 * RS_SET_BITS]; /* the bits that crossing a field adds; the first is unused */
+    uint32_t mask_count;
+    rs_set gateways; /* the fields of which few instances lead to much */
+} rs_sets;
+
+bool rs_sets_open(rs_sets *sets);
+void rs_sets_close(rs_sets *sets);
+
+/* The caller of these two holds a lock. */
+uint32_t rs_sets_cross(rs_sets *sets, uint32_t label, uint32_t mask);
+uint32_t rs_sets_meet(rs_sets *sets, uint32_t label, uint32_t other);

@@ -1,0 +1,134 @@
+#include "mark/worker.h"
+
+#include "os/clock.h"
+
+enum { STEPS_A_LOOK = 2048 };
+
+bool rs_worker_step(rs_worker *worker, uint32_t steps) {
+    rs_mark *mark = worker->mark;
+    worker->steps += steps;
+    if (worker->steps >= STEPS_A_LOOK) {
+        worker->steps = 0;
+        if (atomic_load_explicit(mark->plan.interrupt, memory_order_relaxed))
+            rs_mark_end(mark, RS_MARK_INTERRUPTED);
+        else if (rs_now_ns() > mark->deadline_ns)
+            rs_mark_end(mark, RS_MARK_OUT_OF_TIME);
+    }
+    return rs_mark_running(mark);
+}
+
+static void flush_sums(rs_worker *worker, rs_totals *totals, rs_sums *sums) {
+    if (sums->count &&
+        !rs_totals_add(totals, worker->region - 1, sums->keys, sums->count, sums->sums, worker->stats))
+        rs_mark_end(worker->mark, RS_MARK_OUT_OF_ROOM);
+    sums->count = 0;
+}
+
+/* The sum that also has what is first reached at a rank, or 0. */
+static uint32_t sum_of_rank(uint16_t rank) {
+    if (rank == RS_RANK_SOFT)
+        return RS_SUM_SOFT;
+    if (rank == RS_RANK_FINALIZING)
+        return RS_SUM_FINALIZING;
+    return rank >= RS_RANK_GUESSED ? RS_SUM_GUESSED : 0;
+}
+
+void rs_worker_flush(rs_worker *worker) {
+    rs_mark *mark = worker->mark;
+    rs_sums *tallies = &worker->tallies;
+    uint64_t all = 0;
+    for (size_t i = 0; i < tallies->count; i++)
+        all += tallies->sums[tallies->keys[i]];
+    if (mark->pass != RS_PASS_SETS) {
+        worker->stats->objects += all / RS_ONE_OBJECT;
+        if (all && sum_of_rank(mark->rank))
+            rs_sums_add(tallies, sum_of_rank(mark->rank), all % RS_ONE_OBJECT);
+    }
+    flush_sums(worker, &mark->counts->references, &worker->references);
+    flush_sums(worker, &mark->counts->tallies, tallies);
+    worker->unflushed = 0;
+}
+
+void rs_mark_flush(rs_mark *mark) {
+    for (uint32_t i = 0; i < mark->plan.workers; i++)
+        rs_worker_flush(&mark->workers[i]);
+}
+
+void rs_worker_push(rs_worker *worker, uint64_t packet) {
+    rs_queues *queues = &worker->mark->queues;
+    if (!(worker->outside ? rs_queues_push_outside : rs_queues_push)(queues, worker->index, packet))
+        rs_mark_end(worker->mark, RS_MARK_OUT_OF_ROOM);
+}
+
+/* Sequentially consistent, like the cards: see marks.h. */
+void rs_worker_queue_bin(rs_worker *worker, size_t bin) {
+    bool *queued = &worker->mark->map.bins[bin].queued;
+    if (!__atomic_load_n(queued, __ATOMIC_SEQ_CST) && !__atomic_exchange_n(queued, true, __ATOMIC_SEQ_CST))
+        rs_worker_push(worker, rs_packet(RS_PACKET_BIN, bin));
+}
+
+void rs_worker_invalid(rs_worker *worker) {
+    if (!worker->mark->tolerant)
+        rs_mark_end(worker->mark, RS_MARK_INVALID);
+}
+
+void rs_worker_note(rs_worker *worker, rs_edges *edges, rs_edge edge) {
+    if (!rs_edges_add(edges, edge))
+        rs_mark_end(worker->mark, RS_MARK_OUT_OF_ROOM);
+}
+
+void rs_worker_split(rs_worker *worker, bool frames, uint64_t start, uint64_t end, uint32_t label) {
+    rs_mark *mark = worker->mark;
+    uint64_t size = frames ? sizeof(uintptr_t) : mark->heap->layout.reference_size;
+    for (uint64_t stop = 0; start < end; start = stop) {
+        stop = start + RS_SLICE_SLOTS * size < end ? start + RS_SLICE_SLOTS * size : end;
+        stop = stop < rs_bin_end(&mark->map, start) ? stop : rs_bin_end(&mark->map, start);
+        rs_slice *slice = rs_arena_take(&mark->slices, sizeof *slice);
+        if (!slice) {
+            rs_mark_end(mark, RS_MARK_OUT_OF_ROOM);
+            return;
+        }
+        *slice = (rs_slice){NULL, start, (uint32_t)((stop - start) / size), label, frames};
+        if (mark->trail) {
+            slice->next = mark->trail->slices;
+            mark->trail->slices = slice;
+        }
+        if (frames && mark->rank < RS_RANK_GUESSED)
+            rs_worker_note(worker, &worker->deferred,
+                           (rs_edge){(uintptr_t)slice, 0, RS_EDGE_FRAMES, RS_RANK_GUESSED,
+                                     mark->map.regions[start >> mark->map.bin_shift]});
+        else
+            rs_worker_push(worker, rs_packet(RS_PACKET_SLICE, (uintptr_t)slice));
+    }
+}
+
+void rs_worker_reach_unit(rs_worker *worker, uint32_t unit, uint32_t label) {
+    _Atomic uint32_t *reached = &worker->mark->units[unit];
+    /* Both pair with the load in rs_mark_unit, and publish what the label means. */
+    uint32_t known = atomic_load_explicit(reached, memory_order_acquire);
+    while (!known || worker->mark->pass == RS_PASS_SETS) {
+        uint32_t next = 1 + (known ? rs_worker_meet(worker, known - 1, label) : label);
+        if (next == known)
+            return;
+        if (atomic_compare_exchange_strong(reached, &known, next)) {
+            rs_worker_push(worker, rs_packet(RS_PACKET_UNIT, unit));
+            return;
+        }
+    }
+}
+
+void rs_worker_count_large(rs_worker *worker, uint64_t position, uint64_t bytes, uint32_t key) {
+    rs_heap_map *map = &worker->mark->map;
+    rs_bin *bin = &map->bins[position >> map->bin_shift];
+    if (worker->mark->pass != RS_PASS_SETS && bin->humongous_start &&
+        position >> map->bin_shift << map->bin_shift == position) {
+        bin->class_id = key;
+        bin->object_bytes = bytes;
+    }
+    for (uint64_t at = position, stop = 0; at < position + bytes; at = stop) {
+        stop = rs_bin_end(map, at) < position + bytes ? rs_bin_end(map, at) : position + bytes;
+        rs_worker_enter(worker, map, at);
+        rs_sums_add(&worker->tallies, key, stop - at + (at == position ? RS_ONE_OBJECT : 0));
+    }
+    rs_worker_enter(worker, map, position);
+}

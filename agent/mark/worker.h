@@ -1,0 +1,75 @@
+/* A worker's book-keeping: its sums, its packets, the references that it puts aside, and the clock. */
+#pragma once
+
+#include "mark/mark.h"
+
+/* Counts steps of work, looks at the clock now and then, and returns whether to go on. */
+bool rs_worker_step(rs_worker *worker, uint32_t steps);
+
+/* Hands the worker's sums to the totals. */
+void rs_worker_flush(rs_worker *worker);
+/* Those of all workers, while the queues are idle. */
+void rs_mark_flush(rs_mark *mark);
+
+void rs_worker_push(rs_worker *worker, uint64_t packet);
+/* Queues a bin, unless it is queued. */
+void rs_worker_queue_bin(rs_worker *worker, size_t bin);
+
+/* A reference leads to no object. That ends the marking, unless it is tolerant now. */
+void rs_worker_invalid(rs_worker *worker);
+
+/* Ends the marking if there is no memory for the edge. */
+void rs_worker_note(rs_worker *worker, rs_edges *edges, rs_edge edge);
+
+/* Queues the slots from start to end in slices. Those of frames wait for the guessed roots. */
+void rs_worker_split(rs_worker *worker, bool frames, uint64_t start, uint64_t end, uint32_t label);
+
+/* A mirror or an instance of one of a unit's classes is live, and so are the unit's roots. */
+void rs_worker_reach_unit(rs_worker *worker, uint32_t unit, uint32_t label);
+
+/* Counts an object that leaves its bin, or may have a region to itself: each region gets its part. */
+void rs_worker_count_large(rs_worker *worker, uint64_t position, uint64_t bytes, uint32_t key);
+
+static inline void rs_sums_add(rs_sums *sums, uint32_t key, uint64_t amount) {
+    sums->keys[sums->count] = key;
+    sums->count += !sums->sums[key];
+    sums->sums[key] += amount;
+}
+
+/* What the worker counts from now on belongs to the region of this position. */
+static inline void rs_worker_enter(rs_worker *worker, const rs_heap_map *map, uint64_t position) {
+    uint32_t region = map->regions[position >> map->bin_shift];
+    if (__builtin_expect(region != worker->region, 0)) {
+        rs_worker_flush(worker);
+        worker->region = region;
+    }
+}
+
+static inline uint32_t rs_worker_recall(rs_worker *worker, rs_question question, uint32_t label,
+                                        uint32_t with) {
+    return rs_labels_recall(&worker->mark->labels, &worker->memo, question, label, with);
+}
+
+/* The label that a reference in a field hands on. */
+static inline uint32_t rs_worker_cross(rs_worker *worker, uint32_t label, uint32_t field) {
+    const rs_mark *mark = worker->mark;
+    if (mark->pass == RS_PASS_SETS) {
+        uint32_t mask = mark->labels.fields.list[field].mask;
+        return mask ? rs_worker_recall(worker, RS_ASK_SET, label, mask) : label;
+    }
+    if (mark->pass == RS_PASS_PLAIN)
+        return 0;
+    return field > RS_FIELD_UNSURE ? rs_worker_recall(worker, RS_ASK_PATH, label & ~1U, field) : label | 1;
+}
+
+static inline uint32_t rs_worker_meet(rs_worker *worker, uint32_t label, uint32_t other) {
+    return label == other || !label ? label : rs_worker_recall(worker, RS_ASK_MEET, label, other);
+}
+
+/* The key under which the second pass counts an object. */
+static inline uint32_t rs_worker_cell(rs_worker *worker, uint32_t label, uint32_t class_id) {
+    uint32_t cell = rs_worker_recall(worker, RS_ASK_CELL, label, class_id);
+    if (__builtin_expect(!cell, 0))
+        rs_mark_end(worker->mark, RS_MARK_OUT_OF_ROOM);
+    return cell;
+}

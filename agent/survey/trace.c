@@ -1,0 +1,91 @@
+#include "survey/trace.h"
+
+#include "mark/roots.h"
+#include "os/clock.h"
+#include "survey/queue_recovery.h"
+
+/* A pass gives up after so many repairs, or when they have taken so many times its longest round. */
+enum { MOST_ROUNDS = 60, MOST_EFFORT = 6 };
+#define LEAST_EFFORT_NS (300 * RS_MS)
+
+/* A collector that never rests leaves some damage in every round. A round will do if it agrees with the one
+ * before, and what was lost in it is small: this part of the live bytes, times its number, up to a limit. */
+enum { TOLERATED_PART = 200, MOST_TOLERATED = 3, MOST_TOLERATED_WITHOUT_YOUNG = 6 };
+/* Work that was lost may hide anything, so it takes this many rounds that agree. */
+enum { ROUNDS_WITH_LOST_WORK = 3, MOST_UNLINKED_ROUNDS = 3 };
+
+typedef struct trace {
+    rs_mark *mark;
+    rs_damage damage;
+    uint64_t began_cpu_ns, longest_cpu_ns;
+    unsigned rounds, unlinked_rounds;
+} trace;
+
+static bool advance(trace *run, uint16_t below_rank) {
+    rs_mark *mark = run->mark;
+    rs_catch_up(mark, &run->damage);
+    bool advanced = rs_mark_running(mark) && rs_mark_advance(mark->workers, below_rank);
+    /* A root that was read after a pause may have been passed over. */
+    run->damage.lost_work |= advanced && mark->cache->pauses != mark->heap->pause_count();
+    return advanced;
+}
+
+/* Marks all that can be reached below a rank. Returns false if a long queue was lost. */
+static bool run_round(trace *run, uint16_t below_rank) {
+    rs_mark *mark = run->mark;
+    size_t next_queue = 0;
+    bool lost = false;
+    mark->trail->unlinked = 0;
+    do
+        rs_work_off(mark, &run->damage);
+    while (advance(run, RS_RANK_STACK) || rs_follow_queues(mark, &run->damage, &next_queue, &lost) ||
+           advance(run, below_rank));
+    /* Some other way led to a node that had just been taken, and the queue's head has moved on since. */
+    if (mark->trail->unlinked && run->unlinked_rounds++ < MOST_UNLINKED_ROUNDS)
+        run->damage.any = run->damage.lost_work = true;
+    return !lost;
+}
+
+static uint64_t tolerance(const trace *run, uint64_t bytes, unsigned round) {
+    const rs_mark *mark = run->mark;
+    bool generational = memchr(mark->map.young + 1, true, mark->heap->regions) && !mark->heap->uncolour;
+    unsigned most = generational ? MOST_TOLERATED : MOST_TOLERATED_WITHOUT_YOUNG;
+    return bytes / TOLERATED_PART * (round < most ? round : most);
+}
+
+static rs_trace_outcome settle(trace *run, uint16_t below_rank) {
+    rs_mark *mark = run->mark;
+    uint64_t before = 0;
+    unsigned agreeing = 0;
+    for (unsigned round = 1;; round++) {
+        uint64_t began = rs_thread_cpu_ns();
+        if (round > 1)
+            rs_repair(mark, &run->damage);
+        bool queues_whole = run_round(run, below_rank);
+        if (!rs_mark_running(mark))
+            return RS_TRACE_ENDED;
+        uint64_t bytes = rs_mark_live_bytes(mark, mark->counts) + run->damage.lost_bytes;
+        uint64_t slack = tolerance(run, bytes, round);
+        agreeing = (bytes > before ? bytes - before : before - bytes) <= slack ? agreeing + 1 : 0;
+        before = bytes;
+        bool small = run->damage.lost_bytes <= slack &&
+                     agreeing >= (run->damage.lost_work ? ROUNDS_WITH_LOST_WORK : 1);
+        if (queues_whole && (!run->damage.any || small))
+            return RS_TRACE_WHOLE;
+        uint64_t now = rs_thread_cpu_ns();
+        run->longest_cpu_ns = now - began > run->longest_cpu_ns ? now - began : run->longest_cpu_ns;
+        if (++run->rounds == MOST_ROUNDS ||
+            now - run->began_cpu_ns > MOST_EFFORT * run->longest_cpu_ns + LEAST_EFFORT_NS)
+            return RS_TRACE_OVERTAKEN;
+    }
+}
+
+rs_trace_outcome rs_trace(rs_mark *mark, rs_pass pass, uint32_t *epochs) {
+    trace run = {.mark = mark, .damage.epochs = epochs, .began_cpu_ns = rs_thread_cpu_ns()};
+    rs_mark_begin(mark, pass);
+    rs_catch_up(mark, &run.damage);
+    run.damage = (rs_damage){.epochs = epochs};
+    /* What fields keep is made whole first, or it would be put down to a stack that also reaches it. */
+    rs_trace_outcome outcome = settle(&run, RS_RANK_STACK);
+    return outcome == RS_TRACE_WHOLE ? settle(&run, RS_RANK_END) : outcome;
+}
