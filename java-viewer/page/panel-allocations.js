@@ -1,6 +1,6 @@
 // Where objects are allocated, as a table and as a tree for the icicle: by class, then by frame from the innermost.
-import { age, className, counted, duration, printable, rate, unqualified } from './format.js';
 import { h } from './dom.js';
+import { age, className, counted, duration, printable, rate, unqualified } from './format.js';
 import { memoised, whyOff } from './frame.js';
 import { branch } from './icicle.js';
 import { choosableRow, empty, listing, member, note, openedRow, share } from './widgets.js';

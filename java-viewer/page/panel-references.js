@@ -37,8 +37,8 @@ export const referencesPanel = {
     },
     lit({ references }, key) {
         const [from, to] = (key.match(/\d+/g) ?? []).map(Number);
-        const edge = [references?.strongest, references?.edges].flatMap((triples) => (triples ? edgesOf(triples) : []))
-            .find((each) => each.from === from && each.to === to);
+        const edge = [references?.strongest, references?.edges]
+            .map((triples) => triples && edgesOf(triples).find((each) => each.from === from && each.to === to)).find(Boolean);
         return edge ? { regions: [from, to], edge } : { regions: [] };
     },
 };

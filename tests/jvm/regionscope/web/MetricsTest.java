@@ -59,9 +59,9 @@ final class MetricsTest {
                 assertLine(text, "findings" + pid + ",kind=\"humongous-waste\"} 1");
                 assertLine(text, "heap_live_info" + pid + ",quality=\"exact\"} 1");
                 assertLine(text, "out_of_memory_seen" + pid + "} 0");
-                assertEquals(Set.of("pid", "main", "version", "collector", "agent", "feature", "kind", "flag", "quality",
-                        "cause"), Pattern.compile("[{,](\\w+)=\"").matcher(text).results().map(found -> found.group(1))
-                                .collect(Collectors.toSet()));
+                assertEquals(Set.of("pid", "main", "version", "collector", "agent", "feature", "kind", "flag",
+                        "quality", "cause"), Pattern.compile("[{,](\\w+)=\"").matcher(text).results()
+                                .map(found -> found.group(1)).collect(Collectors.toSet()));
                 assertFalse(text.contains("onerror") || text.contains("Link"), "thread and class names stay inside");
 
                 for (String path : List.of("/", "/frame", "/scan")) {

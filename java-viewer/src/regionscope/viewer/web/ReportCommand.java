@@ -26,7 +26,8 @@ public final class ReportCommand implements Runnable {
     private CommandSpec spec;
     @Mixin
     private Target target;
-    @Option(names = {"-o", "--output"}, required = true, paramLabel = "FILE", description = "The HTML file, or - for stdout.")
+    @Option(names = {"-o", "--output"}, required = true, paramLabel = "FILE",
+            description = "The HTML file to write, or - for standard output.")
     private Path output;
     @Option(names = {"-f", "--force"}, description = "Overwrite the file if it exists.")
     private boolean force;
@@ -47,7 +48,8 @@ public final class ReportCommand implements Runnable {
         var page = new Page();
         try (Source source = target.open()) {
             watch(source, page);
-            source.warning().ifPresent(text -> spec.commandLine().getErr().println("regionscope: warning: " + Plain.of(text)));
+            source.warning().ifPresent(text ->
+                    spec.commandLine().getErr().println("regionscope: warning: " + Plain.of(text)));
         }
     }
 
