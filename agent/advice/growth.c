@@ -53,9 +53,9 @@ static void write_action(const rs_snapshot *snapshot, const rs_holder *holder, r
     if (holder)
         RS_APPEND(finding->action, remedies[holder->kind], holder->name);
     else
-        RS_APPEND(
-            finding->action, "See which holders and classes have grown: regionscope holders %d --since %" PRIu64 "m",
-            snapshot->jvm.pid, (snapshot->now_ns - snapshot->history.rise.since_ns) / MINUTE_NS + 1);
+        RS_APPEND(finding->action,
+                  "See which holders and classes have grown: regionscope holders %d --since %" PRIu64 "m",
+                  snapshot->jvm.pid, (snapshot->now_ns - snapshot->history.rise.since_ns) / MINUTE_NS + 1);
 }
 
 void rs_find_growth(const rs_snapshot *snapshot, rs_findings *findings) {

@@ -26,7 +26,7 @@
 
 typedef struct starvation {
     uint64_t postponed, collections; /* recent ones */
-    const char *method;              /* that has spent most time in sections; NULL without starvation */
+    const rs_pin *pin; /* of the method that has spent most time in sections; NULL without starvation */
 } starvation;
 
 typedef struct culprit {
@@ -71,7 +71,7 @@ static starvation find_starvation(const rs_snapshot *snapshot) {
         uint64_t held_ns = held_in(&snapshot->pins, snapshot->pins.list[index].method);
         if (held_ns > most) {
             most = held_ns;
-            result.method = snapshot->pins.list[index].method;
+            result.pin = &snapshot->pins.list[index];
         }
     }
     return result;
@@ -122,8 +122,9 @@ static void add_row(const rs_snapshot *snapshot, const rs_pin *pin, culprit *sum
 /* False if an earlier row has the same method. */
 static bool sum_method(const rs_snapshot *snapshot, const starvation *starved, uint32_t first, culprit *sum) {
     const rs_pins *pins = &snapshot->pins;
-    *sum = (culprit){.method = pins->list[first].method};
-    sum->starves = starved->method && strcmp(starved->method, sum->method) == 0 ? starved : NULL;
+    const char *method = pins->list[first].method;
+    bool starves = starved->pin && strcmp(starved->pin->method, method) == 0;
+    *sum = (culprit){.method = method, .starves = starves ? starved : NULL};
     for (uint32_t index = 0; index < pins->count; index++) {
         if (strcmp(pins->list[index].method, sum->method) != 0)
             continue;

@@ -204,7 +204,8 @@ rs_rise rs_find_rise(const rs_snapshot *snapshot) {
         return (rs_rise){0};
     rs_rise rise = find_anew(snapshot);
     bool says_less = !rise.found || (before->holder[0] && !rise.holder[0]);
-    bool lasts = says_less && before->found && (goes_on(snapshot, before) || has_met_the_limit(snapshot, before));
+    bool lasts =
+        says_less && before->found && (goes_on(snapshot, before) || has_met_the_limit(snapshot, before));
     return lasts ? *before : rise;
 }
 

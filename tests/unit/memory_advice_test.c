@@ -320,7 +320,7 @@ static void the_longest_names_leave_the_evidence_whole(void **state) {
     (void)state;
     char name[RS_NAME_SIZE] = "";
     for (size_t i = 0; i + 2 < sizeof name; i += 2)
-        memcpy(name + i, "\xc3\xa9", 2);
+        RS_APPEND(name, "\xc3\xa9");
     const char *stack[] = {name};
     snapshot->allocations.sites = &(rs_allocation_site){name, 900, true, stack, 1};
     snapshot->allocations.count = 1;

@@ -35,7 +35,8 @@ public final class AdviceBench {
     private static void record(Path file, Launch launch, int rounds) throws IOException {
         StringBuilder table = new StringBuilder();
         Map<String, Integer> numbers = new HashMap<>();
-        try (Target target = launch.flags("-Xmx1g").agent("scan=off,sample=250hz,window=" + SLICE_SECONDS + "s").start()) {
+        String options = "scan=off,sample=250hz,window=" + SLICE_SECONDS + "s";
+        try (Target target = launch.flags("-Xmx1g").agent(options).start()) {
             target.readLine();
             target.send("go\n".repeat(rounds).strip());
             for (int slice = 0; slice < SLICES; slice++) {
