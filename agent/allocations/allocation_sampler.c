@@ -124,9 +124,9 @@ void rs_allocation_sampler_thread_start(void) {
         drawn_with = interval;
 }
 
-/* Before JDK 25 the JVM counts parts of a buffer that were never used, whenever an object goes outside it or a
- * collection ends it. The samples that this adds fall on the first object of the next buffer. Where that object
- * is a very small part of the buffer, next to no true sample does. */
+/* Before JDK 25 the JVM counts parts of a buffer that were never used, whenever an object goes outside it or
+ * a collection ends it. The samples that this adds fall on the first object of the next buffer. Where that
+ * object is a very small part of the buffer, next to no true sample does. */
 static bool is_spurious(const JNIEnv *jni, jlong size) {
     enum { SMALL_PART = 32 };
     return rs_tlab_begun_by(jni, (uint64_t)size) / SMALL_PART > (uint64_t)size;
@@ -134,7 +134,7 @@ static bool is_spurious(const JNIEnv *jni, jlong size) {
 
 static bool describe(jvmtiEnv *jvmti, jclass type, jlong size, rs_site_key *key) {
     *key = (rs_site_key){.humongous = humongous_bytes && (uint64_t)size > humongous_bytes};
-    return rs_class_name(jvmti, type, key->class_name, sizeof key->class_name) &&
+    return rs_java_class_name(jvmti, type, key->class_name, sizeof key->class_name) &&
            (*jvmti)->GetStackTrace(jvmti, NULL, 0, RS_ALLOCATION_DEPTH, key->frames, &key->depth) ==
                JVMTI_ERROR_NONE;
 }
@@ -144,7 +144,8 @@ void rs_allocation_sampler_take(jvmtiEnv *jvmti, JNIEnv *jni, jclass type, jlong
     uint64_t bytes = (uint64_t)((double)size / -expm1(-(double)size / drawn_with));
     drawn_with = interval;
     rs_site_key key;
-    bool wanted = rs_thread_selected(rs_java_thread_own_tid(jni)) && !is_spurious(jni, size) && describe(jvmti, type, size, &key);
+    bool wanted = rs_thread_selected(rs_java_thread_own_tid(jni)) && !is_spurious(jni, size) &&
+                  describe(jvmti, type, size, &key);
 
     pthread_mutex_lock(&lock);
     if (table && wanted)

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-bool rs_class_name(jvmtiEnv *jvmti, jclass type, char *name, size_t size) {
+bool rs_java_class_name(jvmtiEnv *jvmti, jclass type, char *name, size_t size) {
     char *signature = NULL;
     if ((*jvmti)->GetClassSignature(jvmti, type, &signature, NULL) != JVMTI_ERROR_NONE)
         return false;
@@ -45,7 +45,7 @@ void rs_frame_name(jvmtiEnv *jvmti, JNIEnv *jni, const jvmtiFrameInfo *frame, ch
     char *method = NULL;
     /* The reference keeps the class loaded for the other calls. */
     if ((*jvmti)->GetMethodDeclaringClass(jvmti, frame->method, &type) == JVMTI_ERROR_NONE &&
-        rs_class_name(jvmti, type, name, size) &&
+        rs_java_class_name(jvmti, type, name, size) &&
         (*jvmti)->GetMethodName(jvmti, frame->method, &method, NULL, NULL) == JVMTI_ERROR_NONE) {
         size_t length = strlen(name);
         int line = line_of(jvmti, frame);

@@ -6,7 +6,7 @@
 #include <stddef.h>
 
 /* As Class.getName() gives it. */
-bool rs_class_name(jvmtiEnv *jvmti, jclass type, char *name, size_t size);
+bool rs_java_class_name(jvmtiEnv *jvmti, jclass type, char *name, size_t size);
 
 /* "com.shop.Login.derive:12", without the line where there is none, or "(unloaded)" once the class is gone.
  */
