@@ -31,7 +31,7 @@ uint32_t rs_class_by_name(rs_class_names *names, uint32_t id) {
     return names->first[id];
 }
 
-void rs_class_name(const rs_mark *mark, uint32_t id, char name[RS_NAME_SIZE]) {
+void rs_name_class(const rs_mark *mark, uint32_t id, char name[RS_NAME_SIZE]) {
     if (!rs_klass_name(mark->classes.infos[id].klass, name, RS_NAME_SIZE))
         (void)snprintf(name, RS_NAME_SIZE, "(unloaded)");
 }

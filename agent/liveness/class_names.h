@@ -18,4 +18,4 @@ void rs_class_names_close(rs_class_names *names);
 uint32_t rs_class_by_name(rs_class_names *names, uint32_t id);
 
 /* Writes the name as Class.getName() gives it. */
-void rs_class_name(const rs_mark *mark, uint32_t id, char name[RS_NAME_SIZE]);
+void rs_name_class(const rs_mark *mark, uint32_t id, char name[RS_NAME_SIZE]);

@@ -99,7 +99,7 @@ static void write_classes(summary *state, uint32_t bit, rs_holder *holder) {
     }
     for (uint32_t i = 0; i < holder->class_count; i++) {
         holder->classes[i] = (rs_holder_class){.objects = largest[i].objects, .bytes = largest[i].bytes};
-        rs_class_name(mark, largest[i].id, holder->classes[i].name);
+        rs_name_class(mark, largest[i].id, holder->classes[i].name);
     }
 }
 

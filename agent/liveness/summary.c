@@ -115,7 +115,7 @@ static bool list_classes(summary *state) {
         *total = (rs_class_total){.objects = sorted[i].objects,
                                   .bytes = sorted[i].bytes,
                                   .loaders = state->names.copies[sorted[i].id]};
-        rs_class_name(state->mark, sorted[i].id, total->name);
+        rs_name_class(state->mark, sorted[i].id, total->name);
         state->sums[sorted[i].id].place = ++scan->class_count;
     }
     return scan->classes != NULL;
@@ -145,7 +145,7 @@ static void describe(rs_scan *scan, const rs_marking *marking) {
     for (uint32_t i = 0; i < scan->worker_count; i++)
         scan->workers[i] = *mark->workers[i].stats;
     if (scan->finalizable.objects && mark->finalizing_class)
-        rs_class_name(mark, mark->finalizing_class, scan->finalizable.class_name);
+        rs_name_class(mark, mark->finalizing_class, scan->finalizable.class_name);
 }
 
 bool rs_summarise_marking(rs_scan *scan, const rs_marking *marking) {
