@@ -11,7 +11,7 @@
 static const struct {
     double budget; /* samples a second, from all threads */
     double most_hz;
-} NEEDS[] = {[RS_NEED_OVERVIEW] = {40, 20},
+} NEEDS[] = {[RS_NEED_OVERVIEW] = {20, 10},
              [RS_NEED_NODES] = {500, 50},
              [RS_NEED_DETAIL] = {4000, RS_FULL_HZ},
              [RS_NEED_PAIRS] = {INFINITY, RS_FULL_HZ}};

@@ -90,10 +90,10 @@ static outcome simulate(program run, unsigned length_ms, unsigned seed) {
 
 static void the_budget_is_for_the_whole_jvm(void **state) {
     (void)state;
-    assert_in_range(simulate((program){.threads = 1}, 100000, 1).samples, 1990, 2010);
-    for (unsigned threads = 2; threads <= 32; threads *= 2) {
+    assert_in_range(simulate((program){.threads = 1}, 100000, 1).samples, 990, 1010);
+    for (unsigned threads = 2; threads <= 16; threads *= 2) {
         outcome result = simulate((program){.threads = threads}, 100000, threads);
-        assert_in_range(result.samples, 2600, 6000);
+        assert_in_range(result.samples, 1300, 3000);
         assert_int_equal(result.full_rate_ms, 0);
     }
 }

@@ -155,7 +155,7 @@ class ThreadsTest {
             target.ask("idle late");
             Await.until("their timers", () -> timers(target) == 2);
             target.ask("spend early 1000");
-            assertEquals(20, Samples.now(target).figure("requested_hz"));
+            assertEquals(10, Samples.now(target).figure("requested_hz"));
             target.viewer("attach", "sample-now").ok();
             target.ask("spend late 1000");
             Samples seen = Samples.now(target);
