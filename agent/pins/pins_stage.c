@@ -131,8 +131,6 @@ static void refresh(rs_context *context) {
     if (!following)
         return;
     calibrate();
-    if (context->snapshot->heap.count)
-        context->snapshot->heap.known_flags |= RS_FLAG_PINNED;
     rs_pin_table_refresh(&sources, context->snapshot);
 }
 

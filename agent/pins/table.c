@@ -213,7 +213,7 @@ static void retire(const rs_pin_sources *sources, uint32_t index) {
     rs_thread_records_free(sources->records, index);
 }
 
-static void look_at(const rs_pin_sources *sources, uint32_t index, rs_snapshot *snapshot) {
+static void look_at(const rs_pin_sources *sources, uint32_t index, rs_pins *pins) {
     rs_thread_record *record = &sources->records->list[index];
     uint32_t sections = atomic_load(&record->sections);
     uint32_t depth = rs_thread_record_since(record) ? atomic_load(&record->depth) : 0;
@@ -222,9 +222,7 @@ static void look_at(const rs_pin_sources *sources, uint32_t index, rs_snapshot *
     rs_pin pin = {0};
     add_held_regions(record, depth ? depth : atomic_load(&record->deepest), &pin);
     for (uint32_t place = 0; depth && place < pin.region_count; place++)
-        snapshot->pins.pinned[pin.regions[place]] = true;
-    for (uint32_t place = 0; depth && place < pin.region_count; place++)
-        snapshot->heap.regions[pin.regions[place]].flags |= RS_FLAG_PINNED;
+        pins->pinned[pin.regions[place]] = true;
     table->notes[index].sections = sections;
     site_notes *site = site_of(sources, index, atomic_load(&record->site));
     if (site)
@@ -246,7 +244,7 @@ void rs_pin_table_refresh(const rs_pin_sources *sources, rs_snapshot *snapshot) 
         notes *own = &table->notes[index];
         if (state == RS_THREAD_RECORD_FREE)
             continue;
-        look_at(sources, index, snapshot);
+        look_at(sources, index, &snapshot->pins);
         /* An ended thread's record is kept until its last section has been weighed. */
         if (state == RS_THREAD_RECORD_ENDED && !own->found_ended)
             own->found_ended = now;

@@ -39,7 +39,7 @@ class UnaskedStopsTest {
                 : List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:+LogVMOutput", "-XX:-DisplayVMOutput",
                         "-XX:LogFile=" + LOG, "-XX:+PrintSafepointStatistics", "-XX:PrintSafepointStatisticsCount=1");
         try (Target target = Launch.of(vm, "Sections").flags("-Xmx64m").flags(logging)
-                .agent("scan=off,mirror=off,natives=Sections.*").start()) {
+                .agent("scan=off,natives=Sections.*").start()) {
             target.expect("ready");
             target.ask(vm.jdk() >= 21 ? "carriers" : "burst 1");
             target.ask("churn 50");
