@@ -5,12 +5,13 @@
 /* A site's first sections are all timed, and many more after each long one. */
 #define TIMED_AT_FIRST 4096
 #define TIMED_AFTER_LONG (1 << 20)
-/* After a section under one part in so many of a long one, so many are skipped. With the timed one they make a
- * prime number, which does not fall into step with a program's own rounds. */
+/* After a section under one part in so many of a long one, so many are skipped. With the timed one they make
+ * a prime number, which does not fall into step with a program's own rounds. */
 #define BRIEF_PARTS 64
 #define SKIPPED 30
 
-/* A record has one writer, so a plain load and store do for an increment. PUBLISH pairs with the reader's loads. */
+/* A record has one writer, so a plain load and store do for an increment. PUBLISH pairs with the reader's
+ * loads. */
 #define LOAD(field) atomic_load_explicit(&(field), memory_order_relaxed)
 #define STORE(field, value) atomic_store_explicit(&(field), value, memory_order_relaxed)
 #define PUBLISH(field, value) atomic_store_explicit(&(field), value, memory_order_release)
@@ -28,7 +29,8 @@ static rs_thread_records *all;
 static const rs_critical_callbacks *report;
 static bool in_table;
 
-__attribute__((noinline)) static uint32_t find_site(rs_thread_record *record, uintptr_t frame, uintptr_t caller) {
+__attribute__((noinline)) static uint32_t find_site(rs_thread_record *record, uintptr_t frame,
+                                                    uintptr_t caller) {
     uint32_t count = LOAD(record->site_count);
     for (uint32_t index = 0; index < count; index++)
         if (record->sites[index].frame == frame && record->sites[index].caller == caller)
@@ -118,8 +120,8 @@ INLINE void count_section(rs_thread_record *record, rs_site *site, uint64_t tick
     PUBLISH(site->ticks, LOAD(site->ticks) + ticks);
 }
 
-/* Runs before the JVM's Release, and returns the record if a timed section ends there. Releases are counted, not
- * matched, as the JVM does: native code that hands back a wrong pointer still leaves its section. */
+/* Runs before the JVM's Release, and returns the record if a timed section ends there. Releases are counted,
+ * not matched, as the JVM does: native code that hands back a wrong pointer still leaves its section. */
 INLINE rs_thread_record *leaving(JNIEnv *jni, const void *elements) {
     uint64_t key = rs_thread_records_key(all, jni);
     rs_thread_record *record = key ? rs_thread_records_find(all, key) : NULL;
@@ -182,8 +184,8 @@ static const jchar *JNICALL get_string(JNIEnv *jni, jstring string, jboolean *is
 }
 
 /* The timed paths are apart, so that the others need no stack frame. */
-__attribute__((noinline)) static void release_timed_array(JNIEnv *jni, jarray array, void *elements, jint mode,
-                                                          rs_thread_record *record) {
+__attribute__((noinline)) static void release_timed_array(JNIEnv *jni, jarray array, void *elements,
+                                                          jint mode, rs_thread_record *record) {
     rs_long_section section;
     bool was_long = end_timed(record, &section);
     next.release_array(jni, array, elements, mode);

@@ -1,7 +1,7 @@
 /* Hooks on the four JNI critical functions. They call whatever was in the JNI function table before them,
  * and otherwise only store into a thread's record: no lock, no allocation, no call into the JVM.
- * Every section is counted. Reading the clock would double the cost of a very short one, so where a site has had
- * thousands of those in a row, only some are timed. */
+ * Every section is counted. Reading the clock would double the cost of a very short one, so where a site has
+ * had thousands of those in a row, only some are timed. */
 #pragma once
 
 #include "jni/thread_records.h"

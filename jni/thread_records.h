@@ -29,16 +29,17 @@ typedef struct rs_site {
 /* Marks a value of since that is no tick, but the number of a section which is not being timed. */
 #define RS_UNTIMED (UINT64_C(1) << 63)
 
-/* A section lasts from a thread's first Get to its last Release. The thread stores with release, and the reader
- * loads with acquire: so a reader that finds since the same before and after has read one section's values. */
+/* A section lasts from a thread's first Get to its last Release. The thread stores with release, and the
+ * reader loads with acquire: so a reader that finds since the same before and after has read one section's
+ * values. */
 typedef struct rs_thread_record {
     _Alignas(128) _Atomic uint64_t key; /* publishes the claim: tid and the cleared counts */
-    _Atomic uint64_t since;            /* tick at which the open section began, or 0; publishes site and objects */
-    _Atomic uint32_t sections;         /* begun so far */
-    _Atomic uint32_t site;             /* of the open or the latest section */
-    _Atomic uint32_t site_count;       /* publishes frame and caller of the sites below it */
-    _Atomic uint32_t depth;            /* objects held now: the first of objects */
-    _Atomic uint32_t deepest;          /* the most that the open or the latest section held at once */
+    _Atomic uint64_t since;      /* tick at which the open section began, or 0; publishes site and objects */
+    _Atomic uint32_t sections;   /* begun so far */
+    _Atomic uint32_t site;       /* of the open or the latest section */
+    _Atomic uint32_t site_count; /* publishes frame and caller of the sites below it */
+    _Atomic uint32_t depth;      /* objects held now: the first of objects */
+    _Atomic uint32_t deepest;    /* the most that the open or the latest section held at once */
     int32_t tid;
     _Atomic uintptr_t objects[RS_THREAD_RECORD_OBJECTS];
     const void *elements[RS_THREAD_RECORD_OBJECTS];
@@ -48,16 +49,18 @@ typedef struct rs_thread_record {
 /* Zeroed memory that is never given back: a thread may be inside a hook at any time. The list need only be
  * readable at first. Atomics with no stated order are sequentially consistent. */
 typedef struct rs_thread_records {
-    /* In the top 16 bits, as in a key; 0 while nothing is recorded. The store in rs_thread_records_open pairs with
-     * the acquire in rs_thread_records_key, and publishes all that the hooks were set up with. */
+    /* In the top 16 bits, as in a key; 0 while nothing is recorded. The store in rs_thread_records_open pairs
+     * with the acquire in rs_thread_records_key, and publishes all that the hooks were set up with. */
     _Atomic uint64_t round;
-    _Atomic uint64_t long_ticks; /* a section of so many is long; 0 until the reader knows. Publishes nothing */
+    _Atomic uint64_t
+        long_ticks;            /* a section of so many is long; 0 until the reader knows. Publishes nothing */
     _Atomic uint32_t used;     /* no record at or above this was ever claimed */
     _Atomic uint32_t writable; /* records; raised once make_writable has returned */
     bool (*make_writable)(void *start, size_t bytes); /* NULL if the whole list is */
     uint16_t rounds;
     _Atomic uint16_t hints[1 << RS_THREAD_RECORD_HINT_BITS]; /* guesses, which a key confirms */
-    /* The keys again, packed for searching. The exchange in a claim pairs with the store that freed the record. */
+    /* The keys again, packed for searching. The exchange in a claim pairs with the store that freed the
+     * record. */
     _Atomic uint64_t claims[RS_THREAD_RECORDS];
     rs_thread_record list[RS_THREAD_RECORDS];
 } rs_thread_records;
@@ -102,7 +105,8 @@ typedef enum rs_thread_record_state {
     RS_THREAD_RECORD_ENDED
 } rs_thread_record_state;
 rs_thread_record_state rs_thread_records_state(rs_thread_records *records, uint32_t index);
-/* When the open section began, or 0. One that is not being timed is so from now on, and counts as begun now. */
+/* When the open section began, or 0. One that is not being timed is so from now on, and counts as begun now.
+ */
 uint64_t rs_thread_record_since(rs_thread_record *record);
 /* Lets another thread claim an ended record. */
 void rs_thread_records_free(rs_thread_records *records, uint32_t index);

@@ -16,8 +16,8 @@ uintptr_t rs_native_frame(JNIEnv *jni);
 /* Writes "pkg.Class.method" for such a value. Only for the agent's thread. */
 bool rs_native_frame_name(uintptr_t frame, char *name, size_t size);
 
-/* The Method from which another thread left Java code; 0 if it left through one of the JVM's stubs, as it does to
- * allocate. False if it has no Java frame, or that cannot be read. Only for the agent's thread. */
+/* The Method from which another thread left Java code; 0 if it left through one of the JVM's stubs, as it
+ * does to allocate. False if it has no Java frame, or that cannot be read. Only for the agent's thread. */
 bool rs_last_java_method(uintptr_t java_thread, uintptr_t *method);
 
 /* Under -Xcheck:jni a critical section gets a guarded copy of an array, and still pins the original. */

@@ -40,8 +40,8 @@ static bool find_layout(void) {
     return at.found;
 }
 
-/* The collector may move the Class object under the read, which the name then shows. A hidden class's name ends
- * in a number that JVMTI spells in its own way. */
+/* The collector may move the Class object under the read, which the name then shows. A hidden class's name
+ * ends in a number that JVMTI spells in its own way. */
 static uintptr_t klass_of(JNIEnv *jni, jclass type, const char *signature) {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         jobject fresh = (*jni)->NewLocalRef(jni, type);
@@ -78,7 +78,8 @@ static bool visit_method(const walk *work, uintptr_t method, uint16_t flags) {
         !read_text(const_method, at.descriptor_index, descriptor, sizeof descriptor))
         return false;
     if (code)
-        work->visit(work->type, &(rs_bound_native){work->signature, name, descriptor, flags & ACC_STATIC, code},
+        work->visit(work->type,
+                    &(rs_bound_native){work->signature, name, descriptor, flags & ACC_STATIC, code},
                     work->argument);
     return true;
 }
@@ -110,7 +111,8 @@ static bool visit_class(const walk *work, uintptr_t klass) {
     return true;
 }
 
-bool rs_each_bound_native(jvmtiEnv *jvmti, JNIEnv *jni, jclass type, rs_native_visitor *visit, void *argument) {
+bool rs_each_bound_native(jvmtiEnv *jvmti, JNIEnv *jni, jclass type, rs_native_visitor *visit,
+                          void *argument) {
     char *signature = NULL;
     if ((*jvmti)->GetClassSignature(jvmti, type, &signature, NULL) != JVMTI_ERROR_NONE)
         return false;
@@ -127,7 +129,8 @@ static void check_known_method(jclass type, const rs_bound_native *method, void 
     (void)type;
     for (size_t i = 0; i < RS_COUNT(known); i++)
         *(bool *)argument |= method->is_static && strcmp(method->name, known[i][0]) == 0 &&
-                             strcmp(method->descriptor, known[i][1]) == 0 && method->code == rs_vm_symbol(known[i][2]);
+                             strcmp(method->descriptor, known[i][1]) == 0 &&
+                             method->code == rs_vm_symbol(known[i][2]);
 }
 
 bool rs_native_methods_open(jvmtiEnv *jvmti, JNIEnv *jni) {
@@ -136,8 +139,10 @@ bool rs_native_methods_open(jvmtiEnv *jvmti, JNIEnv *jni) {
     /* The caller is a plain Thread. FindClass would run the application's class loader. */
     jthread self = NULL;
     bool agrees = false;
-    at.proved = (*jvmti)->GetCurrentThread(jvmti, &self) == JVMTI_ERROR_NONE && self &&
-                rs_each_bound_native(jvmti, jni, (*jni)->GetObjectClass(jni, self), check_known_method, &agrees) && agrees;
+    at.proved =
+        (*jvmti)->GetCurrentThread(jvmti, &self) == JVMTI_ERROR_NONE && self &&
+        rs_each_bound_native(jvmti, jni, (*jni)->GetObjectClass(jni, self), check_known_method, &agrees) &&
+        agrees;
     return at.proved;
 }
 
@@ -147,7 +152,8 @@ bool rs_rebinding_is_silent(jvmtiEnv *jvmti, JNIEnv *jni, int release, jclass ty
     if (release < FIRST_WARNING_RELEASE)
         return true;
     if ((*jvmti)->GetClassLoader(jvmti, type, &loader) != JVMTI_ERROR_NONE || !loader ||
-        (*jvmti)->GetClassSignature(jvmti, (*jni)->GetObjectClass(jni, loader), &signature, NULL) != JVMTI_ERROR_NONE)
+        (*jvmti)->GetClassSignature(jvmti, (*jni)->GetObjectClass(jni, loader), &signature, NULL) !=
+            JVMTI_ERROR_NONE)
         return false;
     bool platform = strcmp(signature, PLATFORM_LOADER) == 0;
     (*jvmti)->Deallocate(jvmti, (unsigned char *)signature);
@@ -156,5 +162,6 @@ bool rs_rebinding_is_silent(jvmtiEnv *jvmti, JNIEnv *jni, int release, jclass ty
 
 bool rs_method_is_java(uintptr_t method) {
     uint16_t flags = 0;
-    return find_layout() && rs_read_safely(&flags, method + (uintptr_t)at.flags, sizeof flags) && !(flags & ACC_NATIVE);
+    return find_layout() && rs_read_safely(&flags, method + (uintptr_t)at.flags, sizeof flags) &&
+           !(flags & ACC_NATIVE);
 }

@@ -1,5 +1,5 @@
-/* Bounds on HotSpot's objects that hold for every release and flag, for code that must size a buffer or rule an
- * address out before it knows the class. */
+/* Bounds on HotSpot's objects that hold for every release and flag, for code that must size a buffer or rule
+ * an address out before it knows the class. */
 #pragma once
 
 /* Every object starts at a multiple of this, at least. */

@@ -48,11 +48,13 @@ bool rs_collection_waits(void) {
 
 static bool is_inside_vm(uintptr_t thread) {
     int32_t state = 0;
-    return thread && state_offset >= 0 && rs_read_safely(&state, thread + (uintptr_t)state_offset, sizeof state) &&
+    return thread && state_offset >= 0 &&
+           rs_read_safely(&state, thread + (uintptr_t)state_offset, sizeof state) &&
            (state == blocked || state == in_vm);
 }
 
-/* Threads also sleep and idle inside the JVM, but always under a native method, or with no Java frame at all. */
+/* Threads also sleep and idle inside the JVM, but always under a native method, or with no Java frame at all.
+ */
 bool rs_thread_may_wait_for_memory(JNIEnv *jni, jobject object) {
     uintptr_t thread = rs_java_thread_behind(jni, object);
     uintptr_t method = 0;

@@ -76,6 +76,8 @@ void rs_call_counts_read(const rs_call_counts *counts, uint32_t region_count, rs
     for (uint32_t region = 0; !unchanged && region < region_count; region++) {
         uint64_t cell = atomic_load_explicit(&counts->regions[region], memory_order_relaxed);
         if (cell && cell >> EPOCH_SHIFT == rs_heap_epoch((int)region))
-            rs_keep_largest(row->regions, &row->region_count, RS_CALL_REGIONS, &(rs_call_region){(uint16_t)region, (uint32_t)cell}, sizeof *row->regions, is_more_frequent);
+            rs_keep_largest(row->regions, &row->region_count, RS_CALL_REGIONS,
+                            &(rs_call_region){(uint16_t)region, (uint32_t)cell}, sizeof *row->regions,
+                            is_more_frequent);
     }
 }

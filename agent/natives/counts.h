@@ -6,8 +6,8 @@
 
 #include <stdatomic.h>
 
-/* The store of since_ns in rs_call_counts_start pairs with the acquire in rs_call_counts_running, and publishes the
- * cleared counts. Those publish nothing. regions is set before the JVM is given the wrapper. */
+/* The store of since_ns in rs_call_counts_start pairs with the acquire in rs_call_counts_running, and
+ * publishes the cleared counts. Those publish nothing. regions is set before the JVM is given the wrapper. */
 typedef struct rs_call_counts {
     _Atomic uint64_t since_ns; /* when counting started; 0 while it is stopped */
     _Atomic uint64_t calls, total_ns;

@@ -26,7 +26,8 @@ static void full_name(const char *class_signature, const char *method, char name
 }
 
 static void *wrap(const char *name, const char *descriptor, bool is_static, void *target) {
-    return rs_natives_wrap(name, (rs_wrap_request){.descriptor = descriptor, .is_static = is_static, .target = target});
+    return rs_natives_wrap(
+        name, (rs_wrap_request){.descriptor = descriptor, .is_static = is_static, .target = target});
 }
 
 static void native_bind(jvmtiEnv *jvmti, JNIEnv *jni, jmethodID id, void *address, void **new_address) {
@@ -41,7 +42,8 @@ static void native_bind(jvmtiEnv *jvmti, JNIEnv *jni, jmethodID id, void *addres
         (*jvmti)->GetMethodName(jvmti, id, &own_name, &descriptor, NULL) == JVMTI_ERROR_NONE) {
         char name[NAME_SIZE];
         full_name(signature, own_name, name);
-        void *code = rs_natives_selected(name) ? wrap(name, descriptor, modifiers & ACC_STATIC, address) : NULL;
+        void *code =
+            rs_natives_selected(name) ? wrap(name, descriptor, modifiers & ACC_STATIC, address) : NULL;
         if (code)
             *new_address = code;
     }

@@ -91,7 +91,8 @@ static struct timespec to_timespec(uint64_t nanoseconds) {
 /* These call the kernel directly: glibc keeps its wrappers in librt before 2.34, and allocates in them. */
 bool rs_timer_set(int timer, uint64_t period_ns) {
     /* Without the random start, a thread that uses less than one period of CPU would never be seen. */
-    uint64_t first_ns = 1 + ((rs_now_ns() + (uint64_t)timer) * UINT64_C(0x9E3779B97F4A7C15) >> 16) % period_ns;
+    uint64_t first_ns =
+        1 + ((rs_now_ns() + (uint64_t)timer) * UINT64_C(0x9E3779B97F4A7C15) >> 16) % period_ns;
     struct itimerspec times = {.it_interval = to_timespec(period_ns), .it_value = to_timespec(first_ns)};
     return syscall(SYS_timer_settime, timer, 0, &times, NULL) == 0;
 }

@@ -31,8 +31,8 @@ typedef struct site_notes {
 typedef struct notes {
     site_notes *sites;
     uint32_t site_count;
-    uint32_t sections;    /* the record's count when we last looked */
-    uint64_t found_ended; /* tick */
+    uint32_t sections;        /* the record's count when we last looked */
+    uint64_t found_ended;     /* tick */
     char *_Atomic ended_name; /* the ending thread's exchange publishes the text to the agent's load */
 } notes;
 
@@ -133,8 +133,7 @@ static void weigh(const rs_pin_sources *sources, const rs_jvm *jvm, const rs_lon
 }
 
 /* The totals are read before the open section, which is the order that cannot count a section twice. */
-static void read_site(const rs_pin_sources *sources, rs_thread_record *record, uint32_t index,
-                      rs_pin *pin) {
+static void read_site(const rs_pin_sources *sources, rs_thread_record *record, uint32_t index, rs_pin *pin) {
     const rs_site *site = &record->sites[index];
     pin->count = atomic_load(&site->count);
     pin->held_ns = to_ns(sources, atomic_load(&site->ticks));

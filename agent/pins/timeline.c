@@ -50,9 +50,9 @@ uint32_t rs_timeline_pauses(const rs_timeline *timeline, uint64_t begin, uint64_
 }
 
 /* A collection that waited runs inside the last thread's Release, or on another thread straight afterwards. A
- * pause that merely follows a section may have been asked for after it, so it counts only if the wait was seen.
- * A concurrent collector shows no wait, and starts pauses by its own clock: there the margin is kept small
- * beside the section. */
+ * pause that merely follows a section may have been asked for after it, so it counts only if the wait was
+ * seen. A concurrent collector shows no wait, and starts pauses by its own clock: there the margin is kept
+ * small beside the section. */
 bool rs_timeline_held_up(rs_timeline *timeline, const rs_long_section *section, bool concurrent,
                          uint64_t slack) {
     uint64_t margin = section->contended ? slack : 0;

@@ -6,9 +6,9 @@
 #define RS_TIMELINE_PAUSES 1024
 #define RS_TIMELINE_SECTIONS 1024
 
-/* A zeroed one is empty. Any thread may add to it, without a lock; one thread takes from it. All its atomics are
- * sequentially consistent: pause_count publishes pauses, ready publishes a section to the taker, and taken gives
- * the place back to those who add. */
+/* A zeroed one is empty. Any thread may add to it, without a lock; one thread takes from it. All its atomics
+ * are sequentially consistent: pause_count publishes pauses, ready publishes a section to the taker, and
+ * taken gives the place back to those who add. */
 typedef struct rs_timeline {
     _Atomic uint64_t pause_count;
     _Atomic uint64_t pauses[RS_TIMELINE_PAUSES]; /* when the latest ones started */

@@ -26,8 +26,8 @@ static const rs_known_thread *thread_of(rs_decoder *decoder, const rs_tick *tick
     return known;
 }
 
-/* The region is looked up only now. Its contents are those that were sampled if its epoch is the same as before
- * the sample or, where objects move only in pauses, if there has been none since. */
+/* The region is looked up only now. Its contents are those that were sampled if its epoch is the same as
+ * before the sample or, where objects move only in pauses, if there has been none since. */
 static void place_in_region(const batch *work, const rs_capture *capture, rs_sample *sample) {
     int region = rs_heap_region_at(sample->address);
     uint32_t epoch = region < 0 ? 0 : rs_heap_epoch(region);

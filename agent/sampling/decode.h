@@ -16,7 +16,7 @@ typedef struct rs_known_thread {
 
 /* A zeroed one is empty. It is large, and takes memory only as it fills. */
 typedef struct rs_decoder {
-    bool concurrent; /* the collector moves objects outside its pauses */
+    bool concurrent;    /* the collector moves objects outside its pauses */
     uint64_t period_ns; /* drain the buffer before changing these two */
     bool sparse;
     uint32_t epochs[RS_MAX_REGIONS]; /* when the buffer was last drained */

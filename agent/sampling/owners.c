@@ -63,7 +63,7 @@ static uint64_t bytes_of(const rs_shape *shape, const rs_captured_object *object
 /* A register may also point into the middle of an object, at data that looks like a header. Then two
  * objects seem to hold the address, and neither is believed. */
 static const rs_captured_object *only_owner(rs_owners *owners, const rs_capture *capture,
-                                             const rs_sample *sample) {
+                                            const rs_sample *sample) {
     const rs_captured_object *owner = NULL;
     const rs_captured_object *mirror = NULL;
     for (const rs_captured_object *object = capture->objects;

@@ -36,6 +36,7 @@ void rs_pair_up(rs_pairing *pairing, rs_sample *sample, uintptr_t object, uint64
         sample->instant = gap_ns <= SAME_TICK_NS;
         sample->other_object = object && last->object && object != last->object;
     }
-    *last = (rs_recent_sample){sample->address, object, time_ns, sample->epoch, sample->thread, sample->cpu,
-                               sample->class_name, sample->bytes, written};
+    *last = (rs_recent_sample){sample->address,    object,         time_ns,
+                               sample->epoch,      sample->thread, sample->cpu,
+                               sample->class_name, sample->bytes,  written};
 }

@@ -23,7 +23,7 @@ typedef struct rs_pairing {
     rs_recent_sample lines[RS_RECENT_LINES];
 } rs_pairing;
 
-/* Sets the partner and the contested flag of a heap sample, which is in the object that starts at object (0 if that is not known).
- * Samples must come in about their order of time. */
+/* Sets the partner and the contested flag of a heap sample, which is in the object that starts at object (0
+ * if that is not known). Samples must come in about their order of time. */
 void rs_pair_up(rs_pairing *pairing, rs_sample *sample, uintptr_t object, uint64_t time_ns,
                 uint64_t period_ns);

@@ -16,8 +16,8 @@ typedef struct slot {
     rs_capture capture;
 } slot;
 
-/* These two are sequentially consistent: either a handler sees that slots is gone, or rs_sampler_close sees the
- * handler. The store of slots also publishes slot_count. */
+/* These two are sequentially consistent: either a handler sees that slots is gone, or rs_sampler_close sees
+ * the handler. The store of slots also publishes slot_count. */
 static slot *_Atomic slots;
 static _Atomic unsigned handlers_running;
 static size_t slot_count;
@@ -41,7 +41,8 @@ void rs_sampler_close(void) {
 }
 
 static void note_object(rs_capture *capture, uintptr_t start) {
-    if (start % RS_OBJECT_ALIGNMENT || capture->object_count == RS_CAPTURED_OBJECTS || !rs_heap_contains(start))
+    if (start % RS_OBJECT_ALIGNMENT || capture->object_count == RS_CAPTURED_OBJECTS ||
+        !rs_heap_contains(start))
         return;
     for (uint32_t i = 0; i < capture->object_count; i++) {
         if (capture->objects[i].start == start)

@@ -24,7 +24,7 @@
 
 static struct sampling {
     rs_decoder *decoder; /* NULL while there is no sampling */
-    int64_t option; /* sample= */
+    int64_t option;      /* sample= */
     rs_rate rate;
     uint64_t placement_rounds;
     char pattern[RS_PATTERN_SIZE];
@@ -83,9 +83,9 @@ static rs_need present_need(const rs_context *context) {
 static void follow_need(rs_context *context) {
     rs_decoder *decoder = sampling.decoder;
     rs_access *access = &context->snapshot->access;
-    uint32_t hz = access->automatic
-                      ? rs_rate_choose(&sampling.rate, present_need(context), decoder->sampled_ns, rs_now_ns())
-                      : (uint32_t)sampling.option;
+    uint32_t hz = access->automatic ? rs_rate_choose(&sampling.rate, present_need(context),
+                                                     decoder->sampled_ns, rs_now_ns())
+                                    : (uint32_t)sampling.option;
     decoder->sampled_ns = 0;
     if (hz == access->requested_hz)
         return;

@@ -43,7 +43,8 @@ void rs_window_add(rs_window *window, const rs_sample *sample) {
 }
 
 static uint64_t time_of(const rs_sample *sample, uint32_t shortest_us) {
-    return (uint64_t)(sample->period_us > shortest_us ? sample->period_us : shortest_us) << sample->thinning_bits;
+    return (uint64_t)(sample->period_us > shortest_us ? sample->period_us : shortest_us)
+           << sample->thinning_bits;
 }
 
 /* What rounding takes from a sample goes to the next of the same thread. With one remainder for all, threads

@@ -16,9 +16,9 @@ typedef struct rs_partner {
 } rs_partner;
 
 typedef struct rs_sample {
-    uintptr_t address; /* 0 unless it is in the heap */
-    uint32_t time_ms;  /* monotonic; it wraps */
-    uint32_t weight;   /* the samples that it counts for in the tables; may be 0 */
+    uintptr_t address;  /* 0 unless it is in the heap */
+    uint32_t time_ms;   /* monotonic; it wraps */
+    uint32_t weight;    /* the samples that it counts for in the tables; may be 0 */
     uint32_t period_us; /* of the timer that took it */
     int32_t tid;
     uint32_t thread;  /* its serial */
@@ -32,8 +32,8 @@ typedef struct rs_sample {
     uint8_t bytes;
     uint8_t element_bytes;
     uint8_t thinning_bits : 6; /* it was kept in the place of 2^bits samples */
-    bool sparse : 1; /* taken at a rate at which threads are seldom sampled together */
-    bool contested : 1; /* its line is written, and another thread was the last to be sampled on it */
+    bool sparse : 1;           /* taken at a rate at which threads are seldom sampled together */
+    bool contested : 1;        /* its line is written, and another thread was the last to be sampled on it */
     bool write : 1;
     bool young : 1;
     bool moved : 1; /* the region no longer holds what was sampled */

@@ -79,10 +79,10 @@ typedef struct rs_access {
     uint32_t window_count;
     rs_touch *fresh; /* those that arrived since the previous once-a-second pass */
     uint32_t fresh_count;
-    uint64_t span_ns;       /* the time that window covers: less than window= after a start or a reset */
-    uint64_t samples;       /* all in the window, with or without a heap address */
-    uint64_t heap_samples;  /* those with one, whether or not the contents have moved since */
-    uint64_t young_samples; /* those of them that fell in a young region */
+    uint64_t span_ns;         /* the time that window covers: less than window= after a start or a reset */
+    uint64_t samples;         /* all in the window, with or without a heap address */
+    uint64_t heap_samples;    /* those with one, whether or not the contents have moved since */
+    uint64_t young_samples;   /* those of them that fell in a young region */
     uint64_t *thread_samples; /* in the order of rs_threads.list; read it with rs_thread_samples */
     uint32_t thread_count;
     uint32_t ended_threads; /* that have samples in the window */

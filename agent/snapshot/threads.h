@@ -15,9 +15,9 @@ typedef struct rs_thread {
 typedef struct rs_threads {
     rs_thread *list; /* those that are running, by rising tid */
     uint32_t count;
-    uint64_t revision;   /* changes with anything here */
-    const char *pattern; /* threads=; empty for none */
-    uint32_t matched;    /* threads that the pattern selects */
+    uint64_t revision;            /* changes with anything here */
+    const char *pattern;          /* threads=; empty for none */
+    uint32_t matched;             /* threads that the pattern selects */
     uint32_t near[RS_NEAR_NAMES]; /* if it selects none: the places in list of the nearest names */
     uint32_t near_count;
 } rs_threads;

@@ -1,8 +1,8 @@
 /* Gives the Java API the thread filter. A virtual thread keeps its choice in its JVMTI storage, and lends it
  * to whichever carrier it is on. */
 #include "hotspot/java_thread.h"
-#include "jni/api.h"
 #include "hotspot/mounts.h"
+#include "jni/api.h"
 #include "os/clock.h"
 #include "snapshot/stage.h"
 #include "threads/selection.h"

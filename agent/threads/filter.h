@@ -1,7 +1,7 @@
 /* A set of thread ids: one byte per id in a reserved mapping, which takes memory only where it is written.
  * Ids are remapped so that threads started one after another write to different cache lines.
- * The inline calls take no lock, and are safe in a signal handler. Only the first write to a chunk is a system
- * call. A byte publishes nothing but itself.
+ * The inline calls take no lock, and are safe in a signal handler. Only the first write to a chunk is a
+ * system call. A byte publishes nothing but itself.
  */
 #pragma once
 
@@ -20,7 +20,8 @@
 /* A zeroed one is closed: it accepts nothing, and ignores what is added. */
 typedef struct rs_filter {
     _Atomic uint8_t *_Atomic bytes; /* rs_filter_open's store pairs with rs_filter_byte's acquire */
-    _Atomic bool writable[RS_FILTER_CHUNKS]; /* rs_filter_open_chunk's store pairs with rs_filter_put's acquire */
+    _Atomic bool
+        writable[RS_FILTER_CHUNKS]; /* rs_filter_open_chunk's store pairs with rs_filter_put's acquire */
 } rs_filter;
 
 /* Does nothing to an open filter. False without address space. */

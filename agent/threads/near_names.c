@@ -41,7 +41,8 @@ void rs_find_near_names(rs_threads *threads) {
         for (uint32_t place = 0; place < count; place++)
             listed |= strcmp(threads->list[nearest[place].thread].name, name) == 0;
         if (!listed)
-            rs_keep_largest(nearest, &count, RS_NEAR_NAMES, &(candidate){i, likeness(wanted, name)}, sizeof *nearest, is_nearer);
+            rs_keep_largest(nearest, &count, RS_NEAR_NAMES, &(candidate){i, likeness(wanted, name)},
+                            sizeof *nearest, is_nearer);
     }
     threads->near_count = count;
     for (uint32_t place = 0; place < count; place++)

@@ -23,7 +23,8 @@ rs_filter rs_chosen_threads;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static rs_serial last_serial;
-/* Read without the lock. They publish nothing else, and a stale value only puts work off to the next visit. */
+/* Read without the lock. They publish nothing else, and a stale value only puts work off to the next visit.
+ */
 static _Atomic bool needs_names;
 static _Atomic bool ends_unreported;
 
@@ -60,8 +61,9 @@ static void stop_timer(rs_member *member) {
 }
 
 static void settle_timer(rs_member *member) {
-    bool wanted = registry.period_ns && member->lasting && (rs_filter_accept(&rs_named_threads, member->tid) ||
-                                         rs_filter_accept(&rs_chosen_threads, member->tid));
+    bool wanted = registry.period_ns && member->lasting &&
+                  (rs_filter_accept(&rs_named_threads, member->tid) ||
+                   rs_filter_accept(&rs_chosen_threads, member->tid));
     if (wanted && member->timer != RS_NO_TIMER)
         return;
     stop_timer(member);
@@ -271,7 +273,8 @@ void rs_registry_visit(const rs_visitor *visitor, uint32_t others) {
     }
     /* The table shrinks by those that have ended. */
     for (uint32_t left = others < table->count ? others : table->count; left && table->count; left--) {
-        rs_thread_slot slot = table->slots[rs_thread_table_place(table, registry.next_in_turn) % table->count];
+        rs_thread_slot slot =
+            table->slots[rs_thread_table_place(table, registry.next_in_turn) % table->count];
         registry.next_in_turn = slot.tid + 1;
         visit(visitor, slot.member);
     }
@@ -352,8 +355,8 @@ uint32_t rs_registry_untimed(int *cause) {
 
 _Atomic uint8_t *rs_thread_enlist(int32_t tid) {
     pthread_mutex_lock(&lock);
-    bool writable =
-        rs_filter_accept(&rs_chosen_threads, tid) || rs_filter_put(&rs_chosen_threads, tid, RS_CHOICE_BY_NAME);
+    bool writable = rs_filter_accept(&rs_chosen_threads, tid) ||
+                    rs_filter_put(&rs_chosen_threads, tid, RS_CHOICE_BY_NAME);
     rs_member *member = rs_thread_table_find(&registry.table, tid);
     if (member) {
         member->lasting = true;

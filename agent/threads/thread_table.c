@@ -45,14 +45,16 @@ rs_member *rs_thread_table_add(rs_thread_table *table, int32_t tid) {
         return NULL;
     member->tid = tid;
     uint32_t place = rs_thread_table_place(table, tid);
-    memmove(&table->slots[place + 1], &table->slots[place], (table->count++ - place) * sizeof(rs_thread_slot));
+    memmove(&table->slots[place + 1], &table->slots[place],
+            (table->count++ - place) * sizeof(rs_thread_slot));
     table->slots[place] = (rs_thread_slot){tid, member};
     return member;
 }
 
 void rs_thread_table_remove(rs_thread_table *table, rs_member *member) {
     uint32_t place = rs_thread_table_place(table, member->tid);
-    memmove(&table->slots[place], &table->slots[place + 1], (--table->count - place) * sizeof(rs_thread_slot));
+    memmove(&table->slots[place], &table->slots[place + 1],
+            (--table->count - place) * sizeof(rs_thread_slot));
     if (!member->named) {
         free(member);
         return;

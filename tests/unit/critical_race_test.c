@@ -211,7 +211,8 @@ static void a_long_section_among_brief_ones_is_seen_and_the_next_are_timed(void 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(no_section_is_lost_or_counted_twice, install, uninstall),
-        cmocka_unit_test_setup_teardown(a_long_section_among_brief_ones_is_seen_and_the_next_are_timed, install, uninstall),
+        cmocka_unit_test_setup_teardown(a_long_section_among_brief_ones_is_seen_and_the_next_are_timed,
+                                        install, uninstall),
         cmocka_unit_test_setup_teardown(objects_may_be_released_in_any_order_or_by_a_wrong_pointer, install,
                                         uninstall)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -26,7 +26,7 @@ typedef struct program {
 typedef struct outcome {
     unsigned samples;
     unsigned full_rate_ms;
-    unsigned found_ms;   /* when there were eight pairs; 0 if never */
+    unsigned found_ms;       /* when there were eight pairs; 0 if never */
     unsigned longest_gap_ms; /* between two pairs after that */
 } outcome;
 
@@ -59,7 +59,8 @@ static outcome simulate(program run, unsigned length_ms, unsigned seed) {
     for (unsigned ms = 0; ms < length_ms; ms += TICK_MS) {
         uint64_t now_ns = (START_MS + ms) * RS_MS;
         if (ms % REFRESH_MS == 0) {
-            rs_need need = rs_probes_step(&probes, (uint32_t)(START_MS + ms)) ? RS_NEED_PAIRS : RS_NEED_OVERVIEW;
+            rs_need need =
+                rs_probes_step(&probes, (uint32_t)(START_MS + ms)) ? RS_NEED_PAIRS : RS_NEED_OVERVIEW;
             unsigned chosen_ms = 1000 / rs_rate_choose(&rate, need, sampled_ns, now_ns);
             for (unsigned thread = 0; thread < run.threads && chosen_ms != period_ms; thread++)
                 due_ms[thread] = ms + (unsigned)rand_r(&seed) % chosen_ms;
@@ -113,7 +114,8 @@ static void probes_take_a_bounded_share_of_the_time(void **state) {
     (void)state;
     static const program runs[] = {{2, 100, true}, {2, 10, false}};
     for (unsigned seed = 0; seed < 6; seed++)
-        assert_in_range(simulate(runs[seed % 2], 1000000, seed).full_rate_ms, 1, 16000 + 1000000 / 25 + REFRESH_MS);
+        assert_in_range(simulate(runs[seed % 2], 1000000, seed).full_rate_ms, 1,
+                        16000 + 1000000 / 25 + REFRESH_MS);
 }
 
 int main(void) {

@@ -1,5 +1,5 @@
-/* An agent that puts code of its own in front of the JVM's for Thread's native methods. To regionscope that looks
- * like a JVM which keeps a method's code somewhere else. */
+/* An agent that puts code of its own in front of the JVM's for Thread's native methods. To regionscope that
+ * looks like a JVM which keeps a method's code somewhere else. */
 #include <dlfcn.h>
 #include <jvmti.h>
 #include <stddef.h>
@@ -35,6 +35,8 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
     if ((*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2) != JNI_OK)
         return JNI_ERR;
     (*jvmti)->AddCapabilities(jvmti, &(jvmtiCapabilities){.can_generate_native_method_bind_events = 1});
-    (*jvmti)->SetEventCallbacks(jvmti, &(jvmtiEventCallbacks){.NativeMethodBind = on_bind}, sizeof(jvmtiEventCallbacks));
-    return (jint)(*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_NATIVE_METHOD_BIND, NULL);
+    (*jvmti)->SetEventCallbacks(jvmti, &(jvmtiEventCallbacks){.NativeMethodBind = on_bind},
+                                sizeof(jvmtiEventCallbacks));
+    return (jint)(*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_NATIVE_METHOD_BIND,
+                                                    NULL);
 }

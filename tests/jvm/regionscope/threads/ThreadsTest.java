@@ -135,7 +135,8 @@ class ThreadsTest {
         try (Target target = lab("threads=worker-*,sample=250hz")) {
             target.ask("busy worker-1");
             target.ask("busy worker-2");
-            Samples before = Samples.await(target, "samples", now -> now.of("worker-1") > 20 && now.of("worker-2") > 20);
+            Samples before = Samples.await(target, "samples",
+                    now -> now.of("worker-1") > 20 && now.of("worker-2") > 20);
             assertEquals(0, before.figure("ended_samples"));
             target.ask("end worker-1");
             target.ask("end worker-2");

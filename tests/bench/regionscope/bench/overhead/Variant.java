@@ -17,6 +17,7 @@ record Variant(String name, List<String> flags, Pattern threads, Pattern code) {
         String file = library.getFileName().toString();
         String name = file.replaceAll("^lib|\\.so$", "");
         return new Variant(name, List.of("-agentpath:" + library + (options.isEmpty() ? "" : "=" + options)),
-                Pattern.compile(Pattern.quote(name)), Pattern.compile(Pattern.quote(file) + "|Jvmti|AsyncGetCallTrace"));
+                Pattern.compile(Pattern.quote(name)),
+                Pattern.compile(Pattern.quote(file) + "|Jvmti|AsyncGetCallTrace"));
     }
 }
