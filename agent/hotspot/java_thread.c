@@ -6,6 +6,10 @@
 
 #include <string.h>
 
+/* The first version of JNI that has virtual threads. */
+#define JNI_VERSION_OF_19 0x00130000
+
+static jclass plain_thread_class; /* NULL where there are no virtual threads */
 static jfieldID name_field;
 static jfieldID native_thread_field;
 static ptrdiff_t os_thread_offset = -1;
@@ -21,6 +25,8 @@ static void find_fields(JNIEnv *jni) {
         name_field = (*jni)->GetFieldID(jni, type, "name", "Ljava/lang/String;");
     if (name_field)
         native_thread_field = (*jni)->GetFieldID(jni, type, "eetop", "J");
+    if (native_thread_field && (*jni)->GetVersion(jni) >= JNI_VERSION_OF_19)
+        plain_thread_class = (*jni)->NewGlobalRef(jni, type);
     (*jni)->ExceptionClear(jni);
 }
 
@@ -59,11 +65,15 @@ bool rs_java_thread_alive(JNIEnv *jni, jobject thread) {
 }
 
 bool rs_java_thread_is_carrier(jvmtiEnv *jvmti, JNIEnv *jni, jobject thread) {
+    if (!plain_thread_class)
+        return false;
     char *signature = NULL;
     jclass type = (*jni)->GetObjectClass(jni, thread);
-    bool carrier = (*jvmti)->GetClassSignature(jvmti, type, &signature, NULL) == JVMTI_ERROR_NONE &&
+    bool carrier = !(*jni)->IsSameObject(jni, type, plain_thread_class) &&
+                   (*jvmti)->GetClassSignature(jvmti, type, &signature, NULL) == JVMTI_ERROR_NONE &&
                    strcmp(signature, "Ljdk/internal/misc/CarrierThread;") == 0;
-    (*jvmti)->Deallocate(jvmti, (unsigned char *)signature);
+    if (signature)
+        (*jvmti)->Deallocate(jvmti, (unsigned char *)signature);
     (*jni)->DeleteLocalRef(jni, type);
     return carrier;
 }

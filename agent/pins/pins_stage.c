@@ -185,7 +185,7 @@ static void stop(rs_context *context) {
 }
 
 static rs_thread_record *own_record(const JNIEnv *jni) {
-    uint64_t key = following ? rs_thread_records_key(&shared->records, jni) : 0;
+    uint64_t key = following && shared->records.used ? rs_thread_records_key(&shared->records, jni) : 0;
     return key ? rs_thread_records_find(&shared->records, key) : NULL;
 }
 

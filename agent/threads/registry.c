@@ -23,6 +23,7 @@ rs_filter rs_chosen_threads;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static rs_serial last_serial;
+static bool any_enlisted; /* ever: Java keeps its way to a byte after a stop */
 /* Read without the lock. They publish nothing else, and a stale value only puts work off to the next visit.
  */
 static _Atomic bool needs_names;
@@ -48,6 +49,12 @@ static struct registry {
 static void mark(rs_filter *filter, int32_t tid, bool member) {
     if (rs_filter_accept(filter, tid) != member)
         rs_filter_put(filter, tid, member);
+}
+
+/* Even a look costs each new thread a cache miss. */
+static void forget_choice(int32_t tid) {
+    if (any_enlisted)
+        mark(&rs_chosen_threads, tid, false);
 }
 
 static void stop_timer(rs_member *member) {
@@ -101,7 +108,7 @@ static void set_name(rs_member *member, const char *name) {
 static void *retire(rs_member *member) {
     stop_timer(member);
     mark(&rs_named_threads, member->tid, false);
-    mark(&rs_chosen_threads, member->tid, false);
+    forget_choice(member->tid);
     registry.changed = true;
     return member->handle == registry.visited ? NULL : member->handle;
 }
@@ -212,7 +219,7 @@ void *rs_registry_add(int32_t tid, void *handle, const char *name, bool starting
         admit(member, handle, name, starting);
     } else if (!member && registry.open && tid > 0 && tid <= RS_MAX_TID) {
         if (starting)
-            mark(&rs_chosen_threads, tid, false);
+            forget_choice(tid);
         member = rs_thread_table_add(&registry.table, tid);
         if (member) {
             admit(member, handle, name, starting);
@@ -355,6 +362,7 @@ uint32_t rs_registry_untimed(int *cause) {
 
 _Atomic uint8_t *rs_thread_enlist(int32_t tid) {
     pthread_mutex_lock(&lock);
+    any_enlisted = true;
     bool writable = rs_filter_accept(&rs_chosen_threads, tid) ||
                     rs_filter_put(&rs_chosen_threads, tid, RS_CHOICE_BY_NAME);
     rs_member *member = rs_thread_table_find(&registry.table, tid);

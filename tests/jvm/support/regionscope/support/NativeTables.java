@@ -15,7 +15,7 @@ public final class NativeTables {
     /** Any request makes the agent publish, so this is the state after all that the program has answered. */
     public static JsonObject fresh(Target target) {
         target.viewer("attach", "interval=100ms").ok();
-        return target.json("hot");
+        return target.json("status");
     }
 
     /** The objects of a table that have this text in a field. */
