@@ -15,7 +15,8 @@
 #define BURST_NS (250 * RS_MS)
 /* Each bound range is a mapping, and a process may have some 65,000. */
 #define MOST_STRIPES 8192
-#define CHUNK_PAGES (RS_HUGE_PAGE / RS_PAGE)
+#define CHUNK_BYTES ((uintptr_t)2 << 20)
+#define CHUNK_PAGES (CHUNK_BYTES / RS_PAGE)
 
 typedef struct range {
     uintptr_t start, end;
@@ -23,7 +24,8 @@ typedef struct range {
 
 /* The cells of Serial and Parallel need not start on a page. */
 static range pages_of(uintptr_t start, const rs_heap *heap) {
-    return (range){(start + RS_PAGE - 1) & ~(RS_PAGE - 1), (start + heap->region_bytes) & ~(RS_PAGE - 1)};
+    uintptr_t mask = rs_page_size() - 1;
+    return (range){(start + mask) & ~mask, (start + heap->region_bytes) & ~mask};
 }
 
 static int hottest_last(const void *a, const void *b) {
@@ -50,22 +52,27 @@ bool rs_mover_take(rs_mover *mover, rs_placement *placement) {
     return count > 0;
 }
 
-/* Moves at most one huge page's worth, and counts where the pages are afterwards. Spreading deals out
+/* A whole number of huge pages, each of which is as much as one page of page table maps. */
+static uint64_t stripe_bytes(const rs_heap *heap) {
+    uint64_t huge_page = rs_page_size() * (rs_page_size() / sizeof(uint64_t));
+    return (heap->count * heap->region_bytes / MOST_STRIPES / huge_page + 1) * huge_page;
+}
+
+/* Moves at most one chunk, and counts where the pages are afterwards. Spreading deals out
  * stripes: the kernel's own interleaving moves nothing, and the pages of a huge one cannot part. */
 static bool move_chunk(rs_placement *placement, range chunk, uint8_t place) {
     const rs_topology *topology = placement->topology;
     uintptr_t addresses[CHUNK_PAGES];
     int found[CHUNK_PAGES];
-    size_t count = (chunk.end - chunk.start) / RS_PAGE;
+    size_t count = (chunk.end - chunk.start) / rs_page_size();
     for (size_t i = 0; i < count; i++)
-        addresses[i] = chunk.start + i * RS_PAGE;
+        addresses[i] = chunk.start + i * rs_page_size();
     if (place == RS_SPREAD) {
-        const rs_heap *heap = placement->demand.heap;
-        uint64_t stripe = (heap->count * heap->region_bytes / MOST_STRIPES / RS_HUGE_PAGE + 1) * RS_HUGE_PAGE;
+        uint64_t stripe = stripe_bytes(placement->demand.heap);
         place = topology->homes[chunk.start / stripe % topology->home_count];
     }
     int target = topology->nodes[place].id;
-    if (!rs_pages_prefer(chunk.start, count * RS_PAGE, target) || !rs_pages_locate(addresses, count, found)) {
+    if (!rs_pages_prefer(chunk.start, count * rs_page_size(), target) || !rs_pages_locate(addresses, count, found)) {
         placement->applied.pages_failed += count;
         return errno != EPERM && errno != ENOSYS && errno != EACCES;
     }
@@ -81,7 +88,7 @@ static bool claim(rs_mover *mover, rs_applied *applied, const rs_move *move, uin
     if (!mover->bound_starts[move->region]) {
         rs_memory_policy policy = RS_MEMORY_OTHER;
         rs_ids nodes;
-        if (rs_pages_policy(start + RS_PAGE - 1, &policy, &nodes) && policy != RS_MEMORY_DEFAULT)
+        if (rs_pages_policy(start + rs_page_size() - 1, &policy, &nodes) && policy != RS_MEMORY_DEFAULT)
             return false;
         mover->bound_starts[move->region] = start;
         applied->regions_bound++;
@@ -102,7 +109,7 @@ bool rs_mover_work(rs_mover *mover, rs_placement *placement, uint8_t *pages, uin
         range chunk = {whole.start + mover->offset, whole.end};
         if (region->epoch == move->epoch && chunk.start < chunk.end &&
             claim(mover, applied, move, region->start)) {
-            uintptr_t boundary = (chunk.start / RS_HUGE_PAGE + 1) * RS_HUGE_PAGE;
+            uintptr_t boundary = (chunk.start / CHUNK_BYTES + 1) * CHUNK_BYTES;
             chunk.end = boundary < whole.end ? boundary : whole.end;
             mover->offset = chunk.end - whole.start;
             mover->paid_ns += (chunk.end - chunk.start) * RS_SECOND / BYTES_PER_SECOND;

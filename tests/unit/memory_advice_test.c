@@ -277,13 +277,13 @@ static void mark_loaders(uint64_t seconds, uint32_t loaders) {
 static void loaders_that_came_at_the_start_are_no_leak_but_redeployments_are(void **state) {
     (void)state;
     for (uint32_t step = 0; step < 100; step++) {
-        mark_loaders(60, step < 8 ? step : 8 + (step % 10 == 5));
+        mark_loaders(60, step < 6 ? step : 6 + (step % 10 == 5));
         assert_null(world_finding(w, "class-loader-leak"));
     }
-    for (uint32_t loaders = 9; loaders <= 11; loaders++)
+    for (uint32_t loaders = 7; loaders <= 9; loaders++)
         mark_loaders(3600, loaders);
     ASSERT_HAS(found("class-loader-leak")->summary,
-               "11 live class loaders of class WebLoader have each defined "
+               "9 live class loaders of class WebLoader have each defined "
                "shop.Servlet and 2 more of the same classes, and their number rises.");
 }
 
