@@ -8,7 +8,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import regionscope.support.Advice;
+import regionscope.support.Await;
 import regionscope.support.Launch;
+import regionscope.support.Soak;
 import regionscope.support.Target;
 import regionscope.support.Vm;
 
@@ -64,6 +66,21 @@ class HumongousAdviceTest {
 
             target.ask("drop");
             assertFalse(scan(target).has(KIND));
+        }
+    }
+
+    /** The short form fills the heap, since then the waste need not have lasted. */
+    @Test
+    void wasteThatArisesAfterTheFirstSurveyIsNamedWithoutAScan() {
+        try (Target target = buffers(Vm.DEFAULT).agent(Soak.pick("scan=200ms", "")).start()) {
+            target.awaitStatus("a survey", status -> !status.get("scan").isJsonNull());
+            int count = Soak.pick(55, 30);
+            target.ask("hold " + count + " " + MIB);
+            Advice advice = Await.until(KIND + " of every array", () -> new Advice(target.json("status")),
+                    seen -> seen.evidence(KIND, "objects").getAsInt() == count);
+            assertEquals("estimated", advice.evidence(KIND, "quality").getAsString());
+            assertEquals("-XX:G1HeapRegionSize=8m", advice.text(KIND, "action"));
+            assertEquals(0, advice.document().getAsJsonObject("scan_plan").get("scans").getAsInt());
         }
     }
 

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import regionscope.support.Advice;
 import regionscope.support.Await;
 import regionscope.support.Collector;
 import regionscope.support.Launch;
@@ -57,6 +58,30 @@ class PinningAdviceTest {
             assertTrue(summary.contains("java.util.zip.Deflater.deflate") && summary.contains("\"compressor\""),
                     summary);
         }
+    }
+
+    @Test
+    void shortSectionsThatStarveAFullHeapGetTheFlagThatCuresIt() {
+        String[] flags;
+        try (Target target = starved().start()) {
+            target.ask("compress 32");
+            target.send("cache-softly 100000");
+            Advice advice = Await.until("starvation, with the bytes held softly", () -> new Advice(fresh(target)),
+                    seen -> seen.evidence("pinning", "soft_bytes").getAsLong() > 32 << 20);
+            assertEquals("pinning", advice.kinds().get(0));
+            assertEquals("allocation-starved", advice.evidence("pinning", "harm").getAsString());
+            assertTrue(advice.evidence("pinning", "method").getAsString().contains("Deflater.deflate"));
+            flags = advice.text("pinning", "action").split(" +#")[0].split(" ");
+            target.kill();
+        }
+        try (Target target = starved().flags(flags).start()) {
+            target.ask("compress 32");
+            assertEquals("0", target.ask("cache-softly 80"));
+        }
+    }
+
+    private static Launch starved() {
+        return Launch.of(Vm.DEFAULT, "Troubles").flags("-Xmx64m").agent("scan=500ms,sample=off");
     }
 
     @Test
