@@ -40,6 +40,11 @@ unpack_arm64() {
     echo "$*" >"$dir/unpacked"
 }
 
+# unpack_arm64_jdk VERSION SUITE: a JVM and the libraries that it needs, in $cache/arm64-jdk-VERSION.
+unpack_arm64_jdk() {
+    unpack_arm64 "$cache/arm64-jdk-$1" "$2" "openjdk-$1-jre-headless" libc6 libstdc++6 libgcc-s1 zlib1g
+}
+
 # old_sysroot ARCH: prints the folder with the oldest glibc's headers, libraries and loader. Fails without micromamba.
 old_sysroot() {
     local prefix=$cache/sysroot-$1

@@ -21,7 +21,8 @@ uint64_t rs_ticks(void) {
     uint64_t count;
     uint64_t hertz;
     __asm__ volatile("isb; mrs %0, cntvct_el0; mrs %1, cntfrq_el0" : "=r"(count), "=r"(hertz));
-    return count << __builtin_clz((uint32_t)hertz | 1);
+    /* It need not start at 0, and callers keep a flag in the top bit. */
+    return count << __builtin_clz((uint32_t)hertz | 1) & INT64_MAX;
 }
 
 /* On some cores the kernel has to answer for the cache type register, so the answer is kept. */

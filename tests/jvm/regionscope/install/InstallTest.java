@@ -3,6 +3,7 @@ package regionscope.install;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.gson.JsonObject;
 import java.io.IOException;
@@ -13,8 +14,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import regionscope.support.Build;
+import regionscope.support.Await;
+import regionscope.support.Collector;
 import regionscope.support.Command;
+import regionscope.support.Jdk;
 import regionscope.support.Launch;
 import regionscope.support.Scratch;
 import regionscope.support.Target;
@@ -22,13 +25,14 @@ import regionscope.support.Vm;
 
 /** The tarball and the .deb, unpacked far from the checkout. */
 class InstallTest {
+    private static final boolean HAS_ZYDIS = "x86_64".equals(Packages.OWN_ARCH);
+
     private static Path deb;
     private static Path tree;
 
     @BeforeAll
     static void makePackages() throws IOException {
-        List<String> files = Command.run(Build.SOURCE.resolve("dev"), "package", Scratch.folder()).ok()
-                .lines().toList();
+        List<String> files = Packages.make(Packages.OWN_ARCH);
         deb = Path.of(files.get(1));
         tree = Files.createDirectory(Scratch.folder().resolve("moved to here"));
         Command.run("tar", "-xf", files.get(0), "--strip-components=1", "-C", tree).ok();
@@ -38,6 +42,29 @@ class InstallTest {
     void theTarballDoesTheMainJobFromItsOwnFiles() throws IOException {
         try (Target target = database().flags("-agentpath:" + tree.resolve("lib/libregionscope.so")).start()) {
             assertMainJob(target, tree.resolve("bin/regionscope"), tree);
+        }
+    }
+
+    @Test
+    void thePackagesAskForNoNewerGlibcThan217() {
+        Packages.oldGlibc(Packages.OWN_ARCH);
+        Packages.assertNeedGlibc217(tree, deb);
+    }
+
+    @Test
+    void theTarballDoesTheMainJobOnGlibc217() throws IOException {
+        Path libraries = Packages.oldGlibc(Packages.OWN_ARCH).toRealPath();
+        // The JDK 11 from conda-forge runs there too, which Debian's does not.
+        Vm vm = new Vm(11, Collector.G1);
+        assumeTrue(Files.isDirectory(Jdk.home(vm.jdk()).resolve("../../conda-meta")), "JDK 11 is not conda-forge's");
+        try (Target target = MainJobTest.launch(vm, tree.resolve("lib/libregionscope.so"))
+                .wrapper(libraries.resolve("ld-2.17.so"), "--inhibit-cache", "--library-path", libraries).start()) {
+            Await.until("the JVM to start", () -> target.stdout().contains("ready") || !target.process().isAlive());
+            List<String> glibc = Files.readAllLines(Path.of("/proc/" + target.pid() + "/maps")).stream()
+                    .filter(line -> line.matches(".*/(ld|libc|libm|libdl|librt|libpthread)[-.][^/]*")).toList();
+            assertFalse(glibc.isEmpty(), target::toString);
+            glibc.forEach(line -> assertTrue(line.endsWith("-2.17.so"), line));
+            MainJobTest.check(target);
         }
     }
 
@@ -62,8 +89,7 @@ class InstallTest {
 
     @Test
     void theAgentNeedsOnlyGlibc() {
-        List<String> needed = Command.run("objdump", "-p", tree.resolve("lib/libregionscope.so"),
-                tree.resolve("lib/regionscope/libZydis.so.4.0")).ok().lines().map(String::strip)
+        List<String> needed = Packages.describeLibraries(tree, "objdump", "-p").lines().map(String::strip)
                 .filter(line -> line.matches("(NEEDED|RPATH|RUNPATH).*")).toList();
         assertFalse(needed.isEmpty());
         needed.forEach(line -> assertTrue(line.matches("NEEDED +(lib(c|m|dl|rt|pthread)|ld-linux.*)\\.so.*"), line));
@@ -91,7 +117,8 @@ class InstallTest {
     void everyBundledLibraryHasItsLicence() throws IOException {
         Path docs = tree.resolve("share/doc/regionscope");
         String notice = Files.readString(docs.resolve("NOTICE")).toLowerCase();
-        for (String library : List.of("zydis", "libffi", "picocli", "gson", "uplot")) {
+        List<String> bundled = List.of("zydis", "libffi", "picocli", "gson", "uplot");
+        for (String library : bundled.subList(HAS_ZYDIS ? 0 : 1, bundled.size())) {
             assertTrue(notice.contains(library), library);
             assertTrue(Files.readString(docs.resolve("licenses/" + library + ".txt")).contains("Copyright"), library);
         }
@@ -112,7 +139,7 @@ class InstallTest {
 
         List<String> ours = Files.readAllLines(Path.of("/proc/" + target.pid() + "/maps")).stream()
                 .filter(line -> line.matches(".*/lib(regionscope|Zydis)\\.so.*")).toList();
-        assertTrue(ours.stream().anyMatch(line -> line.contains("Zydis")), ours::toString);
+        assertEquals(HAS_ZYDIS, ours.stream().anyMatch(line -> line.contains("Zydis")), ours::toString);
         ours.forEach(line -> assertTrue(line.contains(prefix + "/lib/"), line));
 
         Path report = target.folder().resolve("report.html");
