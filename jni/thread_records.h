@@ -52,10 +52,10 @@ typedef struct rs_thread_records {
     /* In the top 16 bits, as in a key; 0 while nothing is recorded. The store in rs_thread_records_open pairs
      * with the acquire in rs_thread_records_key, and publishes all that the hooks were set up with. */
     _Atomic uint64_t round;
-    _Atomic uint64_t
-        long_ticks;            /* a section of so many is long; 0 until the reader knows. Publishes nothing */
-    _Atomic uint32_t used;     /* no record at or above this was ever claimed */
-    _Atomic uint32_t writable; /* records; raised once make_writable has returned */
+    /* A section of so many is long; 0 until the reader knows. It publishes nothing. */
+    _Atomic uint64_t long_ticks;
+    _Atomic uint32_t used;                            /* no record at or above this was ever claimed */
+    _Atomic uint32_t writable;                        /* records; raised once make_writable has returned */
     bool (*make_writable)(void *start, size_t bytes); /* NULL if the whole list is */
     uint16_t rounds;
     _Atomic uint16_t hints[1 << RS_THREAD_RECORD_HINT_BITS]; /* guesses, which a key confirms */

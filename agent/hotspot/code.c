@@ -115,7 +115,7 @@ static uintptr_t bound(uintptr_t blob, ptrdiff_t offset) {
 }
 
 static bool is_nmethod(uintptr_t blob) {
-    static uintptr_t known_name;
+    static _Atomic uintptr_t known_name; /* only ever set to one value, and publishes nothing */
     uintptr_t name = RS_FIELD(uintptr_t, blob, at.name);
     char text[sizeof "native nmethod"] = "";
     if (name && name == known_name)
@@ -135,7 +135,8 @@ bool rs_code_at(uintptr_t pc, rs_code *code) {
         return false;
     *code = (rs_code){.begin = bound(blob, begin_at),
                       .end = bound(blob, end_at),
-                      .method = is_nmethod(blob) ? RS_FIELD(uintptr_t, blob, at.method) : 0};
+                      .method = is_nmethod(blob) ? RS_FIELD(uintptr_t, blob, at.method) : 0,
+                      .blob = blob};
     return blob < code->begin && code->begin <= pc && pc < code->end;
 }
 

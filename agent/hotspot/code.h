@@ -1,5 +1,6 @@
 /* The code cache: from a program counter to the Java method that was compiled there. The JVM may free code
- * at any time, so every answer is checked, and describes this moment. Only the agent's thread calls these. */
+ * at any time, so every answer is checked, and describes this moment. The agent's thread opens it;
+ * after that any thread may call rs_code_at. */
 #pragma once
 
 #include <stdbool.h>
@@ -16,6 +17,7 @@ typedef struct rs_code {
     uintptr_t begin; /* its first instruction */
     uintptr_t end;
     uintptr_t method; /* the JVM's Method; 0 for the interpreter and for stubs */
+    uintptr_t blob;   /* the JVM's CodeBlob */
 } rs_code;
 
 /* A method that was inlined is part of its caller's code. */

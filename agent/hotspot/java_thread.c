@@ -14,8 +14,8 @@ static jfieldID name_field;
 static jfieldID native_thread_field;
 static ptrdiff_t os_thread_offset = -1;
 static ptrdiff_t tid_offset = -1;
-static _Atomic uintptr_t
-    jni_offset; /* its store publishes the two offsets above to rs_java_thread_of's load */
+/* Its store publishes the two offsets above to rs_java_thread_of's load. */
+static _Atomic uintptr_t jni_offset;
 
 static void find_fields(JNIEnv *jni) {
     os_thread_offset = rs_vm_offset("JavaThread", "_osthread");

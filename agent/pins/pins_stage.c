@@ -27,8 +27,8 @@ static struct shared {
 } * shared;
 
 static rs_pin_sources sources;
-static _Atomic bool
-    following; /* its store publishes shared and the table to the event hooks, which load it first */
+/* Its store publishes shared and the table to the event hooks, which load it first. */
+static _Atomic bool following;
 static const char *reason;
 static bool stalled_before;
 /* For the records of threads that ended without a word, which two threads may find at once. */

@@ -20,8 +20,8 @@
 /* A zeroed one is closed: it accepts nothing, and ignores what is added. */
 typedef struct rs_filter {
     _Atomic uint8_t *_Atomic bytes; /* rs_filter_open's store pairs with rs_filter_byte's acquire */
-    _Atomic bool
-        writable[RS_FILTER_CHUNKS]; /* rs_filter_open_chunk's store pairs with rs_filter_put's acquire */
+    /* rs_filter_open_chunk's store pairs with rs_filter_put's acquire. */
+    _Atomic bool writable[RS_FILTER_CHUNKS];
 } rs_filter;
 
 /* Does nothing to an open filter. False without address space. */
