@@ -67,7 +67,7 @@ need_sanitizers() {
 }
 
 need_jvm_test_packages() {
-    need tmux:tmux numactl:numactl qemu-system-x86_64:qemu-system-x86 strace:strace unshare:util-linux
+    need tmux:tmux numactl:numactl qemu-system-x86_64:qemu-system-x86 strace:strace unshare:util-linux locales
     need_prometheus
 }
 

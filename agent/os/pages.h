@@ -3,10 +3,6 @@
 
 #include "text/id_list.h"
 
-/* The size of a transparent huge page, which the kernel moves whole. It is larger where pages exceed 4 KiB.
- */
-#define RS_HUGE_PAGE ((uintptr_t)2 << 20)
-
 typedef enum rs_memory_policy {
     RS_MEMORY_DEFAULT,
     RS_MEMORY_BOUND,
