@@ -33,11 +33,10 @@ export const bytes = orUnknown((value) => {
 
 export const rate = orUnknown((perSecond) => `${bytes(perSecond)}/s`);
 
-/** A change in bytes a second, over a span of time that makes it easy to read. */
+/** A change in bytes a second; a slow one is given by the hour. */
 export const growth = orUnknown((perSecond) => {
     const size = Math.abs(perSecond);
-    const [seconds, unit] = size >= 2 ** 20 ? [1, 's'] : size * 60 >= 2 ** 20 ? [60, 'min'] : [3600, 'h'];
-    return `${perSecond < 0 ? '−' : '+'}${bytes(size * seconds)}/${unit}`;
+    return (perSecond < 0 ? '−' : '+') + (size < 1024 ? `${bytes(size * 3600)}/h` : rate(size));
 });
 
 export const duration = orUnknown((ms) => {

@@ -5,7 +5,7 @@ import { empty, link } from './widgets.js';
 
 const ROW = 23;
 /** In pixels: the narrowest cell that is drawn, that has a name, and that has its size too. */
-const [DRAWN, NAMED, SIZED] = [3, 28, 150];
+const [DRAWN, NAMED, SIZED] = [3, 36, 230];
 
 /**
  * @param {Branch | null} parent which gains it as its last child

@@ -1,6 +1,6 @@
 // The agent's findings. Choosing one shows its evidence and lights up its regions.
 import { h } from './dom.js';
-import { UNKNOWN, bytes, className, counted, duration, percent, printable, rate, words } from './format.js';
+import { UNKNOWN, bytes, className, duration, percent, printable, rate, words } from './format.js';
 import { wasteIn } from './frame.js';
 import { choiceButton, choosable, empty, facts, note } from './widgets.js';
 
@@ -41,14 +41,13 @@ const label = (key) => printable(words(key.replace(/^seconds_|_(bytes|ms|per_s)$
  * @param {Finding} finding
  * @param {boolean} open
  */
-function card({ kind, summary, action, severity, confidence, evidence, regions }, open) {
+function card({ kind, summary, action, severity, confidence, evidence }, open) {
     const title = kind[0].toUpperCase() + words(kind).slice(1).replace('numa', 'NUMA');
     const entries = open ? Object.entries(evidence) : [];
     return h(
         'article.finding',
         h('div.heading', choiceButton(open, title), severity && h('span.pill.severe', severity),
-            h('span.pill', `${confidence} confidence`),
-            regions?.length ? h('span.pill', counted(regions.length, 'region')) : null),
+            h('span.pill', `${confidence} confidence`)),
         h('p', printable(summary)),
         action && action !== 'None.' && h('code', action.split('\n').map(printable).join('\n')),
         entries.length > 0 && h('div', h('h3', 'Evidence'), facts(entries.map(([key, value]) => [label(key), evidenceText(key, value)]))),
@@ -89,6 +88,9 @@ export const advicePanel = {
     },
     lit(frame, key) {
         const finding = frame.advice?.[keysOf(frame.advice).indexOf(key)];
-        return finding?.kind === 'humongous-waste' ? tails(frame, finding) : { regions: finding?.regions ?? [] };
+        if (finding?.kind === 'humongous-waste') return tails(frame, finding);
+        // A finding lists only the first of its regions, and a holder all.
+        const holder = frame.holders?.find(({ name }) => name === finding?.evidence.holder);
+        return { regions: holder?.regions ?? finding?.regions ?? [] };
     },
 };

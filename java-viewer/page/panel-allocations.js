@@ -29,11 +29,17 @@ function quality(frame) {
     return `sampled over ${duration(span)}, ${active ? 'and going on' : age(frame, time)}`;
 }
 
+/**
+ * The rate of all sites, those that are too small to be listed too.
+ * @param {Frame} frame
+ */
+const totalOf = ({ allocations = [], allocation_sampling: sampling }) =>
+    Math.max(sampling?.bytes_per_s ?? 0, allocations.reduce((sum, site) => sum + site.bytes_per_s, 0));
+
 const rootOf = memoised((/** @type {AllocationSite[]} */ sites) => {
     const root = branch(null, '', 'all', 0);
     for (const site of sites) {
         let part = root;
-        root.size += site.bytes_per_s;
         for (const step of stepsOf(site)) {
             const parent = part;
             part = parent.children.find(({ name }) => name === step) ?? branch(parent, parent.key + keyOf([step]), step, 0);
@@ -51,6 +57,7 @@ const rootOf = memoised((/** @type {AllocationSite[]} */ sites) => {
  */
 export function allocationsTree(frame) {
     const root = frame.allocations?.length ? rootOf(frame.allocations) : null;
+    if (root) root.size = totalOf(frame);
     return { tab: TAB, title: 'Who allocates', format: rate, root, note: root ? quality(frame) : whyNoSites(frame) };
 }
 
@@ -66,11 +73,11 @@ export const allocationsPanel = {
         const narrowed = under.length > 0 && under.length < sites.length && !under.some((site) => keyOf(stepsOf(site)) === chosen);
         return [
             note(`${narrowed ? `${counted(under.length, 'site')} under the chosen cell` : 'By class and stack'} (${quality(frame)}).`),
-            listing(['Class and site', 'Rate', 'Of these sites'], narrowed ? under : sites, choice, {
+            listing(['Class and site', 'Rate', 'Share'], narrowed ? under : sites, choice, {
                 key: (site) => keyOf(stepsOf(site)),
                 rows(site, key) {
                     const subject = member(className(site.class), site.humongous && 'humongous', site.stack.slice(0, 2).map(unqualified).join(' ← '));
-                    const main = choosableRow(key, chosen, subject, rate(site.bytes_per_s), share(site.bytes_per_s, rootOf(sites).size));
+                    const main = choosableRow(key, chosen, subject, rate(site.bytes_per_s), share(site.bytes_per_s, totalOf(frame)));
                     return key === chosen ? [main, openedRow(h('code.stack', site.stack.map(printable).join('\n')))] : main;
                 },
             }),

@@ -36,6 +36,25 @@ function changeOf({ history, holding, advice }, { name, growth_bytes_per_s: rate
 const changeText = (change) => (change === 0 ? 'steady' : growth(change));
 
 /**
+ * For each holder, the one to draw it under. A single object that a stack keeps too leaves a field within no other,
+ * so while the outermost holders add up to more than is held, they go under a larger one on their path.
+ * @param {Holder[]} holders largest first
+ * @param {number} held the bytes that any holder retains
+ */
+function parentsOf(holders, held) {
+    let excess = holders.reduce((sum, holder) => sum + (holder.within ? 0 : holder.retained_bytes), -held);
+    /** @type {Map<string, string | null>} */
+    const parents = new Map();
+    for (const { name, within, path, retained_bytes: size } of holders) {
+        const overlaps = !within && 0.9 * size <= excess;
+        const through = (overlaps && path.findLast((step) => parents.has(step))) || null;
+        if (through) excess -= size;
+        parents.set(name, within ?? through);
+    }
+    return parents;
+}
+
+/**
  * @param {Frame} frame
  * @returns {Tree}
  */
@@ -44,12 +63,13 @@ export function holdersTree(frame) {
     const tree = { tab: TAB, title: 'Who holds the memory', format: bytes };
     if (!holders || !holding) return { ...tree, root: null, note: whyNoHolders(frame) };
     const root = branch(null, '', 'live', holding.live_bytes);
-    /** @type {Map<string | null, Branch>} */
+    const parents = parentsOf(holders, holding.live_bytes - holding.unheld_bytes);
+    /** @type {Map<string | null | undefined, Branch>} */
     const made = new Map();
     for (const holder of holders) {
         const change = changeOf(frame, holder);
         const weak = holder.kind === 'soft' || holder.kind === 'finalizer';
-        const part = branch(made.get(holder.within) ?? root, holder.name, holder.name, holder.retained_bytes);
+        const part = branch(made.get(parents.get(holder.name)) ?? root, holder.name, holder.name, holder.retained_bytes);
         part.look = (change ?? 0) > 0 ? 'growing' : weak ? 'weak' : undefined;
         part.remark = [KINDS[holder.kind], change !== null && changeText(change)].filter(Boolean).join(' · ');
         made.set(holder.name, part);

@@ -18,6 +18,9 @@ const PANELS = [
     threadsPanel, hotPanel, referencesPanel, nativePanel, agentPanel,
 ];
 
+/** The height of a table's heading, in pixels: the first row is sought without scrolling. */
+const HEADING = 40;
+
 export class Panels {
     #node = byId('panel');
     #search = /** @type {HTMLInputElement} */ (byId('search'));
@@ -91,7 +94,7 @@ export class Panels {
             const tree = this.#panel === allocationsPanel ? allocationsTree(frame) : holdersTree(frame);
             renderIcicle(tree, tree.tab === this.title ? this.#chosen : null, this.#width);
         });
-        if (this.#sought) this.#node.scrollTop = /** @type {HTMLElement | null} */ (this.#node.querySelector('.chosen'))?.offsetTop ?? 0;
+        if (this.#sought) this.#node.scrollTop = (/** @type {HTMLElement | null} */ (this.#node.querySelector('.chosen'))?.offsetTop ?? 0) - HEADING;
         this.#sought = false;
     }
 

@@ -78,7 +78,7 @@ interface Parts {
     history?: { timestamps_ms: number[]; live_bytes: Figure[]; holders?: Record<string, Figure[]>; classes?: Record<string, Figure[]> };
     collections?: PauseGroup[];
     allocations?: AllocationSite[];
-    allocation_sampling?: { active: boolean; timestamp_ms: Figure; duration_ms: Figure; samples: number };
+    allocation_sampling?: { active: boolean; timestamp_ms: Figure; duration_ms: Figure; samples: number; bytes_per_s?: Figure };
     region_classes?: Record<string, { name: string; bytes: number }[]>;
     humongous?: { region: number; class: string; bytes: number; waste_bytes: number }[];
     threads?: JavaThread[];

@@ -39,7 +39,7 @@ function timeFrames(wanted) {
 async function draw(rig) {
     const flags = ['-XX:+UseShenandoahGC', '-XX:+UnlockExperimentalVMOptions', '-XX:ShenandoahRegionSize=256k', '-Xms1g', '-Xmx1g'];
     const jvm = await rig.subject({ flags, agent: 'scan=off' }, 400, 400);
-    await viewer('scan', jvm.pid, '--max-pause', '60s');
+    await viewer('holders', jvm.pid, '--now', '--max-pause', '60s');
     // The browser is usually on another machine, so it need not fight the JVM for a CPU.
     for (const thread of readdirSync(`/proc/${jvm.pid}/task`)) setPriority(Number(thread), 19);
     const { regions } = await documentOf('status', jvm.pid);

@@ -36,6 +36,8 @@ export function answers(rig) {
         await page.locator('#next button').click();
         await shows(page, '#panel .note', 'There is one NUMA node.');
         assert.equal(await page.locator('.finding').count(), 1);
+        await page.getByRole('button', { name: 'Growth' }).click();
+        await shows(page, '#caption', '120 regions lit');
     });
 
     test('figures say how good and how old they are, and since when they count', async () => {
@@ -70,10 +72,22 @@ export function answers(rig) {
         await shows(page, '.opened', /com.shop.Shop.CARTS\s*→ com.shop.Cart.lines/);
     });
 
+    test('a holder that is not quite within another is drawn under it all the same', async () => {
+        const last = shop(20);
+        last.tables.holders[1].within = null;
+        last.tables.holders[2].path = ['com.shop.Shop.CARTS'];
+        const other = await rig.open(await rig.report(rig.record(last)));
+        const tops = [];
+        for (const name of ['Shop.CARTS', 'Cart.lines', 'Catalogue.PRODUCTS']) {
+            tops.push(await other.locator(`#icicle button[aria-label^='com.shop.${name}:']`).evaluate((button) => button.offsetTop > 0));
+        }
+        assert.deepEqual(tops, [false, true, false]);
+    });
+
     test('allocation sites use the same icicle', async () => {
         await choose(page, 'Allocations');
-        assert.match(await textOf(page, '#crumbs'), /40 MiB\/s, sampled over 10 s/);
-        assert.deepEqual([await shareOf('byte[]'), await shareOf('com.shop.Cart.add:12'), await shareOf('com.shop.Batch.run:9')], [85, 85, 10]);
+        assert.match(await textOf(page, '#crumbs'), /50 MiB\/s, sampled over 10 s/);
+        assert.deepEqual([await shareOf('byte[]'), await shareOf('com.shop.Cart.add:12'), await shareOf('com.shop.Batch.run:9')], [68, 68, 8]);
         assert.match((await rows())[1], /int\[\]\s*humongous · Login.derive:7/);
         await cell('com.shop.Cart.add:12').click();
         await shows(page, '#panel', '2 sites under the chosen cell');

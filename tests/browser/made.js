@@ -118,7 +118,7 @@ export function shop(second) {
             { class: '[I', bytes_per_s: 6 * MIB, humongous: true, stack: ['com.shop.Login.derive:7', 'com.shop.Web.post:33'] },
             { class: '[B', bytes_per_s: 4 * MIB, humongous: false, stack: ['com.shop.Cart.add:12', 'com.shop.Batch.run:9'] },
         ],
-        allocation_sampling: { active: false, timestamp_ms: START, duration_ms: 10_000, samples: 800 },
+        allocation_sampling: { active: false, timestamp_ms: START, duration_ms: 10_000, samples: 800, bytes_per_s: 50 * MIB },
         threads: many(506, (index) => ({ tid: 5000 + index, name: taskThread(index), selected: true, samples: index < 3 ? 136 - index : 0, regions: index < 3 ? { [index]: 100 } : {} })),
         selection: { pattern: '*', matched: 506, near_names: [] },
         sampling: { window_ms: 60_000, samples: 5567, heap_samples: 300, yield: 0.5, ended_samples: 5162, ended_threads: 90 },

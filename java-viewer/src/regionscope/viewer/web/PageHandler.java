@@ -5,8 +5,10 @@ import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import regionscope.viewer.Failure;
@@ -46,9 +48,9 @@ final class PageHandler implements Server.Handler {
             case "GET /" -> Response.ok("text/html", page.served());
             case "GET /frame" -> Response.ok("application/json", frame(request));
             case "GET /metrics" -> scraper.scrape();
-            case "POST /scan" -> ask("scan-now", request.body());
-            case "POST /holders" -> ask("holders-now", request.body());
-            case "POST /allocations" -> ask("allocations-now", request.body());
+            case "POST /scan" -> ask(Control::scan, request.body());
+            case "POST /holders" -> ask(Control::holders, request.body());
+            case "POST /allocations" -> ask(Control::sampleAllocations, request.body());
             case "POST /threads" -> selectThreads(request.body());
             default -> Response.text(HttpURLConnection.HTTP_NOT_FOUND, "There is no " + request.route() + ".");
         };
@@ -69,8 +71,8 @@ final class PageHandler implements Server.Handler {
         return reply.toString();
     }
 
-    private Response ask(String request, String milliseconds) {
-        control().send(request + "=" + Integer.parseUnsignedInt(milliseconds.strip()) + "ms");
+    private Response ask(BiConsumer<Control, Duration> request, String milliseconds) {
+        request.accept(control(), Duration.ofMillis(Integer.parseInt(milliseconds.strip())));
         return Response.text(HttpURLConnection.HTTP_OK, "");
     }
 

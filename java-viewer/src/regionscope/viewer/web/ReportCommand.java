@@ -46,11 +46,7 @@ public final class ReportCommand implements Runnable {
             OutputFile.requireCreatable(output, force);
         }
         var page = new Page();
-        try (Source source = target.open()) {
-            watch(source, page);
-            source.warning().ifPresent(text ->
-                    spec.commandLine().getErr().println("regionscope: warning: " + Plain.of(text)));
-        }
+        target.use(source -> watch(source, page));
     }
 
     private boolean toFile() {
