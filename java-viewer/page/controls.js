@@ -34,6 +34,7 @@ export class Controls {
         byId('count').addEventListener('click', () =>
             this.#ask('holders', `${this.#limit(HOLDERS_COST)}`, () => this.#say('The holders are counted.')));
         byId('sample').addEventListener('click', () => this.#ask('allocations', `${ALLOCATIONS_MS}`, () => this.dismiss()));
+        byId('faster').addEventListener('click', () => this.#ask('accesses', '', () => this.#say('Sampling at the full rate.')));
         byId('filter').addEventListener('submit', (event) => {
             event.preventDefault();
             const typed = this.#pattern.value;
@@ -65,6 +66,8 @@ export class Controls {
             this.#busy === 'holders' ? 'Counting…' : `Count exactly · pauses up to ${duration(this.#limit(HOLDERS_COST))}`);
         show('sample', controllable && tab === 'Allocations' && !whyOff(frame, 'allocations'), sampling,
             sampling ? 'Sampling…' : `Sample for ${duration(ALLOCATIONS_MS)}`);
+        show('faster', controllable && tab === 'Hot fields' && frame.sampling?.automatic === true, false,
+            `Sample faster for ${duration(frame.sampling?.window_ms)}`);
         byId('filter').hidden = !controllable || tab !== 'Threads';
         const pattern = frame.selection?.pattern ?? '';
         if (this.#pattern.value === this.#filled && pattern !== this.#filled) this.#pattern.value = this.#filled = pattern;

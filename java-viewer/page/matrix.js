@@ -6,7 +6,7 @@ import { blank } from './grid.js';
 import { colour, ramp, shade } from './theme.js';
 
 /** Room for the axes, in CSS pixels. */
-const LEFT = 62;
+const LEFT = 56;
 const TOP = 42;
 const STRIP = 5;
 

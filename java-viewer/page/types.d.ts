@@ -85,7 +85,7 @@ interface Parts {
     selection?: { pattern: string; matched: number; near_names: string[] | null };
     sampling?: {
         requested_hz: Figure; achieved_hz: Figure; window_ms: number; samples: number; heap_samples: number; yield: Figure;
-        ended_samples?: number; ended_threads?: number;
+        automatic?: boolean; ended_samples?: number; ended_threads?: number;
     };
     hot?: { fields: HotSpot[]; classes: HotSpot[]; regions: HotSpot[] };
     pins?: Pin[];
@@ -134,7 +134,7 @@ interface Archive { frames: PackedFrame[]; parts: Record<number, string>; points
 type Feed = (position: Position, have: number[], since: number, edition: number) => Promise<Reply>;
 
 /** What the page can ask of the agent. */
-type Action = 'scan' | 'holders' | 'allocations' | 'threads';
+type Action = 'scan' | 'holders' | 'allocations' | 'accesses' | 'threads';
 
 /** What the user has picked in a table, and the region that is held on the map. */
 interface Choice { chosen: string | null; search: string; all: boolean; region: number | null }

@@ -1,7 +1,7 @@
 // The page on a JVM that leaks, from the agent's surveys to the line that allocates.
 import assert from 'node:assert/strict';
 import { before, test } from 'node:test';
-import { documentOf } from './rig.js';
+import { documentOf, until } from './rig.js';
 import * as user from './user.js';
 
 const { choose, shows } = user;
@@ -24,11 +24,21 @@ export function leak(rig) {
     });
 
     test('the buttons count the holders exactly, and find the site that allocates', async () => {
-        await page.locator('#count').click();
-        await shows(page, '#answer', /The holders are counted|pause/);
+        // On a starved machine the agent may refuse, as the pause would be longer than the button says.
+        await until('the exact holders', async () => {
+            await page.locator('#count').click();
+            return (await page.locator('#answer:not(:empty)').innerText()) === 'The holders are counted.';
+        });
+        assert.ok((await documentOf('status', jvm.pid)).scan_plan.scans > 0);
         await choose(page, 'Allocations');
         await page.locator('#sample').click();
         await shows(page, '#panel tr', /byte\[\].*PageLeak/);
         await shows(page, '#icicle', /PageLeak.*:\d+/);
+    });
+
+    test('the agent takes the request for more samples', async () => {
+        await choose(page, 'Hot fields');
+        await page.locator('#faster').click();
+        await shows(page, '#answer', 'Sampling at the full rate.');
     });
 }

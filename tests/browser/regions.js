@@ -20,6 +20,7 @@ export function regions(rig) {
         const cells = (await documentOf('status', recording, '--references')).references;
         const strongest = cells.filter(({ from, to }) => from !== to).sort((a, b) => b.count - a.count).slice(0, 36);
         await choose(page, 'Matrix');
+        assert.ok((await page.locator('#stage').boundingBox()).height > 256 + 46, 'each row can have a pixel');
         const rows = (await page.locator('#panel tbody tr').allInnerTexts()).slice(0, 36).map((row) => row.replaceAll(',', '').match(/\d+/g).map(Number));
         assert.deepEqual(rows, strongest.map(({ from, to, count }) => [from, to, count]));
         assert.match(await textOf(page, '#legend'), /^1\s*\d\d,\d\d\d references/, 'the diagonal does not set the scale');

@@ -71,7 +71,7 @@ final class ServeTest {
                 assertRefused(Http.get(page.resolve(path + wrong)));
             }
             assertRefused(Http.send("POST", page.resolve("/threads" + wrong), "none"));
-            for (String path : List.of("/scan", "/holders", "/allocations")) {
+            for (String path : List.of("/scan", "/holders", "/allocations", "/accesses")) {
                 assertRefused(Http.send("POST", page.resolve(path + wrong), "60000"));
             }
         }

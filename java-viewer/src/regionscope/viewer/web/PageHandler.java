@@ -51,6 +51,10 @@ final class PageHandler implements Server.Handler {
             case "POST /scan" -> ask(Control::scan, request.body());
             case "POST /holders" -> ask(Control::holders, request.body());
             case "POST /allocations" -> ask(Control::sampleAllocations, request.body());
+            case "POST /accesses" -> {
+                control().sampleNow();
+                yield Response.text(HttpURLConnection.HTTP_OK, "");
+            }
             case "POST /threads" -> selectThreads(request.body());
             default -> Response.text(HttpURLConnection.HTTP_NOT_FOUND, "There is no " + request.route() + ".");
         };
