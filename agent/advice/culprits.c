@@ -2,6 +2,7 @@
 
 #include "advice/wording.h"
 
+#include <math.h>
 #include <string.h>
 
 #define NEARLY_ALL 0.8
@@ -17,6 +18,17 @@ const rs_holder *rs_holder_named(const rs_snapshot *snapshot, const char *name) 
             return &holders->list[i];
     }
     return NULL;
+}
+
+int rs_outer_holder(const rs_holders *holders, uint32_t holder) {
+    const rs_holder *inner = &holders->list[holder];
+    for (uint32_t step = inner->path_length; inner->within < 0 && step-- > 0;) {
+        for (uint32_t i = 0; i < holder; i++) {
+            if (strcmp(holders->list[i].name, inner->path[step]) == 0)
+                return (int)i;
+        }
+    }
+    return inner->within;
 }
 
 static uint32_t owners_of(const rs_history *history, uint32_t holder) {
@@ -37,7 +49,7 @@ static const rs_holder *nearest_holder(const rs_snapshot *snapshot, uint64_t (*s
     /* A holder comes after the one that it is within, so one pass walks inwards. */
     for (uint32_t i = 0; best && i < holders->count; i++) {
         const rs_holder *inner = &holders->list[i];
-        if (inner->within == best - holders->list && inner->kind != RS_HOLDER_SOFT &&
+        if (rs_outer_holder(holders, i) == best - holders->list && inner->kind != RS_HOLDER_SOFT &&
             (double)share(inner) >= NEARLY_ALL * (double)share(best) &&
             owners_of(&snapshot->history, i) <= FEW_OWNERS)
             best = inner;
@@ -61,27 +73,60 @@ const rs_holder *rs_holder_of_loaders(const rs_snapshot *snapshot) {
     return nearest_holder(snapshot, loaders_of);
 }
 
-static bool passes_through(const rs_allocation_site *site, const rs_holder *holder) {
-    const char *dot = holder ? strrchr(holder->name, '.') : NULL;
-    for (uint32_t i = 0; dot && i < site->depth; i++) {
-        if (strncmp(site->stack[i], holder->name, (size_t)(dot + 1 - holder->name)) == 0)
-            return true;
-    }
-    return false;
+static bool allocates(const rs_allocation_site *site, const char *class_name) {
+    return site->class_name && strcmp(site->class_name, class_name) == 0;
 }
 
-const rs_allocation_site *rs_site_of_class(const rs_snapshot *snapshot, const char *class_name,
-                                           const rs_holder *holder) {
-    const rs_allocation_site *largest = NULL;
+const rs_allocation_site *rs_site_of_class(const rs_snapshot *snapshot, const char *class_name) {
     for (uint32_t i = 0; i < snapshot->allocations.count; i++) {
-        const rs_allocation_site *site = &snapshot->allocations.sites[i];
-        if (!site->class_name || strcmp(site->class_name, class_name) != 0)
-            continue;
-        if (passes_through(site, holder))
-            return site;
-        largest = largest ? largest : site;
+        if (allocates(&snapshot->allocations.sites[i], class_name))
+            return &snapshot->allocations.sites[i];
     }
-    return largest;
+    return NULL;
+}
+
+/* Whether a frame is of the class that declares a holder's field. */
+static bool declares(const char *frame, const rs_holder *holder) {
+    const char *dot = strrchr(holder->name, '.');
+    return frame && dot && strncmp(frame, holder->name, (size_t)(dot + 1 - holder->name)) == 0;
+}
+
+/* Lower is likelier: the factor by which the rate is off, less for a site in the class of a field within the
+ * holder, and a little less for one that runs through the holder's own class. */
+static double unlikeliness(const rs_holders *holders, const rs_holder *holder, const rs_allocation_site *site,
+                           double bytes_per_s) {
+    double factor = exp(fabs(log(((double)site->bytes_per_s + 1) / (bytes_per_s + 1))));
+    for (uint32_t i = 0; i < holders->count; i++) {
+        int outer =
+            declares(rs_site_frame(site), &holders->list[i]) ? rs_outer_holder(holders, i) : RS_UNKNOWN;
+        while (outer > holder - holders->list)
+            outer = rs_outer_holder(holders, (uint32_t)outer);
+        if (outer == holder - holders->list)
+            return factor / 100;
+    }
+    for (uint32_t i = 0; i < site->depth; i++) {
+        if (declares(site->stack[i], holder))
+            return factor / 2;
+    }
+    return factor;
+}
+
+const rs_allocation_site *rs_site_of_growth(const rs_snapshot *snapshot, const rs_holder *holder,
+                                            double bytes_per_s) {
+    const rs_allocation_site *best = NULL;
+    double least = INFINITY;
+    for (uint32_t i = 0; holder->class_count && i < snapshot->allocations.count; i++) {
+        const rs_allocation_site *site = &snapshot->allocations.sites[i];
+        if (!allocates(site, holder->classes[0].name))
+            continue;
+        double share = (double)holder->classes[0].bytes / (double)holder->bytes;
+        double own = unlikeliness(&snapshot->scan.holders, holder, site, fmax(0, share * bytes_per_s));
+        if (own < least) {
+            least = own;
+            best = site;
+        }
+    }
+    return best;
 }
 
 const char *rs_site_frame(const rs_allocation_site *site) {
@@ -95,7 +140,8 @@ const char *rs_site_frame(const rs_allocation_site *site) {
 void rs_append_site(const rs_snapshot *snapshot, const char *class_name, const char *frame,
                     rs_finding *finding) {
     if (frame)
-        RS_APPEND(finding->action, " %.100s is allocated at %.200s.", rs_class_words(class_name).text, frame);
+        RS_APPEND(finding->action, " The %.100s objects most likely come from %.200s.",
+                  rs_class_words(class_name).text, frame);
     else if (snapshot->jvm.release >= FIRST_SAMPLING_RELEASE)
         RS_APPEND(finding->action, " To find the line that allocates them: regionscope allocations %d",
                   snapshot->jvm.pid);

@@ -6,20 +6,28 @@
 /* One of scan.holders, or NULL. */
 const rs_holder *rs_holder_named(const rs_snapshot *snapshot, const char *name);
 
+/* The place of the holder that one is within, or RS_UNKNOWN. One object that a thread has in hand breaks that
+ * relation, so a larger holder on its path will do. */
+int rs_outer_holder(const rs_holders *holders, uint32_t holder);
+
 /* The holder that has most bytes, or most class loaders; but a field within it, if that has nearly all of
  * them and few objects have that field. NULL if there is none. */
 const rs_holder *rs_holder_of_bytes(const rs_snapshot *snapshot);
 const rs_holder *rs_holder_of_loaders(const rs_snapshot *snapshot);
 
-/* The site that allocates most of a class, or NULL. A site goes first if the class that declares a holder's
- * field is on its stack. The holder may be NULL. */
-const rs_allocation_site *rs_site_of_class(const rs_snapshot *snapshot, const char *class_name,
-                                           const rs_holder *holder);
+/* The site that allocates most of a class, or NULL. */
+const rs_allocation_site *rs_site_of_class(const rs_snapshot *snapshot, const char *class_name);
+
+/* The site that most likely allocates what a growing holder gains of its largest class, or NULL. Samples do
+ * not say which objects stay, so it goes by the site's rate, and by the classes on its stack. */
+const rs_allocation_site *rs_site_of_growth(const rs_snapshot *snapshot, const rs_holder *holder,
+                                            double bytes_per_s);
 
 /* The innermost frame that is not the JDK's, or else the innermost. NULL without a site or a stack. */
 const char *rs_site_frame(const rs_allocation_site *site);
 
-/* Ends an action with where a class is allocated or, with no frame, with the command that finds out. */
+/* Ends an action with where a class is likely allocated or, with no frame, with the command that finds out.
+ */
 void rs_append_site(const rs_snapshot *snapshot, const char *class_name, const char *frame,
                     rs_finding *finding);
 

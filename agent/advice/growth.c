@@ -24,19 +24,18 @@ static bool has_lapsed(const rs_snapshot *snapshot, const rs_rise *rise, double 
 static void write_summary(const rs_snapshot *snapshot, const rs_holder *holder, double seconds_left,
                           rs_finding *finding) {
     const rs_rise *rise = &snapshot->history.rise;
-    if (holder) {
-        RS_APPEND(finding->summary, "%s grows by %s, and retains %s", holder->name,
-                  rs_rate_words(rise->holder_bytes_per_s).text, rs_bytes_words((double)holder->bytes).text);
-        if (holder->class_count)
-            RS_APPEND(finding->summary, ", most of all %.100s", rs_class_words(holder->classes[0].name).text);
-    } else {
-        RS_APPEND(finding->summary, "Live data grows by %s", rs_rate_words(rise->bytes_per_s).text);
-    }
+    bool named = rise->holder[0];
+    RS_APPEND(finding->summary, "%s grows by %s", named ? rise->holder : "Live data",
+              rs_rate_words(named ? rise->holder_bytes_per_s : rise->bytes_per_s).text);
+    if (holder)
+        RS_APPEND(finding->summary, ", and retains %s", rs_bytes_words((double)holder->bytes).text);
+    if (holder && holder->class_count)
+        RS_APPEND(finding->summary, ", most of all %.100s", rs_class_words(holder->classes[0].name).text);
     RS_APPEND(finding->summary, ". The rise has lasted %s. At this rate the heap of %s is full in about %s.",
               rs_time_words((double)rise->span_ns / 1e9).text,
               rs_bytes_words((double)snapshot->jvm.max_heap_bytes).text, rs_time_words(seconds_left).text);
     const rs_holders *holders = &snapshot->scan.holders;
-    if (!holder && holders->shared_count && holders->shared[0].bytes >= rise->bytes / 2)
+    if (!named && holders->shared_count && holders->shared[0].bytes >= rise->bytes / 2)
         RS_APPEND(finding->summary, " No one field explains it, but %.200s and %.200s together hold %s.",
                   holders->shared[0].names[0], holders->shared[0].names[1],
                   rs_bytes_words((double)holders->shared[0].bytes).text);
@@ -50,8 +49,9 @@ static void write_action(const rs_snapshot *snapshot, const rs_holder *holder, r
         [RS_HOLDER_JNI] = "Native code keeps the data (%s): give each NewGlobalRef its DeleteGlobalRef.",
         [RS_HOLDER_SOFT] = "Bound what is cached through %s.",
         [RS_HOLDER_FINALIZER] = "The objects wait for their finalizer (%s): close them, and do without it."};
-    if (holder)
-        RS_APPEND(finding->action, remedies[holder->kind], holder->name);
+    const char *name = snapshot->history.rise.holder;
+    if (name[0])
+        RS_APPEND(finding->action, remedies[holder ? holder->kind : RS_HOLDER_FIELD], name);
     else
         RS_APPEND(finding->action,
                   "See which holders and classes have grown: regionscope holders %d --since %" PRIu64 "m",
@@ -72,8 +72,11 @@ void rs_find_growth(const rs_snapshot *snapshot, rs_findings *findings) {
     double room = fmax(0, (double)snapshot->jvm.max_heap_bytes - (double)last->occupied_bytes);
     double seconds_left = room / rise->bytes_per_s;
     const rs_holder *holder = rs_holder_named(snapshot, rise->holder);
+    /* What is left to a field that a thread is at work in says nothing about it. */
+    holder = holder && holder->bytes >= rise->bytes / 4 ? holder : NULL;
     const char *class_name = holder && holder->class_count ? holder->classes[0].name : NULL;
-    const char *frame = class_name ? rs_site_frame(rs_site_of_class(snapshot, class_name, holder)) : NULL;
+    const char *frame =
+        holder ? rs_site_frame(rs_site_of_growth(snapshot, holder, rise->holder_bytes_per_s)) : NULL;
     bool sure =
         rise->points >= SURE_POINTS && ((double)rise->span_ns >= SURE_SECONDS * 1e9 || rise->bytes >= room);
     finding->effect = 1;
@@ -81,15 +84,15 @@ void rs_find_growth(const rs_snapshot *snapshot, rs_findings *findings) {
     finding->confidence = sure ? RS_CONFIDENCE_HIGH : RS_CONFIDENCE_MEDIUM;
     write_summary(snapshot, holder, seconds_left, finding);
     write_action(snapshot, holder, finding);
-    if (holder) {
+    if (rise->holder[0])
         rs_append_site(snapshot, class_name, frame, finding);
+    if (holder)
         rs_finding_holder_regions(finding, holder);
-    }
 
     rs_json json = rs_json_into(finding->evidence, sizeof finding->evidence);
     rs_json_object(&json, NULL);
-    rs_json_string(&json, "holder", holder ? holder->name : NULL);
-    rs_json_real(&json, "bytes_per_s", holder ? rise->holder_bytes_per_s : rise->bytes_per_s);
+    rs_json_string(&json, "holder", rise->holder[0] ? rise->holder : NULL);
+    rs_json_real(&json, "bytes_per_s", rise->holder[0] ? rise->holder_bytes_per_s : rise->bytes_per_s);
     rs_json_real(&json, "seconds_until_full", seconds_left);
     rs_json_real(&json, "heap_bytes_per_s", rise->bytes_per_s);
     rs_json_known(&json, "retained_bytes", holder ? (int64_t)holder->bytes : RS_UNKNOWN);

@@ -6,8 +6,8 @@
 
 #include <math.h>
 
-/* So many are a leak however they came about. Fewer may be copies of an application that were deployed side by
- * side, unless they came one after another, over a longer time than a server takes to start. */
+/* So many are a leak however they came about. Fewer may be copies of an application that were deployed side
+ * by side, unless they came one after another, over a longer time than a server takes to start. */
 #define MANY 10
 #define SOME 4
 #define FEWEST_RISES 3

@@ -7,7 +7,7 @@
 typedef struct rs_locator {
     uint32_t urgent_cursor; /* over the regions that are hot, or not yet known */
     uint32_t calm_cursor;   /* over all */
-    bool answered; /* on a machine with one node */
+    bool answered;          /* on a machine with one node */
 } rs_locator;
 
 /* Renews part of pages, the table behind demand's. False, with errno set, if the kernel refuses. */

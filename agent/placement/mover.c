@@ -72,7 +72,8 @@ static bool move_chunk(rs_placement *placement, range chunk, uint8_t place) {
         place = topology->homes[chunk.start / stripe % topology->home_count];
     }
     int target = topology->nodes[place].id;
-    if (!rs_pages_prefer(chunk.start, count * rs_page_size(), target) || !rs_pages_locate(addresses, count, found)) {
+    if (!rs_pages_prefer(chunk.start, count * rs_page_size(), target) ||
+        !rs_pages_locate(addresses, count, found)) {
         placement->applied.pages_failed += count;
         return errno != EPERM && errno != ENOSYS && errno != EACCES;
     }

@@ -59,6 +59,7 @@ static void follow_machine(rs_context *context) {
     machine = now;
     if (!rs_machine_topology(&machine, &topology, placement->problem, sizeof placement->problem))
         return;
+    placement->has_libnuma = topology.home_count > 1 && rs_libnuma_loaded();
     binder.topology = &topology;
     binder.allowed = &machine.allowed;
     binder.contested = 0;
@@ -154,7 +155,6 @@ static void act(rs_snapshot *snapshot) {
 
 static void start(rs_context *context) {
     state.acted_ns = context->snapshot->now_ns;
-    context->snapshot->placement.has_libnuma = rs_libnuma_loaded();
 }
 
 static void configure(rs_context *context) {

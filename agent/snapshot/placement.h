@@ -78,7 +78,7 @@ typedef struct rs_placement {
     rs_demand demand; /* of the window */
     bool pages_known; /* the kernel answers where pages are */
     bool interleaved; /* the process was started with its memory interleaved */
-    bool has_libnuma; /* the JVM has loaded it */
+    bool has_libnuma; /* the JVM has loaded it; looked up only where there are several homes */
 
     uint64_t scored_samples;  /* that the scores come from; 0 while there are none */
     double scored_firm_share; /* of the samples behind the scored plans, those in well-sampled regions */

@@ -34,7 +34,7 @@ static void hold(uint32_t index, const char *name, uint64_t mib, int within) {
     holders[index] = (rs_holder){.kind = within == NONE ? RS_HOLDER_STATIC : RS_HOLDER_FIELD,
                                  .bytes = mib * MIB,
                                  .within = within,
-                                 .classes = {{.name = "[B"}},
+                                 .classes = {{.name = "[B", .bytes = mib * MIB}},
                                  .class_count = 1,
                                  .regions = {1U << index}};
     (void)snprintf(holders[index].name, RS_NAME_SIZE, "%s", name);
@@ -65,6 +65,13 @@ static void collect(rs_collection_kind kind, const char *cause, uint64_t count, 
         .kind = kind, .count = count, .recent_count = count, .recent_pause_ns = seconds * RS_SECOND};
     (void)snprintf(group->cause, sizeof group->cause, "%s", cause);
 }
+
+#define SITE(type, mib_per_s, frames)                     \
+    ((rs_allocation_site){.class_name = (type),           \
+                          .bytes_per_s = (mib_per_s)*MIB, \
+                          .humongous = true,              \
+                          .stack = (frames),              \
+                          .depth = RS_COUNT(frames)})
 
 static const rs_finding *found(const char *kind) {
     const rs_finding *finding = world_finding(w, kind);
@@ -109,16 +116,41 @@ static void growth_names_the_collection_and_not_its_owner_or_its_payload(void **
     assert_null(strstr(found("growth")->action, "allocations"));
 }
 
-static void growth_names_the_site_that_runs_through_the_holders_class(void **state) {
+static void growth_names_the_site_of_what_stays_and_not_that_of_most_garbage(void **state) {
     (void)state;
-    const char *noise[] = {"Log.format:3"};
+    const char *garbage[] = {"java.lang.StringBuilder.append:1", "Shop.render:3"};
+    const char *other[] = {"Reader.read:9"};
     const char *leak[] = {"java.util.Arrays.copyOf:10", "Order.<init>:7", "Shop.add:21"};
-    rs_allocation_site sites[] = {
-        {"[I", 900, false, leak, 3}, {"[B", 800, false, noise, 1}, {"[B", 10, false, leak, 3}};
+    rs_allocation_site sites[] = {SITE("[I", 900, leak), SITE("[B", 80, garbage), SITE("[B", 7, other),
+                                  SITE("[B", 20, leak)};
     snapshot->allocations.sites = sites;
     snapshot->allocations.count = RS_COUNT(sites);
     leak_orders(10, 7);
-    ASSERT_HAS(found("growth")->action, "byte[] is allocated at Order.<init>:7.");
+    ASSERT_HAS(found("growth")->action, "The byte[] objects most likely come from Order.<init>:7.");
+    snapshot->allocations.count--;
+    world_run(w, 1);
+    ASSERT_HAS(found("growth")->action, "come from Reader.read:9.");
+}
+
+/* At each marking a thread is inside the map, or at every other one it has one of the orders in hand. */
+static void growth_names_a_collection_that_threads_are_at_work_in(void **state) {
+    (void)state;
+    for (uint64_t step = 0; step < 14; step++) {
+        bool inside = step < 8 || step % 2;
+        snapshot->scan.holders.shared_count = inside;
+        snapshot->scan.holders.shared[0] =
+            (rs_shared_holding){{"stack of http-*", "Shop.ORDERS"}, (4 + 60 * step) * MIB};
+        hold(0, "Shop.ORDERS", 4 + 60 * step, NONE);
+        rs_holder *items = &holders[!inside];
+        hold(!inside, "Order.items", 3 + 59 * step, 0);
+        items->within = NONE;
+        items->path_length = 1;
+        RS_APPEND(items->path[0], "Shop.ORDERS");
+        instances(0, "Order", 10 + 1000 * step);
+        mark(10, 24 + 60 * step);
+        if (step >= 6)
+            ASSERT_HAS(found("growth")->summary, "Shop.ORDERS grows by 6.0 MiB a second");
+    }
 }
 
 static void growth_names_a_field_of_many_objects_if_their_number_stays(void **state) {
@@ -260,13 +292,14 @@ static void churn_gives_the_region_size_that_holds_most_of_the_objects(void **st
     ASSERT_HAS(found("humongous-churn")->action, "regionscope allocations 4711");
 
     const char *stack[] = {"Login.derive:12"};
-    snapshot->allocations.sites = &(rs_allocation_site){"[I", 900, true, stack, 1};
+    rs_allocation_site site = SITE("[I", 900, stack);
+    snapshot->allocations.sites = &site;
     snapshot->allocations.count = 1;
     for (size_t i = 0; i < 20; i++)
         snapshot->collections.humongous_sizes[i] = 20 * MIB;
     world_run(w, 1);
     ASSERT_HAS(found("humongous-churn")->action, "No region size");
-    ASSERT_HAS(found("humongous-churn")->action, "int[] is allocated at Login.derive:12.");
+    ASSERT_HAS(found("humongous-churn")->action, "int[] objects most likely come from Login.derive:12.");
 }
 
 static void mark_loaders(uint64_t seconds, uint32_t loaders) {
@@ -322,7 +355,8 @@ static void the_longest_names_leave_the_evidence_whole(void **state) {
     for (size_t i = 0; i + 2 < sizeof name; i += 2)
         RS_APPEND(name, "\xc3\xa9");
     const char *stack[] = {name};
-    snapshot->allocations.sites = &(rs_allocation_site){name, 900, true, stack, 1};
+    rs_allocation_site site = SITE(name, 900, stack);
+    snapshot->allocations.sites = &site;
     snapshot->allocations.count = 1;
     collect(RS_COLLECTION_YOUNG, "G1 Humongous Allocation", 100, 1);
     rs_scan *scan = &snapshot->scan;
@@ -356,7 +390,8 @@ static void figures_have_two_or_three_digits(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(growth_names_the_collection_and_not_its_owner_or_its_payload),
-        TEST(growth_names_the_site_that_runs_through_the_holders_class),
+        TEST(growth_names_the_site_of_what_stays_and_not_that_of_most_garbage),
+        TEST(growth_names_a_collection_that_threads_are_at_work_in),
         TEST(growth_names_a_field_of_many_objects_if_their_number_stays),
         TEST(growth_without_holders_says_so),
         TEST(a_soft_cache_and_data_that_changes_hands_are_no_growth),

@@ -115,11 +115,17 @@ public final class Troubles {
                 System.gc();
                 return 0;
             case "collections":
-                return ManagementFactory.getGarbageCollectorMXBeans().stream()
-                        .mapToLong(GarbageCollectorMXBean::getCollectionCount).sum();
+                return collections(".*");
+            case "full-collections":
+                return collections(".*(Old Generation|MarkSweep).*");
             default:
                 throw new IllegalArgumentException(command);
         }
+    }
+
+    private static long collections(String collectors) {
+        return ManagementFactory.getGarbageCollectorMXBeans().stream().filter(one -> one.getName().matches(collectors))
+                .mapToLong(GarbageCollectorMXBean::getCollectionCount).sum();
     }
 
     private static long repeat(int count, Runnable step) {

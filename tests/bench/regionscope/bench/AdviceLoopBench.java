@@ -33,7 +33,7 @@ public final class AdviceLoopBench {
     }
 
     private static Target start(Vm vm, String... flags) {
-        return Launch.of(vm, "Troubles").flags(flags).agent().start();
+        return Launch.of(vm, "Troubles").flags("-Xlog:disable").flags(flags).agent().start();
     }
 
     /** Repeats a command until the finding is there, and shows it. */
@@ -76,10 +76,16 @@ public final class AdviceLoopBench {
         }
     }
 
-    private static long collectionsOf(Target target, String command) {
-        long before = Long.parseLong(target.ask("collections"));
-        Long.parseLong(target.ask(command));
-        return Long.parseLong(target.ask("collections")) - before;
+    private static long count(Target target, String command) {
+        return Long.parseLong(target.ask(command));
+    }
+
+    private static String collectionsOf(Target target, String command) {
+        long all = count(target, "collections");
+        long full = count(target, "full-collections");
+        count(target, command);
+        return count(target, "collections") - all + " collections, " + (count(target, "full-collections") - full)
+                + " full";
     }
 
     private static void pressure() {
@@ -88,11 +94,11 @@ public final class AdviceLoopBench {
             try (Target target = start(vm, "-Xmx256m")) {
                 target.ask(fill);
                 String flag = flagsOf(provoke(target, "work 100", "heap-pressure"), "heap-pressure")[0];
-                long before = collectionsOf(target, "work 100000");
+                String before = collectionsOf(target, "work 100000");
                 try (Target followed = start(vm, flag)) {
                     followed.ask(fill);
-                    row("heap-pressure", fill.split(" ")[1] + " MiB live in 256, " + vm, before + " collections",
-                            collectionsOf(followed, "work 100000") + " with `" + flag + "`");
+                    row("heap-pressure", fill.split(" ")[1] + " MiB live in 256, " + vm, before,
+                            collectionsOf(followed, "work 100000") + ", with `" + flag + "`");
                 }
             }
         }
@@ -102,11 +108,11 @@ public final class AdviceLoopBench {
         try (Target target = start(Vm.DEFAULT, "-Xms512m", "-Xmx512m")) {
             target.ask("fill 200");
             String flag = flagsOf(provoke(target, "derive 200", "humongous-churn"), "humongous-churn")[0];
-            long before = collectionsOf(target, "derive 10000");
+            String before = collectionsOf(target, "derive 10000");
             try (Target followed = start(Vm.DEFAULT, "-Xms512m", "-Xmx512m", flag)) {
                 followed.ask("fill 200");
-                row("humongous-churn", "10,000 arrays of 600 kB, beside 200 MiB live in 512", before + " collections",
-                        collectionsOf(followed, "derive 10000") + " with `" + flag + "`");
+                row("humongous-churn", "10,000 arrays of 600 kB, beside 200 MiB live in 512", before,
+                        collectionsOf(followed, "derive 10000") + ", with `" + flag + "`");
             }
         }
     }
@@ -141,10 +147,10 @@ public final class AdviceLoopBench {
             failed = target.ask("cache-softly 400");
             flags = flagsOf(provoke(target, "cache-softly 100", "pinning"), "pinning");
         }
-        try (Target followed = Launch.of(Vm.DEFAULT, "Troubles").flags("-Xmx128m").flags(flags).agent().start()) {
+        try (Target followed = start(Vm.DEFAULT, "-Xmx128m", flags[0], flags[1])) {
             followed.ask("compress 32");
             row("pinning", "400 soft pages of 2 MB, beside three compressing threads", failed + " errors",
-                    followed.ask("cache-softly 400") + " with `" + flags[flags.length - 1] + "`");
+                    followed.ask("cache-softly 400") + " with `" + flags[1] + "`");
         }
     }
 }

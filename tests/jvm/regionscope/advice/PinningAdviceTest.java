@@ -81,7 +81,7 @@ class PinningAdviceTest {
     }
 
     private static Launch starved() {
-        return Launch.of(Vm.DEFAULT, "Troubles").flags("-Xmx64m").agent("scan=500ms,sample=off");
+        return Launch.of(Vm.DEFAULT, "Troubles").flags("-Xmx64m", "-Xlog:disable").agent("scan=500ms,sample=off");
     }
 
     @Test
