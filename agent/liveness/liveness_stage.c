@@ -118,11 +118,12 @@ static void start_survey(rs_context *context, bool urgent, bool counts) {
         !stage.unlabelled && rs_memory_suffices(&budget, true, stage.no_holders, sizeof stage.no_holders);
     if (!with_holders && !counts)
         return;
+    rs_activity now = activity(snapshot, false);
     rs_survey_order order = {
+        .expected_bytes = rs_schedule_expected(&stage.schedule, &now),
         .pressing = urgent || stage.crowded,
         .label_bytes = with_holders ? budget.label_bytes : 0,
         .sink = {counts ? rs_results_sink.take_counts : NULL, rs_results_sink.take_holders}};
-    rs_activity now = activity(snapshot, false);
     uint64_t cpu_before = rs_thread_cpu_ns();
     stage.urgent = urgent;
     stage.counts = counts;

@@ -62,6 +62,12 @@ bool rs_schedule_due(const rs_schedule *schedule, const rs_options *options, con
            !(schedule->known && schedule->steady && was_idle(&schedule->last, now));
 }
 
+uint64_t rs_schedule_expected(const rs_schedule *schedule, const rs_activity *now) {
+    uint64_t rise =
+        now->kept_bytes > schedule->live_kept_bytes ? now->kept_bytes - schedule->live_kept_bytes : 0;
+    return schedule->live_bytes ? schedule->live_bytes + rise : now->kept_bytes;
+}
+
 void rs_schedule_began(rs_schedule *schedule, const rs_activity *now) {
     schedule->lowest_kept_bytes = now->kept_bytes;
     schedule->began = *now;
@@ -71,6 +77,7 @@ void rs_schedule_counted(rs_schedule *schedule, const rs_activity *now, uint64_t
     bool grew = live_bytes >= schedule->live_bytes + now->max_bytes / FULL_RISE_PART;
     schedule->misled = !grew && (urgent || schedule->misled);
     schedule->live_bytes = live_bytes;
+    schedule->live_kept_bytes = schedule->began.kept_bytes;
 }
 
 static void ended(rs_schedule *schedule, const rs_activity *now, uint64_t gap_ns, bool finished) {

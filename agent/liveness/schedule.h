@@ -22,7 +22,8 @@ typedef struct rs_schedule {
     unsigned failures, scan_failures; /* of surveys and of scans, in a row */
 
     uint64_t lowest_kept_bytes; /* since it began */
-    uint64_t live_bytes;        /* that it found */
+    uint64_t live_bytes;        /* that the last one with figures found */
+    uint64_t live_kept_bytes;   /* kept_bytes when that one began */
     bool misled;                /* the last rise in kept_bytes was only garbage */
     uint64_t next_urgent_ns;
     double
@@ -35,6 +36,10 @@ rs_schedule rs_schedule_start(uint64_t now_ns);
 /* At each refresh; it needs no cpu_ns. Whether the heap has filled so that a survey is due out of turn. */
 bool rs_schedule_urgent(rs_schedule *schedule, const rs_options *options, const rs_activity *now);
 bool rs_schedule_due(const rs_schedule *schedule, const rs_options *options, const rs_activity *now);
+
+/* The live bytes that a survey would find if all that collections have left since the last marking were live.
+ */
+uint64_t rs_schedule_expected(const rs_schedule *schedule, const rs_activity *now);
 
 /* As any marking begins, and when it has counted the live bytes. */
 void rs_schedule_began(rs_schedule *schedule, const rs_activity *now);

@@ -88,6 +88,11 @@ static void add_candidate(const choice *state, uint32_t field, uint32_t other) {
         rs_set_add(&labels->sets.gateways, bit);
 }
 
+static void add_field(const choice *state, uint32_t field) {
+    if (!state->mark->labels.fields.list[field].mask)
+        add_candidate(state, field, 0);
+}
+
 static bool is_above(const choice *state, uint32_t ancestor, uint32_t node) {
     while (node > ancestor)
         node = state->nodes[node].parent;
@@ -145,8 +150,12 @@ static bool choose_pairs(const choice *state) {
         if (pairs[i].bytes >= state->labels[0].below / SHARED_PART)
             rs_keep_largest(largest, &kept, MOST_PAIRS, &pairs[i], sizeof *pairs, shares_more);
     }
-    for (uint32_t i = 0; i < kept; i++)
+    /* What each retains alone is measured too, to be taken off. */
+    for (uint32_t i = 0; i < kept; i++) {
+        add_field(state, largest[i].fields[0]);
+        add_field(state, largest[i].fields[1]);
         add_candidate(state, largest[i].fields[0], largest[i].fields[1]);
+    }
     rs_index_clear(&index);
     rs_release(pairs, repeats * sizeof *pairs);
     return true;
@@ -176,7 +185,7 @@ static void choose_fields(const choice *state) {
     for (; taken < count &&
            candidates->count < (largest[taken].bytes >= least ? RS_SET_BITS : MOST_WITH_UNLIKELY);
          taken++)
-        add_candidate(state, largest[taken].field, 0);
+        add_field(state, largest[taken].field);
     candidates->left_out = possible - taken;
 }
 
@@ -190,8 +199,8 @@ bool rs_choose_candidates(rs_mark *mark, rs_candidates *candidates) {
                     candidates};
     *candidates = (rs_candidates){0};
     sum_paths(&state);
-    for (uint32_t field = RS_FIELD_UNSURE; field < RS_FIRST_FIELD; field++)
-        add_candidate(&state, field, 0);
+    for (uint32_t field = RS_FIELD_PASSING; field < RS_FIRST_FIELD; field++)
+        add_field(&state, field);
     bool whole = choose_pairs(&state);
     choose_fields(&state);
     rs_release(memory, bytes);

@@ -8,7 +8,7 @@
 #include <pthread.h>
 
 enum {
-    RS_FIELD_UNSURE = 1, /* a guessed root, or a final reference that is not queued: see sets.h */
+    RS_FIELD_PASSING = 1, /* on a path that keeps an object only in passing: see sets.h */
     RS_FIELD_SOFT,
     RS_FIELD_FINALIZER,
     RS_FIELD_JNI,

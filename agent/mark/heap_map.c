@@ -168,3 +168,8 @@ bool rs_heap_map_clear_bin(rs_heap_map *map, size_t bin) {
     }
     return grey != 0;
 }
+
+void rs_heap_map_unqueue_bin(rs_heap_map *map, size_t bin) {
+    map->bins[bin].queued = false;
+    memset(&map->cards[bin * rs_bin_cards(map)], 0, rs_bin_cards(map));
+}

@@ -72,3 +72,5 @@ static inline size_t rs_bin_cards(const rs_heap_map *map) {
 
 /* With no worker at work: forgets a bin's marks and labels. Returns whether an object was still grey. */
 bool rs_heap_map_clear_bin(rs_heap_map *map, size_t bin);
+/* For a bin whose packet is thrown away. */
+void rs_heap_map_unqueue_bin(rs_heap_map *map, size_t bin);

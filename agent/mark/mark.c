@@ -106,7 +106,15 @@ void rs_mark_close(rs_mark *mark) {
     memset(mark, 0, sizeof *mark);
 }
 
-static void forget_first_pass(rs_mark *mark) {
+static void forget_marks(rs_mark *mark) {
+    rs_ending starting_over = RS_MARK_STARTING_OVER;
+    atomic_compare_exchange_strong(&mark->ending, &starting_over, RS_MARK_RUNNING);
+    for (uint64_t packet = 0;
+         !rs_queues_idle(&mark->queues) && (packet = rs_queues_acquire(&mark->queues, 0));) {
+        if (packet % 4 == RS_PACKET_BIN)
+            rs_heap_map_unqueue_bin(&mark->map, packet >> 2);
+        rs_queues_release(&mark->queues, 0);
+    }
     for (size_t i = 0; i < mark->map.used_bin_count; i++)
         rs_heap_map_clear_bin(&mark->map, mark->map.used_bins[i]);
     for (uint32_t i = 0; i < mark->heap->unit_count; i++)
@@ -118,9 +126,22 @@ static void forget_first_pass(rs_mark *mark) {
     free_edges(mark);
 }
 
+static void forget_counts(rs_mark *mark) {
+    for (uint32_t region = 0; region < mark->heap->regions; region++) {
+        rs_totals_clear_row(&mark->counts->references, region);
+        rs_totals_clear_row(&mark->counts->tallies, region);
+    }
+    for (size_t i = 0; i < mark->map.used_bin_count; i++)
+        mark->map.bins[mark->map.used_bins[i]].object_bytes = 0;
+    for (uint32_t i = 0; mark->pass == RS_PASS_PATHS && i < mark->plan.workers; i++)
+        memset(mark->workers[i].paths, 0, sizeof(rs_path_sums) * 2 * mark->labels.paths.count);
+}
+
 void rs_mark_begin(rs_mark *mark, rs_pass pass) {
-    if (pass == RS_PASS_SETS)
-        forget_first_pass(mark);
+    if (mark->counts)
+        forget_marks(mark);
+    if (mark->counts && pass == mark->pass)
+        forget_counts(mark);
     mark->pass = pass;
     mark->counts = pass == RS_PASS_SETS ? &mark->by_cell : &mark->by_class;
     mark->rank = RS_RANK_STRONG;

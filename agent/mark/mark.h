@@ -37,7 +37,8 @@ typedef enum rs_ending {
     RS_MARK_OUT_OF_TIME,
     RS_MARK_OUT_OF_ROOM,
     RS_MARK_INTERRUPTED,
-    RS_MARK_INVALID /* a real object holds a reference that leads to none */
+    RS_MARK_STARTING_OVER, /* a survey's pass, which rs_mark_begin then does */
+    RS_MARK_INVALID        /* a real object holds a reference that leads to none */
 } rs_ending;
 
 enum { RS_READY_OBJECTS = 1024, RS_FOUND_REFERENCES = 1024 };
@@ -150,7 +151,8 @@ typedef struct rs_mark {
 bool rs_mark_open(rs_mark *mark, const rs_heap_description *heap, const rs_mark_plan *plan);
 void rs_mark_close(rs_mark *mark);
 
-/* With the queues idle: starts a pass. The second one needs rs_choose_candidates first. */
+/* With no worker at work: starts a pass, or the same one afresh. The second one needs rs_choose_candidates
+ * first. */
 void rs_mark_begin(rs_mark *mark, rs_pass pass);
 
 /* The memory that it has taken, the matrix aside. */

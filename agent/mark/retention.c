@@ -43,13 +43,11 @@ static bool has_field(const rs_set *set, const rs_candidates *candidates, uint32
     return false;
 }
 
-/* Sets common to the bits that all the candidate's objects have. */
 static rs_retainer sum_candidate(const rs_mark *mark, const rs_candidates *candidates, const set_sum *sums,
-                                 uint32_t bit, rs_set *common) {
+                                 uint32_t bit) {
     const rs_candidate *candidate = &candidates->list[bit];
     const rs_sets *sets = &mark->labels.sets;
     rs_retainer retainer = {.bit = bit, .within = RS_UNKNOWN};
-    memset(common, UINT8_MAX, sizeof *common);
     for (uint32_t label = 1; label < sets->count; label++) {
         const rs_set *set = &sets->list[label];
         if (!sums[label].amount.bytes || !rs_set_has(set, bit) ||
@@ -59,8 +57,6 @@ static rs_retainer sum_candidate(const rs_mark *mark, const rs_candidates *candi
         retainer.amount.bytes += sums[label].amount.bytes;
         retainer.amount.objects += sums[label].amount.objects;
         retainer.native_bytes += sums[label].native_bytes;
-        for (size_t i = 0; i < RS_SET_WORDS; i++)
-            common->words[i] &= set->words[i];
     }
     for (uint32_t node = candidate->path; node; node = mark->labels.paths.nodes[node].parent)
         retainer.depth++;
@@ -73,12 +69,30 @@ static bool comes_first(const void *item, const void *other) {
     return a->amount.bytes != b->amount.bytes ? a->amount.bytes > b->amount.bytes : a->depth < b->depth;
 }
 
+/* All but a hundredth will do: in a busy program some objects are always on their way into their container.
+ */
+static int32_t find_within(const rs_retention *retention, const rs_sets *sets, const set_sum *sums,
+                           uint32_t inner) {
+    const rs_retainer *holder = &retention->list[inner];
+    uint64_t together[RS_SET_BITS] = {0};
+    for (uint32_t label = 1; label < sets->count; label++) {
+        for (size_t i = 0; i < RS_SET_WORDS && rs_set_has(&sets->list[label], holder->bit); i++) {
+            for (uint64_t bits = sets->list[label].words[i]; bits; bits &= bits - 1)
+                together[i * 64 + (size_t)__builtin_ctzl(bits)] += sums[label].amount.bytes;
+        }
+    }
+    int32_t outer = (int32_t)inner - 1;
+    while (outer >= 0 &&
+           together[retention->list[outer].bit] < holder->amount.bytes - holder->amount.bytes / 100)
+        outer--;
+    return outer;
+}
+
 static void find_holders(rs_retention *retention, const rs_mark *mark, const rs_candidates *candidates,
                          const set_sum *sums) {
-    rs_set common[RS_SET_BITS];
     uint64_t least = (retention->live_bytes + RS_HOLDER_PART - 1) / RS_HOLDER_PART;
-    for (uint32_t bit = RS_UNSURE_BIT + 1; bit < candidates->count; bit++) {
-        rs_retainer retainer = sum_candidate(mark, candidates, sums, bit, &common[bit]);
+    for (uint32_t bit = RS_PASSING_BIT + 1; bit < candidates->count; bit++) {
+        rs_retainer retainer = sum_candidate(mark, candidates, sums, bit);
         bool large = retainer.amount.bytes && retainer.amount.bytes >= least;
         if (candidates->list[bit].other && large)
             rs_keep_largest(retention->pairs, &retention->pair_count, RS_MAX_SHARED, &retainer,
@@ -92,9 +106,7 @@ static void find_holders(rs_retention *retention, const rs_mark *mark, const rs_
     for (uint32_t i = 0; i < retention->count; i++) {
         rs_retainer *holder = &retention->list[i];
         rs_set_add(&listed, holder->bit);
-        for (uint32_t outer = 0; outer < i; outer++)
-            holder->within = rs_set_has(&common[holder->bit], retention->list[outer].bit) ? (int32_t)outer
-                                                                                          : holder->within;
+        holder->within = find_within(retention, &mark->labels.sets, sums, i);
     }
     for (uint32_t label = 0; label < mark->labels.sets.count; label++) {
         uint64_t held = 0;

@@ -11,7 +11,7 @@ typedef struct rs_retainer {
     uint32_t bit; /* its place among the candidates */
     rs_amount amount;
     uint64_t native_bytes;
-    int32_t within; /* the place in the list of the smallest other that retains all of it, or RS_UNKNOWN */
+    int32_t within; /* the place in the list of the smallest other that retains 99% of it, or RS_UNKNOWN */
     uint32_t depth; /* of its path */
 } rs_retainer;
 

@@ -11,15 +11,16 @@ static uint32_t region_of(const rs_mark *mark, uint64_t position) {
     return in_use ? mark->map.regions[position >> mark->map.bin_shift] : 0;
 }
 
-static uint32_t label_of(rs_worker *worker, const rs_root *root, uint32_t label) {
+static uint32_t label_of(rs_worker *worker, const rs_root *root, bool guessed) {
     rs_mark *mark = worker->mark;
+    uint32_t label =
+        guessed || root->kind == RS_ROOT_STACK ? rs_worker_cross(worker, 0, RS_FIELD_PASSING) : 0;
     if (mark->pass == RS_PASS_PLAIN || (root->kind != RS_ROOT_JNI && root->kind != RS_ROOT_STACK))
         return label;
-    return rs_worker_cross(worker, label,
-                           root->kind == RS_ROOT_JNI
-                               ? RS_FIELD_JNI
-                               : rs_fields_id(&mark->labels.fields, root->owner,
-                                              (rs_field){.kind = RS_HOLDER_STACK, .owner = root->owner}));
+    rs_field stack = {.kind = RS_HOLDER_STACK, .owner = root->owner};
+    return rs_worker_cross(
+        worker, label,
+        root->kind == RS_ROOT_JNI ? RS_FIELD_JNI : rs_fields_id(&mark->labels.fields, root->owner, stack));
 }
 
 /* Returns 1 + the object's region, or 0. */
@@ -41,7 +42,7 @@ bool rs_mark_root(const rs_root *root, void *argument) {
     rs_mark *mark = worker->mark;
     /* A path that starts at a field says more than one that starts in a frame. */
     bool late = mark->pass == RS_PASS_PATHS && root->kind == RS_ROOT_STACK;
-    uint32_t label = label_of(worker, root, 0);
+    uint32_t label = label_of(worker, root, false);
     uint16_t rank = mark->pass == RS_PASS_SETS ? mark->labels.sets.ranks[label] : RS_RANK_STRONG;
     take_sure(worker, root->address - mark->map.base, label, late ? RS_RANK_STACK : rank);
     return rs_worker_step(worker, STEPS_A_ROOT);
@@ -53,7 +54,7 @@ static bool take_guess(const rs_root *root, void *argument) {
     uint64_t position = root->address - mark->map.base;
     bool marked = region_of(mark, position) && rs_pair_at(&mark->map, position);
     if ((!marked || mark->pass == RS_PASS_SETS) && rs_worker_object_at(worker, position).class)
-        rs_mark_grey(worker, position, label_of(worker, root, rs_worker_cross(worker, 0, RS_FIELD_UNSURE)));
+        rs_mark_grey(worker, position, label_of(worker, root, true));
     return rs_worker_step(worker, STEPS_A_ROOT);
 }
 

@@ -19,7 +19,7 @@ void rs_sets_close(rs_sets *sets) {
 }
 
 static uint16_t rank_of(const rs_sets *sets, const rs_set *set) {
-    int rank = rs_set_has(set, RS_UNSURE_BIT) ? RS_RANK_FINAL : RS_RANK_STRONG;
+    int rank = rs_set_has(set, RS_PASSING_BIT) ? RS_RANK_FINAL : RS_RANK_STRONG;
     for (size_t i = 0; i < RS_SET_WORDS; i++)
         rank += __builtin_popcountl(set->words[i] & sets->gateways.words[i]);
     return (uint16_t)rank;
@@ -57,9 +57,9 @@ uint32_t rs_sets_cross(rs_sets *sets, uint32_t label, uint32_t mask) {
 
 uint32_t rs_sets_meet(rs_sets *sets, uint32_t label, uint32_t other) {
     rs_set set = sets->list[label];
-    bool unsure = rs_set_has(&set, RS_UNSURE_BIT);
-    if (unsure != rs_set_has(&sets->list[other], RS_UNSURE_BIT))
-        return unsure ? other : label;
+    bool passing = rs_set_has(&set, RS_PASSING_BIT);
+    if (passing != rs_set_has(&sets->list[other], RS_PASSING_BIT))
+        return passing ? other : label;
     for (size_t i = 0; i < RS_SET_WORDS; i++)
         set.words[i] &= sets->list[other].words[i];
     return label_of(sets, &set, RS_MAX_SETS, 0);

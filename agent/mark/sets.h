@@ -3,15 +3,16 @@
  * intersection. A field retains the objects whose set has it. Each set is stored once, and its number is the
  * label; 0 is the empty set.
  *
- * Bit 0 marks a path that may not count: from a guessed root, or through a final reference, which lets go
- * after one more collection. Any other path overrides such a one, so a stale word on a stack never hides a
- * holder. A bit can also stand for either of two fields, to measure what they retain together. */
+ * Bit 0 marks a passing path: from a stack, which lets go when its method returns; from a guessed root; or
+ * through a final reference, which lets go after one more collection. Any other path overrides such a one, so
+ * a map is put down to its field even while a thread is at work in it. A bit can also stand for either of two
+ * fields, to measure what they retain together. */
 #pragma once
 
 #include "mark/edges.h"
 #include "mark/index.h"
 
-enum { RS_SET_BITS = 256, RS_SET_WORDS = RS_SET_BITS / 64, RS_MAX_SETS = 1 << 17, RS_UNSURE_BIT = 0 };
+enum { RS_SET_BITS = 256, RS_SET_WORDS = RS_SET_BITS / 64, RS_MAX_SETS = 1 << 17, RS_PASSING_BIT = 0 };
 
 typedef struct rs_set {
     uint64_t words[RS_SET_WORDS];

@@ -48,7 +48,7 @@ static void scan_referent(const rs_scanner *scanner, uint64_t position, const rs
     if (object->class->shape.form == RS_FORM_FINAL_REFERENCE) {
         bool queued =
             rs_decode(scanner, variant, object->start + scanner->layout.reference_next_offset, &next);
-        field = queued ? RS_FIELD_FINALIZER : RS_FIELD_UNSURE;
+        field = queued ? RS_FIELD_FINALIZER : RS_FIELD_PASSING;
         rank = queued ? RS_RANK_FINALIZING : RS_RANK_FINAL;
     }
     uint64_t slot = position + scanner->layout.referent_offset;
@@ -70,12 +70,12 @@ static void scan_chunk(const rs_scanner *scanner, uint64_t position, const rs_ob
     uint64_t start = position + object->class->shape.bytes;
     const char *chunk =
         frames.mapped ? rs_view(worker, &scanner->map, variant.careful, position, object->bytes) : NULL;
-    label = rs_worker_cross(worker, label, RS_FIELD_VIRTUAL_STACKS);
+    label =
+        rs_worker_cross(worker, rs_worker_cross(worker, label, RS_FIELD_PASSING), RS_FIELD_VIRTUAL_STACKS);
     if (!chunk) {
         if (frames.first_word < frames.words)
             atomic_store_explicit(&mark->guessed_frames, true, memory_order_relaxed);
-        rs_worker_split(worker, true, start + frames.first_word * WORD, start + frames.words * WORD,
-                        rs_worker_cross(worker, label, RS_FIELD_UNSURE));
+        rs_worker_split(worker, true, start + frames.first_word * WORD, start + frames.words * WORD, label);
         return;
     }
     uint64_t size = rs_slot_size(variant);

@@ -59,7 +59,7 @@ static inline uint32_t rs_worker_cross(rs_worker *worker, uint32_t label, uint32
     }
     if (mark->pass == RS_PASS_PLAIN)
         return 0;
-    return field > RS_FIELD_UNSURE ? rs_worker_recall(worker, RS_ASK_PATH, label & ~1U, field) : label | 1;
+    return field > RS_FIELD_PASSING ? rs_worker_recall(worker, RS_ASK_PATH, label & ~1U, field) : label | 1;
 }
 
 static inline uint32_t rs_worker_meet(rs_worker *worker, uint32_t label, uint32_t other) {

@@ -1,5 +1,5 @@
 /* Who holds the memory. A field retains the bytes that would become unreachable if it were null in every live
- * object. The figures nest, so they do not add up. */
+ * object, and the running methods that use them had returned. The figures nest, so they do not add up. */
 #pragma once
 
 #include "snapshot/common.h"
@@ -29,7 +29,7 @@ typedef struct rs_holder {
     uint64_t bytes, objects;
     uint64_t native_bytes; /* the capacity of the direct buffers among them */
     uint64_t loaders;      /* the class loaders among them */
-    int32_t within;        /* the smallest other holder that retains all of this one, or RS_UNKNOWN */
+    int32_t within;        /* the smallest other holder that retains 99% of this one, or RS_UNKNOWN */
     char path[RS_HOLDER_PATH][RS_NAME_SIZE]; /* one way here from a root, without this holder */
     uint32_t path_length;
     rs_holder_class classes[RS_HOLDER_CLASSES]; /* largest first */

@@ -8,7 +8,7 @@
 #define NAP_NS (2 * RS_MS)
 #define LONGEST_WAIT_NS (120 * RS_SECOND)
 
-enum { SLOTS_AT_ONCE = 256 };
+enum { SLOTS_AT_ONCE = 256, FEW_REVISITS = 8, REVISITED_PART = 4 };
 
 /* Regions count from 1, as in the heap's map. Region 0 is all that was not in use, which any pause may move.
  */
@@ -54,14 +54,20 @@ static void drop_counts(rs_mark *mark, rs_damage *damage, const move *now) {
         damage->units |= trail->unit_targets[region];
         damage->revisit[region] = trail->unlogged[region] = trail->unit_targets[region] = false;
     }
+    uint32_t sources = 0;
+    uint32_t revisits = 0;
     for (uint32_t source = 1; source <= mark->heap->regions; source++) {
         damage->revisit[source] |= trail->unlogged[source];
         for (size_t i = 0; i < now->count && references->rows[source - 1].used; i++) {
             bool noted = mark->map.young[now->list[i]] && !mark->map.young[source];
             damage->revisit[source] |= rs_totals_drop(references, source - 1, now->list[i]) && !noted;
         }
-        damage->any |= damage->revisit[source];
+        sources += references->rows[source - 1].used != 0;
+        revisits += damage->revisit[source];
     }
+    damage->any |= revisits != 0;
+    if (damage->may_start_over && revisits > FEW_REVISITS + sources / REVISITED_PART)
+        rs_mark_end(mark, RS_MARK_STARTING_OVER);
     damage->units |= now->moved[0] && trail->unit_targets[0];
 }
 

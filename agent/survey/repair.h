@@ -11,6 +11,10 @@
 typedef struct rs_damage {
     uint32_t *epochs;   /* by region: those in which the marks hold */
     uint64_t waited_ns; /* for the collector to rest */
+    /* Reading a region again also finds what has replaced the objects counted from it. So where most would
+     * have to be, the pass had better start over: it then has all the time until the collector's next move.
+     */
+    bool may_start_over;
 
     /* Since the last repair: */
     bool any;

@@ -21,7 +21,9 @@ static _Atomic bool interrupt;
 
 static const char *run_pass(survey *run, rs_pass pass) {
     rs_marking *marking = &run->marking;
-    rs_trace_outcome outcome = rs_trace(&marking->mark, pass, marking->epochs);
+    uint64_t expected = pass == RS_PASS_SETS ? rs_mark_live_bytes(&marking->mark, &marking->mark.by_class)
+                                             : run->order.expected_bytes;
+    rs_trace_outcome outcome = rs_trace(&marking->mark, pass, expected, marking->epochs);
     rs_ending ending = atomic_load(&marking->mark.ending);
     marking->timestamp_ms = rs_wall_ms();
     if (outcome == RS_TRACE_OVERTAKEN || ending == RS_MARK_OUT_OF_TIME)

@@ -6,9 +6,10 @@
 #include "snapshot/stage.h"
 
 typedef struct rs_survey_order {
-    bool pressing;        /* it runs at the application's priority, and not below it */
-    size_t label_bytes;   /* as in rs_mark_plan */
-    rs_marking_sink sink; /* take_counts may be NULL */
+    bool pressing;           /* it runs at the application's priority, and not below it */
+    size_t label_bytes;      /* as in rs_mark_plan */
+    uint64_t expected_bytes; /* live, going by the last marking and the collections since */
+    rs_marking_sink sink;    /* take_counts may be NULL */
 } rs_survey_order;
 
 /* Returns NULL, or why it did not start. */

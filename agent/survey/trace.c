@@ -14,6 +14,9 @@ enum { TOLERATED_PART = 200, MOST_TOLERATED = 3, MOST_TOLERATED_WITHOUT_YOUNG = 
 /* Work that was lost may hide anything, so it takes this many rounds that agree. */
 enum { ROUNDS_WITH_LOST_WORK = 3, MOST_UNLINKED_ROUNDS = 3 };
 
+/* Clearly less than expected is less by this part. */
+enum { SHORTFALL_PART = 33, MOST_TRACES = 4 };
+
 typedef struct trace {
     rs_mark *mark;
     rs_damage damage;
@@ -80,12 +83,25 @@ static rs_trace_outcome settle(trace *run, uint16_t below_rank) {
     }
 }
 
-rs_trace_outcome rs_trace(rs_mark *mark, rs_pass pass, uint32_t *epochs) {
+static rs_trace_outcome trace_once(rs_mark *mark, rs_pass pass, bool may_start_over, uint32_t *epochs) {
     trace run = {.mark = mark, .damage.epochs = epochs, .began_cpu_ns = rs_thread_cpu_ns()};
     rs_mark_begin(mark, pass);
     rs_catch_up(mark, &run.damage);
-    run.damage = (rs_damage){.epochs = epochs};
+    run.damage = (rs_damage){.epochs = epochs, .may_start_over = may_start_over};
     /* What fields keep is made whole first, or it would be put down to a stack that also reaches it. */
     rs_trace_outcome outcome = settle(&run, RS_RANK_STACK);
     return outcome == RS_TRACE_WHOLE ? settle(&run, RS_RANK_END) : outcome;
+}
+
+rs_trace_outcome rs_trace(rs_mark *mark, rs_pass pass, uint64_t expected_bytes, uint32_t *epochs) {
+    for (int traces = 0; traces < MOST_TRACES; traces++) {
+        rs_trace_outcome outcome = trace_once(mark, pass, true, epochs);
+        if (atomic_load(&mark->ending) == RS_MARK_STARTING_OVER)
+            outcome = trace_once(mark, pass, false, epochs);
+        uint64_t bytes = rs_mark_live_bytes(mark, mark->counts);
+        if (outcome != RS_TRACE_WHOLE || bytes >= expected_bytes - expected_bytes / SHORTFALL_PART)
+            return outcome;
+        expected_bytes = bytes;
+    }
+    return RS_TRACE_OVERTAKEN;
 }

@@ -63,6 +63,9 @@ public final class HeapLab {
         action("shape", words -> KEPT.add(LabShapes.build(words[1], number(words, 2))));
         action("plugin", words -> KEPT.add(LabLoaders.load(number(words, 1))));
         action("server", words -> load = new LabLoad(number(words, 1), number(words, 2)));
+        action("service", words -> LabService.fill(number(words, 1)));
+        action("classes", words -> KEPT.add(LabClasses.distinct(number(words, 1))));
+        action("loader-chain", words -> KEPT.add(LabClasses.chain(number(words, 1))));
         action("drop", words -> KEPT.clear());
         COMMANDS.put("arrays", words -> {
             for (int i = 0; i < number(words, 1); i++) {
@@ -82,6 +85,8 @@ public final class HeapLab {
         action("spin", words -> LabRoots.spin());
         action("load", words -> load.start(number(words, 1)));
         COMMANDS.put("end-load", words -> load.stop());
+        action("serve", words -> LabService.start(number(words, 1)));
+        COMMANDS.put("end-serve", words -> LabService.stop());
         action("stress", words -> stress = new LabStress(number(words, 1)));
         COMMANDS.put("end-stress", words -> stress.stop());
         COMMANDS.put("follow-references", words -> LabNative.followReferences());

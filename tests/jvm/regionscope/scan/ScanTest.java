@@ -44,7 +44,8 @@ class ScanTest {
             long last = lab.view().scanNumber();
             for (int done = 0; done < SCANS / 2; done++) {
                 long before = last;
-                HeapView view = lab.await("the next automatic scan", seen -> seen.scanNumber() > before);
+                HeapView view = lab.await("the next automatic scan",
+                        seen -> seen.scanNumber() > before && !"estimated".equals(seen.text("scan.quality")));
                 assertPopulation(view, 0.005);
                 last = view.scanNumber();
             }

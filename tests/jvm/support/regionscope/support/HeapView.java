@@ -15,6 +15,8 @@ public final class HeapView {
 
     public record Cell(int from, int to) { }
 
+    private static final int SHOWN_HOLDERS = 20;
+
     public final JsonObject json;
     public final List<Region> regions = new ArrayList<>();
     public final Map<Cell, Long> references = new HashMap<>();
@@ -82,6 +84,23 @@ public final class HeapView {
         return has("scan") ? number("scan.number") : 0;
     }
 
+    /** The number of the published holders, or 0. */
+    public long holdersNumber() {
+        return has("holding") ? number("holding.number") : 0;
+    }
+
+    /** The holder of this name, or null. */
+    public JsonObject holder(String name) {
+        return rows("holders").stream().filter(row -> row.get("name").getAsString().equals(name)).findAny()
+                .orElse(null);
+    }
+
+    /** 0 for one that is not listed. */
+    public long retained(String name) {
+        JsonObject holder = holder(name);
+        return holder == null ? 0 : holder.get("retained_bytes").getAsLong();
+    }
+
     public List<Region> regions(Predicate<Region> filter) {
         return regions.stream().filter(filter).toList();
     }
@@ -100,12 +119,14 @@ public final class HeapView {
     @Override
     public String toString() {
         JsonObject brief = new JsonObject();
-        for (String key : List.of("heap", "scan_plan", "matrix", "scan")) {
+        for (String key : List.of("heap", "scan_plan", "matrix", "scan", "holding")) {
             brief.add(key, has(key) ? json.get(key).deepCopy() : null);
         }
         if (has("scan")) {
             brief.getAsJsonObject("scan").remove("workers");
         }
+        rows("holders").stream().limit(SHOWN_HOLDERS)
+                .forEach(row -> brief.add(row.get("name").getAsString(), row.get("retained_bytes")));
         for (String feature : List.of("regions", "scan", "survey")) {
             brief.add(feature + " off", at(json, "features." + feature + ".reason"));
         }

@@ -84,11 +84,29 @@ public final class Lab implements AutoCloseable {
         return new HeapView(target.json("scan", "--max-pause", ANY_PAUSE));
     }
 
+    /** An exact scan with holders. */
+    public HeapView holders() {
+        configure("holders-now=" + ANY_PAUSE);
+        return view();
+    }
+
+    /** Lets surveys run until one that began after this call has published its holders. */
+    public HeapView surveyWithHolders() {
+        configure("scan=off");
+        long before = view().holdersNumber();
+        configure("scan=1s,pause=0");
+        HeapView view = await("a survey's holders", seen -> seen.holdersNumber() > before);
+        configure("scan=off");
+        assertEquals("estimated", view.text("holders_quality"), view.toString());
+        return view;
+    }
+
     /** Lets automatic scans run until one is published. */
     public HeapView automaticScan() {
         long before = view().scanNumber();
         configure("scan=1s,pause=" + ANY_PAUSE);
-        HeapView view = await("an automatic scan", seen -> seen.scanNumber() > before);
+        HeapView view = await("an automatic scan",
+                seen -> seen.scanNumber() > before && !"estimated".equals(seen.text("scan.quality")));
         configure("scan=off");
         assertFalse(view.json.getAsJsonObject("scan").get("requested").getAsBoolean(), view.toString());
         return view;

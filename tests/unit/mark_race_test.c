@@ -1,0 +1,70 @@
+/* The marker on seeded heaps in each encoding, with real threads, against the reference marker. */
+#include "fake_heap_checks.h"
+#include "mark/task.h"
+
+static const _Atomic bool never;
+static rs_mark mark;
+static rs_task task;
+
+static void scan(uint32_t workers, size_t label_bytes) {
+    rs_mark_plan plan = {
+        .workers = workers, .label_bytes = label_bytes, .visit_roots = fake_visit_roots, .interrupt = &never};
+    rs_mark_close(&mark);
+    assert_true(rs_mark_open(&mark, &fake.heap, &plan) && rs_classes_read_all(&mark.classes));
+    rs_heap_map_update(&mark.map);
+    rs_task_start(&task, &mark);
+    rs_task_run(&task);
+    rs_task_finish(&task);
+}
+
+static void check_counts(void) {
+    assert_true(rs_mark_running(&mark));
+    check_classes_and_regions(&mark);
+    check_references(&mark);
+    check_soft_and_doubtful_bytes(&mark);
+}
+
+static void a_plain_scan_counts_what_the_reference_marker_reaches(void **state) {
+    (void)state;
+    for (unsigned seed = 0; seed < 4 * FAKE_ENCODINGS; seed++) {
+        fake_build(seed, seed % FAKE_ENCODINGS);
+        scan(1U << seed / FAKE_ENCODINGS, 0);
+        check_counts();
+    }
+}
+
+static void each_holder_retains_what_goes_when_it_is_null(void **state) {
+    (void)state;
+    uint32_t holders = 0;
+    for (unsigned seed = 100; seed < 100 + 2 * FAKE_ENCODINGS; seed++) {
+        fake_build(seed, seed % FAKE_ENCODINGS);
+        scan(1U << (seed + seed / FAKE_ENCODINGS) % 4, SIZE_MAX);
+        check_counts();
+        holders += check_holders(&mark, &task.candidates);
+    }
+    assert_true(holders > 100);
+}
+
+static void labels_past_their_limit_end_the_marking(void **state) {
+    (void)state;
+    fake_build(1, FAKE_NARROW);
+    scan(2, 40000);
+    assert_int_equal(mark.ending, RS_MARK_OUT_OF_ROOM);
+}
+
+static void a_sure_reference_to_no_object_ends_the_marking(void **state) {
+    (void)state;
+    fake_build(2, FAKE_WIDE);
+    fake_put(fake.objects[fake.roots[1].object].position + 8, 999, 4);
+    scan(2, 0);
+    assert_int_equal(mark.ending, RS_MARK_INVALID);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_plain_scan_counts_what_the_reference_marker_reaches),
+        cmocka_unit_test(each_holder_retains_what_goes_when_it_is_null),
+        cmocka_unit_test(labels_past_their_limit_end_the_marking),
+        cmocka_unit_test(a_sure_reference_to_no_object_ends_the_marking)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

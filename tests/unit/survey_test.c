@@ -1,0 +1,169 @@
+/* A survey of the fake heap, while a collector moves its objects and the application its references. */
+#include "fake_heap_checks.h"
+#include "survey/trace.h"
+
+enum { OLD_REGIONS = FAKE_REGIONS - FAKE_YOUNG_REGIONS, SMALL = 1000 };
+
+static const _Atomic bool never;
+static rs_mark mark;
+static rs_candidates candidates;
+static uint32_t epochs[FAKE_REGIONS];
+static unsigned collections_left, looks_between, looks;
+static uint64_t old_next;
+
+static uint64_t region_of(const fake_object *object, uint64_t offset) {
+    return (object->position + offset) >> FAKE_REGION_SHIFT;
+}
+
+/* Moves the young objects to the other half of the young regions, and with them a tenth of the small ones at
+ * the first collection. Some are promoted. Now and then it also empties an old region that no object reaches
+ * out of.
+ */
+static void collect(void) {
+    uint64_t half = OLD_REGIONS + fake.pauses / 2 % 2 * FAKE_YOUNG_REGIONS / 2;
+    uint64_t young_next = half << FAKE_REGION_SHIFT;
+    uint64_t emptied = fake_below(2) ? fake_below((uint32_t)(old_next >> FAKE_REGION_SHIFT)) : OLD_REGIONS;
+    for (uint64_t region = OLD_REGIONS; region < FAKE_REGIONS; region++) {
+        fake.tops[region] = 0;
+        fake.epochs[region]++;
+    }
+    for (fake_object *object = fake.objects; object < fake.objects + FAKE_OBJECTS; object++) {
+        bool touches = region_of(object, 0) <= emptied && emptied <= region_of(object, object->bytes - 1);
+        emptied =
+            touches && region_of(object, 0) != region_of(object, object->bytes - 1) ? OLD_REGIONS : emptied;
+    }
+    for (fake_object *object = fake.objects; object < fake.objects + FAKE_OBJECTS; object++) {
+        bool young =
+            region_of(object, 0) >= OLD_REGIONS || (!fake.pauses && object->bytes < SMALL && !fake_below(10));
+        if (!young && region_of(object, 0) != emptied)
+            continue;
+        uint64_t *next = young && fake_below(8) ? &young_next : &old_next;
+        if ((*next ^ (*next + object->bytes)) >> FAKE_REGION_SHIFT)
+            *next = ((*next >> FAKE_REGION_SHIFT) + 1) << FAKE_REGION_SHIFT;
+        fake_place(object, next);
+    }
+    if (emptied < OLD_REGIONS) {
+        memset(fake.memory + (emptied << FAKE_REGION_SHIFT), 0, 1 << FAKE_REGION_SHIFT);
+        fake.tops[emptied] = 0;
+        fake.epochs[emptied]++;
+    }
+    for (int i = 0; i < FAKE_OBJECTS; i++)
+        fake_write(i);
+    fake.pauses += 2;
+}
+
+static void collect_now_and_then(void) {
+    if (collections_left && ++looks % looks_between == 0) {
+        collections_left--;
+        collect();
+    }
+}
+
+static void prepare(unsigned seed, size_t label_bytes) {
+    rs_mark_close(&mark);
+    fake_build(seed, seed % FAKE_ENCODINGS);
+    for (old_next = 0; fake.tops[old_next >> FAKE_REGION_SHIFT];)
+        old_next += 1 << FAKE_REGION_SHIFT;
+    collect();
+    rs_mark_plan plan = {.workers = 1,
+                         .concurrent = true,
+                         .label_bytes = label_bytes,
+                         .visit_roots = fake_visit_roots,
+                         .interrupt = &never};
+    assert_true(rs_mark_open(&mark, &fake.heap, &plan));
+    fake.on_pause_count = collect_now_and_then;
+    collections_left = 0;
+}
+
+static void with_nothing_moving_it_finds_what_a_scan_does(void **state) {
+    (void)state;
+    for (unsigned seed = 0; seed < FAKE_ENCODINGS; seed++) {
+        prepare(seed, SIZE_MAX);
+        assert_int_equal(rs_trace(&mark, RS_PASS_PATHS, 0, epochs), RS_TRACE_WHOLE);
+        check_classes_and_regions(&mark);
+        check_references(&mark);
+        check_soft_and_doubtful_bytes(&mark);
+        assert_true(rs_choose_candidates(&mark, &candidates));
+        assert_int_equal(rs_trace(&mark, RS_PASS_SETS, 0, epochs), RS_TRACE_WHOLE);
+        check_holders(&mark, &candidates);
+    }
+}
+
+/* The collections are over before the pass is, so nothing is left to be tolerated. */
+static void trace_among_collections(rs_pass pass) {
+    collections_left = 4;
+    looks_between = 20 + fake_below(150);
+    assert_int_equal(rs_trace(&mark, pass, 0, epochs), RS_TRACE_WHOLE);
+    assert_int_equal(collections_left, 0);
+}
+
+static void it_finds_each_moved_object_again_and_counts_it_once(void **state) {
+    (void)state;
+    for (unsigned seed = 10; seed < 10 + 3 * FAKE_ENCODINGS; seed++) {
+        bool with_holders = seed < 10 + FAKE_ENCODINGS;
+        prepare(seed, with_holders ? SIZE_MAX : 0);
+        trace_among_collections(with_holders ? RS_PASS_PATHS : RS_PASS_PLAIN);
+        check_classes_and_regions(&mark);
+        if (!with_holders)
+            continue;
+        assert_true(rs_choose_candidates(&mark, &candidates));
+        trace_among_collections(RS_PASS_SETS);
+        check_holders(&mark, &candidates);
+    }
+}
+
+static void move_everything_now_and_then(void) {
+    if (++looks % looks_between)
+        return;
+    for (int region = 0; region < FAKE_REGIONS; region++)
+        fake.epochs[region]++;
+    fake.pauses += 2;
+}
+
+static void a_collector_that_keeps_overtaking_it_gets_no_figures(void **state) {
+    (void)state;
+    for (looks_between = 7; looks_between < 400; looks_between *= 2) {
+        prepare(looks_between, 0);
+        fake.on_pause_count = move_everything_now_and_then;
+        assert_int_equal(rs_trace(&mark, RS_PASS_PLAIN, 0, epochs), RS_TRACE_OVERTAKEN);
+    }
+}
+
+static bool statics_hidden;
+
+/* The statics are null while they are first read, as if what they held had been on its way elsewhere. */
+static void hide_statics(bool hidden) {
+    for (int class = 0; class < FAKE_CLASSES; class ++) {
+        const fake_object *mirror = &fake.objects[class];
+        fake_write(class);
+        if (hidden)
+            memset(fake.memory + mirror->position + MIRROR_BYTES, 0, mirror->bytes - MIRROR_BYTES);
+    }
+    statics_hidden = hidden;
+}
+
+static void show_statics_once_passed(void) {
+    if (statics_hidden && mark.guessed_roots_taken)
+        hide_statics(false);
+}
+
+static void a_pass_that_finds_less_than_expected_is_run_again(void **state) {
+    (void)state;
+    prepare(4, 0);
+    uint64_t live = fake_live(NOTHING, NOTHING, ALL_ROOTS)->bytes;
+    fake.on_pause_count = show_statics_once_passed;
+    hide_statics(true);
+    assert_int_equal(rs_trace(&mark, RS_PASS_PLAIN, 0, epochs), RS_TRACE_WHOLE);
+    assert_true(rs_mark_live_bytes(&mark, &mark.by_class) < live / 10 * 9);
+    hide_statics(true);
+    assert_int_equal(rs_trace(&mark, RS_PASS_PLAIN, live, epochs), RS_TRACE_WHOLE);
+    check_classes_and_regions(&mark);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(with_nothing_moving_it_finds_what_a_scan_does),
+                                       cmocka_unit_test(it_finds_each_moved_object_again_and_counts_it_once),
+                                       cmocka_unit_test(a_collector_that_keeps_overtaking_it_gets_no_figures),
+                                       cmocka_unit_test(a_pass_that_finds_less_than_expected_is_run_again)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
