@@ -20,36 +20,49 @@ typedef struct flag {
     uint32_t attributes;
 } flag;
 
-static size_t type_bytes(uintptr_t type_field) {
-    bool numbered = strcmp(rs_vm_field_type(FLAG_TYPE, "_type"), "int") == 0;
+/* Found at the first use, which comes before any other thread's. */
+static struct {
+    uintptr_t first; /* 0 until the rest is known */
+    size_t count, stride;
+    ptrdiff_t name, value, type, attributes;
+    bool types_are_numbered;
+} table;
+
+static bool open_table(void) {
+    const rs_vm_field wanted[] = {{&table.name, FLAG_TYPE, "_name"},
+                                  {&table.value, FLAG_TYPE, "_addr"},
+                                  {&table.type, FLAG_TYPE, "_type"},
+                                  {&table.attributes, FLAG_TYPE, "_flags"}};
+    const uintptr_t *first = rs_vm_static(FLAG_TYPE, "flags");
+    const size_t *count = rs_vm_static(FLAG_TYPE, "numFlags");
+    if (!rs_vm_find(wanted, RS_COUNT(wanted)) || !first || !count)
+        return false;
+    table.count = *count;
+    table.stride = rs_vm_size(FLAG_TYPE);
+    table.types_are_numbered = strcmp(rs_vm_field_type(FLAG_TYPE, "_type"), "int") == 0;
+    table.first = *first;
+    return true;
+}
+
+static size_t type_bytes(uintptr_t row) {
     for (size_t i = 0; i < RS_COUNT(integer_types); i++) {
-        if (numbered ? RS_FIELD(uint32_t, type_field, 0) == i
-                     : strcmp(RS_FIELD(char *, type_field, 0), integer_types[i].name) == 0)
+        if (table.types_are_numbered ? RS_FIELD(uint32_t, row, table.type) == i
+                                     : strcmp(RS_FIELD(char *, row, table.type), integer_types[i].name) == 0)
             return integer_types[i].bytes;
     }
     return 0;
 }
 
 static flag find(const char *name) {
-    ptrdiff_t name_at = 0;
-    ptrdiff_t value_at = 0;
-    ptrdiff_t type_at = 0;
-    ptrdiff_t attributes_at = 0;
-    const rs_vm_field wanted[] = {{&name_at, FLAG_TYPE, "_name"},
-                                  {&value_at, FLAG_TYPE, "_addr"},
-                                  {&type_at, FLAG_TYPE, "_type"},
-                                  {&attributes_at, FLAG_TYPE, "_flags"}};
-    const uintptr_t *first = rs_vm_static(FLAG_TYPE, "flags");
-    const size_t *count = rs_vm_static(FLAG_TYPE, "numFlags");
-    size_t stride = rs_vm_size(FLAG_TYPE);
-    if (!rs_vm_find(wanted, RS_COUNT(wanted)) || !first || !count)
+    if (!table.first && !open_table())
         return (flag){0};
-    for (size_t i = 0; i < *count; i++) {
-        uintptr_t row = *first + i * stride;
-        const char *row_name = RS_FIELD(char *, row, name_at);
-        if (row_name && strcmp(row_name, name) == 0 && RS_FIELD(void *, row, value_at))
-            return (flag){RS_FIELD(void *, row, value_at), type_bytes(row + (uintptr_t)type_at),
-                          RS_FIELD(uint32_t, row, attributes_at)};
+    for (size_t i = 0; i < table.count; i++) {
+        uintptr_t row = table.first + i * table.stride;
+        const char *row_name = RS_FIELD(char *, row, table.name);
+        if (row_name && *row_name == *name && strcmp(row_name, name) == 0 &&
+            RS_FIELD(void *, row, table.value))
+            return (flag){RS_FIELD(void *, row, table.value), type_bytes(row),
+                          RS_FIELD(uint32_t, row, table.attributes)};
     }
     return (flag){0};
 }

@@ -70,12 +70,28 @@ static bool is_one_of(const char *name, const char *alternatives) {
     }
 }
 
+static uint64_t letter_bit(char letter) {
+    return UINT64_C(1) << (letter & 63);
+}
+
+static uint64_t first_letters(const char *alternatives) {
+    uint64_t letters = letter_bit(*alternatives);
+    while ((alternatives = strchr(alternatives, '|')))
+        letters |= letter_bit(*++alternatives);
+    return letters;
+}
+
+/* Start-up makes hundreds of these searches. The rows of one type are neighbours, and share its name. */
 static uintptr_t find(const table *source, const char *key, const char *field) {
-    if (!opened || !source->first)
+    if (!opened)
         return 0;
-    for (uintptr_t row = source->first; CELL(char *, *source, row, KEY); row += source->stride) {
-        if (is_one_of(CELL(char *, *source, row, KEY), key) &&
-            (!field || is_one_of(CELL(char *, *source, row, FIELD_NAME), field)))
+    uint64_t letters = first_letters(key);
+    const char *other = NULL;
+    const char *name = NULL;
+    for (uintptr_t row = source->first; (name = CELL(char *, *source, row, KEY)); row += source->stride) {
+        if (name == other || !(letters & letter_bit(*name)) || !is_one_of(name, key))
+            other = name;
+        else if (!field || is_one_of(CELL(char *, *source, row, FIELD_NAME), field))
             return row;
     }
     return 0;

@@ -7,6 +7,7 @@
 #include "publish/names.h"
 #include "publish/references.h"
 
+#include <inttypes.h>
 #include <stdatomic.h>
 #include <string.h>
 
