@@ -15,13 +15,19 @@ enum { JVM_INTERVAL = 512 << 10, LEAST_INTERVAL = 4 << 10, MOST_INTERVAL = 64 <<
 /* The interval is chosen anew after this many samples, or this long. */
 enum { STRETCH_SAMPLES = 128 };
 #define STRETCH_NS (250 * RS_MS)
+/* Of the JVM's CPU time, or of one CPU if it uses less. */
+#define CPU_SHARE 0.005
+/* A sample that takes longer was interrupted. */
+#define LONGEST_SAMPLE_NS 50000.0
 
 static const jvmtiCapabilities CAPABILITY = {.can_generate_sampled_object_alloc_events = 1};
 
 /* Never held across a call into the JVM. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static rs_site_table *table; /* NULL while it is closed */
-static double samples_per_s;
+static double wanted_per_s;
+static double sample_ns; /* a running mean of what a sample costs, which grows with the stacks */
+static double busy_cpus = 1;
 static struct stretch { uint64_t began_ns, samples, bytes; } stretch;
 
 static _Atomic uint64_t humongous_bytes;
@@ -31,7 +37,8 @@ static _Atomic int interval = JVM_INTERVAL;
 static _Thread_local int drawn_with = JVM_INTERVAL;
 
 static int interval_for(double bytes_per_s) {
-    return (int)fmin(fmax(bytes_per_s / samples_per_s, LEAST_INTERVAL), MOST_INTERVAL);
+    double affordable_per_s = CPU_SHARE * busy_cpus * (double)RS_SECOND / fmax(sample_ns, 1);
+    return (int)fmin(fmax(bytes_per_s / fmin(wanted_per_s, affordable_per_s), LEAST_INTERVAL), MOST_INTERVAL);
 }
 
 /* Tells the JVM. Of two threads that do so at once, one sees that it has been overtaken. */
@@ -63,11 +70,23 @@ void rs_allocation_sampler_adapt(jvmtiEnv *jvmti) {
         apply_interval(jvmti);
 }
 
+void rs_allocation_sampler_weigh_load(void) {
+    static uint64_t then_ns;
+    static uint64_t then_cpu_ns;
+    uint64_t now_ns = rs_now_ns();
+    uint64_t cpu_ns = rs_process_cpu_ns();
+    pthread_mutex_lock(&lock);
+    busy_cpus = fmax(1, (double)(cpu_ns - then_cpu_ns) / (double)(now_ns - then_ns));
+    pthread_mutex_unlock(&lock);
+    then_ns = now_ns;
+    then_cpu_ns = cpu_ns;
+}
+
 static void replace_table(rs_site_table *fresh, const rs_sampling_plan *plan) {
     pthread_mutex_lock(&lock);
     rs_site_table *old = table;
     table = fresh;
-    samples_per_s = plan->samples_per_s;
+    wanted_per_s = plan->samples_per_s;
     stretch = (struct stretch){.began_ns = rs_now_ns()};
     humongous_bytes = plan->humongous_bytes;
     interval =
@@ -143,6 +162,7 @@ void rs_allocation_sampler_take(jvmtiEnv *jvmti, JNIEnv *jni, jclass type, jlong
     /* Distances are exponential, so an object is sampled with the chance 1 - exp(-size / interval). */
     uint64_t bytes = (uint64_t)((double)size / -expm1(-(double)size / drawn_with));
     drawn_with = interval;
+    uint64_t began_ns = rs_now_ns();
     rs_site_key key;
     bool wanted = rs_thread_selected(rs_java_thread_own_tid(jni)) && !is_spurious(jni, size) &&
                   describe(jvmti, type, size, &key);
@@ -150,6 +170,7 @@ void rs_allocation_sampler_take(jvmtiEnv *jvmti, JNIEnv *jni, jclass type, jlong
     pthread_mutex_lock(&lock);
     if (table && wanted)
         rs_site_table_add(table, &key, bytes);
+    sample_ns += (fmin((double)(rs_now_ns() - began_ns), LONGEST_SAMPLE_NS) - sample_ns) / STRETCH_SAMPLES;
     /* The JVM's part of a sample costs as much on a thread that is not selected. */
     stretch.samples++;
     stretch.bytes += bytes;

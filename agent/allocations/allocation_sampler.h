@@ -6,7 +6,7 @@
 #include "allocations/site_table.h"
 
 typedef struct rs_sampling_plan {
-    double samples_per_s;
+    double samples_per_s; /* fewer are taken if these would cost too much */
     int64_t expected_bytes_per_s; /* or RS_UNKNOWN */
     uint64_t humongous_bytes;     /* an object over this size is humongous; 0 if none is */
 } rs_sampling_plan;
@@ -17,6 +17,8 @@ void rs_allocation_sampler_close(jvmtiEnv *jvmti);
 
 /* Call it now and then: it samples more closely where too few samples come. */
 void rs_allocation_sampler_adapt(jvmtiEnv *jvmti);
+/* Call it each second: a JVM that keeps more CPUs busy can afford more samples. */
+void rs_allocation_sampler_weigh_load(void);
 
 /* These two are the table's, under its lock. */
 void rs_allocation_sampler_turn(void);

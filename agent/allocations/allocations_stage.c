@@ -96,6 +96,7 @@ static void digest(rs_context *context) {
             (void)begin(context, context->options->window_ns);
         return;
     }
+    rs_allocation_sampler_weigh_load();
     list_sites(context);
     if (!schedule.until_ns && now_ns - schedule.turned_ns >= schedule.window_ns / 2) {
         rs_allocation_sampler_turn();

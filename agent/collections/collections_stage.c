@@ -75,6 +75,10 @@ static void refresh(rs_context *context) {
     }
     if (begun)
         rs_pause_tally_summarise(&tally, &snapshot->collections);
+}
+
+static void digest(rs_context *context) {
+    rs_snapshot *snapshot = context->snapshot;
     memcpy(snapshot->collections.humongous_sizes, snapshot->heap.new_humongous,
            sizeof snapshot->collections.humongous_sizes);
 }
@@ -105,7 +109,7 @@ static void stop(rs_context *context) {
 }
 
 const rs_stage rs_collections_stage = {.start = start,
-                                       .refresh = refresh,
+                                       .refresh = refresh, .digest = digest,
                                        .stop = stop,
                                        .pause_start = pause_start,
                                        .pause_finish = pause_finish};

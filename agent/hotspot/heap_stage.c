@@ -2,6 +2,7 @@
 #include "hotspot/collector.h"
 #include "hotspot/collectors/thread_data.h"
 #include "hotspot/flags.h"
+#include "hotspot/humongous.h"
 #include "hotspot/java_thread.h"
 #include "hotspot/layout.h"
 #include "hotspot/regions.h"
@@ -76,6 +77,11 @@ static void refresh(rs_context *context) {
         rs_regions_refresh(&snapshot->heap, rs_now_ns());
 }
 
+static void digest(rs_context *context) {
+    if (context->snapshot->heap.count)
+        rs_humongous_measure(&context->snapshot->heap);
+}
+
 static void start(rs_context *context) {
     rs_heap *heap = &context->snapshot->heap;
     open_once(context);
@@ -84,7 +90,7 @@ static void start(rs_context *context) {
     if (!failure && !follow_pauses(context->jvmti, JVMTI_ENABLE))
         failure = "the JVM does not report its collections";
     rs_feature_set(&context->snapshot->features, RS_FEATURE_REGIONS, failure);
-    heap->humongous_waste_bytes = RS_UNKNOWN;
+    rs_humongous_reset(heap);
     if (failure)
         return;
     rs_layout_open(context->jni); /* the stages that cannot do without it say why it failed */
@@ -104,7 +110,7 @@ static void stop(rs_context *context) {
 }
 
 const rs_stage rs_heap_stage = {.start = start,
-                                .refresh = refresh,
+                                .refresh = refresh, .digest = digest,
                                 .stop = stop,
                                 .pause_start = rs_heap_pause_start,
                                 .pause_finish = rs_heap_pause_finish};

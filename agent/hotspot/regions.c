@@ -1,11 +1,7 @@
 #include "hotspot/regions.h"
 
 #include "hotspot/collector.h"
-#include "hotspot/layout.h"
-#include "hotspot/objects.h"
 #include "os/clock.h"
-
-#include <string.h>
 
 /* How long a region counts as recently allocated in, and how long a table outlasts a pause. */
 #define RECENT_NS RS_SECOND
@@ -22,61 +18,18 @@ typedef struct cell {
 
 typedef struct reading {
     const rs_heap_shape *shape;
-    uint64_t *new_humongous; /* NULL if an object that is new to its region may be an old one */
-    uint64_t used, committed, waste;
-    uintptr_t object_start, object_end; /* the spaces of the humongous object being passed */
+    uint64_t used, committed;
 } reading;
 
 static cell cells[RS_MAX_REGIONS];
 static uint64_t grew_ns[RS_MAX_REGIONS];
 static uint64_t accepted_ns;
-static uint32_t accepted_full_collections;
-static uint32_t humongous_noted;
-
-/* An object's size costs system calls, so the one that starts each region is remembered. */
-static struct {
-    uintptr_t address;
-    uint64_t bytes;
-    uint32_t epoch;
-} humongous[RS_MAX_REGIONS];
-
-static void finish_object(reading *state) {
-    uintptr_t start = state->object_start;
-    int region = rs_heap_region_at(start);
-    state->object_start = 0;
-    if (region < 0)
-        return;
-    uint32_t epoch = rs_heap_epoch(region);
-    uint64_t room = state->object_end - start;
-    uint64_t unit = UINT64_C(1) << state->shape->unit_shift;
-    if (humongous[region].address != start || humongous[region].epoch != epoch ||
-        room - humongous[region].bytes >= unit) {
-        rs_object object = {0};
-        humongous[region].address = start;
-        humongous[region].epoch = epoch;
-        humongous[region].bytes = rs_layout_is_open() && rs_object_at(start, &object) ? object.bytes : 0;
-        if (state->new_humongous && room - humongous[region].bytes < unit)
-            state->new_humongous[humongous_noted++ % RS_HUMONGOUS_SIZES] = humongous[region].bytes;
-    }
-    /* One that is still being allocated has no header, or not all its regions, and wastes nothing yet. */
-    if (room - humongous[region].bytes < unit)
-        state->waste += room - humongous[region].bytes;
-}
-
-static void note_humongous(reading *state, const rs_space *space) {
-    if (state->object_start && !(space->continues && space->bottom == state->object_end))
-        finish_object(state);
-    if (space->kind == RS_KIND_HUMONGOUS && !space->continues)
-        state->object_start = space->bottom;
-    state->object_end = space->end;
-}
 
 static void add_space(const rs_space *space, void *argument) {
     reading *state = argument;
     uint64_t unit_mask = (UINT64_C(1) << state->shape->unit_shift) - 1;
     state->used += space->top - space->bottom;
     state->committed += space->end - space->bottom;
-    note_humongous(state, space);
     for (uintptr_t at = space->bottom, next = 0; at < space->end; at = next) {
         next = state->shape->base + ((at - state->shape->base) | unit_mask) + 1;
         int region = rs_heap_region_at(at);
@@ -94,17 +47,12 @@ static void add_space(const rs_space *space, void *argument) {
     }
 }
 
-static reading read_cells(rs_heap *heap) {
+static reading read_cells(const rs_heap *heap) {
     reading state = {.shape = rs_heap_get_shape()};
-    if (accepted_ns && accepted_full_collections == rs_heap_full_collections())
-        state.new_humongous = heap->new_humongous;
-    accepted_full_collections = rs_heap_full_collections();
     uint8_t empty = state.shape->scattered ? RS_KIND_UNKNOWN : RS_KIND_UNCOMMITTED;
     for (uint32_t i = 0; i < heap->count; i++)
         cells[i] = (cell){.kind = empty, .epoch = rs_heap_epoch((int)i)};
     rs_heap_visit(add_space, &state);
-    if (state.object_start)
-        finish_object(&state);
     return state;
 }
 
@@ -143,7 +91,6 @@ void rs_regions_reset(rs_heap *heap) {
     for (uint32_t i = 0; i < heap->count; i++)
         heap->regions[i] =
             (rs_region){.start = shape->base + i * heap->region_bytes, .kind = RS_KIND_UNKNOWN};
-    memset(heap->new_humongous, 0, sizeof heap->new_humongous);
     accepted_ns = 0;
 }
 
@@ -163,6 +110,4 @@ void rs_regions_refresh(rs_heap *heap, uint64_t now_ns) {
     heap->used_bytes = state.used;
     heap->used_quality = torn || state.shape->used_has_gaps ? RS_APPROXIMATE : RS_EXACT;
     heap->committed_bytes = state.shape->scattered ? 0 : state.committed;
-    bool tells_humongous = (heap->known_flags & RS_FLAG_HUMONGOUS) && rs_layout_is_open();
-    heap->humongous_waste_bytes = tells_humongous ? (int64_t)state.waste : RS_UNKNOWN;
 }

@@ -45,7 +45,7 @@ typedef struct rs_heap {
     uint64_t region_bytes;
     uint64_t used_bytes;
     uint64_t committed_bytes;      /* 0 where it is not known: on ZGC */
-    int64_t humongous_waste_bytes; /* RS_UNKNOWN where it cannot be read */
+    int64_t humongous_waste_bytes; /* as of the last digest; RS_UNKNOWN where it cannot be read */
     rs_quality used_quality;
     uint32_t status;
     uint32_t known_status; /* the status bits that this collector shows */

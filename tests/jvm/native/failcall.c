@@ -3,6 +3,7 @@
  *   call   fail the NUMBERth call;
  *   site   fail the first call from the NUMBERth place in the code;
  *   memory fail the NUMBERth request for memory or a thread;
+ *   thread fail the NUMBERth request for a thread;
  *   stall  never return from the NUMBERth pwrite.
  * It says on stderr what it did. */
 #include <dlfcn.h>
@@ -53,6 +54,8 @@ static bool is_new_site(const void *site) {
 static bool counts(const char *name, const void *site) {
     if (strcmp(mode, "stall") == 0)
         return strcmp(name, "pwrite") == 0;
+    if (strcmp(mode, "thread") == 0)
+        return strcmp(name, "pthread_create") == 0;
     if (strcmp(mode, "memory") == 0)
         return strstr(name, "alloc") || strcmp(name, "mmap") == 0 || strcmp(name, "pthread_create") == 0;
     return strcmp(mode, "call") == 0 || is_new_site(site);

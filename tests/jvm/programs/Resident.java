@@ -1,8 +1,11 @@
 import java.io.BufferedReader;
+import java.io.FileInputStream;
+import java.io.IOException;
 import java.io.InputStreamReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import java.util.zip.Deflater;
 
 /** Holds some data, prints "ready", and answers each command with one line until its input ends. */
 public final class Resident {
@@ -41,7 +44,7 @@ public final class Resident {
         }
     }
 
-    private static Object obey(String command, String argument) {
+    private static Object obey(String command, String argument) throws ReflectiveOperationException {
         switch (command) {
             case "gc":
                 System.gc();
@@ -64,6 +67,15 @@ public final class Resident {
                 return leak(0);
             case "drip":
                 return leak(500_000);
+            case "deflate":
+                deflate();
+                break;
+            case "suspend":
+                suspend(argument);
+                break;
+            case "files":
+                openAllFiles();
+                break;
             case "exit":
                 System.exit(Integer.parseInt(argument));
                 break;
@@ -74,6 +86,34 @@ public final class Resident {
                 throw new IllegalArgumentException(command);
         }
         return "done";
+    }
+
+    private static void deflate() {
+        Deflater deflater = new Deflater();
+        deflater.setInput(new byte[1000]);
+        deflater.deflate(new byte[1000]);
+        deflater.end();
+    }
+
+    /** As a debugger would. */
+    private static void suspend(String name) throws ReflectiveOperationException {
+        for (Thread thread : Thread.getAllStackTraces().keySet()) {
+            if (thread.getName().equals(name)) {
+                Thread.class.getMethod("suspend").invoke(thread);
+            }
+        }
+    }
+
+    private static void openAllFiles() {
+        List<Object> files = new ArrayList<>();
+        sink = files;
+        try {
+            while (true) {
+                files.add(new FileInputStream("/dev/null"));
+            }
+        } catch (IOException noneLeft) {
+            return;
+        }
     }
 
     private static void repeat(Runnable work) {

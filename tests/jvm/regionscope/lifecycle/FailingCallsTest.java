@@ -69,6 +69,30 @@ class FailingCallsTest {
     }
 
     @Test
+    void anAgentThatGotNoThreadWorksInFullWhenItIsAttachedLater() {
+        String options = "scan=off,natives=java.util.zip.Deflater.*";
+        try (Target target = Residents.ready(failing("thread", 1).agent(options))) {
+            Await.until("the failure", () -> target.stderr().contains("cannot create the agent's thread"));
+            target.viewer("attach", options).ok();
+            target.ask("deflate");
+            target.awaitStatus("the call", status -> status.get("natives").toString().contains("deflateBytesBytes"));
+        }
+    }
+
+    @Test
+    void aJvmWithNoDescriptorToSpareGoesOnAndNamesThatCause() {
+        Launch launch = Residents.on(Vm.DEFAULT).agent("scan=off").wrapper("prlimit", "--nofile=128");
+        try (Target target = Residents.publishing(launch)) {
+            target.ask("files");
+            target.viewer("attach", "file=kept,policy=local").ok();
+            JsonObject status = target.json("status");
+            assertTrue(at(status, "features.file.reason").getAsString().contains("Too many open files"));
+            assertFalse(status.get("features").toString().contains("seccomp"), status.get("features")::toString);
+            Residents.assertScans(target.pid());
+        }
+    }
+
+    @Test
     void aWriteThatNeverReturnsHoldsUpNoThreadNoCollectionAndNoExit() {
         try (Target target = Residents.ready(failing("stall", 12).agent())) {
             Await.until("the stall", () -> target.stderr().contains(MARK));
@@ -103,7 +127,7 @@ class FailingCallsTest {
         Launch launch = Residents.on(Vm.DEFAULT).agent("scan=1ms,pause=0")
                 .wrapper(Build.tool("deny_calls"), "kill", calls);
         try (Target target = Residents.ready(launch)) {
-            target.awaitStatus("a survey", status -> "\"sampled\"".equals(status.get("references_quality").toString()));
+            target.awaitStatus("a survey", status -> at(status, "scan_plan.surveys").getAsInt() > 0);
             target.ask("load");
             target.awaitStatus("a sample", status -> at(status, "sampling.heap_samples").getAsLong() > 0);
             Residents.assertScans(target.pid());

@@ -129,6 +129,27 @@ class OptionsTest {
     }
 
     @Test
+    void letterCaseIsAsciisInATurkishLocale() {
+        Path locales = Scratch.folder();
+        Command.run("localedef", "-i", "tr_TR", "-f", "ISO-8859-9", locales.resolve("tr_TR")).ok();
+        Launch launch = Residents.on(Vm.DEFAULT).env("LOCPATH", locales.toString()).env("LC_ALL", "tr_TR");
+        try (Target target = Residents.publishing(launch.agent())) {
+            assertTrue(target.diagnose("VM.system_properties").contains("user.language=tr"));
+            target.viewer("attach", "INTERVAL=1S,POLICY=INTERLEAVE,ALLOCATIONS=OFF").ok();
+            assertEquals(List.of("1s", "interleave"), List.of(option(target, "interval"), option(target, "policy")));
+        }
+    }
+
+    @Test
+    void aLoadDoesNotWaitForAnAgentThatIsSuspended() {
+        try (Target target = Residents.publishing(Residents.on(Vm.DEFAULT).agent("scan=off"))) {
+            target.ask("suspend regionscope");
+            assertFalse(load(target, Build.AGENT, "\"window=5s\""));
+            assertOneLine(target.kill().err(), "the agent's thread is suspended");
+        }
+    }
+
+    @Test
     void helpGoesToTheLogAndTheApplicationRuns() throws IOException {
         Result result = Residents.on(Vm.DEFAULT).agent("help").run();
         assertEquals(Residents.READY, result.ok());
