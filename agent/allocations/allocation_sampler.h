@@ -6,7 +6,7 @@
 #include "allocations/site_table.h"
 
 typedef struct rs_sampling_plan {
-    double samples_per_s; /* fewer are taken if these would cost too much */
+    double samples_per_s;         /* fewer are taken if these would cost too much */
     int64_t expected_bytes_per_s; /* or RS_UNKNOWN */
     uint64_t humongous_bytes;     /* an object over this size is humongous; 0 if none is */
 } rs_sampling_plan;

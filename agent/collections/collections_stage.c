@@ -95,7 +95,8 @@ static void start(rs_context *context) {
         return;
     rs_gc_state_open();
     ring.read = ring.written;
-    begun = in_pause = false;
+    begun = false;
+    in_pause = false;
     following = true;
     collections->known = true;
     collections->since_jvm_start = !context->late && !rs_gc_has_collected();
@@ -109,7 +110,8 @@ static void stop(rs_context *context) {
 }
 
 const rs_stage rs_collections_stage = {.start = start,
-                                       .refresh = refresh, .digest = digest,
+                                       .refresh = refresh,
+                                       .digest = digest,
                                        .stop = stop,
                                        .pause_start = pause_start,
                                        .pause_finish = pause_finish};

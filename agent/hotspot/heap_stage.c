@@ -110,7 +110,8 @@ static void stop(rs_context *context) {
 }
 
 const rs_stage rs_heap_stage = {.start = start,
-                                .refresh = refresh, .digest = digest,
+                                .refresh = refresh,
+                                .digest = digest,
                                 .stop = stop,
                                 .pause_start = rs_heap_pause_start,
                                 .pause_finish = rs_heap_pause_finish};

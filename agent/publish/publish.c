@@ -36,7 +36,7 @@ static void leave_folder(const char *cause) {
 
 void rs_publish_open(rs_context *context, rs_options_writer *write_options) {
     rs_run_begin(&run, context, write_options);
-    live.anonymous = live.failure_told = false;
+    live.anonymous = live.failure_told = kept.is_ours = false;
     const char *problem = rs_live_prepare(live.stem);
     if (problem)
         leave_folder(problem);
@@ -106,8 +106,11 @@ static void report_kept(rs_features *features, const char *path, const char *pro
 
 void rs_publish_keep(rs_context *context) {
     kept.state = (rs_kept_state){0};
-    kept.is_ours = kept.failure_told = false;
+    kept.failure_told = false;
+    char earlier[PATH_MAX];
+    memcpy(earlier, kept.path, sizeof earlier);
     bool fits = rs_kept_path(kept.path, context->options->file);
+    kept.is_ours &= fits && strcmp(earlier, kept.path) == 0;
     if (!fits)
         kept.path[0] = '\0';
     report_kept(&context->snapshot->features, context->options->file, fits ? NULL : "the path is too long");

@@ -35,6 +35,7 @@ static void a_full_table_keeps_its_total_and_makes_room_at_a_turn(void **state) 
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_full_table_keeps_its_total_and_makes_room_at_a_turn)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_full_table_keeps_its_total_and_makes_room_at_a_turn)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

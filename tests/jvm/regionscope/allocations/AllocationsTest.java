@@ -59,7 +59,8 @@ class AllocationsTest {
                 double bytes = site.get("bytes").getAsDouble();
                 // Older JVMs miss some of the arrays that are about as large as an allocation buffer.
                 double least = "[J".equals(type) && vm.jdk() < 25 ? 0.5 : 1;
-                assertTrue(bytes > truth * least * (1 - fiveErrors) && bytes < truth * (1 + fiveErrors), site::toString);
+                assertTrue(bytes > truth * least * (1 - fiveErrors) && bytes < truth * (1 + fiveErrors),
+                        site::toString);
                 double seconds = at(status, "allocation_sampling.duration_ms").getAsDouble() / 1000;
                 assertEquals(bytes, site.get("bytes_per_s").getAsDouble() * seconds, bytes / 1000);
                 JsonArray stack = site.getAsJsonArray("stack");
@@ -121,7 +122,8 @@ class AllocationsTest {
     }
 
     private static boolean loadRival(Target target) {
-        return target.diagnose("JVMTI.agent_load", Build.library("rival_profiler").toString()).contains("return code: 0");
+        String library = Build.library("rival_profiler").toString();
+        return target.diagnose("JVMTI.agent_load", library).contains("return code: 0");
     }
 
     private static void assertRefused(Result result, String reason) {

@@ -76,7 +76,8 @@ class BlackBoxTest {
             assertTrue(largest.get("bytes").getAsLong() > 15 << 20, largest::toString);
             assertEquals("main", at(kept, "out_of_memory.thread").getAsString());
             String stack = at(kept, "out_of_memory.stack").toString();
-            assertTrue(stack.matches(".*\"Resident.fill:\\d+\",\"Resident.leak:\\d+\",.*\"Resident.main:\\d+\"]"), stack);
+            assertTrue(stack.matches(".*\"Resident.fill:\\d+\",\"Resident.leak:\\d+\",.*\"Resident.main:\\d+\"]"),
+                    stack);
         }
     }
 

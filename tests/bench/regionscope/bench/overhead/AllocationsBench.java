@@ -111,7 +111,8 @@ public final class AllocationsBench {
     private static Map<String, Double> bytesBy(JsonObject status, Function<JsonObject, String> key) {
         Map<String, Double> bytes = new HashMap<>();
         for (JsonElement site : status.getAsJsonArray("allocations")) {
-            bytes.merge(key.apply(site.getAsJsonObject()), site.getAsJsonObject().get("bytes").getAsDouble(), Double::sum);
+            JsonObject row = site.getAsJsonObject();
+            bytes.merge(key.apply(row), row.get("bytes").getAsDouble(), Double::sum);
         }
         return bytes;
     }
