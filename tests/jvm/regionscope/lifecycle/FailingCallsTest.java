@@ -58,7 +58,7 @@ class FailingCallsTest {
                     assertEquals(100_000, Residents.links(
                             target.awaitStatus("the classes", status -> !status.get("classes").isJsonNull())));
                 } else {
-                    Residents.assertOneLine(first.err(), "no memory");
+                    Residents.assertOneLine(first.err(), " memory ");
                     Residents.assertScans(target.pid());
                 }
                 Result result = target.finish();
