@@ -1,13 +1,20 @@
 #!/usr/bin/env bash
 # Tests the packaged aarch64 agent under qemu-user: the unit tests, and the main job on Debian's arm64 JVM.
-# Its long form takes every collector of three JDKs, and a real kernel. With names, it runs those unit or JVM tests only.
+# Its long form takes more tests, every collector of three JDKs, and a real kernel.
+# With names, it runs those unit or JVM tests only.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
 [[ $own_arch != aarch64 ]] || die "this machine needs no emulator: run ./dev test"
 cross=$build/aarch64
 declare -A suite_of=([17]='')
-[[ -z ${REGIONSCOPE_SOAK:-} ]] || suite_of+=([21]=trixie [25]=trixie)
+long=${REGIONSCOPE_SOAK:-}
+if [[ $long ]]; then
+    suite_of+=([21]=trixie [25]=trixie)
+    # Every pair of JDK and collector, but each test in its short form: the emulator is slow enough.
+    unset REGIONSCOPE_SOAK
+    export REGIONSCOPE_FULL=1
+fi
 failures=()
 
 # An emulated JDK: its java is the arm64 one, and its other tools are this machine's.
@@ -42,9 +49,7 @@ run_jvm_tests() {
     configure_tests
     compile "$build" all jvm-tests
     compile "$cross" jvm-tests
-    mkdir -p "$cross/bin"
-    cp "$build/bin/regionscope" "$cross/bin/"
-    ln -sfn "$build/share" "$cross/share"
+    cp -r "$build/bin" "$build/share" "$cross/"
     ln -sf "$build/tests/programs.classpath" "$cross/tests/"
     jdks=${REGIONSCOPE_JDKS:-${!suite_of[*]}}
     for version in ${jdks//,/ }; do
@@ -67,7 +72,8 @@ done
 if (($# == 0)); then
     mapfile -t unit_tests < <(basename -s .c tests/unit/*_test.c)
     jvm_tests=(CrossPackagesTest MainJobTest)
-    [[ -z ${REGIONSCOPE_SOAK:-} ]] || jvm_tests+=(LargePagesTest)
+    [[ -z $long ]] || jvm_tests+=(LargePagesTest ScanMatrixTest#agreesWith NativeCallsTest#everyNative
+        PinsTest#openAndFinished)
 fi
 ((${#unit_tests[@]} == 0)) || run_unit_tests "${unit_tests[@]}"
 ((${#jvm_tests[@]} == 0)) || run_jvm_tests "${jvm_tests[@]}"

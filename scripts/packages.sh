@@ -59,7 +59,7 @@ need_build_packages() {
 need_test_build_packages() {
     need_build_packages
     need libcmocka-dev libseccomp-dev junit5 libh2-java liblucene8-java liblz4-java liblz4-jni
-    need binutils-aarch64-linux-gnu libc6-dev-arm64-cross
+    need libtomcat10-embed-java libtomcat10-java binutils-aarch64-linux-gnu libc6-dev-arm64-cross
 }
 
 need_sanitizers() {
