@@ -20,17 +20,6 @@ const rs_holder *rs_holder_named(const rs_snapshot *snapshot, const char *name) 
     return NULL;
 }
 
-int rs_outer_holder(const rs_holders *holders, uint32_t holder) {
-    const rs_holder *inner = &holders->list[holder];
-    for (uint32_t step = inner->path_length; inner->within < 0 && step-- > 0;) {
-        for (uint32_t i = 0; i < holder; i++) {
-            if (strcmp(holders->list[i].name, inner->path[step]) == 0)
-                return (int)i;
-        }
-    }
-    return inner->within;
-}
-
 static uint32_t owners_of(const rs_history *history, uint32_t holder) {
     for (uint32_t i = history->point_count; history->column_of[holder] >= 0 && i-- > 0;) {
         if (history->points[i].has_holders)
@@ -49,7 +38,7 @@ static const rs_holder *nearest_holder(const rs_snapshot *snapshot, uint64_t (*s
     /* A holder comes after the one that it is within, so one pass walks inwards. */
     for (uint32_t i = 0; best && i < holders->count; i++) {
         const rs_holder *inner = &holders->list[i];
-        if (rs_outer_holder(holders, i) == best - holders->list && inner->kind != RS_HOLDER_SOFT &&
+        if (inner->within == best - holders->list && inner->kind != RS_HOLDER_SOFT &&
             (double)share(inner) >= NEARLY_ALL * (double)share(best) &&
             owners_of(&snapshot->history, i) <= FEW_OWNERS)
             best = inner;
@@ -97,10 +86,9 @@ static double unlikeliness(const rs_holders *holders, const rs_holder *holder, c
                            double bytes_per_s) {
     double factor = exp(fabs(log(((double)site->bytes_per_s + 1) / (bytes_per_s + 1))));
     for (uint32_t i = 0; i < holders->count; i++) {
-        int outer =
-            declares(rs_site_frame(site), &holders->list[i]) ? rs_outer_holder(holders, i) : RS_UNKNOWN;
+        int outer = declares(rs_site_frame(site), &holders->list[i]) ? holders->list[i].within : RS_UNKNOWN;
         while (outer > holder - holders->list)
-            outer = rs_outer_holder(holders, (uint32_t)outer);
+            outer = holders->list[outer].within;
         if (outer == holder - holders->list)
             return factor / 100;
     }

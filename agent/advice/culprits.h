@@ -6,10 +6,6 @@
 /* One of scan.holders, or NULL. */
 const rs_holder *rs_holder_named(const rs_snapshot *snapshot, const char *name);
 
-/* The place of the holder that one is within, or RS_UNKNOWN. One object that a thread has in hand breaks that
- * relation, so a larger holder on its path will do. */
-int rs_outer_holder(const rs_holders *holders, uint32_t holder);
-
 /* The holder that has most bytes, or most class loaders; but a field within it, if that has nearly all of
  * them and few objects have that field. NULL if there is none. */
 const rs_holder *rs_holder_of_bytes(const rs_snapshot *snapshot);

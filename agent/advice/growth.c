@@ -72,8 +72,6 @@ void rs_find_growth(const rs_snapshot *snapshot, rs_findings *findings) {
     double room = fmax(0, (double)snapshot->jvm.max_heap_bytes - (double)last->occupied_bytes);
     double seconds_left = room / rise->bytes_per_s;
     const rs_holder *holder = rs_holder_named(snapshot, rise->holder);
-    /* What is left to a field that a thread is at work in says nothing about it. */
-    holder = holder && holder->bytes >= rise->bytes / 4 ? holder : NULL;
     const char *class_name = holder && holder->class_count ? holder->classes[0].name : NULL;
     const char *frame =
         holder ? rs_site_frame(rs_site_of_growth(snapshot, holder, rise->holder_bytes_per_s)) : NULL;

@@ -1,6 +1,5 @@
 #include "advice/rise.h"
 
-#include "advice/culprits.h"
 #include "advice/trend.h"
 
 #include <math.h>
@@ -85,7 +84,7 @@ static int fastest_within(const rs_snapshot *snapshot, int outer, double since, 
     *rate = 0;
     for (uint32_t i = 0, count = followed_holders(snapshot); i < count; i++) {
         const rs_holder *holder = &snapshot->scan.holders.list[i];
-        if (rs_outer_holder(&snapshot->scan.holders, i) != outer || holder->kind == RS_HOLDER_SOFT)
+        if (holder->within != outer || holder->kind == RS_HOLDER_SOFT)
             continue;
         rs_series series;
         read_series(&snapshot->history, snapshot->history.column_of[i], false, &series);
@@ -98,35 +97,16 @@ static int fastest_within(const rs_snapshot *snapshot, int outer, double since, 
     return fastest;
 }
 
-/* The field that a thread was at work in is no holder at this marking, but its column goes on. */
-static bool blame_visited(const rs_history *history, double least_rate, double since, rs_rise *rise) {
-    if (history->visited < 0)
-        return false;
-    rs_series series;
-    read_series(history, history->visited, false, &series);
-    double rate = rate_since(&series, since);
-    if (rate < least_rate)
-        return false;
-    memcpy(rise->holder, history->holders[history->visited].name, sizeof rise->holder);
-    rise->holder_bytes_per_s = rate;
-    return true;
-}
-
 /* Walks outwards from a holder to what collects its owners, and then inwards for as long as one field has
  * most of the growth. */
 static void blame(const rs_snapshot *snapshot, int holder, double since, rs_rise *rise) {
     const rs_history *history = &snapshot->history;
     const rs_holder *list = snapshot->scan.holders.list;
-    bool payload = owners_multiply(history, history->column_of[holder], rise->since_ns);
-    while (payload && rs_outer_holder(&snapshot->scan.holders, (uint32_t)holder) >= 0) {
-        holder = rs_outer_holder(&snapshot->scan.holders, (uint32_t)holder);
-        payload = owners_multiply(history, history->column_of[holder], rise->since_ns);
-    }
+    while (list[holder].within >= 0 && owners_multiply(history, history->column_of[holder], rise->since_ns))
+        holder = list[holder].within;
     rs_series series;
     read_series(history, history->column_of[holder], false, &series);
     double rate = rate_since(&series, since);
-    if (payload && blame_visited(history, EXPLAINS_OUTER * rate, since, rise))
-        return;
     for (;;) {
         double inner_rate = 0;
         int inner = fastest_within(snapshot, holder, since, &inner_rate);
@@ -197,8 +177,6 @@ static rs_rise find_anew(const rs_snapshot *snapshot) {
     int holder = fastest_within(snapshot, RS_UNKNOWN, occupied.seconds[first], &rate);
     if (holder >= 0 && rate >= EXPLAINS * whole.bytes_per_s)
         blame(snapshot, holder, occupied.seconds[first], &whole);
-    else
-        blame_visited(history, EXPLAINS * whole.bytes_per_s, occupied.seconds[first], &whole);
     return whole;
 }
 

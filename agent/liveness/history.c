@@ -12,7 +12,6 @@ void rs_history_clear(rs_history *history) {
     uint64_t revision = history->revision;
     memset(history, 0, offsetof(rs_history, holders));
     history->revision = revision + 1;
-    history->visited = RS_UNKNOWN;
     for (size_t i = 0; i < RS_MAX_HOLDERS; i++) {
         history->growth_bytes_per_s[i] = NAN;
         history->column_of[i] = RS_UNKNOWN;
@@ -198,27 +197,6 @@ static void count_owners(rs_history *history, const rs_scan *scan, uint32_t coun
     }
 }
 
-/* Gives a field the bytes that it shares with a stack, and returns its place among the entries. */
-static int add_visited(const rs_holders *holders, entry *entries, uint32_t *count) {
-    static const char stack[] = "stack of ";
-    for (const rs_shared_holding *pair = holders->shared; pair < holders->shared + holders->shared_count;
-         pair++) {
-        bool first = strncmp(pair->names[0], stack, strlen(stack)) == 0;
-        if (first == (strncmp(pair->names[1], stack, strlen(stack)) == 0))
-            continue;
-        uint32_t place = 0;
-        while (place < *count && strcmp(entries[place].name, pair->names[first]) != 0)
-            place++;
-        if (place == RS_HISTORY_HOLDERS)
-            break;
-        if (place == *count)
-            entries[(*count)++] = (entry){pair->names[first], 0};
-        entries[place].bytes += pair->bytes;
-        return (int)place;
-    }
-    return RS_UNKNOWN;
-}
-
 void rs_history_add_holders(rs_snapshot *snapshot) {
     rs_history *history = &snapshot->history;
     const rs_holders *holders = &snapshot->scan.holders;
@@ -226,12 +204,9 @@ void rs_history_add_holders(rs_snapshot *snapshot) {
     uint32_t count = holders->count < RS_HISTORY_HOLDERS ? holders->count : RS_HISTORY_HOLDERS;
     for (uint32_t i = 0; i < count; i++)
         entries[i] = (entry){holders->list[i].name, holders->list[i].bytes};
-    uint32_t entry_count = count;
-    int visited = add_visited(holders, entries, &entry_count);
     table columns = {history, history->holders, &history->holder_count, RS_HISTORY_HOLDERS,
                      offsetof(rs_point, holders)};
-    fill_last_point(&columns, entries, entry_count, history->column_of);
-    history->visited = visited < 0 ? RS_UNKNOWN : history->column_of[visited];
+    fill_last_point(&columns, entries, count, history->column_of);
     for (uint32_t i = count; i < RS_MAX_HOLDERS; i++)
         history->column_of[i] = RS_UNKNOWN;
     count_owners(history, &snapshot->scan, count);

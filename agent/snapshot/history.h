@@ -49,10 +49,6 @@ typedef struct rs_history {
     uint32_t point_count, holder_count, class_count;
     rs_peak dropped;             /* of occupied_bytes */
     uint64_t marked_waste_bytes; /* heap.humongous_waste_bytes at the last marking */
-    /* The column of the field that shared most with a thread's stack at the last marking, or RS_UNKNOWN. A
-     * thread that is at work in a collection holds it too, so the column's figure includes what they shared.
-     */
-    int16_t visited;
     rs_rise rise;
     /* For each of rs_holders.list; not a number where too little is known. */
     double growth_bytes_per_s[RS_MAX_HOLDERS];

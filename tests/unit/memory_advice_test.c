@@ -132,27 +132,6 @@ static void growth_names_the_site_of_what_stays_and_not_that_of_most_garbage(voi
     ASSERT_HAS(found("growth")->action, "come from Reader.read:9.");
 }
 
-/* At each marking a thread is inside the map, or at every other one it has one of the orders in hand. */
-static void growth_names_a_collection_that_threads_are_at_work_in(void **state) {
-    (void)state;
-    for (uint64_t step = 0; step < 14; step++) {
-        bool inside = step < 8 || step % 2;
-        snapshot->scan.holders.shared_count = inside;
-        snapshot->scan.holders.shared[0] =
-            (rs_shared_holding){{"stack of http-*", "Shop.ORDERS"}, (4 + 60 * step) * MIB};
-        hold(0, "Shop.ORDERS", 4 + 60 * step, NONE);
-        rs_holder *items = &holders[!inside];
-        hold(!inside, "Order.items", 3 + 59 * step, 0);
-        items->within = NONE;
-        items->path_length = 1;
-        RS_APPEND(items->path[0], "Shop.ORDERS");
-        instances(0, "Order", 10 + 1000 * step);
-        mark(10, 24 + 60 * step);
-        if (step >= 6)
-            ASSERT_HAS(found("growth")->summary, "Shop.ORDERS grows by 6.0 MiB a second");
-    }
-}
-
 static void growth_names_a_field_of_many_objects_if_their_number_stays(void **state) {
     (void)state;
     for (uint64_t step = 0; step < 8; step++) {
@@ -391,7 +370,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(growth_names_the_collection_and_not_its_owner_or_its_payload),
         TEST(growth_names_the_site_of_what_stays_and_not_that_of_most_garbage),
-        TEST(growth_names_a_collection_that_threads_are_at_work_in),
         TEST(growth_names_a_field_of_many_objects_if_their_number_stays),
         TEST(growth_without_holders_says_so),
         TEST(a_soft_cache_and_data_that_changes_hands_are_no_growth),

@@ -18,7 +18,7 @@ static rs_timeline timeline;
 
 static int reset(void **state) {
     (void)state;
-    snapshot = (rs_snapshot){.jvm = {.release = 17, .collector = RS_COLLECTOR_G1},
+    snapshot = (rs_snapshot){.jvm = {.release = 17},
                              .heap = {.count = 100, .region_bytes = 1 << 20},
                              .pins = {.list = rows, .span_ns = 10 * RS_SECOND}};
     memset(&timeline, 0, sizeof timeline);
@@ -131,32 +131,30 @@ static void a_pause_is_blamed_on_one_section_and_only_with_cause(void **state) {
     rs_timeline_add_pause(&timeline, 1010);
     rs_long_section before = {.begin = 100, .end = 1000, .returned = 1001};
     rs_long_section around = {.begin = 100, .end = 1000, .returned = 1100};
-    assert_false(rs_timeline_held_up(&timeline, &before, RS_COLLECTOR_SERIAL, 50));
-    assert_true(rs_timeline_held_up(&timeline, &around, RS_COLLECTOR_SERIAL, 50));
-    assert_false(rs_timeline_held_up(&timeline, &around, RS_COLLECTOR_SERIAL, 50));
+    assert_false(rs_timeline_held_up(&timeline, &before, false, 50));
+    assert_true(rs_timeline_held_up(&timeline, &around, false, 50));
+    assert_false(rs_timeline_held_up(&timeline, &around, false, 50));
 
     timeline.blamed = 0;
     before.contended = true;
-    assert_true(rs_timeline_held_up(&timeline, &before, RS_COLLECTOR_SERIAL, 50));
+    assert_true(rs_timeline_held_up(&timeline, &before, false, 50));
 
     timeline.blamed = 0;
     rs_long_section brief = {.begin = 980, .end = 1000, .returned = 1001};
-    assert_false(rs_timeline_held_up(&timeline, &brief, RS_COLLECTOR_ZGC, 50));
-    assert_true(rs_timeline_held_up(&timeline, &before, RS_COLLECTOR_ZGC, 50));
+    assert_false(rs_timeline_held_up(&timeline, &brief, true, 50));
+    assert_true(rs_timeline_held_up(&timeline, &before, true, 50));
 }
 
 static void the_ranking_keeps_the_heaviest_rows(void **state) {
     (void)state;
     enum { OFFERED = 1009 }; /* a prime, so that the steps below visit every weight once */
     for (uint64_t step = 1; step < OFFERED; step += 101) {
-        rs_pin_ranking ranking = {.list = rows, .capacity = RS_MAX_PINS};
+        rs_pins pins = {.list = rows};
         for (uint64_t turn = 0; turn < OFFERED; turn++) {
             rs_pin pin = {.held_ns = turn * step % OFFERED};
             pin.holding = pin.held_ns == 5;
-            if (rs_pin_ranks(&ranking, &pin))
-                rs_pin_enter(&ranking, &pin);
+            rs_pins_enter(&pins, &pin);
         }
-        rs_pin_sort(&ranking);
         assert_true(rows[0].holding);
         for (uint32_t place = 1; place < RS_MAX_PINS; place++)
             assert_int_equal(rows[place].held_ns, OFFERED - place);

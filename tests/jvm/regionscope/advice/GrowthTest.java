@@ -46,7 +46,7 @@ class GrowthTest {
         Await.until("growth in every leaking JVM", () -> {
             for (Target target : leaking) {
                 Advice advice = status(target);
-                if (advice.has(KIND) && isUndisturbed(advice) && alarms.putIfAbsent(target, advice) == null) {
+                if (advice.has(KIND) && alarms.putIfAbsent(target, advice) == null) {
                     target.ask("bound");
                 }
             }
@@ -65,11 +65,6 @@ class GrowthTest {
             assertFalse(advice.has(KIND), advice::toString);
             assertTrue(advice.document().getAsJsonObject("history").getAsJsonArray("live_bytes").size() >= 4);
         }
-    }
-
-    /** While the leaking thread is inside the queue, the two share it, and the queue is no holder. */
-    private static boolean isUndisturbed(Advice advice) {
-        return !advice.document().getAsJsonObject("holding").get("shared").toString().contains(HOLDER);
     }
 
     private static void checkAlarm(Target target, Advice advice) {
