@@ -26,13 +26,15 @@ import regionscope.support.Vm;
 
 /** Starting, stopping and exiting leave nothing behind and harm nothing. */
 class LifecycleTest {
-    private static final String EVERYTHING = "interval=1ms,natives=java.util.zip.*,file=kept";
+    private static final String EVERYTHING = "interval=1ms,allocations=on,natives=java.util.zip.*,file=kept";
 
     @Test
     void cyclesOfAttachAndStopLeakNothing() throws IOException {
         // The JVM's own memory is kept still: a heap that is all resident, and no compiler.
         Launch launch = Residents.on(Vm.DEFAULT).flags("-Xms32m", "-Xmx32m", "-XX:+AlwaysPreTouch", "-Xint",
                 "-XX:-UseDynamicNumberOfGCThreads");
+        // Each new thread would take the next of malloc's arenas, and each arena keeps some freed memory.
+        launch.env("MALLOC_ARENA_MAX", "1");
         try (Target target = Residents.ready(launch)) {
             cycle(target, Soak.pick(5, 50));
             long memory = residentKib(target);
