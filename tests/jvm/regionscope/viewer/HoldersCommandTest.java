@@ -42,9 +42,21 @@ class HoldersCommandTest {
                 + " 95 MiB 48% +1 MiB/s │ └ com.shop.Cart$Line.picture │ byte[] 100%"
                 + " 60 MiB 30% steady └ com.shop.Cart.owner via Cart.session byte[] 100% and 64 MiB outside the heap",
                 "-352 KiB/h stack of evil\\x1b[2J;-*", "keeps 12 class loaders", "10 MiB 5% soft references",
-                "20 MiB 10% no single holder", "Shared 12 MiB by com.shop.Index.byName and com.shop.Index.byId",
+                "20 MiB 10% no single holder", "Shared 12 MiB by Index.byName and Index.byId",
                 "Left out holders beyond the 256 largest");
         shows(Viewer.run("holders", file, "-n", 2).ok(), "4 smaller holders (-n 6 shows all)");
+    }
+
+    @Test
+    void holderThatIsWithinNoOtherGoesBelowOneOnItsPathThatHasRoom() {
+        Path busy = new MadeCounters().table("holding", "{'live_bytes':200,'unheld_bytes':20}").table("holders",
+                "[{'name':'A.map','retained_bytes':100},{'name':'B.list','retained_bytes':90,'path':['A.map']},"
+                + "{'name':'C.big','retained_bytes':80,'path':['A.map','B.list','X.small']},"
+                + "{'name':'D.other','retained_bytes':70,'path':['A.map']}]").write();
+        shows(Viewer.run("holders", busy).ok(), "A.map 90 B 45% └╌B.list 80 B 40% └╌C.big via X.small",
+                "70 B 35% D.other via A.map", "which does not retain all of it");
+        assertEquals(List.of("A.map;B.list;C.big 80", "A.map;B.list 10", "A.map 10", "D.other 70",
+                "(no single holder) 30"), Viewer.run("holders", busy, "--collapsed").ok().lines().toList());
     }
 
     @Test
@@ -122,5 +134,36 @@ class HoldersCommandTest {
         refused(Viewer.run("holders", file, "--since", "1m", "--against", file), 2, "only one of");
         refused(Viewer.run("holders", file, "--collapsed", "--json"), 2, "only one of");
         refused(Viewer.run("allocations", file, "--duration", "1s"), 2, "running JVM");
+    }
+
+    @Test
+    void realJvmShowsItsHolderWithoutAPauseAndItsChangeWithOne() {
+        try (Target target = subject(subject(Vm.DEFAULT).agent())) {
+            shows(Await.until("a survey", () -> target.viewer("holders").ok(), text -> text.contains("KEPT")),
+                    "(estimated,", "ViewerSubject.KEPT static", "long[]");
+            assertEquals(0, target.json("holders").getAsJsonObject("scan_plan").get("scans").getAsInt());
+            refused(target.viewer("holders", "--now", "--max-pause", "0"), 1, "pause");
+            shows(target.viewer("holders", "--now").ok(), "(exact,");
+            Path before = target.folder().resolve("before.rec");
+            target.viewer("record", "-o", before, "--duration", "0").ok();
+            target.ask("grow");
+            JsonObject grown = target.json("holders", "--now", "--against", before).getAsJsonObject("change")
+                    .getAsJsonArray("holders").get(0).getAsJsonObject();
+            assertEquals("ViewerSubject.KEPT", grown.get("name").getAsString());
+            // The arrays with their headers; the list's own array grows by less than the margin.
+            assertEquals(800_016 + 2000 * 816, grown.get("change_bytes").getAsLong(), 16_000);
+            shows(target.viewer("holders", "--since", "1h").ok(), "By holder", "ViewerSubject.KEPT");
+        }
+    }
+
+    @Test
+    void realJvmShowsItsAllocationSite() {
+        try (Target target = subject(subject(Vm.DEFAULT).agent())) {
+            target.ask("allocate");
+            shows(Await.until("samples", () -> target.viewer("allocations", "-d", "500ms").ok(),
+                    text -> text.contains("int[]")), "at ViewerSubject.allocate:");
+            shows(target.viewer("allocations", "--last", "--collapsed").ok(), ";ViewerSubject.allocate:", ";int[] ");
+            assertFalse(target.json("status").getAsJsonObject("allocation_sampling").get("active").getAsBoolean());
+        }
     }
 }

@@ -57,6 +57,13 @@ class TopTest {
                 tmux("send-keys", "NPage");
                 return tmux("capture-pane", "-p");
             }, screen -> screen.startsWith("JVM") && screen.contains("Native calls") && screen.contains("↑"));
+            tmux("send-keys", "5");
+            screenWith("ViewerSubject.KEPT");
+            target.ask("allocate");
+            tmux("send-keys", "6");
+            screenWith("s samples them");
+            tmux("send-keys", "s");
+            screenWith("at ViewerSubject.allocate");
             tmux("send-keys", "m", "m");
             screenWith("live share");
             for (int[] size : new int[][] {{132, 40}, {50, 12}, {80, 24}}) {
@@ -90,7 +97,7 @@ class TopTest {
     void statusFitsOneScreenAndHasColourOnlyOnATerminal() {
         Path file = MadeCounters.random(new Random(9), 4096).withLeak().write();
         type("clear; " + Build.LAUNCHER + " status " + file);
-        assertTrue(screenWith("Unavailable").startsWith("Shop.CARTS grows"));
+        assertTrue(screenWith("Unavailable").startsWith("Shop.CARTS was growing"));
         assertTrue(tmux("capture-pane", "-p", "-e").contains("\u001b[32m"));
         type("clear; " + Build.LAUNCHER + " status " + file + " | cat; echo piped=$?");
         screenWith("piped=0");

@@ -79,11 +79,13 @@ class ViewerTextTest {
     @Test
     void statusOpensWithTheVerdictThenTheHoldersAndTheirTrend() {
         String text = Viewer.run("status", leak().write()).ok();
-        assertEquals("Shop.CARTS grows by 2 MiB/s: the heap is full in about 28 s.", text.lines().findFirst().get());
+        assertEquals("Shop.CARTS was growing by 2 MiB/s when last seen.", text.lines().findFirst().get());
+        assertVerdict("critical: Shop.CARTS grows by 2 MiB/s: the heap is full in about 28 s.",
+                leak().set("regionscope.regions.timestamp", Long.MAX_VALUE));
         shows(text.substring(0, text.indexOf("Heap ")), "largest holders (estimated,",
                 "150 MiB 75% +2 MiB/s com.shop.Shop.CARTS", "95 MiB 48% +1 MiB/s ├ com.shop.Cart$Line.picture");
         shows(text, "200 MiB in 1,234,567 objects (estimated,", "10 MiB of it held only softly",
-                "1 MiB kept only by guessed roots", "12 pauses, 381 ms in all", "205 MiB left by the last",
+                "1 MiB kept only by guessed roots", "12 pauses, 381 ms · 205 MiB after the last",
                 "about 100 MiB/s allocated", "2 300 ms 170 ms full: G1 Compaction Pause", "young: cause unknown",
                 "(31 ended threads) 24,000 96%", "worker-1 600 2.4%", "Next Find what adds");
         lacks(text, "nothing-to-gain", "NUMA", "Untested");
@@ -110,6 +112,9 @@ class ViewerTextTest {
         for (String command : List.of("status", "holders", "advise")) {
             shows(Viewer.run(command, failed.write()).ok(), "in thread order-7", "at shop.Cart.add:12");
         }
+        failed.table("holding", "{'shared':[{'names':['a.Index.byId','a.Index.byName'],'bytes':" + 230 * MIB + "}]}");
+        assertVerdict("critical: Out of memory: Index.byId and Index.byName hold about 230 MiB of 256 MiB.", failed);
+        shows(Viewer.run("status", failed.write()).ok(), "Index.byId and Index.byName together 150 MiB");
         assertVerdict("critical: It has run out of memory before; now about 200 MiB live, 78% of 256 MiB.",
                 leak().table("out_of_memory", error + (MadeCounters.TIMESTAMP - 3_600_000) + "}"));
     }

@@ -11,7 +11,7 @@ public enum JvmState {
             + " is no longer written."),
     EXITED("The JVM has exited."),
     STOPPED("The agent was stopped."),
-    ENDED("The JVM ended without closing this file: it was killed, or it crashed."),
+    ENDED("The JVM ended without closing this file: it died or was killed."),
     UNKNOWN("This file was not closed, and whether its JVM still runs cannot be seen from here.");
 
     private final String sentence;

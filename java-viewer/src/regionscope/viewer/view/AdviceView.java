@@ -1,5 +1,7 @@
 package regionscope.viewer.view;
 
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +15,7 @@ import regionscope.viewer.text.Units;
 
 /** The agent's findings. Evidence is shown by the form of its keys, so a new kind needs nothing here. */
 public final class AdviceView {
+    private static final int ROOMY = 6;
     private static final int INDENT = 3;
     private static final int TEXT_AT = 13;
 
@@ -38,9 +41,10 @@ public final class AdviceView {
         }
         for (Node note : frame.table("advice").items()) {
             if (Verdict.isFootnote(note)) {
+                String action = note.get("action").text("None.");
                 page.line();
                 page.labelled(Style.DIM, "Placement", Words.name(note.get("kind")) + ": "
-                        + Words.name(note.get("summary")) + " " + note.get("action").text(""), Page.ALL);
+                        + Words.name(note.get("summary")) + ("None.".equals(action) ? "" : " " + action), Page.ALL);
             }
         }
     }
@@ -49,7 +53,11 @@ public final class AdviceView {
     static void brief(Page page, Frame frame, Verdict verdict, int lines) {
         int end = page.height() + lines;
         List<Node> findings = Verdict.findings(frame);
-        findings.removeIf(finding -> verdict.text().equals(finding.get("summary").text()));
+        // The verdict has the gist of its finding, so the rest of that is the first to give way.
+        if (!findings.isEmpty() && verdict.text().equals(Verdict.headline(frame, findings.get(0)))
+                && (lines < ROOMY || verdict.text().equals(findings.get(0).get("summary").text()))) {
+            findings.remove(0);
+        }
         if (verdict.next() != null) {
             page.labelled(Style.BOLD, "Next", verdict.next(), findings.isEmpty() ? lines : (lines + 1) / 2);
         }
@@ -115,6 +123,10 @@ public final class AdviceView {
         }
         if (value.real() != null && key.startsWith("seconds_")) {
             return key.replace("seconds_", "time ").replace('_', ' ') + ": " + Units.duration(value.real() * 1000);
+        }
+        if (value.real() != null && key.endsWith("timestamp_ms")) {
+            return key.replace("timestamp_ms", "time").replace('_', ' ') + ": "
+                    + Instant.ofEpochMilli(value.whole()).truncatedTo(ChronoUnit.SECONDS);
         }
         boolean unit = value.real() != null && (key.endsWith("_bytes") || key.endsWith("_ms"));
         return (unit ? key.substring(0, key.lastIndexOf('_')) : key).replace('_', ' ') + ": " + value(key, value);

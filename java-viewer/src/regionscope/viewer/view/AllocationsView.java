@@ -62,7 +62,7 @@ public final class AllocationsView {
         if (sites.items().size() > most) {
             page.line();
             page.labelled("Left out", Units.count((long) sites.items().size() - most, "smaller site")
-                    + "; -n shows more, and --collapsed all, with their whole stacks");
+                    + "; -n shows more, and --collapsed longer stacks");
         }
     }
 

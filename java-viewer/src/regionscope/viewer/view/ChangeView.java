@@ -21,10 +21,11 @@ public final class ChangeView {
         long spanMs = change.get("after_ms").orZero() - change.get("before_ms").orZero();
         String against = change.get("against").text();
         page.labelled("Change", (before == null || after == null ? Units.UNKNOWN : Units.signedBytes(after - before))
-                + " live " + (against == null ? "in " + Units.duration(spanMs) : "against " + against) + ": from "
-                + Units.bytes(before) + (against == null ? "" : " (" + Words.name(change.get("before_quality")) + ", "
-                        + Units.duration(Math.abs(spanMs)) + (spanMs < 0 ? " later)" : " earlier)"))
-                + " to " + Units.bytes(after) + " (" + Words.qualityAndAge(frame, frame.table("scan")) + ")");
+                + " live " + (against == null ? "in " + Units.duration(spanMs) : "against " + against));
+        String then = against == null ? "" : " (" + Words.name(change.get("before_quality")) + ", "
+                + Units.duration(Math.abs(spanMs)) + (spanMs < 0 ? " later)" : " earlier)");
+        page.labelled("", "from " + Units.bytes(before) + then + " to " + Units.bytes(after) + " ("
+                + Words.qualityAndAge(frame, frame.table("scan")) + ")");
         if (change.get("shortened").isTrue()) {
             page.labelled("", "Nothing is known from longer ago.");
         }

@@ -28,12 +28,19 @@ public final class Collapsed {
         if (!frame.table("allocations").present()) {
             throw new Failure("the target has no allocation samples; without --collapsed, this command says why");
         }
+        Node sampling = frame.table("allocation_sampling");
+        long unlistedPerSecond = sampling.get("bytes_per_s").orZero();
         for (Node site : frame.table("allocations").items()) {
+            // Each rate is rounded down.
+            unlistedPerSecond -= site.get("bytes_per_s").orZero() + 1;
             var path = new StringBuilder(step(Words.className(site.get("class"))));
             for (String method : Words.texts(site.get("stack"))) {
                 path.insert(0, step(method) + ";");
             }
             line(out, path.toString(), site.get("bytes").orZero());
+        }
+        if (unlistedPerSecond > 0) {
+            line(out, "(smaller sites)", unlistedPerSecond * sampling.get("duration_ms").orZero() / 1000);
         }
     }
 

@@ -22,10 +22,10 @@ final class CollectionsView {
         var facts = new ArrayList<String>();
         facts.add(Units.count(heap.get("pauses").whole(), "pause")
                 + (heap.get("pauses").orZero() == 0 ? "" : ", " + Units.duration(heap.get("pause_ms").real()))
-                + ("jvm-start".equals(heap.get("pauses_since").text()) ? " in all" : " since the agent started"));
+                + ("jvm-start".equals(heap.get("pauses_since").text()) ? "" : " since the agent started"));
         if (heap.get("used_after_collection_bytes").present()) {
             facts.add(Words.about(heap.get("used_after_collection_quality"))
-                    + Units.bytes(heap.get("used_after_collection_bytes").whole()) + " left by the last");
+                    + Units.bytes(heap.get("used_after_collection_bytes").whole()) + " after the last");
         }
         if (heap.get("allocation_bytes_per_s").present()) {
             facts.add(Words.about(heap.get("allocation_quality"))

@@ -2,11 +2,15 @@ package regionscope.viewer.view;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import regionscope.viewer.frame.Frame;
 import regionscope.viewer.frame.Node;
 
-/** The agent's flat list of holders as a tree, in which each is below the one that it is within. */
+/**
+ * The agent's flat list of holders as a tree, in which each is below the one that it is within. One that is within
+ * none, because some of its data is reached another way too, goes below a holder on its path.
+ */
 final class HolderTree {
     /** Far more than the agent lists. */
     private static final int MOST = 1024;
@@ -19,6 +23,20 @@ final class HolderTree {
 
         long bytes() {
             return Math.max(0, holder.get("retained_bytes").orZero());
+        }
+
+        /** Whether the holder above it, if there is one, is only on its path. */
+        boolean loose() {
+            return !holder.get("within").present();
+        }
+
+        /** What the holders below it leave of its bytes. */
+        long room() {
+            long room = bytes();
+            for (Branch branch : branches) {
+                room -= branch.bytes();
+            }
+            return room;
         }
 
         /** Whether nearly all that it retains is in one holder within it, which then says more. */
@@ -36,10 +54,31 @@ final class HolderTree {
         for (Node holder : Words.first(frame.table("holders").items(), MOST)) {
             var branch = new Branch(holder, new ArrayList<>());
             Branch outer = named.get(holder.get("within").text());
+            for (String step : branch.loose() ? Words.texts(holder.get("path")) : List.<String>of()) {
+                outer = named.containsKey(step) && named.get(step).room() >= branch.bytes() ? named.get(step) : outer;
+            }
             (outer == null ? roots : outer.branches).add(branch);
             named.put(branch.name(), branch);
             all.add(branch);
         }
+    }
+
+    /** The pairs of holders that together retain more than any one does alone. */
+    static List<Node> leadingPairs(Frame frame) {
+        List<Node> holders = frame.table("holders").items();
+        long single = holders.isEmpty() ? 0 : holders.get(0).get("retained_bytes").orZero();
+        List<Node> pairs = frame.table("holding").get("shared").items();
+        pairs.removeIf(pair -> pair.get("bytes").orZero() <= single);
+        return pairs;
+    }
+
+    /** "Index.byId and Index.byName". */
+    static String pairName(Node pair) {
+        var names = new ArrayList<String>();
+        for (String name : Words.texts(pair.get("names"))) {
+            names.add(Words.withoutPackage(name));
+        }
+        return String.join(" and ", names);
     }
 
     List<Branch> roots() {
@@ -52,9 +91,13 @@ final class HolderTree {
 
     /** The largest, without the links of a chain that only leads on to the next. */
     List<Branch> telling(int most) {
+        var tops = new HashSet<String>();
+        for (Branch root : roots) {
+            tops.add(root.name());
+        }
         var chosen = new ArrayList<Branch>();
         for (Branch branch : all) {
-            if (!branch.holder.get("within").present() || !branch.passesOn()) {
+            if (tops.contains(branch.name()) || !branch.passesOn()) {
                 chosen.add(branch);
             }
         }

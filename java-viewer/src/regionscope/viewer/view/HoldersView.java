@@ -22,22 +22,27 @@ public final class HoldersView {
     private static final int GAP = 2;
     private static final int CLASSES_SHOWN = 3;
     private static final int ERROR_FRAMES = 3;
+    private static final String LOOSE = "╌";
     private static final int NARROWEST_NAME = 12;
 
     private final Page page;
     private final Frame frame;
     private final Node holding;
     private final HolderTree tree;
+    /** The pair, if there is one, that says more than any single holder. */
+    private final List<Node> leading;
     private final Set<String> shown = new HashSet<>();
     private Names names;
     private int nameAt;
     private boolean details;
+    private boolean anyLoose;
 
     public HoldersView(Page page, Frame frame) {
         this.page = page;
         this.frame = frame;
         holding = frame.table("holding");
         tree = new HolderTree(frame);
+        leading = Words.first(HolderTree.leadingPairs(frame), 1);
     }
 
     /** At most `most` holders, each with what it consists of and the way to it. */
@@ -50,10 +55,10 @@ public final class HoldersView {
             return;
         }
         page.labelled("Holders", "of " + Units.bytes(holding.get("live_bytes").whole()) + " live ("
-                + Words.qualityAndAge(frame, holding) + "); each retains what would be freed if it were null");
+                + Words.qualityAndAge(frame, holding) + ")");
         page.line();
         details = true;
-        rows(Words.first(tree.all(), most), "holder");
+        rows(Words.first(tree.all(), most), "holder, which alone keeps that much alive");
         if (holding.get("unheld_bytes").present()) {
             figures(holding.get("unheld_bytes").whole(), "").add(Style.DIM, "no single holder");
         }
@@ -62,10 +67,10 @@ public final class HoldersView {
 
     /** The largest alone, in at most `lines`. */
     void brief(int lines) {
-        if (tree.all().isEmpty() || lines < 2) {
+        if (tree.all().isEmpty() && leading.isEmpty() || lines < 2) {
             return;
         }
-        rows(tree.telling(lines - 1), "largest holders (" + Words.qualityAndAge(frame, holding) + ")");
+        rows(tree.telling(lines - 1 - leading.size()), "largest holders (" + Words.qualityAndAge(frame, holding) + ")");
     }
 
     private String whyUnknown() {
@@ -92,6 +97,10 @@ public final class HoldersView {
         nameAt = (growth ? GROWTH_END : SHARE_END) + GAP;
         page.line().right(Style.DIM, "retained", BYTES_END).right(Style.DIM, "share", SHARE_END)
                 .right(Style.DIM, growth ? "growth" : "", nameAt - GAP).padTo(nameAt).add(Style.DIM, title);
+        for (Node pair : leading) {
+            figures(pair.get("bytes").whole(), "").add(Style.CYAN, HolderTree.pairName(pair))
+                    .add(Style.DIM, " together");
+        }
         for (Branch root : visible(tree.roots())) {
             row(root, "", "", List.of());
         }
@@ -128,7 +137,9 @@ public final class HoldersView {
                 || stem.isEmpty() ? stem : "┊" + stem.substring(Math.min(3, stem.length()));
         for (int i = 0; i < within.size(); i++) {
             boolean last = i == within.size() - 1;
-            row(within.get(i), kept + (last ? "└ " : "├ "), kept + (last ? "  " : "│ "), path);
+            anyLoose |= within.get(i).loose();
+            String link = (last ? "└" : "├") + (within.get(i).loose() ? LOOSE : " ");
+            row(within.get(i), kept + link, kept + (last ? "  " : "│ "), path);
         }
     }
 
@@ -177,10 +188,14 @@ public final class HoldersView {
 
     private void notes(int most) {
         var notes = new Page(page.width());
+        if (anyLoose) {
+            notes.labelled(Style.DIM, "└" + LOOSE, "reached through the holder above, which does not retain all of it",
+                    Page.ALL);
+        }
         String label = "Shared";
         for (Node shared : Words.first(holding.get("shared").items(), most)) {
-            notes.labelled(label, Units.bytes(shared.get("bytes").whole()) + " by "
-                    + String.join(" and ", Words.texts(shared.get("names"))) + " together");
+            notes.labelled(label, Units.bytes(shared.get("bytes").whole()) + " by " + HolderTree.pairName(shared)
+                    + " together");
             label = "";
         }
         var missing = new ArrayList<String>();

@@ -63,6 +63,9 @@ public final class Summary {
         for (String method : shown) {
             AllocationsView.frame(page, Page.MARGIN, method, names);
         }
+        if (mostFrames == Page.ALL && error.get("omitted_frames").orZero() > 0) {
+            page.labelled("", "   (" + Units.count(error.get("omitted_frames").whole(), "outer frame") + " more)");
+        }
     }
 
     static void heap(Page page, Frame frame) {
@@ -100,11 +103,11 @@ public final class Summary {
             facts.add(Units.bytes(heap.get("live_bytes").whole()) + " in "
                     + Units.count(scan.get("objects").whole(), "object")
                     + " (" + Words.qualityAndAge(frame, scan) + ")");
-            // Every JVM has a few soft references, which are not worth a line.
+            // Every JVM has a little of both, which is not worth a line.
             if (heap.get("soft_bytes").orZero() > heap.get("live_bytes").orZero() / 100) {
                 facts.add(Units.bytes(heap.get("soft_bytes").whole()) + " of it held only softly");
             }
-            if (heap.get("doubtful_bytes").orZero() > 0) {
+            if (heap.get("doubtful_bytes").orZero() > heap.get("live_bytes").orZero() / 1000) {
                 facts.add(Units.bytes(heap.get("doubtful_bytes").whole()) + " kept only by guessed roots");
             }
         } else if (off != null) {

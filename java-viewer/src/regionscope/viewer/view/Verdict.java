@@ -43,7 +43,7 @@ public record Verdict(Severity severity, String text, String next) {
             return new Verdict(Severity.CRITICAL, "The JVM ended abruptly, with " + fullness(frame), action);
         }
         if (first.present()) {
-            return new Verdict(severity(first), headline(first), action);
+            return new Verdict(severity(first), headline(frame, first), action);
         }
         Long live = frame.table("heap").get("live_bytes").whole();
         if (live == null) {
@@ -53,9 +53,8 @@ public record Verdict(Severity severity, String text, String next) {
         if (max(frame) > 0 && live > max(frame) * NEARLY_FULL) {
             return new Verdict(Severity.WARNING, "The heap is nearly full: " + fullness(frame), null);
         }
-        boolean current = frame.observedState() == JvmState.RUNNING || frame.observedState() == JvmState.IDLE;
-        return new Verdict(Severity.OK, "No trouble " + (current ? "found: " : "when last seen: ") + fullness(frame),
-                null);
+        return new Verdict(Severity.OK, "No trouble " + (current(frame) ? "found: " : "when last seen: ")
+                + fullness(frame), null);
     }
 
     /** The agent's findings in its own order, which is by harm, without the footnotes. */
@@ -75,13 +74,17 @@ public record Verdict(Severity severity, String text, String next) {
     }
 
     /** The first clause of a finding's summary. That of a leak is too long for a line, with its holder's package. */
-    private static String headline(Node finding) {
+    static String headline(Frame frame, Node finding) {
         Node evidence = finding.get("evidence");
         Double rate = evidence.get("bytes_per_s").real();
         if ("growth".equals(finding.get("kind").text()) && rate != null && evidence.get("holder").present()) {
             Double seconds = evidence.get("seconds_until_full").real();
-            return Words.withoutPackage(Words.name(evidence.get("holder"))) + " grows by " + Units.rate(rate)
-                    + (seconds == null ? "." : ": the heap is full in about " + Units.duration(seconds * 1000) + ".");
+            String holder = Words.withoutPackage(Words.name(evidence.get("holder")));
+            if (!current(frame)) {
+                return holder + " was growing by " + Units.rate(rate) + " when last seen.";
+            }
+            return holder + " grows by " + Units.rate(rate) + (seconds == null ? "."
+                    : ": the heap is full in about " + Units.duration(Math.rint(seconds) * 1000) + ".");
         }
         String summary = Words.name(finding.get("summary"));
         for (String end : List.of(". ", ", which ", ", so ", ", in the ")) {
@@ -95,14 +98,17 @@ public record Verdict(Severity severity, String text, String next) {
         if (errorMs != null && frame.table("scan").get("timestamp_ms").orZero() - errorMs > AT_THE_ERROR_MS) {
             return "It has run out of memory before; now " + fullness(frame);
         }
+        List<Node> pairs = HolderTree.leadingPairs(frame);
         List<Node> holders = frame.table("holders").items();
-        long bytes = holders.isEmpty() ? 0 : holders.get(0).get("retained_bytes").orZero();
+        Node holder = holders.isEmpty() ? Node.ABSENT : holders.get(0);
+        long bytes = (pairs.isEmpty() ? holder.get("retained_bytes") : pairs.get(0).get("bytes")).orZero();
+        String who = pairs.isEmpty() ? Words.withoutPackage(Words.name(holder.get("name"))) + " holds "
+                : HolderTree.pairName(pairs.get(0)) + " hold ";
         if (max(frame) <= 0 || bytes < max(frame) * TO_BLAME) {
             return "Out of memory, with " + fullness(frame);
         }
-        return "Out of memory: " + Words.withoutPackage(Words.name(holders.get(0).get("name"))) + " holds "
-                + Words.about(frame.table("holders_quality")) + Units.bytes(bytes) + " of " + Units.bytes(max(frame))
-                + ".";
+        return "Out of memory: " + who + Words.about(frame.table("holders_quality")) + Units.bytes(bytes) + " of "
+                + Units.bytes(max(frame)) + ".";
     }
 
     private static String fullness(Frame frame) {
@@ -116,6 +122,10 @@ public record Verdict(Severity severity, String text, String next) {
                 + (live == null ? " used" : " live")
                 + (max(frame) > 0 ? ", " + Units.percent(bytes, max(frame)) + " of " + Units.bytes(max(frame)) : "")
                 + ".";
+    }
+
+    private static boolean current(Frame frame) {
+        return frame.observedState() == JvmState.RUNNING || frame.observedState() == JvmState.IDLE;
     }
 
     private static long max(Frame frame) {
