@@ -9,6 +9,9 @@
 /* A probe is given this long, and more for each pair that it finds. */
 #define PATIENCE_MS 1500
 #define PATIENCE_PER_PAIR_MS 400
+/* A probe's time passes only as fast as two busy threads would have given its samples, so that it gets as
+ * far in a JVM that is short of CPU. */
+#define MS_PER_SAMPLE 2
 #define SHORTEST_REST_MS 2000
 #define LONGEST_REST_MS 64000
 /* In the long run probes take one part in so many of the time. Repeats may use half of the debt, so that a
@@ -44,6 +47,7 @@ void rs_probes_clear(rs_probes *probes) {
 void rs_probes_note(rs_probes *probes, const rs_sample *sample) {
     rs_suspect *suspect = &probes->suspects[sample->class_name];
     probes->sparse_samples += sample->sparse;
+    probes->dense_samples += !sample->sparse;
     if (!sample->contested)
         return;
     if (!sample->sparse) {
@@ -59,15 +63,22 @@ void rs_probes_note(rs_probes *probes, const rs_sample *sample) {
         return;
     suspect->pairs = 0;
     probes->running = true;
+    probes->spent_ms = 0;
     probes->probed = sample->class_name;
 }
 
 /* Whole parts only, so that frequent calls lose nothing to rounding. */
-static void pay(rs_probes *probes, uint32_t now_ms) {
+static void keep_accounts(rs_probes *probes, uint32_t now_ms) {
     uint32_t payment = (now_ms - probes->paid_ms) / PAYMENT_PARTS;
-    probes->paid_ms += payment * PAYMENT_PARTS;
-    if (probes->at_full_rate)
-        probes->debt_ms += payment * PAYMENT_PARTS;
+    uint32_t passed_ms = payment * PAYMENT_PARTS;
+    if (!passed_ms)
+        return;
+    uint32_t worked_ms = probes->dense_samples * MS_PER_SAMPLE;
+    uint32_t spent_ms = !probes->at_full_rate ? 0 : worked_ms < passed_ms ? worked_ms : passed_ms;
+    probes->dense_samples = 0;
+    probes->paid_ms += passed_ms;
+    probes->spent_ms += spent_ms;
+    probes->debt_ms += spent_ms;
     probes->debt_ms -= payment < probes->debt_ms ? payment : probes->debt_ms;
 }
 
@@ -82,11 +93,9 @@ static void give_up(rs_probes *probes, uint32_t now_ms) {
 }
 
 bool rs_probes_step(rs_probes *probes, uint32_t now_ms) {
-    pay(probes, now_ms);
-    if (!probes->at_full_rate)
-        probes->began_ms = now_ms;
+    keep_accounts(probes, now_ms);
     uint32_t patience_ms = PATIENCE_MS + probes->suspects[probes->probed].pairs * PATIENCE_PER_PAIR_MS;
-    if (probes->running && (now_ms - probes->began_ms >= patience_ms || probes->debt_ms >= MOST_DEBT_MS))
+    if (probes->running && (probes->spent_ms >= patience_ms || probes->debt_ms >= MOST_DEBT_MS))
         give_up(probes, now_ms);
     probes->at_full_rate = probes->running;
     return probes->running;

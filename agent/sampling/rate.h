@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-/* The rate at which threads that run together are sampled together, at most kernels' tick. */
+/* Most kernels' tick: at this rate, threads that run together are sampled together. */
 #define RS_FULL_HZ 250
 
 typedef enum rs_need {
