@@ -182,13 +182,15 @@ static void a_long_section_among_brief_ones_is_seen_and_the_next_are_timed(void 
     (void)state;
     JNIEnv jni = &table;
     uint64_t count = 1;
+    records.long_ticks = UINT64_MAX; /* or being put aside for a moment would make a section long */
     for (enter(&jni, 0x1000); !(own(&jni)->since & RS_UNTIMED); count++) {
-        assert_true(count < 100000000);
+        assert_true(count < 5000);
         leave(&jni, 0x1000);
         enter(&jni, 0x1000);
     }
     const rs_site *site = &own(&jni)->sites[0];
     assert_true(count > 4096 && site->estimated);
+    records.long_ticks = LONG_TICKS;
     uint64_t before = rs_ticks();
     uint64_t since = rs_thread_record_since(own(&jni));
     assert_in_range(since, before, rs_ticks());
