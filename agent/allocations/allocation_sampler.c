@@ -104,7 +104,6 @@ const char *rs_allocation_sampler_open(jvmtiEnv *jvmti, const rs_sampling_plan *
     if ((*jvmti)->AddCapabilities(jvmti, &CAPABILITY) != JVMTI_ERROR_NONE)
         return "another agent, such as a profiler, is sampling allocations, and the JVM lets only one do so; "
                "stop that one's sampling and try again";
-    rs_tlab_open();
     rs_site_table *fresh = rs_reserve(sizeof *fresh);
     replace_table(fresh, plan);
     apply_interval(jvmti);
@@ -143,14 +142,6 @@ void rs_allocation_sampler_thread_start(void) {
         drawn_with = interval;
 }
 
-/* Before JDK 25 the JVM counts parts of a buffer that were never used, whenever an object goes outside it or
- * a collection ends it. The samples that this adds fall on the first object of the next buffer. Where that
- * object is a very small part of the buffer, next to no true sample does. */
-static bool is_spurious(const JNIEnv *jni, jlong size) {
-    enum { SMALL_PART = 32 };
-    return rs_tlab_begun_by(jni, (uint64_t)size) / SMALL_PART > (uint64_t)size;
-}
-
 static bool describe(jvmtiEnv *jvmti, jclass type, jlong size, rs_site_key *key) {
     *key = (rs_site_key){.humongous = humongous_bytes && (uint64_t)size > humongous_bytes};
     return rs_java_class_name(jvmti, type, key->class_name, sizeof key->class_name) &&
@@ -164,8 +155,8 @@ void rs_allocation_sampler_take(jvmtiEnv *jvmti, JNIEnv *jni, jclass type, jlong
     drawn_with = interval;
     uint64_t began_ns = rs_now_ns();
     rs_site_key key;
-    bool wanted = rs_thread_selected(rs_java_thread_own_tid(jni)) && !is_spurious(jni, size) &&
-                  describe(jvmti, type, size, &key);
+    bool wanted = rs_thread_selected(rs_java_thread_own_tid(jni)) &&
+                  !rs_tlab_sample_is_spurious(jni, (uint64_t)size) && describe(jvmti, type, size, &key);
 
     pthread_mutex_lock(&lock);
     if (table && wanted)

@@ -3,6 +3,7 @@
 #include "allocations/allocations.h"
 #include "allocations/site_list.h"
 #include "hotspot/heap.h"
+#include "hotspot/tlab.h"
 #include "os/clock.h"
 
 #include <math.h>
@@ -34,6 +35,7 @@ static const char *begin(rs_context *context, uint64_t span_ns) {
     rs_sampling_plan plan = {.samples_per_s = fmax(LEAST_SAMPLES_PER_S, fmin(rate, MOST_SAMPLES_PER_S)),
                              .expected_bytes_per_s = snapshot->collections.allocation_bytes_per_s,
                              .humongous_bytes = shape ? shape->humongous_bytes : 0};
+    rs_tlab_open(snapshot->jvm.release);
     const char *failure = obstacle(&snapshot->jvm);
     failure = failure ? failure : rs_allocation_sampler_open(context->jvmti, &plan);
     rs_feature_set(&snapshot->features, RS_FEATURE_ALLOCATIONS, failure);
