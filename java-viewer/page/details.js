@@ -32,7 +32,8 @@ function holders(frame, region) {
     const here = frame.holders?.filter(({ regions }) => regions.includes(region));
     const names = here?.slice(0, LINES).flatMap((holder, at) => [at > 0 && ', ', link('Holders', holder.name, name(unqualified(holder.name)))]);
     const rest = (here?.length ?? 0) > LINES && ` and ${count((here?.length ?? 0) - LINES)} more`;
-    const none = here && frame.live?.[region] != null ? 'none that is listed' : UNKNOWN;
+    const current = (frame.holding?.timestamp_ms ?? 0) >= (frame.scan?.timestamp_ms ?? 0);
+    const none = here && current && frame.live?.[region] != null ? 'none that is listed' : UNKNOWN;
     return h('div', h('h3', 'Holders with objects here'), names?.length ? h('div', ...names, rest) : h('div.note', figure(none)));
 }
 

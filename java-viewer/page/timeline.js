@@ -24,6 +24,8 @@ const PHASES = [
 
 /** For the causes of collections, in the order in which they first appeared. Full collections are always red. */
 const CAUSE_HUES = ['blue', 'orange', 'green', 'pink', 'sky', 'yellow', 'other'];
+const CAUSES_LAG_MS = 1500;
+const PAUSE_COLUMN = 8;
 const CAUSES_COLUMN = 9;
 
 /** A frame that differs from the one before only in the JVM's state lies a millisecond after it. */
@@ -39,6 +41,19 @@ const BYTE_STEPS = Array.from({ length: 40 }, (_, power) => 2 ** (power + 10));
  */
 function timeLabels({ scales: { x: { min = 0, max = 0 } }, width }, times) {
     return times.map((time) => (time % 1000 || ((max - time) / (max - min)) * width < 28 ? '' : clock(time)));
+}
+
+/**
+ * The causes are renewed once a second, and the time in pauses with every frame. This gives the time of the pause
+ * that a point's causes have caught up with.
+ * @param {Point[]} points
+ * @param {number} index
+ */
+function timeOfPause(points, index) {
+    for (let at = index; at > 0 && points[index][0] - points[at][0] <= CAUSES_LAG_MS; at--) {
+        if (points[at][PAUSE_COLUMN] > points[at - 1][PAUSE_COLUMN]) return points[at][0];
+    }
+    return points[index][0];
 }
 
 export class Timeline {
@@ -190,7 +205,7 @@ export class Timeline {
             context.fillStyle = colour(cause.hue);
             for (let i = 1, last = -1; i < points.length; i++) {
                 if ((points[i][CAUSES_COLUMN][index] ?? 0) <= (points[i - 1][CAUSES_COLUMN][index] ?? 0)) continue;
-                const x = Math.round(plot.valToPos(points[i][0], 'x', true));
+                const x = Math.round(plot.valToPos(timeOfPause(points, i), 'x', true));
                 if (x === last) continue;
                 last = x;
                 context.fillRect(x - devicePixelRatio, 0, 2 * devicePixelRatio, TICK * devicePixelRatio);
