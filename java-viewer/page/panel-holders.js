@@ -36,23 +36,11 @@ function changeOf({ history, holding, advice }, { name, growth_bytes_per_s: rate
 const changeText = (change) => (change === 0 ? 'steady' : growth(change));
 
 /**
- * For each holder, the one to draw it under. A single object that a stack keeps too leaves a field within no other,
- * so while the outermost holders add up to more than is held, they go under a larger one on their path.
- * @param {Holder[]} holders largest first
- * @param {number} held the bytes that any holder retains
+ * Whether a branch could hold this much beside the children that it has.
+ * @param {Branch | undefined} part
+ * @param {number} size
  */
-function parentsOf(holders, held) {
-    let excess = holders.reduce((sum, holder) => sum + (holder.within ? 0 : holder.retained_bytes), -held);
-    /** @type {Map<string, string | null>} */
-    const parents = new Map();
-    for (const { name, within, path, retained_bytes: size } of holders) {
-        const overlaps = !within && 0.9 * size <= excess;
-        const through = (overlaps && path.findLast((step) => parents.has(step))) || null;
-        if (through) excess -= size;
-        parents.set(name, within ?? through);
-    }
-    return parents;
-}
+const hasRoom = (part, size) => part !== undefined && part.children.reduce((rest, child) => rest - child.size, part.size) >= size;
 
 /**
  * @param {Frame} frame
@@ -63,15 +51,17 @@ export function holdersTree(frame) {
     const tree = { tab: TAB, title: 'Who holds the memory', format: bytes };
     if (!holders || !holding) return { ...tree, root: null, note: whyNoHolders(frame) };
     const root = branch(null, '', 'live', holding.live_bytes);
-    const parents = parentsOf(holders, holding.live_bytes - holding.unheld_bytes);
     /** @type {Map<string | null | undefined, Branch>} */
     const made = new Map();
     for (const holder of holders) {
         const change = changeOf(frame, holder);
         const weak = holder.kind === 'soft' || holder.kind === 'finalizer';
-        const part = branch(made.get(parents.get(holder.name)) ?? root, holder.name, holder.name, holder.retained_bytes);
-        part.look = (change ?? 0) > 0 ? 'growing' : weak ? 'weak' : undefined;
-        part.remark = [KINDS[holder.kind], change !== null && changeText(change)].filter(Boolean).join(' · ');
+        // Data that is also reached in another way is within no holder. Like the terminal, draw it under one on its path.
+        const through = !holder.within && holder.path.findLast((step) => hasRoom(made.get(step), holder.retained_bytes));
+        const part = branch(made.get(through || holder.within) ?? root, holder.name, holder.name, holder.retained_bytes);
+        part.look = [(change ?? 0) > 0 ? 'growing' : weak && 'weak', through && 'through'].filter(Boolean).join('.');
+        part.remark = [KINDS[holder.kind], change !== null && changeText(change), through && 'the holder above may not retain all of it']
+            .filter(Boolean).join(' · ');
         made.set(holder.name, part);
     }
     for (const { name, classes } of holders) {
@@ -118,7 +108,11 @@ export const holdersPanel = {
     render(frame, choice) {
         const { holders, holding } = frame;
         if (!holders || !holding) return [empty(whyNoHolders(frame)), failure(frame)];
+        const shared = (/** @type {boolean} */ leading) => holding.shared
+            .filter((pair) => pair.bytes > (holders[0]?.retained_bytes ?? 0) === leading)
+            .map((pair) => h(leading ? 'p.finding' : 'p.note', printable(`${pair.names.join(' and ')} together retain ${bytes(pair.bytes)} that neither does alone.`)));
         return [
+            ...shared(true),
             listing([`Holder (${holding.quality}, ${age(frame, holding.timestamp_ms)})`, 'Retains', 'Trend'], holders, choice, {
                 key: ({ name }) => name,
                 rows(holder, key) {
@@ -131,7 +125,7 @@ export const holdersPanel = {
                 },
             }),
             note(`A field retains what would be freed without it. The figures nest, so they do not add up. No single holder retains ${bytes(holding.unheld_bytes)}.`),
-            ...holding.shared.map((pair) => note(`${pair.names.join(' and ')} share ${bytes(pair.bytes)}.`)),
+            ...shared(false),
             holding.omitted ? note(`Left out: ${holding.omitted}`) : null,
             failure(frame),
         ];

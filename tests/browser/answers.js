@@ -1,7 +1,7 @@
 // What the page leads with: the verdict, the holders, the collections and the allocation sites. All in a report.
 import assert from 'node:assert/strict';
 import { before, beforeEach, test } from 'node:test';
-import { HOSTILE, SHOP_REGIONS, START, shop, shopReport, taskThread } from './made.js';
+import { HOSTILE, MIB, SHOP_REGIONS, START, shop, shopReport, taskThread } from './made.js';
 import { documentOf, viewer } from './rig.js';
 import * as user from './user.js';
 
@@ -72,16 +72,19 @@ export function answers(rig) {
         await shows(page, '.opened', /com.shop.Shop.CARTS\s*→ com.shop.Cart.lines/);
     });
 
-    test('a holder that is not quite within another is drawn under it all the same', async () => {
+    test('a holder that is not quite within another is drawn under it, and a pair that shares the most comes first', async () => {
         const last = shop(20);
         last.tables.holders[1].within = null;
-        last.tables.holders[2].path = ['com.shop.Shop.CARTS'];
+        last.tables.holders[2].path = ['com.shop.Cart.other'];
+        last.tables.holding.shared = [{ names: ['a.B.left', 'a.B.right'], bytes: 130 * MIB }];
         const other = await rig.open(await rig.report(rig.record(last)));
         const tops = [];
         for (const name of ['Shop.CARTS', 'Cart.lines', 'Catalogue.PRODUCTS']) {
             tops.push(await other.locator(`#icicle button[aria-label^='com.shop.${name}:']`).evaluate((button) => button.offsetTop > 0));
         }
         assert.deepEqual(tops, [false, true, false]);
+        assert.equal(await other.locator('#icicle .through').count(), 1);
+        assert.match(await textOf(other, '#panel'), /^a.B.left and a.B.right together retain 130 MiB/);
     });
 
     test('allocation sites use the same icicle', async () => {
