@@ -4,6 +4,7 @@ import { percent, printable, unqualified } from './format.js';
 import { empty, link } from './widgets.js';
 
 const ROW = 23;
+const ROWS_IN_VIEW = 4;
 /** In pixels: the narrowest cell that is drawn, that has a name, and that has its size too. */
 const [DRAWN, NAMED, SIZED] = [3, 36, 230];
 
@@ -48,8 +49,10 @@ export function renderIcicle({ tab, title, root, note, format }, chosen, width) 
     /** @type {Node[]} */
     const cells = [];
     let overlap = false;
+    let deepest = 0;
     const place = (/** @type {Branch} */ part, /** @type {number} */ left, /** @type {number} */ wide, /** @type {number} */ depth) => {
         if (wide * width < DRAWN) return;
+        deepest = Math.max(deepest, depth);
         if (depth >= 0) {
             const style = `left:${(100 * left).toFixed(2)}%;width:${(100 * wide).toFixed(2)}%;top:${depth * ROW}px`;
             const action = { 'data-tab': tab, 'data-key': part.key, 'aria-label': describe(part), style };
@@ -71,7 +74,7 @@ export function renderIcicle({ tab, title, root, note, format }, chosen, width) 
     patch(byId('crumbs'), h('h2', title), root && h('span.note', `${format(root.size)}, ${note}`), h('span.grow'),
         above && link(tab, above.key, h('bdi', `↑ ${printable(unqualified(above.name))}`)), top !== root && h('span', link(tab, '', 'Zoom out')));
     patch(byId('icicle'), ...(root ? cells : [empty(note)]));
-    let rest = root ? 'Click a cell to zoom in.' : '';
+    let rest = root ? `Click a cell to zoom in${deepest >= ROWS_IN_VIEW ? ', or scroll for deeper ones' : ''}.` : '';
     if (overlap) rest += ' Some cells count the same objects, and are narrowed to fit.';
     if (top && top !== root) rest = describe(top);
     const line = byId('pointed');
