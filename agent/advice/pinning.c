@@ -51,6 +51,18 @@ static uint64_t held_in(const rs_pins *pins, const char *method) {
     return held_ns;
 }
 
+/* Now and then a full collection gets through and empties the heap, which only starts the next round. */
+static uint64_t fullest_lately(const rs_snapshot *snapshot) {
+    const rs_history *history = &snapshot->history;
+    int64_t used = snapshot->collections.used_after_bytes;
+    uint64_t most = used > 0 ? (uint64_t)used : 0;
+    for (const rs_point *point = history->points; point < history->points + history->point_count; point++) {
+        if (snapshot->now_ns - point->time_ns <= snapshot->collections.recent_ns && point->live_bytes > most)
+            most = point->live_bytes;
+    }
+    return most;
+}
+
 static starvation find_starvation(const rs_snapshot *snapshot) {
     const rs_collections *collections = &snapshot->collections;
     starvation result = {0};
@@ -61,10 +73,10 @@ static starvation find_starvation(const rs_snapshot *snapshot) {
         result.postponed += strstr(group->cause, "GCLocker") ? count : 0;
     }
     double full = STARVED_HEAP * (double)snapshot->jvm.max_heap_bytes;
-    double kept = (double)snapshot->scan.live_bytes - (double)snapshot->scan.soft_bytes;
+    const rs_scan *scan = &snapshot->scan;
+    double kept = (double)scan->live_bytes - (double)scan->soft_bytes - (double)scan->doubtful_bytes;
     if (!retries_would_help(&snapshot->jvm) || result.postponed < STARVED_COLLECTIONS ||
-        result.postponed * 2 < result.collections || (double)collections->used_after_bytes < full ||
-        kept >= full)
+        result.postponed * 2 < result.collections || (double)fullest_lately(snapshot) < full || kept >= full)
         return result;
     uint64_t most = 0;
     for (uint32_t index = 0; index < snapshot->pins.count; index++) {
@@ -184,12 +196,12 @@ static void write_evidence(const rs_snapshot *snapshot, const culprit *sum, rs_f
 
 static void write_starvation(const rs_snapshot *snapshot, const starvation *starved, const char *who,
                              rs_finding *finding) {
-    RS_APPEND(
-        finding->summary,
-        "Allocation can fail with memory to spare: the heap is %d%% full after collections, and JNI critical "
-        "sections in %s postponed %" PRIu64 " of the last %" PRIu64 ".",
-        rs_percent((double)snapshot->collections.used_after_bytes / (double)snapshot->jvm.max_heap_bytes),
-        who, starved->postponed, starved->collections);
+    RS_APPEND(finding->summary,
+              "Allocation can fail with memory to spare: the heap has been %d%% full after collections, and "
+              "JNI critical "
+              "sections in %s postponed %" PRIu64 " of the last %" PRIu64 ".",
+              rs_percent((double)fullest_lately(snapshot) / (double)snapshot->jvm.max_heap_bytes), who,
+              starved->postponed, starved->collections);
     if (snapshot->scan.soft_bytes >= snapshot->jvm.max_heap_bytes / 100)
         RS_APPEND(finding->summary, " Only soft references hold %s, which a full collection would free.",
                   rs_bytes_words((double)snapshot->scan.soft_bytes).text);

@@ -52,7 +52,7 @@ static pressure measure(const rs_snapshot *snapshot) {
     if (scan->number) {
         /* A collection since the marking may have shown that less is live. */
         double live = fmax(0, (double)scan->live_bytes - (double)scan->soft_bytes);
-        live = snapshot->heap.used_bytes ? fmin(live, (double)snapshot->heap.used_bytes) : live;
+        live = fmin(live, (double)snapshot->history.least_used_bytes);
         result.live_bytes = (int64_t)live;
         result.crowded =
             live >= (jvm->concurrent ? CONCURRENT_CROWDED : CROWDED) * (double)jvm->max_heap_bytes ||

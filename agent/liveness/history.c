@@ -149,6 +149,7 @@ void rs_history_add_marking(rs_snapshot *snapshot) {
                                                          .repeated_loaders = scan->repeated_loaders.loaders};
     add_classes(history, scan);
     int64_t present_waste = snapshot->heap.humongous_waste_bytes;
+    history->least_used_bytes = UINT64_MAX;
     history->marked_waste_bytes = present_waste > 0 ? (uint64_t)present_waste : 0;
     history->revision++;
 }

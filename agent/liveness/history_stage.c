@@ -14,6 +14,8 @@ static void follow(rs_context *context) {
         rs_history_add_marking(snapshot);
     if (history->point_count && scan->holders.number != holders_number)
         rs_history_add_holders(snapshot);
+    if (snapshot->heap.used_bytes < history->least_used_bytes)
+        history->least_used_bytes = snapshot->heap.used_bytes;
     if (history->revision == revision)
         return;
     scan_number = scan->number;

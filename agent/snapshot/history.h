@@ -49,6 +49,7 @@ typedef struct rs_history {
     uint32_t point_count, holder_count, class_count;
     rs_peak dropped;             /* of occupied_bytes */
     uint64_t marked_waste_bytes; /* heap.humongous_waste_bytes at the last marking */
+    uint64_t least_used_bytes;   /* the lowest heap.used_bytes since then; it changes without the revision */
     rs_rise rise;
     /* For each of rs_holders.list; not a number where too little is known. */
     double growth_bytes_per_s[RS_MAX_HOLDERS];

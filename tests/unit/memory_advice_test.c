@@ -228,7 +228,7 @@ static void pressure_is_of_what_no_collection_can_free(void **state) {
         "Live data takes 900 MiB, 88% of the maximum heap, which leaves the collector too little "
         "room. The largest holder is Shop.orders, with 800 MiB.");
     assert_string_equal(found("heap-pressure")->action, "-Xmx1920m");
-    snapshot->heap.used_bytes = 300 * MIB;
+    snapshot->history.least_used_bytes = 300 * MIB;
     world_run(w, 4);
     assert_null(world_finding(w, "heap-pressure"));
 }

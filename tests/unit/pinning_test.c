@@ -108,6 +108,11 @@ static void short_sections_that_starve_a_full_heap_get_the_flag_first(void **sta
     assert_ptr_equal(strstr(findings.list[0].action, "-XX:+UnlockDiagnosticVMOptions -XX:GCLockerRetry"),
                      findings.list[0].action);
 
+    snapshot.collections.used_after_bytes = 5 << 20;
+    snapshot.collections.recent_ns = snapshot.now_ns = 60 * RS_SECOND;
+    snapshot.history.points[snapshot.history.point_count++].live_bytes = 90 << 20;
+    assert_int_equal(find(), 1);
+
     snapshot.scan.soft_bytes = 0;
     assert_int_equal(find(), 0);
     snapshot.scan.soft_bytes = 80 << 20;

@@ -145,7 +145,8 @@ public final class AdviceLoopBench {
         try (Target target = start(Vm.DEFAULT, "-Xmx128m")) {
             target.ask("compress 32");
             failed = target.ask("cache-softly 400");
-            flags = flagsOf(provoke(target, "cache-softly 100", "pinning"), "pinning");
+            flags = Await.until("the flag", () -> flagsOf(provoke(target, "cache-softly 100", "pinning"), "pinning"),
+                    words -> words.length == 2);
         }
         try (Target followed = start(Vm.DEFAULT, "-Xmx128m", flags[0], flags[1])) {
             followed.ask("compress 32");
