@@ -9,6 +9,7 @@ import static regionscope.support.ViewerChecks.obeysNothing;
 import static regionscope.support.ViewerChecks.shows;
 import static regionscope.support.ViewerChecks.subject;
 
+import com.google.gson.JsonObject;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -126,6 +127,9 @@ class ViewerTextTest {
         Path starved = leak().table("scan_plan", "{'survey_reason':'the collector overtakes it'}").write();
         shows(Viewer.run("status", starved).ok(), "· the collector overtakes it");
         shows(Viewer.run("holders", starved).ok(), "Surveys the collector overtakes it");
+        shows(Viewer.run("holders", new MadeCounters().table("agent", "{'options':{'scan':'off'}}")
+                .table("scan_plan", "{'survey_reason':null}").write()).ok(), "Holders unknown; 'regionscope holders",
+                "Live unknown: the agent runs with scan=off");
         for (char emptySlot : new char[] {'.', '?'}) {
             Path zgc = new MadeCounters().region(emptySlot, 0, -1, 1).table("heap", "{'committed_bytes':null}").write();
             shows(Viewer.run("status", zgc).ok(), "#0 . . empty (committed or not is unknown) 1");
@@ -249,9 +253,12 @@ class ViewerTextTest {
     }
 
     @Test
-    void hotJoinsThreadsThatDifferInSeveralNumbers() {
+    void hotRaisesTheRateAndJoinsThreadsThatDifferInSeveralNumbers() {
         try (Target target = subject(subject(Vm.DEFAULT).agent())) {
+            JsonObject calm = target.awaitStatus("sampling", document -> document.get("sampling").isJsonObject());
             target.ask("tasks");
+            assertTrue(target.json("hot").getAsJsonObject("sampling").get("requested_hz").getAsInt()
+                    > calm.getAsJsonObject("sampling").get("requested_hz").getAsInt());
             String text = Await.until("the tasks' samples", () -> target.viewer("hot", "--by", "pool").ok(),
                     shown -> shown.contains("by Executor"));
             assertTrue(text.lines().filter(line -> line.contains("by Executor"))

@@ -81,9 +81,11 @@ public final class HoldersView {
         if (off != null) {
             return "unavailable: " + off;
         }
-        return !frame.running() ? "unknown: none were measured"
-                : "unknown until a survey ends; 'regionscope holders " + Words.pid(frame) + " --now' measures them in"
-                        + " a pause";
+        if (!frame.running()) {
+            return "unknown: none were measured";
+        }
+        return (Words.marksOnlyOnRequest(frame) ? "unknown" : "unknown until a survey ends") + "; 'regionscope holders "
+                + Words.pid(frame) + " --now' measures them in a pause";
     }
 
     private void rows(List<Branch> chosen, String title) {

@@ -112,6 +112,8 @@ public final class Summary {
             }
         } else if (off != null) {
             facts.add("unknown: " + off);
+        } else if (Words.marksOnlyOnRequest(frame)) {
+            facts.add("unknown: the agent runs with scan=off");
         } else {
             facts.add(frame.running() && plan.get("surveying").isTrue() ? "unknown: a survey is under way"
                     : "unknown: no survey or scan " + (frame.running() ? "yet" : "has ended"));

@@ -81,6 +81,11 @@ final class Words {
         return !state.present() || state.get("available").isTrue() ? null : name(state.get("reason"));
     }
 
+    /** Whether the user has turned off surveys, and scans that nobody asks for. */
+    static boolean marksOnlyOnRequest(Frame frame) {
+        return "off".equals(frame.table("agent").get("options").get("scan").text());
+    }
+
     static List<Node> largest(Node list, String key, int most) {
         List<Node> items = list.items();
         items.sort(new Falling(key));
