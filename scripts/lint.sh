@@ -51,6 +51,7 @@ strict_build() {
 if ((${#c[@]} + ${#headers[@]})); then
     ! $fix || clang-format -i "${c[@]}" "${headers[@]}"
     check clang-format clang-format --dry-run --Werror "${c[@]}" "${headers[@]}"
+    check "direction of includes" scripts/layers.sh
 fi
 if ((${#c[@]})); then
     configure_tests

@@ -2,21 +2,22 @@
 
 #include "text/ascii.h"
 
-#include "os/clock.h"
-
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
-const rs_unit rs_duration_units[] = {{"h", 3600 * RS_SECOND},
-                                     {"s", RS_SECOND},
-                                     {"ms", RS_MS},
+#define MS UINT64_C(1000000)
+#define SECOND (1000 * MS)
+
+const rs_unit rs_duration_units[] = {{"h", 3600 * SECOND},
+                                     {"s", SECOND},
+                                     {"ms", MS},
                                      {"us", 1000},
                                      {"ns", 1},
                                      /* Read, but never written: every value is a whole number of "ns". */
-                                     {"m", 60 * RS_SECOND},
-                                     {"min", 60 * RS_SECOND},
-                                     {"sec", RS_SECOND},
+                                     {"m", 60 * SECOND},
+                                     {"min", 60 * SECOND},
+                                     {"sec", SECOND},
                                      {NULL, 0}};
 const rs_unit rs_rate_units[] = {{"khz", 1000}, {"hz", 1}, {"", 1}, {NULL, 0}};
 const rs_unit rs_count_units[] = {{"", 1}, {NULL, 0}};

@@ -1,3 +1,3 @@
 #!/usr/bin/env bash
-# Usage: ./dev bench survey [ROW...] [SETTING=VALUE...]. docs/benchmarks/survey.md lists them.
+# Usage: ./dev bench survey [ROW...] [SETTING=VALUE...]. docs/benchmarks.md lists them.
 exec "$REGIONSCOPE_BUILD/tests/harness" regionscope.bench.SurveyBench "$@"

@@ -1,5 +1,7 @@
 /* What HeapLab needs of JNI and JVMTI. It shares no code with the agent, whose answers it checks. */
 #include <jvmti.h>
+#include <string.h>
+#include <sys/mman.h>
 
 static jvmtiEnv *jvmti;
 
@@ -51,4 +53,72 @@ JNIEXPORT jlong JNICALL Java_LabNative_followReferences(JNIEnv *jni, jclass owne
         (*jvmti)->FollowReferences(jvmti, 0, NULL, NULL, &callbacks, &count) != JVMTI_ERROR_NONE)
         return -1;
     return count;
+}
+
+JNIEXPORT jlong JNICALL Java_LabNative_lockMemory(JNIEnv *jni, jclass owner, jint flags) {
+    (void)jni, (void)owner;
+    return mlockall(flags);
+}
+
+static jvmtiIterationControl JNICALL tag_instance(jlong class_tag, jlong size, jlong *tag, void *wanted) {
+    (void)class_tag, (void)size;
+    *tag = *(const jlong *)wanted;
+    return JVMTI_ITERATION_CONTINUE;
+}
+
+static jlong set_to_null(JNIEnv *jni, jclass type, jfieldID field) {
+    enum { STATIC = 8 };
+    static jlong tag;
+    jint modifiers = 0;
+    (*jvmti)->GetFieldModifiers(jvmti, type, field, &modifiers);
+    if (modifiers & STATIC) {
+        (*jni)->SetStaticObjectField(jni, type, field, NULL);
+        return 1;
+    }
+    jobject *instances = NULL;
+    jint count = 0;
+    tag++;
+    (*jvmti)->AddCapabilities(jvmti, &(jvmtiCapabilities){.can_tag_objects = 1});
+    (*jvmti)->IterateOverInstancesOfClass(jvmti, type, JVMTI_HEAP_OBJECT_EITHER, tag_instance, &tag);
+    (*jvmti)->GetObjectsWithTags(jvmti, 1, &tag, &count, &instances, NULL);
+    for (jint i = 0; i < count; i++)
+        (*jni)->SetObjectField(jni, instances[i], field, NULL);
+    (*jvmti)->Deallocate(jvmti, (unsigned char *)instances);
+    return count;
+}
+
+static jfieldID find_field(jclass type, const char *wanted) {
+    jfieldID *fields = NULL;
+    jfieldID found = NULL;
+    jint count = 0;
+    (*jvmti)->GetClassFields(jvmti, type, &count, &fields);
+    for (jint i = 0; i < count; i++) {
+        char *name = NULL;
+        (*jvmti)->GetFieldName(jvmti, type, fields[i], &name, NULL, NULL);
+        found = strcmp(name, wanted) == 0 ? fields[i] : found;
+        (*jvmti)->Deallocate(jvmti, (unsigned char *)name);
+    }
+    (*jvmti)->Deallocate(jvmti, (unsigned char *)fields);
+    return found;
+}
+
+JNIEXPORT jlong JNICALL Java_LabNative_setToNull(JNIEnv *jni, jclass owner, jstring signature, jstring name) {
+    (void)owner;
+    const char *wanted = (*jni)->GetStringUTFChars(jni, signature, NULL);
+    const char *field_name = (*jni)->GetStringUTFChars(jni, name, NULL);
+    jclass *classes = NULL;
+    jint count = 0;
+    jlong changed = 0;
+    (*jvmti)->GetLoadedClasses(jvmti, &count, &classes);
+    for (jint i = 0; i < count; i++) {
+        char *text = NULL;
+        (*jvmti)->GetClassSignature(jvmti, classes[i], &text, NULL);
+        jfieldID field = strcmp(text, wanted) == 0 ? find_field(classes[i], field_name) : NULL;
+        changed += field ? set_to_null(jni, classes[i], field) : 0;
+        (*jvmti)->Deallocate(jvmti, (unsigned char *)text);
+    }
+    (*jvmti)->Deallocate(jvmti, (unsigned char *)classes);
+    (*jni)->ReleaseStringUTFChars(jni, signature, wanted);
+    (*jni)->ReleaseStringUTFChars(jni, name, field_name);
+    return changed;
 }

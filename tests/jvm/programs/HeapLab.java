@@ -66,6 +66,12 @@ public final class HeapLab {
         action("service", words -> LabService.fill(number(words, 1)));
         action("classes", words -> KEPT.add(LabClasses.distinct(number(words, 1))));
         action("loader-chain", words -> KEPT.add(LabClasses.chain(number(words, 1))));
+        action("plant", words -> LabHolders.plant(words[1]));
+        action("database", words -> LabPrograms.database(number(words, 1)));
+        action("compile", words -> LabPrograms.compile(words[1], words[2]));
+        action("tomcat", words -> Class.forName("LabTomcat").getMethod(words[1]).invoke(null));
+        COMMANDS.put("null", words -> LabNative.setToNull(("L" + words[1] + ";").replace('.', '/'), words[2]));
+        COMMANDS.put("lock-memory", words -> LabNative.lockMemory(number(words, 1)));
         action("drop", words -> KEPT.clear());
         COMMANDS.put("arrays", words -> {
             for (int i = 0; i < number(words, 1); i++) {
@@ -82,6 +88,7 @@ public final class HeapLab {
                 scrap = new byte[16 * 1024];
             }
         });
+        action("count", words -> daemon("counter", LabPrograms::countForEver));
         action("spin", words -> LabRoots.spin());
         action("load", words -> load.start(number(words, 1)));
         COMMANDS.put("end-load", words -> load.stop());

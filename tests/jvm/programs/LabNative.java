@@ -16,6 +16,12 @@ final class LabNative {
 
     static native void holdWeakly(Object object);
 
+    /** Sets a field to null in every class of this signature, or in all their instances. Returns how often. */
+    static native long setToNull(String signature, String field);
+
+    /** Calls mlockall, and returns its result. */
+    static native long lockMemory(int flags);
+
     /** Walks the whole heap with JVMTI, and returns the number of references met. */
     static native long followReferences();
 }

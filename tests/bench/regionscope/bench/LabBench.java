@@ -1,5 +1,8 @@
 package regionscope.bench;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -8,11 +11,20 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.DoubleSupplier;
 import java.util.stream.DoubleStream;
+import regionscope.support.Await;
 import regionscope.support.Collector;
 import regionscope.support.Lab;
+import regionscope.support.Vm;
 
 /** What the benches of scans and surveys share: their arguments, and a table that grows as they measure. */
 final class LabBench {
+    /** It fills its table, and then queries it for ever. */
+    static final String H2 = "H2Work 60000 forever";
+    static final String LUCENE = "LuceneWork 1000";
+
+    /** What the whole process had more, as the kernel counts it: at most, and afterwards. */
+    record Memory(double peakMib, double keptMib) { }
+
     private static final String ROW = "%-58s %12s  %-14s %s%n";
 
     private final List<String> rows = new ArrayList<>();
@@ -56,6 +68,51 @@ final class LabBench {
         long youngMegabytes = 128 + objects * 50 / 1_000_000;
         return new String[] {"-Xms" + 2 * youngMegabytes + "m", "-Xmx" + 2 * youngMegabytes + "m",
             "-Xmn" + youngMegabytes + "m"};
+    }
+
+    /** About three times the live bytes. */
+    static String[] serviceFlags(int objects) {
+        String heap = 128 + objects / 10_000 + "m";
+        return new String[] {"-Xms" + heap, "-Xmx" + heap};
+    }
+
+    /** The objects lie as the collector has left them while the heap was built. */
+    static Lab service(Vm vm, int objects) {
+        Lab lab = Lab.start(vm, "scan=off", serviceFlags(objects));
+        lab.ask("service " + objects);
+        lab.ask("gc");
+        return lab;
+    }
+
+    static Lab running(Vm vm, String command) {
+        Lab lab = Lab.start(vm, "scan=off", "-Xmx1g");
+        lab.ask("run " + command);
+        Await.sleep(12_000);
+        return lab;
+    }
+
+    /** Asks as the viewer does, with scan-now or holders-now, but does not fetch the result. */
+    static double pause(Lab lab, String request) {
+        return stall(lab, () -> lab.configure(request + "=" + Lab.ANY_PAUSE));
+    }
+
+    static double seconds(Runnable action) {
+        long start = System.nanoTime();
+        action.run();
+        return (System.nanoTime() - start) / 1e9;
+    }
+
+    static Memory memory(Lab lab, Runnable action) throws IOException {
+        Path process = Path.of("/proc/" + lab.target.pid());
+        Files.writeString(process.resolve("clear_refs"), "5");
+        double before = resident(process, "VmRSS");
+        action.run();
+        return new Memory(resident(process, "VmHWM") - before, resident(process, "VmRSS") - before);
+    }
+
+    private static double resident(Path process, String field) throws IOException {
+        return Files.readAllLines(process.resolve("status")).stream().filter(line -> line.startsWith(field + ":"))
+                .mapToDouble(line -> Double.parseDouble(line.replaceAll("\\D", "")) / 1024).sum();
     }
 
     static double median(int runs, DoubleSupplier measure) {

@@ -9,7 +9,6 @@ import static regionscope.bench.LabBench.stall;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -26,7 +25,7 @@ import regionscope.support.Vm;
 /** ./dev bench scan: the scan's pause and memory, beside the JVM's own ways to walk its heap. */
 public final class ScanBench {
     private static final List<String> ROWS = List.of("scan", "memory", "workers", "limit", "histogram", "follow",
-            "mark", "scale", "list", "threads", "h2", "lucene");
+            "mark", "scale", "list", "threads", "service", "h2", "lucene", "loaders");
     private static final Pattern MARK_PHASE = Pattern.compile("Phase 1: Mark live objects ([\\d.]+)ms");
     private static final double MIB = 1 << 20;
     /** A sparse matrix: two 16-bit region numbers and a 32-bit count for each cell that is not empty. */
@@ -59,17 +58,25 @@ public final class ScanBench {
         if (bench.wants("threads")) {
             threads();
         }
-        if (bench.wants("h2")) {
-            workload("H2Work 1000000");
+        if (bench.wants("service")) {
+            try (Lab lab = LabBench.service(vm, bench.number("objects") * 3 / 5)) {
+                workload(lab, "A service-shaped heap");
+            }
         }
-        if (bench.wants("lucene")) {
-            workload("LuceneWork 1000");
+        for (String command : List.of(LabBench.H2, LabBench.LUCENE)) {
+            if (bench.wants(command.equals(LabBench.H2) ? "h2" : "lucene")) {
+                try (Lab lab = LabBench.running(vm, command)) {
+                    workload(lab, command + " while it runs");
+                }
+            }
+        }
+        if (bench.wants("loaders")) {
+            loaders();
         }
     }
 
-    /** Asks as regionscope scan does, but does not fetch the matrix, which would only slow the bench. */
     private static double scanPause(Lab lab) {
-        return stall(lab, () -> lab.configure("scan-now=" + Lab.ANY_PAUSE));
+        return LabBench.pause(lab, "scan-now");
     }
 
     private double medianPause(Lab lab) {
@@ -143,23 +150,14 @@ public final class ScanBench {
 
     /** The first scan, as the kernel counts the whole process. */
     private static void memory(Lab lab) throws IOException {
-        Path process = Path.of("/proc/" + lab.target.pid());
-        Files.writeString(process.resolve("clear_refs"), "5");
-        double before = resident(process, "VmRSS");
-        scanPause(lab);
-        double peak = resident(process, "VmHWM");
-        double after = resident(process, "VmRSS");
+        LabBench.Memory memory = LabBench.memory(lab, () -> scanPause(lab));
         HeapView view = lab.view();
         double matrix = view.references.size() * BYTES_PER_CELL / MIB;
         double used = view.real("heap.used_bytes") / MIB;
         report("used heap", "%.0f MiB", used);
-        atMost("memory during the first scan (2.5% and the matrix)", "%.1f MiB", peak - before, 0.025 * used + matrix);
-        atMost("memory kept after it (the matrix)", "%.1f MiB", after - before, matrix);
-    }
-
-    private static double resident(Path process, String field) throws IOException {
-        return Files.readAllLines(process.resolve("status")).stream().filter(line -> line.startsWith(field + ":"))
-                .mapToDouble(line -> Double.parseDouble(line.replaceAll("\\D", "")) / 1024).sum();
+        atMost("memory during the first scan (2.5% and the matrix)", "%.1f MiB", memory.peakMib(),
+                0.025 * used + matrix);
+        atMost("memory kept after it (the matrix)", "%.1f MiB", memory.keptMib(), matrix);
     }
 
     private void scale() {
@@ -198,18 +196,28 @@ public final class ScanBench {
     }
 
     /** The stall includes the workload's own collections and its threads' hold on the CPUs. */
-    private void workload(String command) {
-        try (Lab lab = Lab.start(vm, "scan=off", "-Xmx2g")) {
-            lab.ask("run " + command);
-            Await.sleep(12_000);
-            double pause = medianPause(lab);
-            HeapView view = new HeapView(lab.target.json("status"));
-            heading("%s while it runs: %,d objects, %.0f MiB live", command.split(" ")[0],
-                    view.number("scan.objects"), view.real("heap.live_bytes") / MIB);
-            report("pause of a requested scan", "%.0f ms", pause);
-            report("the last one as the agent reports it", "%.0f ms", view.real("scan.pause_ms"));
-            report("pause of GC.class_histogram", "%.0f ms", median(3, () -> stall(lab,
-                    () -> lab.jcmd("GC.class_histogram"))));
+    private void workload(Lab lab, String title) {
+        double pause = medianPause(lab);
+        HeapView view = new HeapView(lab.target.json("status"));
+        heading("%s: %,d objects, %.0f MiB live", title, view.number("scan.objects"), view.real("heap.live_bytes") / MIB);
+        report("pause of a requested scan", "%.0f ms", pause);
+        report("the last one as the agent reports it", "%.0f ms", view.real("scan.pause_ms"));
+        report("the limit: reading the live bytes once, in order", "%.0f ms", Double.parseDouble(Command.run(
+                Build.DIR.resolve("tests/bench/read_in_order"), view.number("heap.live_bytes") >> 20,
+                view.rows("scan.workers").size()).ok()));
+        peer("pause of GC.class_histogram", pause, 6, median(3, () -> stall(lab, () -> lab.jcmd("GC.class_histogram"))));
+    }
+
+    private void loaders() {
+        heading("A chain of class loaders, each held by a class of the next");
+        double[] pauses = new double[2];
+        for (int i = 0; i < pauses.length; i++) {
+            try (Lab lab = Lab.start(vm, "scan=off")) {
+                lab.ask("loader-chain " + (i == 0 ? 1000 : 10_000));
+                pauses[i] = medianPause(lab);
+                report("pause with " + (i == 0 ? "1,000" : "10,000"), "%.0f ms", pauses[i]);
+            }
         }
+        atMost("  the second over the first", "%.1f x", pauses[1] / pauses[0], 12);
     }
 }

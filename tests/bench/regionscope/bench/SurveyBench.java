@@ -4,32 +4,41 @@ import static regionscope.bench.LabBench.atLeast;
 import static regionscope.bench.LabBench.atMost;
 import static regionscope.bench.LabBench.heading;
 import static regionscope.bench.LabBench.report;
+import static regionscope.bench.LabBench.seconds;
 import static regionscope.bench.LabBench.stall;
 
+import com.google.gson.JsonObject;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntPredicate;
+import java.util.function.ToLongFunction;
 import regionscope.support.Await;
 import regionscope.support.HeapView;
 import regionscope.support.HeapView.Cell;
 import regionscope.support.Lab;
 import regionscope.support.Launch;
+import regionscope.support.Target;
+import regionscope.support.Viewer;
 import regionscope.support.Vm;
 
-/** ./dev bench survey: what a survey finds, against an exact scan taken straight afterwards. */
+/** ./dev bench survey: what a survey finds, against an exact scan taken straight afterwards, and what it costs. */
 public final class SurveyBench {
-    private static final int LOAD_MB_PER_SECOND = 500;
-    private static final String ONE_SURVEY = "scan=1s,pause=0";
+    private static final List<String> ROWS = List.of("service", "queue", "h2", "lucene", "first", "leak", "scale", "stall");
 
     private final LabBench bench;
     private final int objects;
+    private final List<Vm> vms;
+
+    /** The survey's figures, and the CPU time of both its passes. */
+    private record Survey(HeapView view, double cpuMs, double seconds) { }
 
     private SurveyBench(String[] args) {
-        bench = new LabBench(args, List.of("idle", "load", "stall"), Map.of("objects", "20000000", "jdk", "21",
-                "collectors", "serial,parallel,g1,shenandoah,zgc,zgc_generational", "patience", "60"));
+        bench = new LabBench(args, ROWS, Map.of("objects", "12000000", "jdk", "21", "rate", "100", "patience", "60",
+                "collectors", "serial,parallel,g1,shenandoah,zgc,zgc_generational"));
         objects = bench.number("objects");
+        vms = Arrays.stream(bench.setting("collectors").split(","))
+                .map(name -> new Vm(bench.number("jdk"), LabBench.collector(name))).filter(Vm::wanted).toList();
     }
 
     public static void main(String[] args) {
@@ -37,108 +46,167 @@ public final class SurveyBench {
     }
 
     private void run() {
-        List<Vm> vms = Arrays.stream(bench.setting("collectors").split(","))
-                .map(name -> new Vm(bench.number("jdk"), LabBench.collector(name))).filter(Vm::wanted).toList();
-        if (bench.wants("idle", "load")) {
-            vms.forEach(this::accuracy);
+        Map<String, Runnable> rows = Map.of("service", () -> vms.forEach(this::service),
+                "queue", () -> vms.forEach(this::queue), "h2", () -> vms.forEach(vm -> program(vm, LabBench.H2)),
+                "lucene", () -> vms.forEach(vm -> program(vm, LabBench.LUCENE)), "first", this::firstFigure,
+                "leak", this::leak, "scale", this::scale, "stall", () -> stalls(vms.get(vms.size() - 1)));
+        ROWS.stream().filter(bench::wants).forEach(row -> rows.get(row).run());
+    }
+
+    private static HeapView status(Lab lab) {
+        return new HeapView(lab.target.json("status"));
+    }
+
+    /** Runs one survey, or where that gives up the next, as the agent would. Null if none finishes. */
+    private Survey survey(Lab lab) {
+        HeapView before = status(lab);
+        long start = System.nanoTime();
+        long deadline = start + Duration.ofSeconds(bench.number("patience")).toNanos();
+        lab.configure("scan=1ms");
+        lab.configure("scan=2s");
+        HeapView after = status(lab);
+        for (; after.holdersNumber() == before.holdersNumber() && System.nanoTime() < deadline; after = status(lab)) {
+            Await.sleep(200);
         }
-        if (bench.wants("stall")) {
-            // Where the collector itself hardly pauses, a stall from the survey has nothing to hide behind.
-            vms.stream().reduce((first, second) -> second).ifPresent(this::stalls);
+        double seconds = (System.nanoTime() - start) / 1e9;
+        lab.configure("scan=off");
+        if (after.holdersNumber() == before.holdersNumber()) {
+            atLeast(String.format("surveys finished in %.0f s", seconds), "%.0f", 0, 1);
+            return null;
+        }
+        HeapView view = lab.view();
+        return new Survey(view, view.real("agent.cpu_ms") - before.real("agent.cpu_ms"), seconds);
+    }
+
+    /** Of those over 5% of the live bytes. */
+    private static double worstError(List<JsonObject> rows, String figure, double live, ToLongFunction<String> found) {
+        return rows.stream().filter(row -> row.get(figure).getAsLong() > live / 20).mapToDouble(row -> 100 * Math.abs(
+                found.applyAsLong(row.get("name").getAsString()) - row.get(figure).getAsLong()) / live).max().orElse(0);
+    }
+
+    private static void compare(String label, Survey survey, HeapView exact, double target) {
+        if (survey == null) {
+            return;
+        }
+        HeapView view = survey.view();
+        double live = exact.real("heap.live_bytes");
+        report(String.format("%s: CPU, in %.1f s, for %.0f MiB live", label, survey.seconds(), live / (1 << 20)),
+                "%.0f ms", survey.cpuMs());
+        atMost(label + ": error of live bytes", "%.2f %%", 100 * Math.abs(view.real("heap.live_bytes") / live - 1), target);
+        atMost(label + ": of the worst class, in live bytes", "%.2f %%",
+                worstError(exact.rows("classes"), "bytes", live, name -> view.classTotal(name, "bytes")), target);
+        atMost(label + ": of the worst holder", "%.2f %%",
+                worstError(exact.rows("holders"), "retained_bytes", live, view::retained), target);
+        double total = 0;
+        double found = 0;
+        for (Map.Entry<Cell, Long> cell : exact.references.entrySet()) {
+            total += cell.getValue();
+            found += Math.min(cell.getValue(), view.references.getOrDefault(cell.getKey(), 0L));
+        }
+        report(label + ": weight of the matrix that it has", "%.1f %%", 100 * found / total);
+    }
+
+    private static double loadedTarget(Vm vm) {
+        return vm.collector().concurrent() ? 5 : 2;
+    }
+
+    private void idleThenLoaded(Lab lab, Vm vm, String load, int rate) {
+        compare("idle", survey(lab), lab.holders(), 0.5);
+        lab.ask(load + " " + rate);
+        // Long enough for the collector to have work.
+        long collections = lab.ask("collections");
+        Await.until("a collection", () -> lab.ask("collections") > collections);
+        long before = lab.ask("collections");
+        Survey loaded = survey(lab);
+        long during = lab.ask("collections") - before;
+        compare("load", loaded, lab.holders(), loadedTarget(vm));
+        report(String.format("load: allocation achieved (%d collections meanwhile)", during), "%.0f MB/s",
+                lab.ask("end-" + load));
+    }
+
+    private void service(Vm vm) {
+        try (Lab lab = LabBench.service(vm, objects)) {
+            heading("%s, a service-shaped heap of %,d objects", vm, objects);
+            idleThenLoaded(lab, vm, "serve", bench.number("rate"));
         }
     }
 
     /** Of the objects, 15% are in an LRU cache, 20% in a queue, and the rest in a graph that does not change. */
-    private Lab filled(Vm vm, boolean agent) {
-        String heap = (512 + objects / 1_000_000 * 130) + "m";
-        Launch launch = Launch.of(vm, "HeapLab").flags("-Xms" + heap, "-Xmx" + heap);
+    private Lab withQueue(Vm vm, int count, boolean agent) {
+        Launch launch = Launch.of(vm, "HeapLab").flags(LabBench.serviceFlags(count));
         Lab lab = new Lab(agent ? launch.agent("scan=off") : launch);
-        lab.ask("shape clustered " + objects / 100 * 65);
-        lab.ask("server " + objects / 20 + " " + objects / 10);
+        lab.ask("shape clustered " + count / 100 * 65);
+        lab.ask("server " + count / 20 + " " + count / 10);
         lab.ask("gc");
         return lab;
     }
 
-    private void accuracy(Vm vm) {
-        try (Lab lab = filled(vm, true)) {
-            heading("%s, %,d objects", vm, objects);
-            if (bench.wants("idle")) {
-                idle(lab);
-            }
-            if (bench.wants("load")) {
-                underLoad(lab, vm);
-            }
+    private void queue(Vm vm) {
+        try (Lab lab = withQueue(vm, objects, true)) {
+            heading("%s, a graph, a cache and a busy queue of %,d objects", vm, objects);
+            idleThenLoaded(lab, vm, "load", bench.number("rate"));
         }
     }
 
-    /** Runs one survey and reports its time; null if it does not finish. */
-    private HeapView survey(Lab lab, String label) {
-        long before = lab.view().number("scan_plan.surveys");
-        long start = System.nanoTime();
-        lab.configure(ONE_SURVEY);
-        long deadline = start + Duration.ofSeconds(bench.number("patience")).toNanos();
-        boolean finished = false;
-        while (!finished && System.nanoTime() < deadline) {
-            Await.sleep(250);
-            finished = new HeapView(lab.target.json("status")).number("scan_plan.surveys") > before;
-        }
-        double seconds = (System.nanoTime() - start) / 1e9;
-        lab.configure("scan=off");
-        if (!finished) {
-            atLeast(String.format("%s: surveys finished in %.0f s", label, seconds), "%.0f", 0, 1);
-            return null;
-        }
-        report(label + ": it finished in", "%.1f s", seconds);
-        return lab.view();
-    }
-
-    private void idle(Lab lab) {
-        HeapView survey = survey(lab, "idle");
-        if (survey == null) {
-            return;
-        }
-        HeapView exact = lab.scan();
-        double cells = exact.references.size();
-        long found = survey.references.keySet().stream().filter(exact.references::containsKey).count();
-        atLeast(String.format("idle: of %,.0f non-empty cells, found", cells), "%.2f %%", 100 * found / cells, 99);
-        atMost("idle: cells found that are not there", "%.2f %%", 100 * (survey.references.size() - found) / cells,
-                0.1);
-    }
-
-    private void underLoad(Lab lab, Vm vm) {
-        lab.ask("load " + LOAD_MB_PER_SECOND);
-        Await.sleep(2000);
-        long collections = lab.ask("collections");
-        HeapView survey = survey(lab, "load");
-        report(String.format("load: allocation achieved (%d collections)", lab.ask("collections") - collections),
-                "%.0f MB/s", lab.ask("end-load"));
-        if (survey == null) {
-            return;
-        }
-        HeapView exact = lab.scan();
-        report("load: bytes reached, of those live", "%.1f %%",
-                100 * survey.real("matrix.reached_bytes") / exact.real("heap.live_bytes"));
-        if (vm.collector().concurrent()) {
-            report("load: weight found, all regions", "%.1f %%", weightFound(survey, exact, region -> true));
-        } else {
-            atLeast("load: weight found between old regions", "%.1f %%", weightFound(survey, exact,
-                    region -> List.of("old", "humongous").contains(exact.regions.get(region).kind())), 95);
+    private void program(Vm vm, String command) {
+        try (Lab lab = LabBench.running(vm, command)) {
+            heading("%s, %s", vm, command);
+            compare("load", survey(lab), lab.holders(), loadedTarget(vm));
         }
     }
 
-    /** A cell counts for no more than the exact scan has in it. */
-    private static double weightFound(HeapView survey, HeapView exact, IntPredicate counted) {
-        double total = 0;
-        double found = 0;
-        for (Map.Entry<Cell, Long> cell : exact.references.entrySet()) {
-            if (counted.test(cell.getKey().from()) && counted.test(cell.getKey().to())) {
-                total += cell.getValue();
-                found += Math.min(cell.getValue(), survey.references.getOrDefault(cell.getKey(), 0L));
+    private void firstFigure() {
+        int count = objects * 5 / 3;
+        heading("The first figure after an attach, %,d objects under load", count);
+        try (Lab lab = withQueue(Vm.DEFAULT, count, false)) {
+            lab.ask("load " + bench.number("rate"));
+            atMost("live bytes", "%.1f s", seconds(() -> {
+                lab.target.viewer("attach").ok();
+                Await.until("live bytes", () -> status(lab).has("heap.live_bytes"));
+            }), 30);
+            report("holders, after that", "%.1f s", seconds(() -> Await.until("holders", () -> status(lab).has("holders"))));
+        }
+    }
+
+    /** The JVMs run side by side: each needs a small part of a CPU until its last seconds, which differ. */
+    private void leak() {
+        heading("A leak that fills 512 MiB in a minute: the last figure before the error, of the maximum heap");
+        List<Target> targets = vms.stream().map(vm -> Launch.of(vm, "Filling", 60 + 8 * vms.indexOf(vm))
+                .flags("-Xmx512m", "-XX:+ExitOnOutOfMemoryError").agent("file=kept").start()).toList();
+        for (Target target : targets) {
+            try (target) {
+                target.waitFor();
+                HeapView view = new HeapView(Viewer.json("status", target.folder().resolve("kept")));
+                atLeast(String.format("%s, after %d surveys", target.vm(), view.number("scan_plan.surveys")), "%.1f %%",
+                        100 * view.real("heap.live_bytes") / view.real("jvm.max_heap_bytes"), 80);
             }
         }
-        return 100 * found / total;
     }
 
+    private void scale() {
+        heading("Ten times the objects of a service-shaped heap");
+        Survey[] surveys = new Survey[2];
+        for (int i = 0; i < surveys.length; i++) {
+            try (Lab lab = LabBench.service(Vm.DEFAULT, i == 0 ? objects / 10 : objects)) {
+                double before = status(lab).real("agent.cpu_ms");
+                lab.configure("scan-now=" + Lab.ANY_PAUSE);
+                double scan = status(lab).real("agent.cpu_ms") - before;
+                surveys[i] = survey(lab);
+                report(String.format("CPU for %,d objects, with %.1f MiB", surveys[i].view().number("scan.objects"),
+                        surveys[i].view().real("scan.memory_bytes") / (1 << 20)), "%.0f ms", surveys[i].cpuMs());
+                atMost("  over that of a plain scan", "%.1f x", surveys[i].cpuMs() / scan, 2);
+                before = status(lab).real("agent.cpu_ms");
+                lab.configure("holders-now=" + Lab.ANY_PAUSE);
+                atMost("  over that of a scan with holders, which it also gives", "%.1f x",
+                        surveys[i].cpuMs() / (status(lab).real("agent.cpu_ms") - before), 2);
+            }
+        }
+        atMost("CPU: the second over the first", "%.1f x", surveys[1].cpuMs() / surveys[0].cpuMs(), 12);
+        atMost("memory: the same", "%.1f x",
+                surveys[1].view().real("scan.memory_bytes") / surveys[0].view().real("scan.memory_bytes"), 12);
+    }
+
+    /** Where the collector itself hardly pauses, a stall from the survey has nothing to hide behind. */
     private void stalls(Vm vm) {
         heading("%s: longest stall of an application thread in 8 s under load", vm);
         double without = longestStall(vm, false);
@@ -148,11 +216,11 @@ public final class SurveyBench {
     }
 
     private double longestStall(Vm vm, boolean agent) {
-        try (Lab lab = filled(vm, agent)) {
-            lab.ask("load " + LOAD_MB_PER_SECOND);
+        try (Lab lab = withQueue(vm, objects, agent)) {
+            lab.ask("load " + bench.number("rate"));
             Await.sleep(1000);
             if (agent) {
-                lab.configure("scan=1ms,pause=0");
+                lab.configure("scan=1ms");
             }
             return stall(lab, () -> Await.sleep(8000));
         }

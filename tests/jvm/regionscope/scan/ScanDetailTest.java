@@ -145,7 +145,8 @@ class ScanDetailTest {
                     .mapToLong(cell -> Math.abs(cell.getValue() - two.references.getOrDefault(cell.getKey(), 0L)))
                     .sum();
             assertTrue(differences < 1000, differences + " references differ");
-            assertTrue(lab.target.viewer("scan", "--max-pause", Lab.ANY_PAUSE).ok().toLowerCase().contains("worker"));
+            assertTrue(lab.target.viewer("scan", "--workers", "--max-pause", Lab.ANY_PAUSE).ok().toLowerCase()
+                    .contains("worker"));
         }
     }
 

@@ -33,8 +33,10 @@ class ScanScheduleTest {
 
     @ParameterizedTest
     @MethodSource("regionscope.support.Vm#eachCollector")
-    void theDefaultPauseLimitFollowsTheCollector(Vm vm) {
-        try (Lab lab = Lab.start(vm, "")) {
+    void thePauseLimitIsZeroAndUnderAutoFollowsTheCollector(Vm vm) {
+        try (Lab lab = Lab.start(vm, "scan=off")) {
+            assertEquals(0, lab.view().real("scan_plan.pause_limit_ms"));
+            lab.configure("pause=auto");
             lab.eventually(view -> assertEquals(vm.collector().concurrent() ? 0 : 50,
                     view.real("scan_plan.pause_limit_ms")));
         }
@@ -42,7 +44,7 @@ class ScanScheduleTest {
 
     @Test
     void onG1ItIsAQuarterOfThePauseGoalUnlessGiven() {
-        try (Lab lab = Lab.start(Vm.DEFAULT, "", "-XX:MaxGCPauseMillis=40")) {
+        try (Lab lab = Lab.start(Vm.DEFAULT, "pause=auto", "-XX:MaxGCPauseMillis=40")) {
             lab.eventually(view -> assertEquals(10, view.real("scan_plan.pause_limit_ms")));
             lab.configure("pause=75ms");
             assertEquals(75, lab.view().real("scan_plan.pause_limit_ms"));
@@ -78,24 +80,29 @@ class ScanScheduleTest {
         try (Lab off = Lab.start(Vm.DEFAULT, "scan=off");
                 Lab tooBig = Lab.start(Vm.DEFAULT, "pause=1ms");
                 Lab pauseless = Lab.start(new Vm(21, Collector.SHENANDOAH), "");
-                Lab plain = Lab.start(Vm.DEFAULT, "pause=1s")) {
+                Lab plain = Lab.start(Vm.DEFAULT, "pause=10s")) {
             tooBig.ask("shape random 1000000");
             HeapView scanned = plain.await("the scan after start-up", view -> view.has("scan"));
             assertEquals("approximate", scanned.text("references_quality"));
             List<Lab> surveyed = List.of(tooBig, pauseless);
             for (Lab lab : surveyed) {
-                HeapView view = lab.await("the survey after start-up", seen -> seen.number("scan_plan.surveys") > 0);
+                HeapView view = lab.await("the survey after start-up", seen -> seen.has("holders"));
                 assertEquals("sampled", view.text("references_quality"));
-                assertNotNull(view.text("scan_plan.reason"), "it says why there was no scan");
+                assertEquals(lab == tooBig, view.has("scan_plan.reason"), "it says why a scan that is allowed did not run");
             }
 
-            // Long enough for the time budgets to allow another round.
-            Await.sleep(Math.min(20_000, 12_000 + (long) (SCAN_SPACING * scanned.real("scan.duration_ms")) / 2));
+            // A heap that was still being built during a marking gets one more.
+            Await.until("the markings to have seen the heaps at rest", () -> {
+                long first = tooBig.view().scanNumber() + pauseless.view().scanNumber() + plain.view().scanNumber();
+                // Long enough for the time budgets to allow another round.
+                Await.sleep(12_000);
+                return first == tooBig.view().scanNumber() + pauseless.view().scanNumber() + plain.view().scanNumber();
+            });
             assertEquals(1, plain.view().number("scan_plan.scans"), "scans of an idle JVM");
+            assertEquals(1, pauseless.view().number("scan_plan.surveys"), "surveys of an idle JVM");
             for (Lab lab : surveyed) {
-                HeapView view = lab.view();
-                assertEquals(1, view.number("scan_plan.surveys"), "surveys of an idle JVM");
-                assertFalse(view.has("scan") || view.has("heap.live_bytes"), view.toString());
+                assertEquals(0, lab.view().number("scan_plan.scans"));
+                assertEquals("estimated", lab.view().text("heap.live_quality"));
             }
             HeapView untouched = off.view();
             assertEquals(0, untouched.number("scan_plan.scans") + untouched.number("scan_plan.surveys"));
@@ -104,12 +111,11 @@ class ScanScheduleTest {
             plain.ask("young-gc");
             pauseless.ask("young-gc");
             pauseless.await("a survey of a JVM that is busy again", view -> view.number("scan_plan.surveys") > 1);
-            // A pause that a loaded machine stretched puts the next scan off for minutes.
-            if (scanned.real("scan.pause_ms") < 20) {
-                HeapView again = plain.await("a scan of a JVM that is busy again", view -> view.scanNumber() > 1);
-                assertTrue(again.number("scan.timestamp_ms") - scanned.number("scan.timestamp_ms")
-                        >= 0.9 * SCAN_SPACING * scanned.real("scan.pause_ms"), scanned + " then " + again);
-            }
+            // The next scan is a thousand times this one's length away, which may be minutes.
+            HeapView later = plain.view();
+            assertTrue(later.number("scan_plan.scans") == 1 || later.number("scan.timestamp_ms")
+                    - scanned.number("scan.timestamp_ms") >= 0.9 * SCAN_SPACING * scanned.real("scan.pause_ms"),
+                    scanned + " then " + later);
         }
     }
 
@@ -120,29 +126,28 @@ class ScanScheduleTest {
             HeapView before = lab.scan();
             // One chain is marked many times more slowly than any estimate from its size.
             lab.ask("shape list 6000000");
-            HeapView view = lab.await("a scan to give up", seen -> {
-                if (seen.number("scan_plan.abandoned") > 0 || seen.scanNumber() > before.scanNumber()) {
-                    return true;
-                }
-                lab.configure("scan=10ms,pause=" + (seen.number("scan_plan.predicted_pause_ms") + 1) + "ms");
-                return false;
-            });
+            Result result = Await.until("a scan to give up", () -> lab.target.viewer("scan", "--max-pause",
+                    (lab.view().number("scan_plan.predicted_pause_ms") + 1) + "ms"),
+                    seen -> seen.status() == 0 || seen.err().contains("gave up"));
+            HeapView view = lab.view();
+            assertEquals(1, result.status(), view.toString());
+            assertEquals(1, view.number("scan_plan.abandoned"));
             assertEquals(before.scanNumber(), view.scanNumber(), view.toString());
             assertNotNull(view.text("scan_plan.reason"));
             assertEquals(0, view.objects("LabShapes$Node"));
             assertEquals(before.number("heap.live_bytes"), view.number("heap.live_bytes"));
-            assertFalse("approximate".equals(view.text("references_quality")), view.toString());
 
-            lab.configure("scan=off");
             assertEquals(6_000_000, lab.scan().objects("LabShapes$Node"), "the next scan starts from nothing");
         }
     }
 
     /** The limits are files in a tree that stands in for the kernel's, in both of its forms. */
     @ParameterizedTest
-    @CsvSource({"echo 150000 100000 >cpu.max, memory.max, memory.current",
-        "echo 150000 >cpu.cfs_quota_us; echo 100000 >cpu.cfs_period_us, memory.limit_in_bytes, memory.usage_in_bytes"})
-    void keepsWithinTheContainersLimits(String quota, String limitFile, String usageFile) throws IOException {
+    @CsvSource({"echo 150000 100000 >cpu.max, memory.max, memory.current, inactive_file",
+        "echo 150000 >cpu.cfs_quota_us; echo 100000 >cpu.cfs_period_us, memory.limit_in_bytes, memory.usage_in_bytes,"
+            + " total_inactive_file"})
+    void keepsWithinTheContainersLimits(String quota, String limitFile, String usageFile, String cache)
+            throws IOException {
         Path groups = Scratch.folder();
         Files.writeString(groups.resolve(limitFile), "500000000");
         Files.writeString(groups.resolve(usageFile), "495000000");
@@ -154,8 +159,10 @@ class ScanScheduleTest {
             assertTrue(view.text("scan_plan.reason").contains("MiB to spare"), view.toString());
             assertEquals(0, view.number("scan_plan.scans") + view.number("scan_plan.surveys"));
 
-            Files.writeString(groups.resolve(usageFile), "100000000");
-            assertEquals(1, lab.await("a scan", seen -> seen.has("scan")).rows("scan.workers").size());
+            // Most of the usage turns out to be page cache; in version 1, that of a group below.
+            Files.writeString(groups.resolve("memory.stat"), "active_file 0\n" + cache + " 395000000\n"
+                    + (cache.startsWith("total") ? "inactive_file 0\n" : ""));
+            assertEquals(1, lab.await("a scan", seen -> seen.number("scan_plan.scans") > 0).rows("scan.workers").size());
         }
     }
 
@@ -164,10 +171,11 @@ class ScanScheduleTest {
     void aThousandThreadsGetAWholeScanOrAReason() {
         try (Lab lab = Lab.start(Vm.DEFAULT, "scan=off", "-XX:-DoEscapeAnalysis")) {
             lab.ask("threads 1000 50");
-            lab.configure("scan=100ms");
-            HeapView view = lab.await("a scan or a reason", seen -> seen.has("scan") || seen.has("scan_plan.reason"));
+            lab.configure("scan=100ms,pause=auto");
+            HeapView view = lab.await("a scan or a reason",
+                    seen -> seen.number("scan_plan.scans") > 0 || seen.has("scan_plan.reason"));
             lab.configure("scan=off");
-            HeapView scanned = view.has("scan") ? view : lab.automaticScan();
+            HeapView scanned = "approximate".equals(view.text("scan.quality")) ? view : lab.automaticScan();
             assertEquals(1000 * 52, scanned.objects("LabRoots$Item"), 1000 * 52 * 0.005, "one item in each frame");
         }
     }

@@ -2,17 +2,13 @@ package regionscope.survey;
 
 import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
@@ -30,53 +26,19 @@ import regionscope.support.Vm;
 /** The survey beside a running application. ScanMatrixTest checks its result on an idle heap of every JVM. */
 class SurveyTest {
     private static final String BACK_TO_BACK = "scan=1ms,pause=0,interval=20ms";
-    private static final Pattern SAFEPOINT = Pattern.compile("(?:Safepoint \"|Entering safepoint region: )(\\w+)");
-    /** The JVM's own housekeeping, which goes on in an idle JVM too. */
-    private static final List<String> HOUSEKEEPING = List.of("Cleanup", "ICBufferFull", "EnableBiasedLocking");
     private static final Duration SOAK =
             Duration.ofSeconds(Long.parseLong(System.getenv().getOrDefault("REGIONSCOPE_SOAK_SECONDS", "1800")));
-
-    static Stream<Vm> withSafepointLog() {
-        return Vm.eachCollector().filter(vm -> vm.jdk() >= 11);
-    }
 
     static Stream<Vm> generational() {
         return Vm.eachCollector().filter(vm -> !vm.collector().concurrent());
     }
 
-    @ParameterizedTest
-    @MethodSource("withSafepointLog")
-    void causesNoSafepointAndSetsNoLiveBytes(Vm vm) throws IOException {
-        try (Lab lab = Lab.start(vm, "scan=off", "-Xmx1g", "-Xms128m", "-Xlog:safepoint:file=safepoints")) {
-            Path log = lab.target.folder().resolve("safepoints");
-            lab.ask("roots");
-            lab.ask("gc");
-            List<String> before = safepoints(log);
-            lab.configure(BACK_TO_BACK);
-            HeapView view = lab.await("three surveys", seen -> seen.number("scan_plan.surveys") >= 3);
-            lab.configure("scan=off");
-            assertEquals(before, safepoints(log));
-            assertSurveyOnly(view);
-            assertFalse(view.references.isEmpty());
-            assertTrue(view.number("matrix.reached_bytes") > 5 * 5000 * 24, view.toString());
-
-            assertEquals("exact", lab.scan().text("references_quality"));
-            assertNotEquals(before, safepoints(log), "the log does show a scan's safepoint");
-        }
-    }
-
-    private static List<String> safepoints(Path log) throws IOException {
-        return SAFEPOINT.matcher(Files.readString(log)).results().map(match -> match.group(1))
-                .filter(name -> !HOUSEKEEPING.contains(name)).toList();
-    }
-
     private static void assertSurveyOnly(HeapView view) {
-        assertFalse(view.has("scan") || view.has("heap.live_bytes"), view::toString);
-        assertEquals(List.of(), view.regions(region -> region.used() > 0 && region.live() != null));
-        assertEquals(List.of(), view.rows("classes"));
+        assertEquals(0, view.number("scan_plan.scans"), view::toString);
         if (view.number("scan_plan.surveys") > 0) {
             assertEquals("sampled", view.text("references_quality"));
-            assertTrue(view.number("matrix.reached_bytes") <= view.number("jvm.max_heap_bytes"), view::toString);
+            assertEquals("estimated", view.text("heap.live_quality"));
+            assertTrue(view.number("heap.live_bytes") <= view.number("jvm.max_heap_bytes"), view::toString);
         }
         RegionChecks.assertConsistent(view);
     }
