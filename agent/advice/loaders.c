@@ -71,7 +71,7 @@ void rs_find_class_loader_leak(const rs_snapshot *snapshot, rs_findings *finding
     rs_json_string(&json, "loader_class", repeated->loader_class);
     rs_json_uint(&json, "loaders", repeated->loaders);
     rs_json_string(&json, "class", repeated->example_class);
-    rs_json_uint(&json, "shared_classes", repeated->shared_names);
+    rs_json_uint(&json, "repeated_classes", repeated->shared_names);
     rs_json_bool(&json, "rising", rising);
     rs_json_string(&json, "holder", holder ? holder->name : NULL);
     rs_json_known(&json, "retained_bytes", holder ? (int64_t)holder->bytes : RS_UNKNOWN);

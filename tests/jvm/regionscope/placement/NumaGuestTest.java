@@ -62,7 +62,7 @@ class NumaGuestTest {
 
     private String startShardsOnNodeZero() {
         guest.start(Launch.of(Vm.DEFAULT, "Shards", nodes, nodes).flags("-Xmx64m")
-                .agent("scan=off,window=" + windowSeconds + "s"));
+                .agent("scan=off,sample=250hz,window=" + windowSeconds + "s"));
         List<Long> tids = Advice.numbers(guest.expect("tids"));
         workers = tids.subList(1, tids.size());
         guest.run("taskset -pc 0 " + tids.get(0));
