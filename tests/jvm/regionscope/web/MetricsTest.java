@@ -81,14 +81,16 @@ final class MetricsTest {
     void aSurveyGivesLiveBytesWithTheirAgeAndTheLargestHolder() throws IOException {
         try (Target jvm = Launch.of(Vm.DEFAULT, "PageLeak", 1024).agent("scan=1s").start()) {
             jvm.expect("ready");
-            long started = System.currentTimeMillis() / 1000;
-            jvm.awaitStatus("holders", status -> status.get("holders") instanceof JsonArray);
+            long readyMs = System.currentTimeMillis();
+            // The first survey can come before the program has built anything.
+            jvm.awaitStatus("holders", status -> status.get("holding") instanceof JsonObject holding
+                    && holding.get("timestamp_ms").getAsLong() > readyMs + 2000);
             try (Child server = Viewer.start("serve", jvm.pid(), "--metrics", "127.0.0.1:0")) {
                 String text = scrape(URI.create(server.readLine()));
                 String pid = "{pid=\"" + jvm.pid() + "\"";
                 assertLine(text, "heap_live_info" + pid + ",quality=\"estimated\"} 1");
                 assertLine(text, "scans_total" + pid + "} 0");
-                assertTrue(value(text, "scan_timestamp_seconds") >= started - 60, text);
+                assertTrue(value(text, "scan_timestamp_seconds") > readyMs / 1000.0, text);
                 double catalogue = value(text, "holder_retained_bytes" + pid + ",holder=\"PageLeak.CATALOGUE\"}");
                 assertTrue(catalogue > 0 && catalogue < value(text, "heap_live_bytes"), text);
             }
