@@ -18,12 +18,12 @@ typedef struct rs_probes {
     uint32_t window_ms; /* the caller keeps this up to date */
     uint32_t sparse_samples;
     uint32_t dense_samples; /* since paid_ms */
-    uint32_t debt_ms; /* rises while a probe runs, and is paid off slowly */
-    uint32_t paid_ms; /* when it was last brought up to date */
+    uint32_t debt_ms;       /* rises while a probe runs, and is paid off slowly */
+    uint32_t paid_ms;       /* when it was last brought up to date */
     bool running;
     bool at_full_rate; /* what the last step returned */
     rs_name probed;
-    uint32_t spent_ms; /* on it */
+    uint32_t spent_ms;                 /* on it */
     rs_suspect suspects[RS_MAX_NAMES]; /* by class; 0 for those that are not known */
 } rs_probes;
 

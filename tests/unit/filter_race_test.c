@@ -31,7 +31,7 @@ static void neighbours_land_on_different_lines(void **state) {
 
 static void holds_the_extremes_and_refuses_the_rest(void **state) {
     (void)state;
-    rs_filter filter = {0};
+    rs_filter filter = {.bytes = NULL};
     rs_filter_add(&filter, 1);
     assert_false(rs_filter_accept(&filter, 1));
     assert_true(rs_filter_open(&filter));
@@ -79,7 +79,7 @@ static void *toggle_at_random(void *argument) {
 
 static void agrees_with_a_model_under_concurrent_use(void **state) {
     (void)state;
-    rs_filter filter = {0};
+    rs_filter filter = {.bytes = NULL};
     assert_true(rs_filter_open(&filter));
     writer writers[WRITERS];
     pthread_t threads[WRITERS];
