@@ -14,6 +14,7 @@
  * priority makes way for an urgent one sooner. */
 enum { STARVED_PART = 40, SLOW_PART = 4 };
 #define STARVED_NS (20 * RS_SECOND)
+#define STARVED_TEXT "it was starved of CPU, or the collector never rested"
 #define SLOW_NS (2 * RS_SECOND)
 
 static struct {
@@ -23,6 +24,7 @@ static struct {
     uint64_t frames; /* on all stacks, at the last marking */
     bool urgent;     /* the survey under way */
     bool counts;     /* it is to publish live bytes, and not holders alone */
+    bool starved;    /* it has been told to give up for that */
     bool crowded;    /* the last survey gave no figures, so the next does not yield to the application */
     bool unlabelled; /* the last one's labels did not fit, so the next does without */
     char no_holders[sizeof((rs_scan_plan *)0)->survey_reason]; /* why the survey under way measures none */
@@ -127,6 +129,7 @@ static void start_survey(rs_context *context, bool urgent, bool counts) {
     uint64_t cpu_before = rs_thread_cpu_ns();
     stage.urgent = urgent;
     stage.counts = counts;
+    stage.starved = false;
     rs_schedule_began(&stage.schedule, &now);
     const char *failure =
         rs_memory_suffices(&budget, false, lack, sizeof lack) ? rs_survey_start(context, &order) : lack;
@@ -176,10 +179,14 @@ static void watch_survey(rs_context *context, const rs_survey_state *survey, boo
     rs_snapshot *snapshot = context->snapshot;
     take_survey_results(snapshot, survey);
     if (survey->ended) {
-        end_survey(snapshot, survey, survey->failure);
+        end_survey(snapshot, survey, stage.starved && survey->failure ? STARVED_TEXT : survey->failure);
     } else if (survey->wall_ns > STARVED_NS && survey->cpu_ns &&
                survey->cpu_ns < survey->wall_ns / STARVED_PART) {
-        end_survey(snapshot, survey, "it was starved of CPU, or the collector never rested");
+        /* It may take long even to end, so it is not waited for. */
+        stage.starved = true;
+        rs_survey_interrupt();
+        (void)snprintf(snapshot->scan.plan.survey_reason, sizeof snapshot->scan.plan.survey_reason,
+                       "a survey is being given up: " STARVED_TEXT);
     } else if (urgent && !stage.urgent && survey->wall_ns > SLOW_NS &&
                survey->cpu_ns < survey->wall_ns / SLOW_PART) {
         cancel_survey(snapshot);

@@ -7,7 +7,7 @@
 enum { SPARE_CLASSES = 2048, MOST_RUNS = UINT16_MAX, DEEPEST_CLASS = 256 };
 
 static size_t table_bytes(const rs_classes *classes) {
-    return sizeof(rs_class) << (64 - classes->shift);
+    return sizeof(rs_class) << (64 - classes->table.shift);
 }
 
 static rs_class_info *add(rs_classes *classes, uintptr_t klass, uint32_t unit) {
@@ -27,13 +27,13 @@ bool rs_classes_open(rs_classes *classes, const rs_heap_description *heap, rs_fi
                             .limit = (uint32_t)(heap->class_count + heap->class_count / 8 + SPARE_CLASSES),
                             .count = RS_FIRST_CLASS,
                             .lock = PTHREAD_MUTEX_INITIALIZER};
-    classes->shift = (unsigned)__builtin_clzl((uint64_t)classes->limit * 3 / 2);
-    classes->table = rs_reserve(table_bytes(classes));
+    classes->table.shift = (unsigned)__builtin_clzl((uint64_t)classes->limit * 3 / 2);
+    classes->table.places = rs_reserve(table_bytes(classes));
     classes->infos = rs_reserve(classes->limit * sizeof *classes->infos);
     classes->scratch = rs_reserve(MOST_RUNS * sizeof *classes->scratch);
     rs_arena_open(&classes->arena, SIZE_MAX);
-    bool whole =
-        classes->limit <= 1U << RS_TOTALS_KEY_BITS && classes->table && classes->infos && classes->scratch;
+    bool whole = classes->limit <= 1U << RS_TOTALS_KEY_BITS && classes->table.places && classes->infos &&
+                 classes->scratch;
     for (size_t i = 0; whole && i < heap->class_count; i++)
         whole = add(classes, heap->classes[i].klass, heap->classes[i].unit);
     return whole;
@@ -42,7 +42,7 @@ bool rs_classes_open(rs_classes *classes, const rs_heap_description *heap, rs_fi
 void rs_classes_close(rs_classes *classes) {
     if (!classes->limit)
         return;
-    rs_release(classes->table, table_bytes(classes));
+    rs_release(classes->table.places, table_bytes(classes));
     rs_release(classes->infos, classes->limit * sizeof *classes->infos);
     rs_release(classes->scratch, MOST_RUNS * sizeof *classes->scratch);
     rs_index_clear(&classes->ids);
@@ -51,7 +51,7 @@ void rs_classes_close(rs_classes *classes) {
 }
 
 size_t rs_classes_bytes(const rs_classes *classes) {
-    return table_bytes(classes) + classes->count * sizeof *classes->infos + classes->arena.taken;
+    return table_bytes(classes) / 2 + classes->count * sizeof *classes->infos + classes->arena.taken;
 }
 
 /* The marker trusts the runs, so none may reach outside the instance. */
@@ -152,10 +152,24 @@ bool rs_classes_read_all(rs_classes *classes) {
     return true;
 }
 
+static void simplify(rs_class *class, uint32_t reference_size) {
+    const rs_field_run *runs = (const rs_field_run *)class->shape.runs;
+    bool array = class->shape.form == RS_FORM_VALUE_ARRAY;
+    class->simple = (array || class->shape.form == RS_FORM_INSTANCE) &&
+                    !(class->traits & (RS_TRAIT_LINKED_QUEUE | RS_TRAIT_QUEUE_NODE | RS_TRAIT_DIRECT_BUFFER));
+    class->length_mask = array ? UINT32_MAX : 0;
+    for (uint32_t i = 0; class->simple && i < class->shape.run_count; i++) {
+        uint64_t first = runs[i].offset / reference_size;
+        /* The fields are in the order of the runs, which must then be that of the bits. */
+        class->simple = first + runs[i].count < 64 && !(class->slots >> first);
+        class->slots |= class->simple ? ((UINT64_C(1) << runs[i].count) - 1) << first : 0;
+    }
+}
+
 rs_class *rs_classes_learn(rs_classes *classes, uint64_t word, bool only_listed) {
     pthread_mutex_lock(&classes->lock);
     uint64_t found = 0;
-    rs_class *place = rs_classes_place(classes, word, &found);
+    rs_class *place = rs_classes_place(&classes->table, word, &found);
     rs_class_info *info =
         found || !word ? NULL
                        : find_and_read(classes, rs_word_klass(&classes->heap->layout, word), only_listed);
@@ -164,6 +178,9 @@ rs_class *rs_classes_learn(rs_classes *classes, uint64_t word, bool only_listed)
         place->shape = info->shape;
         place->id = (uint32_t)(info - classes->infos);
         place->unit = info->unit;
+        place->fields = info->fields;
+        place->traits = info->traits.flags;
+        simplify(place, classes->heap->layout.reference_size);
         atomic_store_explicit(&place->word, word, memory_order_release);
     }
     pthread_mutex_unlock(&classes->lock);

@@ -19,10 +19,16 @@ enum {
 
 /* What the marker's loop needs of a class. */
 typedef struct rs_class {
-    _Atomic uint64_t word; /* stored last, and publishes the rest; 0 in a free place */
+    _Alignas(64) _Atomic uint64_t word; /* stored last, and publishes the rest; 0 in a free place */
     rs_shape shape;
     uint32_t id;
     uint32_t unit;
+    const uint32_t *fields; /* as in its info */
+    uint8_t traits;
+    /* For a small instance or an array of numbers, with no traits, the rest says all there is to do. */
+    bool simple;
+    uint32_t length_mask; /* all ones for an array */
+    uint64_t slots;       /* a bit for each place in an instance that has a reference */
 } rs_class;
 
 typedef struct rs_class_info {
@@ -34,11 +40,16 @@ typedef struct rs_class_info {
     const uint32_t *fields; /* the field of each reference, in the order of the runs; NULL if all are 0 */
 } rs_class_info;
 
+/* The classes that have instances, by their class word. */
+typedef struct rs_class_table {
+    rs_class *places;
+    unsigned shift; /* 64 less the bits of its size */
+} rs_class_table;
+
 typedef struct rs_classes {
     const rs_heap_description *heap;
     rs_fields *fields; /* NULL if neither traits nor fields are wanted */
-    rs_class *table;
-    unsigned shift; /* 64 less the bits of the table's size */
+    rs_class_table table;
     uint32_t limit, count;
     rs_class_info *infos; /* by id */
     rs_index ids;         /* by klass */
@@ -63,18 +74,18 @@ rs_class *rs_classes_learn(rs_classes *classes, uint64_t word, bool only_listed)
 const rs_class_info *rs_classes_mirrored(rs_classes *classes, uintptr_t klass);
 
 /* The place of a class, or the free one where it would go. */
-static inline rs_class *rs_classes_place(const rs_classes *classes, uint64_t word, uint64_t *found) {
-    uint64_t mask = UINT64_MAX >> classes->shift;
-    for (uint64_t at = word * UINT64_C(0x9e3779b97f4a7c15) >> classes->shift;; at = (at + 1) & mask) {
+static inline rs_class *rs_classes_place(const rs_class_table *table, uint64_t word, uint64_t *found) {
+    uint64_t mask = UINT64_MAX >> table->shift;
+    for (uint64_t at = word * UINT64_C(0x9e3779b97f4a7c15) >> table->shift;; at = (at + 1) & mask) {
         /* Pairs with the store in rs_classes_learn. */
-        *found = atomic_load_explicit(&classes->table[at].word, memory_order_acquire);
+        *found = atomic_load_explicit(&table->places[at].word, memory_order_acquire);
         if (*found == word || !*found)
-            return &classes->table[at];
+            return &table->places[at];
     }
 }
 
-static inline rs_class *rs_classes_find(const rs_classes *classes, uint64_t word) {
+static inline rs_class *rs_classes_find(const rs_class_table *table, uint64_t word) {
     uint64_t found = 0;
-    rs_class *place = rs_classes_place(classes, word, &found);
+    rs_class *place = rs_classes_place(table, word, &found);
     return found ? place : NULL;
 }

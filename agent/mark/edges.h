@@ -14,6 +14,7 @@ enum {
     RS_RANK_FINALIZING,  /* the referents of final references that the collector has queued */
     RS_RANK_FINAL = 600, /* and of those that it has not */
     RS_RANK_GUESSED = 900,
+    RS_RANK_GUESSED_SOFT,
     RS_RANK_END = 1200
 };
 

@@ -170,6 +170,6 @@ bool rs_heap_map_clear_bin(rs_heap_map *map, size_t bin) {
 }
 
 void rs_heap_map_unqueue_bin(rs_heap_map *map, size_t bin) {
-    map->bins[bin].queued = false;
+    map->bins[bin].state = RS_BIN_IDLE;
     memset(&map->cards[bin * rs_bin_cards(map)], 0, rs_bin_cards(map));
 }

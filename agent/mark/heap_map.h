@@ -16,8 +16,12 @@ enum { RS_UNIT_SHIFT = 16, RS_UNIT = 1 << RS_UNIT_SHIFT };
 
 #define RS_EVEN_BITS UINT64_C(0x5555555555555555)
 
+/* One worker at a time scans a bin's objects. Any other may make them grey, and then queues the bin or leaves
+ * word for that worker. */
+typedef enum rs_bin_state { RS_BIN_IDLE, RS_BIN_QUEUED, RS_BIN_OWNED, RS_BIN_OWNED_AND_DIRTY } rs_bin_state;
+
 typedef struct rs_bin {
-    bool queued;          /* a packet for it is in a queue */
+    uint8_t state;        /* rs_bin_state */
     bool humongous_start; /* a humongous object starts at its first byte */
     uint32_t class_id;    /* of that object, once it is scanned */
     uint64_t object_bytes;
@@ -32,7 +36,7 @@ typedef struct rs_heap_map {
     uint16_t *regions;  /* by bin: 1 + its region, or 0 if nothing in it is in use */
     rs_bin *bins;
     uint32_t *filled; /* by unit: the bytes in use, from its start */
-    uint64_t *marks;  /* marks, cards and queued are shared: use __atomic built-ins */
+    uint64_t *marks;  /* marks, cards and states are shared: use __atomic built-ins */
     uint8_t *cards;
     uint64_t *card_labels; /* by card: see label_store.h */
     bool *young;           /* by 1 + region: part of it is likely to move at the next collection */

@@ -23,7 +23,8 @@ typedef struct rs_layout {
 
     uint32_t length_offset;
     uint32_t referent_offset;
-    uint32_t reference_next_offset; /* a final reference has this set once it is queued */
+    uint32_t reference_next_offset;       /* a final reference has this set once it is queued */
+    uint32_t reference_discovered_offset; /* links those that are yet to be queued */
     uint32_t mirror_klass_offset, mirror_words_offset, mirror_statics_offset;
     uint32_t chunk_words_offset, chunk_sp_offset, chunk_flags_offset;
     /* In a direct buffer: its capacity, and the reference to the buffer of which it is only a view. */
@@ -38,6 +39,7 @@ typedef struct rs_layout {
 
 typedef enum rs_form {
     RS_FORM_INSTANCE,
+    RS_FORM_WEAK_REFERENCE, /* or phantom */
     RS_FORM_SOFT_REFERENCE, /* the referents of these two count as live */
     RS_FORM_FINAL_REFERENCE,
     RS_FORM_MIRROR,      /* static reference fields follow the instance */

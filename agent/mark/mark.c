@@ -31,7 +31,6 @@ static bool open_workers(rs_mark *mark) {
         worker->mark = mark;
         worker->index = i;
         worker->stats = &mark->queues.own[i].stats;
-        worker->bin = SIZE_MAX;
         worker->references = place_sums(&memory, targets);
         worker->tallies = place_sums(&memory, keys);
         worker->paths = (rs_path_sums *)memory;

@@ -60,6 +60,21 @@ typedef struct rs_path_sums {
     uint64_t repeats; /* references to objects that were marked already */
 } rs_path_sums;
 
+/* Enough of any object to tell its class and its length, whether or not it has one. */
+enum { RS_HEADER_BYTES = 24, RS_BIN_WORDS = RS_MAX_BIN_CARDS * RS_CARD_WORDS };
+
+/* The bin whose objects a worker is scanning. Most references stay within it, and need few checks. */
+typedef struct rs_own_bin {
+    bool held;
+    uint64_t start;
+    uint64_t reach;      /* a header at less than this from the start is in use; 0 without a bin */
+    uint64_t references; /* within it, and not yet in the worker's sums */
+    /* Without labels, what turns black is noted here, and goes into the shared marks a word at a time. */
+    size_t word_count;
+    uint16_t words[RS_BIN_WORDS + 1];
+    uint64_t black[RS_BIN_WORDS];
+} rs_own_bin;
+
 typedef struct rs_worker {
     _Alignas(RS_LINE_ALIGNMENT) struct rs_mark *mark;
     struct rs_task *task;
@@ -67,7 +82,6 @@ typedef struct rs_worker {
     rs_worker_stats *stats;
     bool outside; /* its thread is still reporting the JVM's roots */
 
-    size_t bin;         /* the bin at hand, or SIZE_MAX */
     uint32_t region;    /* 1 + the region of the sums */
     rs_sums references; /* by 1 + target region */
     rs_sums tallies;    /* by class id, or by cell in the second pass */
@@ -75,10 +89,12 @@ typedef struct rs_worker {
     uint32_t unflushed; /* objects in the tallies, at most */
     rs_edges deferred;
 
-    /* Black objects that are being fetched, and references whose marks are. */
+    /* Black objects of its bin that are being fetched, and references out of it whose marks are. */
     size_t ready_head, ready_tail, found_count;
     uint64_t ready[RS_READY_OBJECTS];
     uint64_t found[RS_FOUND_REFERENCES];
+
+    rs_own_bin own;
 
     rs_path_sums *paths; /* by label */
     /* A sample of the repeats: position is the label of the target, and rank the logarithm of the weight. */

@@ -8,6 +8,9 @@ enum {
     BATCH = 32,              /* objects scanned between two rounds of marking */
     READY_AHEAD = 2 * BATCH, /* objects kept in flight */
     CARDS_AHEAD = 4,
+    /* With less work than this, as along a list, a worker goes on into the bin that a reference leads to. */
+    FEW_REFERENCES = 4,
+    FEW_PACKETS = 4,
     MOST_UNFLUSHED = 1 << 22 /* so that no tally overflows */
 };
 
@@ -25,7 +28,8 @@ RS_HOT void scan_elements(const rs_scanner *scanner, rs_variant variant, uint64_
     if (!count || end > position + array->bytes)
         return;
     bool small = is_one_slice(scanner, position, count, end);
-    const char *slots = small ? rs_view(worker, &scanner->map, variant.careful, start, end - start) : NULL;
+    const char *slots =
+        small ? rs_view(worker, &worker->mark->map, variant.careful, start, end - start) : NULL;
     if (slots) {
         rs_scan_slots(scanner, variant, slots, start, count, label, NULL);
         worker->steps += (uint32_t)count / 4;
@@ -35,20 +39,34 @@ RS_HOT void scan_elements(const rs_scanner *scanner, rs_variant variant, uint64_
     }
 }
 
+RS_HOT bool points_at_itself(const rs_scanner *scanner, rs_variant variant, uint64_t position,
+                             const rs_object_view *node) {
+    const rs_field_run *runs = (const rs_field_run *)node->class->shape.runs;
+    uint64_t target = 0;
+    for (uint32_t i = 0; i < node->class->shape.run_count; i++) {
+        for (uint32_t k = 0; k < runs[i].count; k++) {
+            if (rs_decode(scanner, variant, node->start + runs[i].offset + k * rs_slot_size(variant),
+                          &target) &&
+                target == position)
+                return true;
+        }
+    }
+    return false;
+}
+
 RS_HOT void scan_references(const rs_scanner *scanner, rs_variant variant, uint64_t position,
                             const rs_object_view *object, uint32_t label, bool again) {
     rs_worker *worker = scanner->worker;
     const rs_shape *shape = &object->class->shape;
     if (shape->form == RS_FORM_VALUE_ARRAY)
         return;
-    const rs_class_info *info = &worker->mark->classes.infos[object->class->id];
-    if (variant.careful && info->traits.flags & RS_TRAIT_LINKED_QUEUE) {
+    if (variant.careful && object->class->traits & RS_TRAIT_LINKED_QUEUE) {
         if (!again)
             rs_note_queue(worker, position, object, label);
         return;
     }
     const rs_field_run *runs = (const rs_field_run *)shape->runs;
-    const uint32_t *fields = variant.labelled ? info->fields : NULL;
+    const uint32_t *fields = variant.labelled ? object->class->fields : NULL;
     for (uint32_t i = 0; i < shape->run_count; i++) {
         rs_scan_slots(scanner, variant, object->start + runs[i].offset, position + runs[i].offset,
                       runs[i].count, label, fields);
@@ -58,63 +76,114 @@ RS_HOT void scan_references(const rs_scanner *scanner, rs_variant variant, uint6
         scan_elements(scanner, variant, position, object, label, again);
     else if (__builtin_expect(shape->form != RS_FORM_INSTANCE, 0))
         rs_scan_special(worker, position, object, label);
-    else if (variant.careful && !again && info->traits.flags & RS_TRAIT_QUEUE_NODE && worker->found_count)
-        worker->mark->trail->unlinked +=
-            (worker->found[worker->found_count - 1] & RS_POSITION_MASK) == position;
+    else if (variant.careful && !again && object->class->traits & RS_TRAIT_QUEUE_NODE)
+        worker->mark->trail->unlinked += points_at_itself(scanner, variant, position, object);
 }
 
-RS_HOT void count_object(const rs_scanner *scanner, rs_variant variant, uint64_t position,
-                         const rs_object_view *object, uint32_t label) {
+/* Returns the key under which the object counts. */
+RS_HOT uint32_t note_object(const rs_scanner *scanner, rs_variant variant, const rs_class *class,
+                            uint64_t bytes, uint32_t label) {
     rs_worker *worker = scanner->worker;
-    uint32_t key = object->class->id;
-    if (variant.labelled && scanner->sets) {
-        if (__builtin_expect(worker->mark->classes.infos[key].traits.flags & RS_TRAIT_DIRECT_BUFFER, 0))
-            rs_count_native(worker, position, object, label, 1);
-        key = rs_worker_cell(worker, label, key);
-    } else if (variant.labelled) {
-        worker->paths[label].bytes += object->bytes;
+    if (__builtin_expect(class->unit, 0) &&
+        ((variant.labelled && scanner->sets) ||
+         !atomic_load_explicit(&worker->mark->units[class->unit], memory_order_relaxed)))
+        rs_worker_reach_unit(worker, class->unit, label);
+    if (variant.labelled && scanner->sets)
+        return rs_worker_cell(worker, label, class->id);
+    if (variant.labelled) {
+        worker->paths[label].bytes += bytes;
         worker->paths[label].objects++;
     }
-    if (__builtin_expect(position % RS_UNIT + object->bytes > RS_UNIT, 0))
-        rs_worker_count_large(worker, position, object->bytes, key);
-    else
-        rs_sums_add(&worker->tallies, key, object->bytes + RS_ONE_OBJECT);
+    return class->id;
 }
 
-RS_HOT void scan_object(const rs_scanner *scanner, rs_variant variant, uint64_t entry) {
+RS_HOT void scan_any_object(const rs_scanner *scanner, rs_variant variant, uint64_t position,
+                            uint32_t label) {
     rs_worker *worker = scanner->worker;
-    uint64_t position = variant.labelled ? entry & RS_POSITION_MASK : entry;
-    uint32_t label = variant.labelled ? (uint32_t)(entry >> RS_LABEL_SHIFT) : 0;
     rs_object_view object =
-        rs_view_object(worker, &scanner->map, &scanner->layout, variant.careful, position);
-    if (__builtin_expect(!object.class, 0)) {
+        rs_view_object(worker, &worker->mark->map, &scanner->layout, variant.careful, position);
+    if (!object.class) {
         rs_mark_reject(worker, position);
         return;
     }
-    rs_worker_enter(worker, &scanner->map, position);
-    count_object(scanner, variant, position, &object, label);
-    uint32_t unit = object.class->unit;
-    if (unit && (scanner->sets || !atomic_load_explicit(&worker->mark->units[unit], memory_order_relaxed)))
-        rs_worker_reach_unit(worker, unit, label);
+    uint32_t key = note_object(scanner, variant, object.class, object.bytes, label);
+    if (variant.labelled && scanner->sets && object.class->traits & RS_TRAIT_DIRECT_BUFFER)
+        rs_count_native(worker, position, &object, label, 1);
+    if (position % RS_UNIT + object.bytes > RS_UNIT)
+        rs_worker_count_large(worker, position, object.bytes, key);
+    else
+        rs_sums_add(&worker->tallies, key, object.bytes + RS_ONE_OBJECT);
     scan_references(scanner, variant, position, &object, label, false);
+}
+
+/* Nine objects in ten are small, simple and well within their bin. Returns false for the others. */
+RS_HOT bool scan_simple_object(const rs_scanner *scanner, rs_variant variant, uint64_t position,
+                               uint32_t label) {
+    rs_worker *worker = scanner->worker;
+    const rs_layout *layout = &scanner->layout;
+    uint64_t offset = position - worker->own.start;
+    if (offset >= worker->own.reach)
+        return false;
+    const char *object = variant.careful ? rs_cache_view(worker->mark->cache, position, RS_HEADER_BYTES)
+                                         : (const char *)(scanner->map.base + position);
+    const rs_class *class =
+        !variant.careful || object ? rs_classes_find(&scanner->classes, rs_class_word(layout, object)) : NULL;
+    if (!class || !class->simple)
+        return false;
+    uint64_t length = rs_u32_at(object, layout->length_offset) & class->length_mask;
+    uint64_t bytes = (class->shape.bytes + (length << class->shape.element_shift) + layout->alignment - 1) &
+                     -(uint64_t)layout->alignment;
+    if (bytes > RS_UNIT || offset + bytes > worker->own.reach ||
+        (variant.careful && !rs_cache_view(worker->mark->cache, position, class->shape.bytes)))
+        return false;
+    rs_sums_add(&worker->tallies, note_object(scanner, variant, class, bytes, label), bytes + RS_ONE_OBJECT);
+    const uint32_t *fields = variant.labelled ? class->fields : NULL;
+    for (uint64_t slots = class->slots; slots; slots &= slots - 1) {
+        uint64_t at = (uint64_t)__builtin_ctzl(slots) * rs_slot_size(variant);
+        rs_scan_slots(scanner, variant, object + at, position + at, 1, label, fields);
+        fields = fields ? fields + 1 : NULL;
+    }
+    return true;
 }
 
 /* Makes the grey objects of the card at a position black, and ready. */
 RS_HOT void claim_card(rs_worker *worker, const rs_heap_map *map, bool careful, uint64_t start) {
-    uint64_t *marks = &map->marks[start >> map->bit_shift >> 6];
+    const uint64_t *marks = &map->marks[start >> map->bit_shift >> 6];
+    size_t first = (start - worker->own.start) >> map->bit_shift >> 6;
     for (uint64_t i = 0; i < RS_CARD_WORDS; i++) {
-        uint64_t word = __atomic_load_n(&marks[i], __ATOMIC_SEQ_CST);
-        uint64_t pairs = 0;
-        do
-            pairs = ((word ^ word >> 1) & RS_EVEN_BITS) * 3;
-        while (pairs && !__atomic_compare_exchange_n(&marks[i], &word, word | pairs, true, __ATOMIC_RELAXED,
-                                                     __ATOMIC_RELAXED));
+        uint64_t word = __atomic_load_n(&marks[i], __ATOMIC_SEQ_CST) | worker->own.black[first + i];
+        uint64_t pairs = ((word ^ word >> 1) & RS_EVEN_BITS) * 3;
+        if (pairs)
+            rs_blacken(&worker->own, first + i, pairs);
         for (uint64_t grey = word & pairs; grey; grey &= grey - 1)
             rs_make_ready(worker, map, careful,
                           start + ((i * 64 + (uint64_t)__builtin_ctzl(grey)) << map->bit_shift));
     }
 }
 
+/* With nothing else to do, takes the bin of the last reference found, if nobody has it, and makes its target
+ * ready. A survey would have to give up the copies that it has. */
+RS_HOT void move_on(const rs_scanner *scanner, rs_variant variant) {
+    rs_worker *worker = scanner->worker;
+    if (variant.careful || !worker->found_count || worker->found_count > FEW_REFERENCES ||
+        rs_queue_length(&worker->mark->queues.own[worker->index]) >= FEW_PACKETS)
+        return;
+    for (size_t i = worker->found_count; i--;) {
+        uint64_t entry = worker->found[i];
+        uint64_t position = entry & RS_POSITION_MASK;
+        __builtin_prefetch((const char *)(scanner->map.base + position));
+        if (rs_pair_at(&scanner->map, position))
+            continue;
+        rs_worker_leave_bin(worker);
+        if (rs_worker_take_bin(worker, position >> scanner->map.bin_shift, RS_BIN_IDLE)) {
+            worker->found[i] = worker->found[--worker->found_count];
+            rs_reach_own(scanner, variant, position, (uint32_t)(entry >> RS_LABEL_SHIFT));
+        }
+        return;
+    }
+}
+
+/* Scans the grey objects of some cards of the worker's bin, and all that they lead to within it. */
 RS_HOT void drain(const rs_scanner *scanner, rs_variant variant, const uint64_t *cards, size_t card_count) {
     rs_worker *worker = scanner->worker;
     const rs_heap_map *map = &scanner->map;
@@ -130,28 +199,38 @@ RS_HOT void drain(const rs_scanner *scanner, rs_variant variant, const uint64_t 
                 claim_card(worker, map, variant.careful, cards[card]);
         }
         size_t earlier = worker->found_count;
-        size_t ready = worker->ready_tail - worker->ready_head;
-        batch = ready < BATCH ? ready : BATCH;
-        for (size_t i = 0; i < batch; i++)
-            scan_object(scanner, variant, worker->ready[worker->ready_head++ % RS_READY_OBJECTS]);
+        for (batch = 0; batch < BATCH && worker->ready_head != worker->ready_tail; batch++) {
+            uint64_t entry = worker->ready[worker->ready_head++ % RS_READY_OBJECTS];
+            uint64_t position = variant.labelled ? entry & RS_POSITION_MASK : entry;
+            uint32_t label = variant.labelled ? (uint32_t)(entry >> RS_LABEL_SHIFT) : 0;
+            if (__builtin_expect(!scan_simple_object(scanner, variant, position, label), 0))
+                scan_any_object(scanner, variant, position, label);
+        }
+        bool idle = worker->ready_head == worker->ready_tail && card == card_count;
+        if (idle)
+            move_on(scanner, variant);
         /* This batch's marks are still on their way, unless there is nothing else to do. */
-        rs_mark_found(worker, ready > batch && earlier < worker->found_count ? earlier : worker->found_count);
+        size_t due = idle || earlier > worker->found_count ? worker->found_count : earlier;
+        if (due)
+            rs_mark_found(worker, due);
         if (__builtin_expect((worker->unflushed += BATCH) > MOST_UNFLUSHED, 0))
             rs_worker_flush(worker);
     } while ((worker->found_count || worker->ready_head != worker->ready_tail || card < card_count) &&
              rs_worker_step(worker, (uint32_t)batch + 1));
 }
 
-/* Scans a slice, or else the worker's bin if with_cards; and then what they lead to within that bin. */
+/* Scans a slice, or else the dirty cards of the worker's bin if with_cards; and then what that has made
+ * ready. */
 RS_HOT void work(rs_worker *worker, rs_variant variant, const rs_slice *slice, bool with_cards) {
     const rs_scanner scanner = rs_scanner_of(worker);
     rs_mark *mark = worker->mark;
     uint64_t cards[RS_MAX_BIN_CARDS];
-    size_t card_count = with_cards ? rs_take_cards(&mark->map, worker->bin, cards) : 0;
+    size_t card_count =
+        with_cards ? rs_take_cards(&mark->map, worker->own.start >> mark->map.bin_shift, cards) : 0;
     if (variant.careful)
         rs_cache_load(mark->cache, cards, card_count);
     if (slice) {
-        const char *slots = rs_view(worker, &scanner.map, variant.careful, slice->position,
+        const char *slots = rs_view(worker, &mark->map, variant.careful, slice->position,
                                     slice->count * rs_slot_size(variant));
         if (slots)
             rs_scan_slots(&scanner, variant, slots, slice->position, slice->count, slice->label, NULL);
@@ -177,13 +256,11 @@ static void work_as_fits(rs_worker *worker, const rs_slice *slice, bool with_car
         WORK_AS(variant.encoding, false, true);
     else if (narrow)
         WORK_AS(RS_NARROW, false, false);
-    else if (variant.encoding == RS_WIDE)
-        WORK_AS(RS_WIDE, false, false);
     else
-        WORK_AS(RS_COLOURED, false, false);
+        WORK_AS(variant.encoding, false, false);
+    rs_worker_leave_bin(worker);
     if (worker->relabelled.count)
         rs_uncount_relabelled(worker);
-    worker->bin = SIZE_MAX;
 }
 
 void rs_mark_packet(rs_worker *worker, uint64_t packet) {
@@ -195,10 +272,9 @@ void rs_mark_packet(rs_worker *worker, uint64_t packet) {
     if (packet % 4 == RS_PACKET_UNIT) {
         rs_mark_unit(worker, (uint32_t)subject);
     } else if (!slice) {
-        worker->bin = subject;
+        rs_worker_take_bin(worker, subject, RS_BIN_QUEUED);
         work_as_fits(worker, NULL, true);
     } else if (slice->count) {
-        worker->bin = slice->position >> mark->map.bin_shift;
         rs_worker_enter(worker, &mark->map, slice->position);
         if (slice->frames)
             rs_guess_frames(worker, slice);
@@ -207,7 +283,15 @@ void rs_mark_packet(rs_worker *worker, uint64_t packet) {
     rs_worker_step(worker, (slice ? slice->count : 0) + BATCH);
 }
 
-void rs_mark_in_cache(rs_worker *worker) {
+void rs_mark_from_slot(rs_worker *worker, uint64_t slot, uint64_t position, uint32_t label) {
+    const rs_scanner scanner = rs_scanner_of(worker);
+    rs_variant variant = rs_variant_of(worker->mark);
+    rs_worker_enter(worker, &scanner.map, slot);
+    rs_follow_now(&scanner, variant, slot, position, label);
+    if (worker->found_count && rs_worker_take_bin(worker, position >> scanner.map.bin_shift, RS_BIN_IDLE)) {
+        worker->found_count = 0;
+        rs_reach_own(&scanner, variant, position, label);
+    }
     work_as_fits(worker, NULL, false);
 }
 
@@ -216,7 +300,7 @@ void rs_mark_in_cache(rs_worker *worker) {
 static uint64_t start_in_pair(const rs_scanner *scanner, uint64_t position) {
     rs_worker *worker = scanner->worker;
     const char *first = rs_view(worker, &scanner->map, true, position, scanner->layout.smallest);
-    bool there = first && rs_classes_find(&worker->mark->classes, rs_class_word(&scanner->layout, first));
+    bool there = first && rs_classes_find(&scanner->classes, rs_class_word(&scanner->layout, first));
     return there || scanner->map.bit_shift < 3 ? position : position + sizeof(uint64_t);
 }
 

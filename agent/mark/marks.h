@@ -25,18 +25,10 @@ static inline uint64_t rs_pair_at(const rs_heap_map *map, uint64_t position) {
     return __atomic_load_n(&map->marks[bit / 64], __ATOMIC_ACQUIRE) >> (bit & 62) & 3;
 }
 
-/* Whoever makes an object black scans it. */
-static inline bool rs_make_black(rs_heap_map *map, uint64_t position) {
-    uint64_t bit = position >> map->bit_shift;
-    uint64_t pair = UINT64_C(3) << (bit & 62);
-    return (__atomic_fetch_or(&map->marks[bit / 64], pair, __ATOMIC_RELAXED) & pair) != pair;
-}
-
-/* Cleans a bin's dirty cards, and lists their positions. */
+/* Cleans the dirty cards of a bin that the worker has just taken, and lists their positions. */
 static inline size_t rs_take_cards(rs_heap_map *map, size_t bin, uint64_t *positions) {
     size_t count = 0;
     size_t first = bin * rs_bin_cards(map);
-    __atomic_store_n(&map->bins[bin].queued, false, __ATOMIC_SEQ_CST);
     for (size_t card = first; card < first + rs_bin_cards(map); card += sizeof(uint64_t)) {
         uint64_t *eight = (uint64_t *)&map->cards[card];
         uint64_t dirty =

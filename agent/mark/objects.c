@@ -19,8 +19,7 @@ void rs_count_native(rs_worker *worker, uint64_t position, const rs_object_view 
     const rs_mark *mark = worker->mark;
     const rs_layout *layout = &mark->heap->layout;
     uint64_t viewed = 0;
-    if (!(mark->classes.infos[object->class->id].traits.flags & RS_TRAIT_DIRECT_BUFFER) ||
-        !layout->buffer_capacity_offset)
+    if (!(object->class->traits & RS_TRAIT_DIRECT_BUFFER) || !layout->buffer_capacity_offset)
         return;
     memcpy(&viewed, object->start + layout->buffer_viewed_offset, layout->reference_size);
     if (!(viewed >> (mark->heap->uncolour ? RS_COLOURED_NULL_BITS : 0)))

@@ -4,8 +4,6 @@
 
 #include "mark/worker.h"
 
-#define RS_HOT static inline __attribute__((always_inline))
-
 /* NULL unless all of the range is in use. A copy lasts until another bin is read. */
 RS_HOT const char *rs_view(rs_worker *worker, const rs_heap_map *map, bool careful, uint64_t position,
                            uint64_t bytes) {
@@ -28,7 +26,7 @@ RS_HOT rs_object_view rs_view_object(rs_worker *worker, const rs_heap_map *map, 
     if (__builtin_expect(!start, 0))
         return (rs_object_view){0};
     uint64_t word = rs_class_word(layout, start);
-    const rs_class *class = rs_classes_find(&mark->classes, word);
+    const rs_class *class = rs_classes_find(&mark->classes.table, word);
     /* A scan has listed the classes a moment ago: only a real object can have a newer one. */
     if (__builtin_expect(!class, 0) &&
         !(class = rs_classes_learn(&mark->classes, word, !careful && mark->tolerant)))

@@ -19,14 +19,19 @@ typedef struct rs_scanner {
     rs_worker *worker;
     rs_heap_map map;
     rs_layout layout;
+    rs_class_table classes;
     uint64_t narrow_origin; /* the position that a compressed reference of 0 would stand for */
     bool sets;              /* it is the second pass */
 } rs_scanner;
 
 static inline rs_scanner rs_scanner_of(rs_worker *worker) {
     const rs_mark *mark = worker->mark;
-    return (rs_scanner){worker, mark->map, mark->heap->layout,
-                        mark->heap->layout.narrow_base - mark->map.base, mark->pass == RS_PASS_SETS};
+    return (rs_scanner){worker,
+                        mark->map,
+                        mark->heap->layout,
+                        mark->classes.table,
+                        mark->heap->layout.narrow_base - mark->map.base,
+                        mark->pass == RS_PASS_SETS};
 }
 
 static inline rs_variant rs_variant_of(const rs_mark *mark) {
@@ -66,11 +71,40 @@ void rs_follow_later(rs_worker *worker, uint64_t slot, uint64_t position, uint32
 /* In a survey: notes a reference from an old region to where the next collection will move things. */
 void rs_note_young_slot(rs_worker *worker, uint64_t slot, uint32_t label, uint16_t rank, uint32_t target);
 
-/* The list of references found must have room. */
+RS_HOT void rs_make_room(rs_worker *worker) {
+    enum { KEPT = 64 }; /* whose marks are still on their way */
+    if (__builtin_expect(worker->found_count == RS_FOUND_REFERENCES, 0))
+        rs_mark_found(worker, RS_FOUND_REFERENCES - KEPT);
+}
+
+/* Makes an object of the worker's own bin black and ready, unless it is marked. */
+RS_HOT void rs_reach_own(const rs_scanner *scanner, rs_variant variant, uint64_t position, uint32_t label) {
+    rs_worker *worker = scanner->worker;
+    const rs_heap_map *map = &scanner->map;
+    if (variant.labelled) {
+        if (rs_reach_labelled(worker, map, scanner->sets, position, label, true))
+            rs_make_ready(worker, map, variant.careful, position | (uint64_t)label << RS_LABEL_SHIFT);
+        return;
+    }
+    uint64_t bit = position >> map->bit_shift;
+    size_t word = (position - worker->own.start) >> map->bit_shift >> 6;
+    uint64_t pair = UINT64_C(3) << (bit & 62);
+    if (!((worker->own.black[word] | __atomic_load_n(&map->marks[bit / 64], __ATOMIC_RELAXED)) & pair)) {
+        rs_blacken(&worker->own, word, pair);
+        rs_make_ready(worker, map, variant.careful, position);
+    }
+}
+
 RS_HOT void rs_follow_now(const rs_scanner *scanner, rs_variant variant, uint64_t slot, uint64_t position,
                           uint32_t label) {
     rs_worker *worker = scanner->worker;
     const rs_heap_map *map = &scanner->map;
+    if (position - worker->own.start < worker->own.reach && position % sizeof(uint64_t) == 0 &&
+        worker->ready_tail - worker->ready_head < RS_READY_OBJECTS / 2) {
+        worker->own.references += !variant.labelled || variant.careful || !scanner->sets;
+        rs_reach_own(scanner, variant, position, label);
+        return;
+    }
     uint32_t region = position < map->span ? map->regions[position >> map->bin_shift] : 0;
     if (__builtin_expect(
             !region || position % sizeof(uint64_t) ||
@@ -86,13 +120,8 @@ RS_HOT void rs_follow_now(const rs_scanner *scanner, rs_variant variant, uint64_
         __builtin_prefetch(&map->card_labels[position >> map->bit_shift >> RS_CARD_SHIFT]);
     if (!variant.labelled || variant.careful || !scanner->sets)
         rs_sums_add(&worker->references, region, 1);
+    rs_make_room(worker);
     worker->found[worker->found_count++] = position | (uint64_t)label << RS_LABEL_SHIFT;
-}
-
-RS_HOT void rs_make_room(rs_worker *worker) {
-    enum { KEPT = 64 }; /* whose marks are still on their way */
-    if (__builtin_expect(worker->found_count == RS_FOUND_REFERENCES, 0))
-        rs_mark_found(worker, RS_FOUND_REFERENCES - KEPT);
 }
 
 /* A reference in a named field. In the second pass, one that passes a gateway waits for its turn. */
@@ -115,7 +144,6 @@ RS_HOT void rs_scan_slots(const rs_scanner *scanner, rs_variant variant, const c
         uint64_t position = 0;
         if (!rs_decode(scanner, variant, slots + i * size, &position))
             continue;
-        rs_make_room(scanner->worker);
         if (variant.labelled && fields && fields[i])
             rs_follow_field(scanner, variant, first + i * size, position, label, fields[i]);
         else

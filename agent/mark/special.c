@@ -26,9 +26,31 @@ static void scan_mirror(const rs_scanner *scanner, uint64_t position, const rs_o
             named ? rs_fields_id(&mark->labels.fields, info->traits.name_key + rs_mix(end),
                                  (rs_field){.kind = RS_HOLDER_STATIC, .owner = klass, .offset = at})
                   : 0;
-        rs_make_room(worker);
         rs_follow_field(scanner, variant, position + at, target, label, field);
     }
+}
+
+/* A concurrent collector frees a dead referent's region before it has cleared the reference. */
+static bool decode_weakly(const rs_scanner *scanner, rs_variant variant, const char *slot, uint64_t *target) {
+    return rs_decode(scanner, variant, slot, target) && *target < scanner->map.span &&
+           (variant.careful || rs_heap_map_holds(&scanner->map, *target, scanner->layout.smallest));
+}
+
+/* The link keeps the references that wait to be queued. A collector that is marking uses it too, for lists
+ * that keep nothing, so it counts as a guess. */
+static void scan_discovered(const rs_scanner *scanner, uint64_t position, const rs_object_view *object,
+                            uint32_t label) {
+    rs_worker *worker = scanner->worker;
+    rs_variant variant = rs_variant_of(worker->mark);
+    uint32_t offset = scanner->layout.reference_discovered_offset;
+    uint64_t next = 0;
+    if (!offset || !decode_weakly(scanner, variant, object->start + offset, &next) || next == position)
+        return;
+    label = rs_worker_cross(worker, label, RS_FIELD_PASSING);
+    if (worker->mark->rank < RS_RANK_GUESSED)
+        rs_follow_later(worker, position + offset, next, label, RS_RANK_GUESSED);
+    else
+        rs_follow_now(scanner, variant, position + offset, next, label);
 }
 
 static void scan_referent(const rs_scanner *scanner, uint64_t position, const rs_object_view *object,
@@ -38,22 +60,26 @@ static void scan_referent(const rs_scanner *scanner, uint64_t position, const rs
     rs_variant variant = rs_variant_of(mark);
     uint64_t referent = 0;
     uint64_t next = 0;
-    /* A concurrent collector frees a dead referent's region before it has cleared the reference. */
-    if (!rs_decode(scanner, variant, object->start + scanner->layout.referent_offset, &referent) ||
-        referent >= scanner->map.span ||
-        (!variant.careful && !rs_heap_map_holds(&scanner->map, referent, scanner->layout.smallest)))
+    scan_discovered(scanner, position, object, label);
+    bool queued = rs_decode(scanner, variant, object->start + scanner->layout.reference_next_offset, &next);
+    bool weak = object->class->shape.form == RS_FORM_WEAK_REFERENCE;
+    if ((weak && !queued) ||
+        !decode_weakly(scanner, variant, object->start + scanner->layout.referent_offset, &referent))
         return;
     uint32_t field = RS_FIELD_SOFT;
     uint16_t rank = RS_RANK_SOFT;
-    if (object->class->shape.form == RS_FORM_FINAL_REFERENCE) {
-        bool queued =
-            rs_decode(scanner, variant, object->start + scanner->layout.reference_next_offset, &next);
+    if (weak) { /* old builds of JDK 8 queue a phantom reference uncleared, and keep its referent */
+        field = 0;
+        rank = RS_RANK_STRONG;
+    } else if (object->class->shape.form == RS_FORM_FINAL_REFERENCE) {
         field = queued ? RS_FIELD_FINALIZER : RS_FIELD_PASSING;
         rank = queued ? RS_RANK_FINALIZING : RS_RANK_FINAL;
     }
+    /* A survey has to guess at stacks, and a cache in a local variable is a cache all the same. */
+    if (mark->rank >= RS_RANK_GUESSED && field == RS_FIELD_SOFT)
+        rank = RS_RANK_GUESSED_SOFT;
     uint64_t slot = position + scanner->layout.referent_offset;
     label = rs_worker_cross(worker, label, field);
-    rs_make_room(worker);
     if (rank > mark->rank)
         rs_follow_later(worker, slot, referent, label, rank);
     else
@@ -107,10 +133,8 @@ static bool follow_guess(uintptr_t address, void *argument) {
     const guess *frames = argument;
     rs_worker *worker = frames->scanner.worker;
     uint64_t position = address - frames->scanner.map.base;
-    if (rs_worker_object_at(worker, position).class) {
-        rs_make_room(worker);
+    if (rs_worker_object_at(worker, position).class)
         rs_follow_now(&frames->scanner, rs_variant_of(worker->mark), RS_NO_SLOT, position, frames->label);
-    }
     return true;
 }
 
@@ -134,7 +158,7 @@ void rs_guess_frames(rs_worker *worker, const rs_slice *slice) {
 void rs_note_queue(rs_worker *worker, uint64_t position, const rs_object_view *object, uint32_t label) {
     rs_mark *mark = worker->mark;
     const rs_field_run *runs = (const rs_field_run *)object->class->shape.runs;
-    const uint32_t *fields = mark->classes.infos[object->class->id].fields;
+    const uint32_t *fields = object->class->fields;
     for (uint32_t i = 0, index = 0; i < object->class->shape.run_count; i++) {
         for (uint64_t k = 0; k < runs[i].count; k++, index++)
             rs_worker_note(worker, &mark->trail->queue_slots,

@@ -24,25 +24,29 @@ static void flush_sums(rs_worker *worker, rs_totals *totals, rs_sums *sums) {
     sums->count = 0;
 }
 
-/* The sum that also has what is first reached at a rank, or 0. */
-static uint32_t sum_of_rank(uint16_t rank) {
-    if (rank == RS_RANK_SOFT)
-        return RS_SUM_SOFT;
+/* What is first reached at a late rank is also summed by itself. */
+static void add_to_rank(rs_sums *tallies, uint16_t rank, uint64_t bytes) {
+    if (rank == RS_RANK_SOFT || rank == RS_RANK_GUESSED_SOFT)
+        rs_sums_add(tallies, RS_SUM_SOFT, bytes);
     if (rank == RS_RANK_FINALIZING)
-        return RS_SUM_FINALIZING;
-    return rank >= RS_RANK_GUESSED ? RS_SUM_GUESSED : 0;
+        rs_sums_add(tallies, RS_SUM_FINALIZING, bytes);
+    if (rank >= RS_RANK_GUESSED)
+        rs_sums_add(tallies, RS_SUM_GUESSED, bytes);
 }
 
 void rs_worker_flush(rs_worker *worker) {
     rs_mark *mark = worker->mark;
     rs_sums *tallies = &worker->tallies;
     uint64_t all = 0;
+    if (worker->own.references)
+        rs_sums_add(&worker->references, worker->region, worker->own.references);
+    worker->own.references = 0;
     for (size_t i = 0; i < tallies->count; i++)
         all += tallies->sums[tallies->keys[i]];
     if (mark->pass != RS_PASS_SETS) {
         worker->stats->objects += all / RS_ONE_OBJECT;
-        if (all && sum_of_rank(mark->rank))
-            rs_sums_add(tallies, sum_of_rank(mark->rank), all % RS_ONE_OBJECT);
+        if (all)
+            add_to_rank(tallies, mark->rank, all % RS_ONE_OBJECT);
     }
     flush_sums(worker, &mark->counts->references, &worker->references);
     flush_sums(worker, &mark->counts->tallies, tallies);
@@ -62,9 +66,58 @@ void rs_worker_push(rs_worker *worker, uint64_t packet) {
 
 /* Sequentially consistent, like the cards: see marks.h. */
 void rs_worker_queue_bin(rs_worker *worker, size_t bin) {
-    bool *queued = &worker->mark->map.bins[bin].queued;
-    if (!__atomic_load_n(queued, __ATOMIC_SEQ_CST) && !__atomic_exchange_n(queued, true, __ATOMIC_SEQ_CST))
-        rs_worker_push(worker, rs_packet(RS_PACKET_BIN, bin));
+    uint8_t *state = &worker->mark->map.bins[bin].state;
+    uint8_t known = __atomic_load_n(state, __ATOMIC_SEQ_CST);
+    while (known == RS_BIN_IDLE || known == RS_BIN_OWNED) {
+        uint8_t next = known == RS_BIN_IDLE ? RS_BIN_QUEUED : RS_BIN_OWNED_AND_DIRTY;
+        if (__atomic_compare_exchange_n(state, &known, next, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) {
+            if (next == RS_BIN_QUEUED)
+                rs_worker_push(worker, rs_packet(RS_PACKET_BIN, bin));
+            return;
+        }
+    }
+}
+
+bool rs_worker_take_bin(rs_worker *worker, size_t bin, rs_bin_state from) {
+    const rs_heap_map *map = &worker->mark->map;
+    uint8_t expected = from;
+    if (!__atomic_compare_exchange_n(&map->bins[bin].state, &expected, RS_BIN_OWNED, false, __ATOMIC_SEQ_CST,
+                                     __ATOMIC_SEQ_CST))
+        return false;
+    rs_own_bin *own = &worker->own;
+    own->start = (uint64_t)bin << map->bin_shift;
+    uint64_t filled = 0;
+    for (uint32_t part = RS_UNIT; part == RS_UNIT && filled >> map->bin_shift == 0; filled += part)
+        part = map->filled[(own->start + filled) >> RS_UNIT_SHIFT];
+    own->reach = filled < RS_HEADER_BYTES ? 0 : filled - RS_HEADER_BYTES + 1;
+    own->held = true;
+    rs_worker_enter(worker, map, own->start);
+    return true;
+}
+
+void rs_worker_publish_black(rs_worker *worker) {
+    const rs_heap_map *map = &worker->mark->map;
+    rs_own_bin *own = &worker->own;
+    uint64_t *marks = &map->marks[own->start >> map->bit_shift >> 6];
+    for (size_t i = 0; i < own->word_count; i++) {
+        __atomic_fetch_or(&marks[own->words[i]], own->black[own->words[i]], __ATOMIC_RELAXED);
+        own->black[own->words[i]] = 0;
+    }
+    own->word_count = 0;
+}
+
+void rs_worker_leave_bin(rs_worker *worker) {
+    const rs_heap_map *map = &worker->mark->map;
+    rs_own_bin *own = &worker->own;
+    if (!own->held)
+        return;
+    rs_worker_publish_black(worker);
+    own->reach = 0;
+    own->held = false;
+    /* Publishes the marks to the bin's next owner. */
+    size_t bin = own->start >> map->bin_shift;
+    if (__atomic_exchange_n(&map->bins[bin].state, RS_BIN_IDLE, __ATOMIC_SEQ_CST) == RS_BIN_OWNED_AND_DIRTY)
+        rs_worker_queue_bin(worker, bin);
 }
 
 void rs_worker_invalid(rs_worker *worker) {

@@ -3,6 +3,8 @@
 
 #include "mark/mark.h"
 
+#define RS_HOT static inline __attribute__((always_inline))
+
 /* Counts steps of work, looks at the clock now and then, and returns whether to go on. */
 bool rs_worker_step(rs_worker *worker, uint32_t steps);
 
@@ -14,6 +16,13 @@ void rs_mark_flush(rs_mark *mark);
 void rs_worker_push(rs_worker *worker, uint64_t packet);
 /* Queues a bin, unless it is queued. */
 void rs_worker_queue_bin(rs_worker *worker, size_t bin);
+
+/* Makes a bin the worker's own, if it is in the given state. The worker must have none. */
+bool rs_worker_take_bin(rs_worker *worker, size_t bin, rs_bin_state from);
+/* Puts what it has made black in its bin into the shared marks. */
+void rs_worker_publish_black(rs_worker *worker);
+/* With nothing ready: gives its bin up, if it has one. */
+void rs_worker_leave_bin(rs_worker *worker);
 
 /* A reference leads to no object. That ends the marking, unless it is tolerant now. */
 void rs_worker_invalid(rs_worker *worker);
@@ -31,9 +40,10 @@ void rs_worker_reach_unit(rs_worker *worker, uint32_t unit, uint32_t label);
 void rs_worker_count_large(rs_worker *worker, uint64_t position, uint64_t bytes, uint32_t key);
 
 static inline void rs_sums_add(rs_sums *sums, uint32_t key, uint64_t amount) {
-    sums->keys[sums->count] = key;
-    sums->count += !sums->sums[key];
-    sums->sums[key] += amount;
+    uint64_t sum = sums->sums[key];
+    if (__builtin_expect(!sum, 0))
+        sums->keys[sums->count++] = key;
+    sums->sums[key] = sum + amount;
 }
 
 /* What the worker counts from now on belongs to the region of this position. */

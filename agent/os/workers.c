@@ -9,8 +9,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* Beside a busy thread this leaves a tenth of the CPU; the lowest priority would never finish there. */
-enum { LOW_PRIORITY = 10 };
+/* Beside a busy thread this leaves a quarter of the CPU. Much lower, and a thread on a busy machine would
+ * hold up whoever waits for it, or for a lock of the kernel's that it has. */
+enum { LOW_PRIORITY = 5 };
 
 static _Atomic uint64_t cpu_ns;
 

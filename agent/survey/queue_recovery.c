@@ -40,12 +40,8 @@ static uint32_t follow_once(rs_mark *mark, rs_damage *damage, size_t index) {
         copy_ahead(mark, target, PAGES_AHEAD);
     if (!read_slot(mark, edge.position, &target))
         return 0;
-    const rs_scanner scanner = rs_scanner_of(worker);
     mark->trail->queue_slots.list[index].kind = RS_EDGE_SLOT;
-    rs_worker_enter(worker, &mark->map, edge.position);
-    worker->bin = target >> mark->map.bin_shift;
-    rs_follow_now(&scanner, rs_variant_of(mark), edge.position, target, edge.label);
-    rs_mark_in_cache(worker);
+    rs_mark_from_slot(worker, edge.position, target, edge.label);
     return mark->map.regions[target >> mark->map.bin_shift];
 }
 

@@ -56,7 +56,9 @@ static void *run_survey(void *argument) {
     if (!run->order.pressing)
         rs_lower_priority();
     run->failure = run_passes(run);
-    rs_marking_close(&run->marking);
+    /* Whoever is waiting for this thread does that at a higher priority. */
+    if (!interrupt)
+        rs_marking_close(&run->marking);
     run->cpu_ns = rs_thread_cpu_ns();
     rs_workers_add_cpu(run->cpu_ns);
     atomic_store_explicit(&run->ended, true, memory_order_release);

@@ -59,12 +59,18 @@ static inline void check_references(const rs_mark *mark) {
     }
 }
 
+/* What a sure root keeps softly counts as soft, even if a guessed one keeps it too. */
 static inline void check_soft_and_doubtful_bytes(const rs_mark *mark) {
-    uint64_t sure = fake_live(NOTHING, NOTHING, SURE_ROOTS)->bytes;
-    assert_int_equal(fake_total(mark, RS_SUM_SOFT).bytes,
-                     sure - fake_live(FIELD_SOFT, NOTHING, SURE_ROOTS)->bytes);
-    assert_int_equal(fake_total(mark, RS_SUM_GUESSED).bytes,
-                     fake_live(NOTHING, NOTHING, ALL_ROOTS)->bytes - sure);
+    static fake_walk firm;
+    uint64_t all = fake_live(NOTHING, NOTHING, ALL_ROOTS)->bytes;
+    uint64_t strong = fake_live(FIELD_SOFT, NOTHING, SURE_ROOTS)->bytes;
+    firm = *fake_live(NOTHING, NOTHING, SURE_ROOTS);
+    uint64_t sure = firm.bytes;
+    firm.cut[0] = FIELD_SOFT;
+    for (int i = 0; i < FAKE_ROOTS; i++)
+        fake_reach(&firm, fake.roots[i].object);
+    assert_int_equal(fake_total(mark, RS_SUM_SOFT).bytes, sure - strong + all - firm.bytes);
+    assert_int_equal(fake_total(mark, RS_SUM_GUESSED).bytes, all - sure);
 }
 
 /* By the definition: what goes if the fields are null. Stacks count only for what nothing else keeps. */

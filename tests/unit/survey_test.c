@@ -122,11 +122,17 @@ static void move_everything_now_and_then(void) {
 
 static void a_collector_that_keeps_overtaking_it_gets_no_figures(void **state) {
     (void)state;
-    for (looks_between = 7; looks_between < 400; looks_between *= 2) {
+    unsigned overtaken = 0;
+    for (looks_between = 7; looks_between < 2000; looks_between *= 2) {
         prepare(looks_between, 0);
         fake.on_pause_count = move_everything_now_and_then;
-        assert_int_equal(rs_trace(&mark, RS_PASS_PLAIN, 0, epochs), RS_TRACE_OVERTAKEN);
+        rs_trace_outcome outcome = rs_trace(&mark, RS_PASS_PLAIN, 0, epochs);
+        /* With time enough between two collections it may finish, but then with everything. */
+        if (outcome == RS_TRACE_WHOLE)
+            check_classes_and_regions(&mark);
+        overtaken += outcome == RS_TRACE_OVERTAKEN;
     }
+    assert_true(overtaken >= 4);
 }
 
 static bool statics_hidden;
