@@ -78,10 +78,9 @@ static rs_activity activity(const rs_snapshot *snapshot, bool with_cpu) {
 static void take_survey_results(rs_snapshot *snapshot, const rs_survey_state *survey) {
     if (!rs_results_take(snapshot))
         return;
-    rs_activity now = activity(snapshot, false);
     snapshot->scan.duration_ns = survey->wall_ns;
     snapshot->scan.plan.surveys++;
-    rs_schedule_counted(&stage.schedule, &now, snapshot->scan.live_bytes, stage.urgent);
+    rs_schedule_counted(&stage.schedule, snapshot->scan.live_bytes);
 }
 
 static void end_survey(rs_snapshot *snapshot, const rs_survey_state *survey, const char *failure) {
@@ -130,7 +129,7 @@ static void start_survey(rs_context *context, bool urgent, bool counts) {
     stage.urgent = urgent;
     stage.counts = counts;
     stage.starved = false;
-    rs_schedule_began(&stage.schedule, &now);
+    rs_schedule_began(&stage.schedule, &now, urgent);
     const char *failure =
         rs_memory_suffices(&budget, false, lack, sizeof lack) ? rs_survey_start(context, &order) : lack;
     rs_feature_set(&snapshot->features, RS_FEATURE_SURVEY, failure);
@@ -145,8 +144,8 @@ static bool scan(rs_context *context, const rs_scan_order *order) {
     bool finished = rs_scan_run(&stage.scanning, context, order);
     rs_activity now = activity(snapshot, true);
     if (finished) {
-        rs_schedule_began(&stage.schedule, &before);
-        rs_schedule_counted(&stage.schedule, &now, snapshot->scan.live_bytes, false);
+        rs_schedule_began(&stage.schedule, &before, false);
+        rs_schedule_counted(&stage.schedule, snapshot->scan.live_bytes);
     }
     rs_schedule_scanned(&stage.schedule, &now, order->requested ? 0 : now.now_ns - before.now_ns, finished);
     return finished;

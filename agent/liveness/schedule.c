@@ -29,12 +29,18 @@ static double urgent_spent_ns(const rs_schedule *schedule, uint64_t now_ns) {
     return spent > 0 ? spent : 0;
 }
 
+static bool has_risen(uint64_t from, const rs_activity *now) {
+    return now->kept_bytes >= from + now->max_bytes / RISE_PART ||
+           now->kept_bytes >= 2 * from + DOUBLING_BYTES;
+}
+
+/* A heap that goes up and down, with garbage or with batches of work, gets one survey out of turn for that in
+ * each turn. */
 static bool has_filled(const rs_schedule *schedule, const rs_activity *now) {
     uint64_t marked = schedule->began.kept_bytes;
-    uint64_t from = schedule->misled ? marked : schedule->lowest_kept_bytes;
     uint64_t full = now->max_bytes / 100 * FULL_PERCENT;
-    return now->kept_bytes >= from + now->max_bytes / RISE_PART ||
-           now->kept_bytes >= 2 * marked + DOUBLING_BYTES ||
+    return has_risen(schedule->rose_again ? schedule->highest_kept_bytes : schedule->lowest_kept_bytes,
+                     now) ||
            (now->kept_bytes > full &&
             (marked <= full || now->kept_bytes >= marked + now->max_bytes / FULL_RISE_PART));
 }
@@ -68,14 +74,17 @@ uint64_t rs_schedule_expected(const rs_schedule *schedule, const rs_activity *no
     return schedule->live_bytes ? schedule->live_bytes + rise : now->kept_bytes;
 }
 
-void rs_schedule_began(rs_schedule *schedule, const rs_activity *now) {
+void rs_schedule_began(rs_schedule *schedule, const rs_activity *now, bool urgent) {
+    uint64_t highest = schedule->highest_kept_bytes;
+    schedule->rose_again = urgent && (schedule->rose_again || !has_risen(highest, now));
+    /* A height that is not reached again is forgotten little by little. */
+    highest = urgent ? highest : highest / 8 * 7 + now->kept_bytes / 8;
+    schedule->highest_kept_bytes = now->kept_bytes > highest ? now->kept_bytes : highest;
     schedule->lowest_kept_bytes = now->kept_bytes;
     schedule->began = *now;
 }
 
-void rs_schedule_counted(rs_schedule *schedule, const rs_activity *now, uint64_t live_bytes, bool urgent) {
-    bool grew = live_bytes >= schedule->live_bytes + now->max_bytes / FULL_RISE_PART;
-    schedule->misled = !grew && (urgent || schedule->misled);
+void rs_schedule_counted(rs_schedule *schedule, uint64_t live_bytes) {
     schedule->live_bytes = live_bytes;
     schedule->live_kept_bytes = schedule->began.kept_bytes;
 }

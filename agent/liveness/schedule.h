@@ -21,10 +21,11 @@ typedef struct rs_schedule {
     rs_activity began, last;          /* when it began, and when it ended */
     unsigned failures, scan_failures; /* of surveys and of scans, in a row */
 
-    uint64_t lowest_kept_bytes; /* since it began */
-    uint64_t live_bytes;        /* that the last one with figures found */
-    uint64_t live_kept_bytes;   /* kept_bytes when that one began */
-    bool misled;                /* the last rise in kept_bytes was only garbage */
+    uint64_t lowest_kept_bytes;  /* since it began */
+    uint64_t live_bytes;         /* that the last one with figures found */
+    uint64_t live_kept_bytes;    /* kept_bytes when that one began */
+    uint64_t highest_kept_bytes; /* at which one has begun of late */
+    bool rose_again;             /* since the last marking in its turn, one was urgent below that height */
     uint64_t next_urgent_ns;
     double
         urgent_spent_ns; /* the CPU time of urgent surveys, less what has been earned back by last.now_ns */
@@ -42,8 +43,8 @@ bool rs_schedule_due(const rs_schedule *schedule, const rs_options *options, con
 uint64_t rs_schedule_expected(const rs_schedule *schedule, const rs_activity *now);
 
 /* As any marking begins, and when it has counted the live bytes. */
-void rs_schedule_began(rs_schedule *schedule, const rs_activity *now);
-void rs_schedule_counted(rs_schedule *schedule, const rs_activity *now, uint64_t live_bytes, bool urgent);
+void rs_schedule_began(rs_schedule *schedule, const rs_activity *now, bool urgent);
+void rs_schedule_counted(rs_schedule *schedule, uint64_t live_bytes);
 
 /* After a scan that took this long, finished or not. */
 void rs_schedule_scanned(rs_schedule *schedule, const rs_activity *now, uint64_t duration_ns, bool finished);

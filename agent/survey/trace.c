@@ -11,8 +11,7 @@ enum { MOST_ROUNDS = 60, MOST_EFFORT = 6 };
 /* A collector that never rests leaves some damage in every round. A round will do if it agrees with the one
  * before, and what was lost in it is small: this part of the live bytes, times its number, up to a limit. */
 enum { TOLERATED_PART = 200, MOST_TOLERATED = 3, MOST_TOLERATED_WITHOUT_YOUNG = 6 };
-/* Work that was lost may hide anything, so it takes this many rounds that agree. */
-enum { ROUNDS_WITH_LOST_WORK = 3, MOST_UNLINKED_ROUNDS = 3 };
+enum { MOST_UNLINKED_ROUNDS = 3 };
 
 /* Clearly less than expected is less by this part. */
 enum { SHORTFALL_PART = 33, MOST_TRACES = 4 };
@@ -21,6 +20,7 @@ typedef struct trace {
     rs_mark *mark;
     rs_damage damage;
     uint64_t began_cpu_ns, longest_cpu_ns;
+    uint64_t trusted_bytes; /* found by the last round that lost no work, or else expected; 0 if neither */
     unsigned rounds, unlinked_rounds;
 } trace;
 
@@ -59,7 +59,6 @@ static uint64_t tolerance(const trace *run, uint64_t bytes, unsigned round) {
 static rs_trace_outcome settle(trace *run, uint16_t below_rank) {
     rs_mark *mark = run->mark;
     uint64_t before = 0;
-    unsigned agreeing = 0;
     for (unsigned round = 1;; round++) {
         uint64_t began = rs_thread_cpu_ns();
         if (round > 1)
@@ -69,10 +68,12 @@ static rs_trace_outcome settle(trace *run, uint16_t below_rank) {
             return RS_TRACE_ENDED;
         uint64_t bytes = rs_mark_live_bytes(mark, mark->counts) + run->damage.lost_bytes;
         uint64_t slack = tolerance(run, bytes, round);
-        agreeing = (bytes > before ? bytes - before : before - bytes) <= slack ? agreeing + 1 : 0;
+        bool agrees = (bytes > before ? bytes - before : before - bytes) <= slack;
         before = bytes;
-        bool small = run->damage.lost_bytes <= slack &&
-                     agreeing >= (run->damage.lost_work ? ROUNDS_WITH_LOST_WORK : 1);
+        /* Work that was lost may hide anything, and the same in every round. */
+        run->trusted_bytes = run->damage.lost_work ? run->trusted_bytes : bytes;
+        bool small = agrees && run->damage.lost_bytes <= slack && run->trusted_bytes &&
+                     bytes + slack >= run->trusted_bytes;
         if (queues_whole && (!run->damage.any || small))
             return RS_TRACE_WHOLE;
         uint64_t now = rs_thread_cpu_ns();
@@ -83,8 +84,12 @@ static rs_trace_outcome settle(trace *run, uint16_t below_rank) {
     }
 }
 
-static rs_trace_outcome trace_once(rs_mark *mark, rs_pass pass, bool may_start_over, uint32_t *epochs) {
-    trace run = {.mark = mark, .damage.epochs = epochs, .began_cpu_ns = rs_thread_cpu_ns()};
+static rs_trace_outcome trace_once(rs_mark *mark, rs_pass pass, uint64_t expected_bytes, bool may_start_over,
+                                   uint32_t *epochs) {
+    trace run = {.mark = mark,
+                 .damage.epochs = epochs,
+                 .trusted_bytes = expected_bytes,
+                 .began_cpu_ns = rs_thread_cpu_ns()};
     rs_mark_begin(mark, pass);
     rs_catch_up(mark, &run.damage);
     run.damage = (rs_damage){.epochs = epochs, .may_start_over = may_start_over};
@@ -95,9 +100,9 @@ static rs_trace_outcome trace_once(rs_mark *mark, rs_pass pass, bool may_start_o
 
 rs_trace_outcome rs_trace(rs_mark *mark, rs_pass pass, uint64_t expected_bytes, uint32_t *epochs) {
     for (int traces = 0; traces < MOST_TRACES; traces++) {
-        rs_trace_outcome outcome = trace_once(mark, pass, true, epochs);
+        rs_trace_outcome outcome = trace_once(mark, pass, expected_bytes, true, epochs);
         if (atomic_load(&mark->ending) == RS_MARK_STARTING_OVER)
-            outcome = trace_once(mark, pass, false, epochs);
+            outcome = trace_once(mark, pass, expected_bytes, false, epochs);
         uint64_t bytes = rs_mark_live_bytes(mark, mark->counts);
         if (outcome != RS_TRACE_WHOLE || bytes >= expected_bytes - expected_bytes / SHORTFALL_PART)
             return outcome;

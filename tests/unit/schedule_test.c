@@ -34,7 +34,7 @@ static void an_idle_jvm_is_looked_at_once(void **state) {
     assert_false(rs_schedule_due(&schedule, &automatic, &now));
     now.now_ns = 5 * RS_SECOND;
     assert_true(rs_schedule_due(&schedule, &automatic, &now));
-    rs_schedule_began(&schedule, &now);
+    rs_schedule_began(&schedule, &now, false);
     rs_schedule_surveyed(&schedule, &now, &(rs_survey_cost){RS_SECOND / 5, RS_SECOND, 2, false, true});
 
     rs_activity busy = {.now_ns = 100 * RS_SECOND, .pauses = 2};
@@ -69,10 +69,10 @@ static course follow(uint64_t seconds, uint64_t (*kept)(double), bool garbage) {
         bool urgent = rs_schedule_urgent(&schedule, &automatic, &now);
         if (!urgent && !rs_schedule_due(&schedule, &automatic, &now))
             continue;
-        rs_schedule_began(&schedule, &now);
+        rs_schedule_began(&schedule, &now, urgent);
         result.last_live_bytes = garbage ? GIB / 5 : now.kept_bytes;
         now.now_ns += 200 * RS_MS;
-        rs_schedule_counted(&schedule, &now, result.last_live_bytes, urgent);
+        rs_schedule_counted(&schedule, result.last_live_bytes);
         rs_schedule_surveyed(&schedule, &now, &(rs_survey_cost){200 * RS_MS, 200 * RS_MS, 2, urgent, true});
         result.surveys++;
         result.cpu_ns += 200 * RS_MS;
@@ -93,8 +93,9 @@ static uint64_t sawtooth(double seconds) {
     return GIB / 5 + (uint64_t)(seconds * 1000) % 20000 * GIB / 2 / 20000;
 }
 
-static uint64_t thrashing(double seconds) {
-    return (uint64_t)(seconds * 1000) % 3000 * GIB / 3000;
+/* No heap can do this for long. */
+static uint64_t endless_rise(double seconds) {
+    return (uint64_t)(seconds * GIB);
 }
 
 static void a_steady_heap_costs_a_thousandth_of_the_cpus(void **state) {
@@ -109,15 +110,16 @@ static void the_figures_follow_a_leak(void **state) {
     assert_true(filling.longest_lag_bytes < GIB / 100 * 11);
 }
 
-static void garbage_that_comes_and_goes_is_not_chased(void **state) {
+static void what_comes_and_goes_is_not_chased(void **state) {
     (void)state;
-    assert_true(follow(3600, sawtooth, true).cpu_ns < 3 * follow(3600, steady, false).cpu_ns);
+    assert_true(follow(3600, sawtooth, true).cpu_ns < 2 * follow(3600, steady, false).cpu_ns);
+    assert_true(follow(3600, sawtooth, false).cpu_ns < 2 * follow(3600, steady, false).cpu_ns);
 }
 
 static void urgency_takes_a_quarter_of_a_cpu_for_a_bounded_time(void **state) {
     (void)state;
-    assert_in_range(follow(60, thrashing, false).cpu_ns, 5 * RS_SECOND, 15 * RS_SECOND);
-    assert_true(follow(24 * 3600, thrashing, false).cpu_ns <
+    assert_in_range(follow(60, endless_rise, false).cpu_ns, 5 * RS_SECOND, 15 * RS_SECOND);
+    assert_true(follow(24 * 3600, endless_rise, false).cpu_ns <
                 31 * RS_SECOND + 24 * HOUR / 2000 + 2 * 24 * HOUR / 1000);
 }
 
@@ -126,7 +128,7 @@ int main(void) {
                                        cmocka_unit_test(an_idle_jvm_is_looked_at_once),
                                        cmocka_unit_test(a_steady_heap_costs_a_thousandth_of_the_cpus),
                                        cmocka_unit_test(the_figures_follow_a_leak),
-                                       cmocka_unit_test(garbage_that_comes_and_goes_is_not_chased),
+                                       cmocka_unit_test(what_comes_and_goes_is_not_chased),
                                        cmocka_unit_test(urgency_takes_a_quarter_of_a_cpu_for_a_bounded_time)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
