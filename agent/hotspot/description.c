@@ -3,9 +3,10 @@
 #include "hotspot/class_list.h"
 #include "hotspot/class_traits.h"
 #include "hotspot/collectors/zgc_colours.h"
+#include "hotspot/collectors/zgc_forwarding.h"
+#include "hotspot/guesses.h"
 #include "hotspot/heap.h"
 #include "hotspot/layout.h"
-#include "hotspot/roots.h"
 #include "os/memory.h"
 
 typedef struct range_visit {
@@ -26,9 +27,24 @@ static void visit_ranges(rs_range_visitor *visitor, void *argument) {
     rs_heap_visit(visit_space, &(range_visit){visitor, argument});
 }
 
+static bool covers(const rs_field_run *runs, size_t count, uint32_t offset) {
+    for (size_t i = 0; i < count; i++) {
+        if (offset - runs[i].offset < runs[i].count * rs_heap_layout.reference_size)
+            return true;
+    }
+    return false;
+}
+
 static bool read_class(uintptr_t klass, rs_shape *shape, rs_field_run *runs, size_t room) {
-    return rs_shape_read(klass, shape) && shape->run_count <= room &&
-           (!shape->run_count || rs_read_safely(runs, shape->runs, shape->run_count * sizeof *runs));
+    if (!rs_shape_read(klass, shape) || shape->run_count >= room ||
+        (shape->run_count && !rs_read_safely(runs, shape->runs, shape->run_count * sizeof *runs)))
+        return false;
+    /* JDK 8 leaves Reference.next, which links a queue, out of the runs. */
+    uint32_t next = rs_heap_layout.reference_next_offset;
+    if (shape->form > RS_FORM_INSTANCE && shape->form < RS_FORM_MIRROR &&
+        !covers(runs, shape->run_count, next))
+        runs[shape->run_count++] = (rs_field_run){next, 1};
+    return true;
 }
 
 const char *rs_description_read(jvmtiEnv *jvmti, JNIEnv *jni, rs_heap_description *heap) {
@@ -49,10 +65,13 @@ const char *rs_description_read(jvmtiEnv *jvmti, JNIEnv *jni, rs_heap_descriptio
                                   .read_chunk = rs_chunk_read,
                                   .read_class = read_class,
                                   .read_traits = rs_class_traits_read};
+    if (rs_references_are_coloured())
+        rs_z_forwarding_keep_copies();
     rs_class_traits_open(jni, &heap->layout);
     return rs_class_list_read(jvmti, jni, heap);
 }
 
 void rs_description_free(rs_heap_description *heap) {
     rs_class_list_free(heap);
+    rs_z_forwarding_drop_copies();
 }

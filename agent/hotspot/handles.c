@@ -1,33 +1,34 @@
-/* Roots in handles: JNI's, the JVM's own, and those of classes. */
+#include "hotspot/handles.h"
+
 #include "hotspot/collectors/zgc_colours.h"
+#include "hotspot/guesses.h"
 #include "hotspot/heap.h"
-#include "hotspot/roots.h"
 #include "hotspot/vmstructs.h"
 #include "os/memory.h"
 
-enum { WORD = sizeof(uintptr_t), MAX_BLOCKS = 1 << 24, CHAIN_HANDLES = 32 };
+#include <strings.h>
+
+enum { WORD = sizeof(uintptr_t), MAX_BLOCKS = 1 << 24, MAX_LOCAL_BLOCKS = 1 << 20 };
 /* From JDK 11 on, handles live in storages. One field of a storage points to an array of its blocks, which
  * has its capacity, its length and a count before the entries. A block begins with its handles. */
-enum { ARRAY_LENGTH = WORD, ARRAY_ENTRIES = 3 * WORD, BLOCK_HANDLES = 64, NEIGHBOURS = 8 };
+enum { ARRAY_LENGTH = WORD, ARRAY_ENTRIES = 3 * WORD, STORAGE_HANDLES = 64, BLOCKS_AT_ONCE = 16 };
+enum { MAX_STORAGES = 16, NAME_SIZE = 48 };
 
 static struct {
     const uintptr_t *jni_globals;
-    uintptr_t jvm_globals;
+    uintptr_t jvm_storages[MAX_STORAGES];
+    size_t jvm_storage_count;
     size_t storage_bytes; /* 0 on JDK 8, which chains its blocks */
     ptrdiff_t array;
-    ptrdiff_t chain_handles, chain_top, chain_next;
-    ptrdiff_t helper, mirror, owner, constants, cache, resolved_in_pool, resolved_in_cache;
-    bool mirror_in_handle;
-    bool open;
 } known;
 
-static uintptr_t address_in(uintptr_t reference, bool careful) {
+uintptr_t rs_root_in(uintptr_t reference, bool careful) {
     return rs_references_are_coloured() ? rs_coloured_address(reference, careful) : reference;
 }
 
 uintptr_t rs_root_at(uintptr_t slot, bool careful) {
     uintptr_t reference = 0;
-    return slot && rs_copy_from(&reference, slot, sizeof reference, careful) ? address_in(reference, careful)
+    return slot && rs_copy_from(&reference, slot, sizeof reference, careful) ? rs_root_in(reference, careful)
                                                                              : 0;
 }
 
@@ -39,127 +40,168 @@ static bool array_holds(uintptr_t array, uintptr_t handle) {
         return false;
     for (uintptr_t i = 0; i < length; i++) {
         uintptr_t block = rs_word_at(array + ARRAY_ENTRIES + i * WORD);
-        if (!block || handle - block < (uintptr_t)BLOCK_HANDLES * WORD)
+        if (!block || handle - block < (uintptr_t)STORAGE_HANDLES * WORD)
             return block != 0;
     }
     return false;
 }
 
-static bool is_named(uintptr_t storage, const char *name) {
-    char text[16];
-    for (size_t at = 0; storage && at < known.storage_bytes; at += WORD) {
-        uintptr_t field = rs_word_at(storage + at);
-        if (field && rs_read_safely(text, field, strlen(name) + 1) &&
-            memcmp(text, name, strlen(name) + 1) == 0)
-            return true;
+/* The text that a storage's field points to, if that is printable. */
+static bool read_name(uintptr_t storage, size_t field, char name[NAME_SIZE]) {
+    uintptr_t text = rs_word_at(storage + field);
+    for (size_t i = 0; text && i < NAME_SIZE && rs_read_safely(&name[i], text + i, 1); i++) {
+        if (name[i] < ' ' || name[i] > '~')
+            return !name[i] && i;
     }
     return false;
 }
 
-/* From JDK 17 on, libjvm lists its storages in one array: the one we want is near JNI's. */
-static uintptr_t search_for_jvm_globals(void) {
-    for (uintptr_t at = 0; (at = rs_vm_next_copy(*known.jni_globals, at));) {
-        for (int i = -NEIGHBOURS; i <= NEIGHBOURS; i++) {
-            uintptr_t storage = rs_word_at(at + (uintptr_t)((ptrdiff_t)i * WORD));
-            if (is_named(storage, "VM Global"))
-                return storage;
+/* The JVM lists its storages in one array, the strong ones together, and each weak one says so in its name.
+ * Takes the strong neighbours of an entry, and returns whether the JVM's main one is among them. */
+static bool take_strong_storages(uintptr_t entry, size_t name_field) {
+    bool found = false;
+    known.jvm_storage_count = 0;
+    for (ptrdiff_t step = -WORD; step <= WORD; step += (ptrdiff_t)2 * WORD) {
+        for (uintptr_t at = entry + (uintptr_t)step; known.jvm_storage_count < MAX_STORAGES;
+             at += (uintptr_t)step) {
+            char name[NAME_SIZE];
+            uintptr_t storage = rs_word_at(at);
+            if (storage == *known.jni_globals || !read_name(storage, name_field, name) ||
+                strcasestr(name, "weak") || !(strcasestr(name, "global") || strcasestr(name, "storage")))
+                break;
+            found |= strcasecmp(name, "VM Global") == 0;
+            known.jvm_storages[known.jvm_storage_count++] = storage;
         }
     }
-    return 0;
+    return found;
+}
+
+static void search_for_jvm_storages(void) {
+    for (size_t field = 0; field < known.storage_bytes; field += WORD) {
+        char name[NAME_SIZE];
+        if (!read_name(*known.jni_globals, field, name) || strcasecmp(name, "JNI Global") != 0)
+            continue;
+        for (uintptr_t at = 0; (at = rs_vm_next_copy(*known.jni_globals, at));) {
+            if (take_strong_storages(at, field))
+                return;
+        }
+    }
+    known.jvm_storage_count = 0;
 }
 
 static bool open_storages(uintptr_t handle) {
     for (known.array = 0; (size_t)known.array < known.storage_bytes; known.array += WORD) {
         if (array_holds(RS_FIELD(uintptr_t, *known.jni_globals, known.array), handle)) {
-            known.jvm_globals = search_for_jvm_globals();
+            search_for_jvm_storages();
             return true;
         }
     }
     return false;
 }
 
-bool rs_roots_open(jobject global) {
-    if (known.open)
-        return true;
-    const rs_vm_field wanted[] = {{&known.chain_handles, "JNIHandleBlock", "_handles"},
-                                  {&known.chain_top, "JNIHandleBlock", "_top"},
-                                  {&known.chain_next, "JNIHandleBlock", "_next"},
-                                  {&known.helper, "Klass", "_layout_helper"},
-                                  {&known.mirror, "Klass", "_java_mirror"},
-                                  {&known.constants, "InstanceKlass", "_constants"},
-                                  {&known.cache, "ConstantPool", "_cache"}};
+bool rs_handles_open(jobject global) {
     known.jni_globals = rs_vm_static("JNIHandles", "_global_handles");
-    if (!known.jni_globals || !rs_vm_find(wanted, RS_COUNT(wanted)))
-        return false;
-    known.owner = rs_vm_offset("InstanceKlass", "_class_loader_data");
-    known.resolved_in_pool = rs_vm_offset("ConstantPool", "_resolved_references");
-    known.resolved_in_cache = rs_vm_offset("ConstantPoolCache", "_resolved_references");
-    known.mirror_in_handle = strcmp(rs_vm_field_type("Klass", "_java_mirror"), "oop") != 0;
     known.storage_bytes = rs_vm_size("OopStorage");
-    known.open = rs_stacks_open() && (!known.storage_bytes || open_storages((uintptr_t)global / WORD * WORD));
-    return known.open;
+    return known.jni_globals && rs_vm_offset("JNIHandleBlock", "_top") == offsetof(rs_handle_block, count) &&
+           rs_vm_offset("JNIHandleBlock", "_next") == offsetof(rs_handle_block, next) &&
+           (!known.storage_bytes || open_storages((uintptr_t)global / WORD * WORD));
 }
 
-static void visit_storage(uintptr_t storage, rs_address_visitor *visitor, void *argument) {
-    uintptr_t array = storage ? rs_word_at(storage + (uintptr_t)known.array) : 0;
-    uintptr_t length = array ? rs_word_at(array + ARRAY_LENGTH) : 0;
-    for (uintptr_t i = 0; i < length && length <= MAX_BLOCKS; i++) {
-        uintptr_t handles[BLOCK_HANDLES];
-        if (!rs_read_safely(handles, rs_word_at(array + ARRAY_ENTRIES + i * WORD), sizeof handles))
-            return;
-        for (size_t k = 0; k < BLOCK_HANDLES; k++) {
-            uintptr_t address = address_in(handles[k], true);
+bool rs_has_jvm_handles(void) {
+    return known.jvm_storage_count != 0;
+}
+
+static bool visit_blocks(const uintptr_t *blocks, size_t count, rs_address_visitor *visitor, void *argument) {
+    uintptr_t handles[BLOCKS_AT_ONCE][STORAGE_HANDLES];
+    rs_read reads[BLOCKS_AT_ONCE];
+    for (size_t i = 0; i < count; i++)
+        reads[i] = (rs_read){handles[i], blocks[i], sizeof handles[i], false};
+    rs_read_batch(reads, count);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t k = 0; reads[i].done && k < STORAGE_HANDLES; k++) {
+            uintptr_t address = rs_root_in(handles[i][k], true);
             if (address && !visitor(address, argument))
-                return;
-        }
-    }
-}
-
-bool rs_visit_handle_blocks(uintptr_t block, rs_address_visitor *visitor, void *argument) {
-    uint32_t top = CHAIN_HANDLES;
-    for (int i = 0; block && top == CHAIN_HANDLES && i < MAX_BLOCKS; i++) {
-        _Alignas(uintptr_t) char copy[(CHAIN_HANDLES + 8) * WORD];
-        size_t bytes = (size_t)known.chain_next + WORD;
-        if (bytes > sizeof copy || !rs_read_safely(copy, block, bytes))
-            break;
-        top = RS_FIELD(uint32_t, copy, known.chain_top);
-        for (size_t k = 0; k < top && k < CHAIN_HANDLES; k++) {
-            /* A free handle points to the next free one. */
-            uintptr_t handle = RS_FIELD(uintptr_t, copy + k * WORD, known.chain_handles);
-            if (rs_heap_contains(handle) && !visitor(rs_plain_address(handle), argument))
                 return false;
         }
-        block = RS_FIELD(uintptr_t, copy, known.chain_next);
     }
     return true;
 }
 
-void rs_roots_of_jni(rs_address_visitor *visitor, void *argument) {
-    if (known.storage_bytes)
-        visit_storage(*known.jni_globals, visitor, argument);
-    else
-        rs_visit_handle_blocks(*known.jni_globals, visitor, argument);
+static bool visit_storage(uintptr_t storage, rs_address_visitor *visitor, void *argument) {
+    uintptr_t array = rs_word_at(storage + (uintptr_t)known.array);
+    uintptr_t length = rs_word_at(array + ARRAY_LENGTH);
+    for (uintptr_t i = 0; i < length && length <= MAX_BLOCKS; i += BLOCKS_AT_ONCE) {
+        uintptr_t blocks[BLOCKS_AT_ONCE];
+        size_t count = length - i < BLOCKS_AT_ONCE ? length - i : BLOCKS_AT_ONCE;
+        if (!rs_read_safely(blocks, array + ARRAY_ENTRIES + i * WORD, count * WORD))
+            break;
+        if (!visit_blocks(blocks, count, visitor, argument))
+            return false;
+    }
+    return true;
 }
 
-void rs_roots_of_jvm(rs_address_visitor *visitor, void *argument) {
-    visit_storage(known.jvm_globals, visitor, argument);
+typedef struct jni_block {
+    rs_handle_block block;
+    uintptr_t last;
+    uintptr_t outer; /* in a chain's first block: the chain from before PushLocalFrame */
+} jni_block;
+
+/* A chain ends with the first block that is not full. A free handle points to the next free one. */
+static bool visit_jni_chains(uintptr_t first, int most, rs_address_visitor *visitor, void *argument) {
+    jni_block copy;
+    uintptr_t outer = 0;
+    for (uintptr_t at = first; at && most-- && rs_read_safely(&copy, at, sizeof copy);) {
+        outer = at == first ? copy.outer : outer;
+        for (size_t k = 0; k < copy.block.count && k < RS_BLOCK_HANDLES; k++) {
+            if (!rs_guess_pointer(copy.block.handles[k], visitor, argument))
+                return false;
+        }
+        at = copy.block.count == RS_BLOCK_HANDLES ? copy.block.next : 0;
+        if (!at)
+            at = first = outer;
+    }
+    return true;
 }
 
-static uintptr_t follow(uintptr_t base, ptrdiff_t offset) {
-    return base && offset >= 0 ? rs_word_at(base + (uintptr_t)offset) : 0;
+bool rs_guess_local_handles(uintptr_t block, rs_address_visitor *visitor, void *argument) {
+    return visit_jni_chains(block, MAX_LOCAL_BLOCKS, visitor, argument);
 }
 
-uintptr_t rs_class_owner(uintptr_t klass) {
-    return follow(klass, known.owner);
+bool rs_visit_jni_globals(rs_address_visitor *visitor, void *argument) {
+    return known.storage_bytes ? visit_storage(*known.jni_globals, visitor, argument)
+                               : visit_jni_chains(*known.jni_globals, MAX_BLOCKS, visitor, argument);
 }
 
-void rs_class_root_slots(uintptr_t klass, uintptr_t slots[2]) {
-    slots[0] = known.mirror_in_handle ? follow(klass, known.mirror) : klass + (uintptr_t)known.mirror;
-    bool is_array = (int32_t)follow(klass, known.helper) < 0;
-    uintptr_t pool = is_array ? 0 : follow(klass, known.constants);
-    slots[1] = known.resolved_in_pool >= 0 ? follow(pool, known.resolved_in_pool)
-                                           : follow(follow(pool, known.cache), known.resolved_in_cache);
-    /* A redefinition may have freed the pool while we read it. */
-    if (slots[1] && pool != follow(klass, known.constants))
-        slots[1] = 0;
+bool rs_visit_jvm_handles(rs_address_visitor *visitor, void *argument) {
+    for (size_t i = 0; i < known.jvm_storage_count; i++) {
+        if (!visit_storage(known.jvm_storages[i], visitor, argument))
+            return false;
+    }
+    return true;
+}
+
+/* An area is a list of chunks, which is in use up to a mark in its current one. */
+bool rs_guess_handle_area(uintptr_t area, rs_address_visitor *visitor, void *argument) {
+    enum { MOST_CHUNKS = 4096, LARGEST_CHUNK = 1 << 20 };
+    struct {
+        uintptr_t flags, first, current, mark;
+    } arena;
+    struct {
+        uintptr_t next, bytes;
+    } chunk;
+    if (!rs_read_safely(&arena, area, sizeof arena) || arena.mark == arena.first + sizeof chunk)
+        return true;
+    uintptr_t at = arena.first;
+    for (int i = 0; i < MOST_CHUNKS && rs_read_safely(&chunk, at, sizeof chunk); i++, at = chunk.next) {
+        uintptr_t start = at + sizeof chunk;
+        uintptr_t bytes = at == arena.current ? arena.mark - start : chunk.bytes;
+        if (bytes > chunk.bytes || bytes > LARGEST_CHUNK)
+            break;
+        if (!rs_guess_pointers(start, start + bytes, visitor, argument))
+            return false;
+        if (at == arena.current)
+            break;
+    }
+    return true;
 }

@@ -80,19 +80,30 @@ static bool read_tables(rs_layout *layout) {
 /* HotSpot's id for an instance field is its offset, shifted past two tag bits. */
 enum { FIELD_ID_SHIFT = 2 };
 
-uintptr_t rs_klass_of(JNIEnv *jni, jclass mirror) {
-    /* The mirror may move between the two reads. */
-    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+bool rs_klasses_of(JNIEnv *jni, const jclass *mirrors, size_t count, uintptr_t *found) {
+    rs_read reads[RS_KLASSES_AT_ONCE];
+    uint32_t offset = rs_heap_layout.mirror_klass_offset;
+    /* A mirror may move between the read of its address and that of its field. */
+    for (int attempt = 0; count && attempt < ATTEMPTS; attempt++) {
         uint64_t pauses = rs_heap_pause_count();
         /* A call into the JVM waits for a pause to end, and brings this thread's handles up to date. Until
          * then, a concurrent collector leaves them pointing at memory that it may have used again. */
-        (*jni)->DeleteLocalRef(jni, (*jni)->NewLocalRef(jni, mirror));
-        uintptr_t address = rs_handle_address(mirror);
-        uintptr_t klass = rs_word_at(address + rs_heap_layout.mirror_klass_offset);
-        if (pauses % 2 == 0 && pauses == rs_heap_pause_count() && address == rs_handle_address(mirror))
-            return klass;
+        (*jni)->DeleteLocalRef(jni, (*jni)->NewLocalRef(jni, mirrors[0]));
+        for (size_t i = 0; i < count; i++)
+            reads[i] = (rs_read){&found[i], rs_handle_address(mirrors[i]) + offset, sizeof *found, false};
+        rs_read_batch(reads, count);
+        bool still = pauses % 2 == 0 && pauses == rs_heap_pause_count();
+        for (size_t i = 0; still && i < count; i++)
+            still = reads[i].done && reads[i].from == rs_handle_address(mirrors[i]) + offset;
+        if (still)
+            return true;
     }
-    return 0;
+    return !count;
+}
+
+uintptr_t rs_klass_of(JNIEnv *jni, jclass mirror) {
+    uintptr_t klass = 0;
+    return rs_klasses_of(jni, &mirror, 1, &klass) ? klass : 0;
 }
 
 static jclass find_class(JNIEnv *jni, const char *name) {
@@ -124,6 +135,8 @@ static bool read_classes(JNIEnv *jni, rs_layout *layout) {
     layout->referent_offset = field_offset(jni, "java/lang/ref/Reference", "referent", "Ljava/lang/Object;");
     layout->reference_next_offset =
         field_offset(jni, "java/lang/ref/Reference", "next", "Ljava/lang/ref/Reference;");
+    layout->reference_discovered_offset =
+        field_offset(jni, "java/lang/ref/Reference", "discovered", "Ljava/lang/ref/Reference;");
     if (rs_vm_size("InstanceStackChunkKlass")) {
         const char *chunk = "jdk/internal/vm/StackChunk";
         klasses.chunk = find_klass(jni, chunk);
@@ -134,7 +147,7 @@ static bool read_classes(JNIEnv *jni, rs_layout *layout) {
             return false;
     }
     return klasses.mirror && klasses.soft && klasses.final && layout->referent_offset &&
-           layout->reference_next_offset;
+           layout->reference_next_offset && layout->reference_discovered_offset;
 }
 
 /* A mirror must read as one, and String must have its one reference field where JNI says it is. */
@@ -168,6 +181,10 @@ const char *rs_layout_open(JNIEnv *jni) {
     return rs_layout_is_open() ? NULL : "the object layout failed its self-check";
 }
 
+uintptr_t rs_mirror_class_klass(void) {
+    return klasses.mirror;
+}
+
 static rs_form instance_form(uintptr_t klass, const char *copy) {
     uint8_t type = RS_FIELD(uint8_t, copy, klasses.reference_type);
     if (klass == klasses.mirror)
@@ -176,7 +193,9 @@ static rs_form instance_form(uintptr_t klass, const char *copy) {
         return RS_FORM_STACK_CHUNK;
     if (type == klasses.soft)
         return RS_FORM_SOFT_REFERENCE;
-    return type == klasses.final ? RS_FORM_FINAL_REFERENCE : RS_FORM_INSTANCE;
+    if (type == klasses.final)
+        return RS_FORM_FINAL_REFERENCE;
+    return type ? RS_FORM_WEAK_REFERENCE : RS_FORM_INSTANCE;
 }
 
 bool rs_shape_read(uintptr_t klass, rs_shape *shape) {

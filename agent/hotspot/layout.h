@@ -18,4 +18,11 @@ bool rs_shape_read(uintptr_t klass, rs_shape *shape);
 /* The JVM's class behind a java.lang.Class, or 0. For the calling thread's own local reference. */
 uintptr_t rs_klass_of(JNIEnv *jni, jclass mirror);
 
+/* The same for several, with one system call. False if the collector kept moving them. */
+#define RS_KLASSES_AT_ONCE 256
+bool rs_klasses_of(JNIEnv *jni, const jclass *mirrors, size_t count, uintptr_t *found);
+
+/* The JVM's class for java.lang.Class itself. */
+uintptr_t rs_mirror_class_klass(void);
+
 rs_chunk rs_chunk_read(const rs_layout *layout, const char *object);

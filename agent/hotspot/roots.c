@@ -1,18 +1,77 @@
+/* What HotSpot's own marking follows, and how each is followed here. "Reported" is by the JVM's heap walk, in
+ * a scan that asks for it; what is reported is sure. What is guessed counts as doubtful.
+ *
+ * ROOT                                      JDK    HOW
+ * JNI's global references                   all    reported, or sure: handles.c
+ * the other strong storages: VM Global,     17-    sure: handles.c. They hold preallocated errors, primitive
+ *   threads', JVMTI's, JVMCI's                     mirrors, archived objects and the pending references
+ * Universe's and SystemDictionary's         8, 11  guessed: well_known.c
+ *   variables, the pending references
+ * inflated monitors' objects                8, 11  guessed if owned: well_known.c. Later they are weak
+ * memory pools' and managers' beans         8, 11  not read: a few small objects
+ * JVMTI's breakpoints, the types of         8, 11  not read: a mirror that a debugger alone keeps, and
+ *   linked method handles                          a few small objects
+ * a thread's object, its virtual thread,    all    reported, or sure: stacks.c
+ *   its cache of scoped values
+ * local variables of interpreted frames     all    reported, or guessed
+ * operand stacks, monitors, parameters of   all    guessed always: JDK 8 reports no operands, and none
+ *   native methods                                 reports monitors
+ * compiled frames and saved registers       all    guessed always: the report misses what a scalar-replaced
+ *                                                  object holds before 17, on a mounted virtual thread, and
+ *                                                  whenever the heap is too full to allocate the object
+ * constants of code that is on a stack,     all    guessed, from the code's table and the frame's Method.
+ *   the class of a running method                  Other compiled code keeps nothing alive
+ * JNI's local references, in outer native   all    reported, and guessed always: the report leaves out the
+ *   frames and pushed frames too                   compilers' threads
+ * handle areas, pending exceptions,         all    guessed always
+ *   results of calls into the JVM
+ * lock stacks                               21-    not read: each object is in a frame's monitor too
+ * locals that await a deoptimisation        all    reported; else the frame holds what they hold
+ * the boot and built-in loaders' records;   all    sure, as unit 0: class_list.c
+ *   every record without class unloading
+ * records with no listed class              all    guessed: a loader that only delegates, or a new one
+ * interned strings, JNI's weak references   all    weak: not followed
+ *
+ * EDGE
+ * fields, injected ones too; elements       all    the class's runs; static fields from the mirror
+ * instance or mirror to its loader's record all    units
+ * a record to its loader, mirrors, modules, all    loader_data.c, read when the unit is reached, so classes
+ *   constants and the loaders it depends on        that the JVM's list leaves out are covered
+ * Reference.next                            all    a run, which description.c adds on JDK 8
+ * Reference.discovered                      all    guessed, by the marker
+ * referents                                 all    soft and final ones; in old builds of JDK 8, queued ones
+ * a parked virtual thread's frames          21-    by the collector's map, or guessed. The constants of its
+ *                                                  compiled frames are not followed
+ */
 #include "hotspot/roots.h"
 
-#include "hotspot/collectors/zgc_colours.h"
+#include "hotspot/class_list.h"
+#include "hotspot/handles.h"
+#include "hotspot/loader_data.h"
+#include "hotspot/stacks.h"
+#include "hotspot/well_known.h"
 
-void rs_visit_roots(const rs_root_query *query, bool guessed, rs_root_visitor *visitor, void *argument) {
-    if (!guessed)
-        rs_roots_of_jvm(rs_relay_root, &(rs_root_relay){{.kind = RS_ROOT_JVM}, visitor, argument});
-    if (query->reported)
-        return;
-    if (!guessed)
-        rs_roots_of_jni(rs_relay_root, &(rs_root_relay){{.kind = RS_ROOT_JNI}, visitor, argument});
-    rs_roots_of_threads(query->own_thread, guessed, visitor, argument);
+static bool is_open;
+
+bool rs_roots_open(jobject global) {
+    if (!is_open)
+        is_open = rs_handles_open(global) && (rs_well_known_open() || rs_has_jvm_handles()) &&
+                  rs_loader_data_open() && rs_stacks_open();
+    return is_open;
 }
 
-/* ZGC updates stacks lazily, and frees dead pages beside a safepoint. */
+void rs_visit_roots(const rs_root_query *query, bool guessed, rs_root_visitor *visitor, void *argument) {
+    rs_root_relay jvm = {{.kind = RS_ROOT_JVM}, visitor, argument};
+    rs_root_relay jni = {{.kind = RS_ROOT_JNI}, visitor, argument};
+    if (guessed) {
+        if (rs_guess_thread_roots(query, visitor, argument) && rs_guess_well_known(rs_relay_root, &jvm))
+            rs_guess_unlisted_loaders(query->in_safepoint, visitor, argument);
+    } else if (rs_visit_jvm_handles(rs_relay_root, &jvm) && !query->reported &&
+               rs_visit_jni_globals(rs_relay_root, &jni)) {
+        rs_visit_thread_objects(query, visitor, argument);
+    }
+}
+
 bool rs_can_guess_roots(void) {
-    return !rs_references_are_coloured();
+    return is_open;
 }

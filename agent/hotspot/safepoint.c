@@ -1,8 +1,8 @@
 #include "hotspot/safepoint.h"
 
 #include "hotspot/collectors/zgc_colours.h"
+#include "hotspot/handles.h"
 #include "hotspot/java_thread.h"
-#include "hotspot/roots.h"
 #include "os/clock.h"
 
 /* The tag of every other thread is the address of its JavaThread. */

@@ -1,15 +1,21 @@
-/* Roots in threads, read without knowing which words of a frame are references. */
+#include "hotspot/stacks.h"
+
 #include "hotspot/collectors/zgc_colours.h"
-#include "hotspot/heap.h"
-#include "hotspot/objects.h"
-#include "hotspot/roots.h"
+#include "hotspot/frames.h"
+#include "hotspot/guesses.h"
+#include "hotspot/handles.h"
+#include "hotspot/loader_data.h"
 #include "hotspot/vmstructs.h"
 #include "os/memory.h"
+#include "snapshot/common.h"
 
-enum { WORD = sizeof(uintptr_t), MAX_THREAD = 4096, MAX_THREADS = 1 << 22, PIECE_WORDS = 1024 };
+enum { WORD = sizeof(uintptr_t), MAX_THREAD = 4096, MAX_THREADS = 1 << 22, REMEMBERED = 251 };
 /* A thread that is running Java code has no recorded stack pointer. Its outermost frames are all we can read.
  */
 enum { OUTERMOST_BYTES = 16384 };
+/* Two fields of a thread are not always exported: its area of handles lies before the base of its stack, and
+ * the result of a call into the JVM after its last array of deoptimised frames. */
+enum { AREA_BEFORE_BASE = 2 * WORD, RESULT_AFTER_ARRAY = 3 * WORD };
 
 static struct {
     const uint32_t *count;
@@ -17,6 +23,7 @@ static struct {
     ptrdiff_t next, list_length, list_threads;
     ptrdiff_t objects[3];
     bool objects_in_handles;
+    ptrdiff_t in_passing[4]; /* exceptions and results; -1 where there is none */
     ptrdiff_t handles, anchor, sp, base, size, state;
     int32_t in_java;
     size_t bytes;
@@ -34,6 +41,12 @@ bool rs_stacks_open(void) {
         return false;
     threads.objects[1] = rs_vm_offset("JavaThread", "_vthread");
     threads.objects[2] = rs_vm_offset("JavaThread", "_scopedValueCache");
+    ptrdiff_t array = rs_vm_offset("JavaThread", "_vframe_array_last");
+    threads.in_passing[0] = rs_vm_offset("ThreadShadow", "_pending_exception");
+    threads.in_passing[1] = rs_vm_offset("JavaThread", "_pending_async_exception");
+    threads.in_passing[2] = rs_vm_offset("JavaThread", "_exception_oop");
+    threads.in_passing[3] = array < 0 ? -1 : array + RESULT_AFTER_ARRAY;
+    rs_frames_open();
     threads.objects_in_handles = strcmp(rs_vm_field_type("JavaThread", "_threadObj"), "oop") != 0;
     threads.in_java = (int32_t)rs_vm_constant("_thread_in_Java", -1);
     threads.bytes = rs_vm_size("JavaThread");
@@ -50,57 +63,6 @@ bool rs_stacks_open(void) {
 
 uint32_t rs_thread_count(void) {
     return RS_FIELD(uint32_t, threads.count, 0);
-}
-
-bool rs_visit_stack_word(uintptr_t word, bool careful, rs_address_visitor *visitor, void *argument) {
-    uintptr_t candidates[3] = {rs_plain_address(word)};
-    if (rs_references_are_coloured()) {
-        candidates[1] = rs_forwarded_address(word, careful);
-        candidates[2] = rs_coloured_address(word, careful);
-    } else {
-        candidates[1] = rs_narrow_address((uint32_t)word);
-        candidates[2] = rs_narrow_address((uint32_t)(word >> 32));
-    }
-    for (size_t i = 0; i < RS_COUNT(candidates); i++) {
-        if (candidates[i] && rs_heap_contains(candidates[i]) && !visitor(candidates[i], argument))
-            return false;
-    }
-    return true;
-}
-
-static bool visit_stack(const char *thread, rs_address_visitor *visitor, void *argument) {
-    uintptr_t base = RS_FIELD(uintptr_t, thread, threads.base);
-    uintptr_t at = RS_FIELD(uintptr_t, thread, threads.anchor + threads.sp);
-    if (!at && RS_FIELD(int32_t, thread, threads.state) == threads.in_java)
-        at = base - OUTERMOST_BYTES;
-    if (!at || base - at > RS_FIELD(size_t, thread, threads.size))
-        return true;
-    while (at < base) {
-        uintptr_t words[PIECE_WORDS];
-        size_t bytes = base - at < sizeof words ? base - at : sizeof words;
-        if (!rs_read_safely(words, at, bytes))
-            break;
-        for (size_t i = 0; i < bytes / WORD; i++) {
-            if (words[i] && !rs_visit_stack_word(words[i], true, visitor, argument))
-                return false;
-        }
-        at += bytes;
-    }
-    return true;
-}
-
-static bool visit_thread(const char *thread, bool guessed, rs_root_relay *relay) {
-    relay->root.kind = guessed ? RS_ROOT_STACK : RS_ROOT_THREAD;
-    if (guessed)
-        return rs_visit_handle_blocks(RS_FIELD(uintptr_t, thread, threads.handles), rs_relay_root, relay) &&
-               visit_stack(thread, rs_relay_root, relay);
-    for (size_t i = 0; i < RS_COUNT(threads.objects) && threads.objects[i] >= 0; i++) {
-        uintptr_t field = RS_FIELD(uintptr_t, thread, threads.objects[i]);
-        uintptr_t address = threads.objects_in_handles ? rs_root_at(field, true) : rs_plain_address(field);
-        if (address && !rs_relay_root(address, relay))
-            return false;
-    }
-    return true;
 }
 
 /* Outside a safepoint the list may be replaced at any time, so it is looked up for each thread. */
@@ -122,25 +84,131 @@ static uintptr_t next_thread(uint32_t index, char *copy) {
     return thread && index < MAX_THREADS && rs_read_safely(copy, thread, threads.bytes) ? thread : 0;
 }
 
-void rs_roots_of_threads(uintptr_t except, bool guessed, rs_root_visitor *visitor, void *argument) {
+bool rs_visit_thread_objects(const rs_root_query *query, rs_root_visitor *visitor, void *argument) {
     _Alignas(uintptr_t) char copy[MAX_THREAD];
-    rs_root_relay relay = {.visitor = visitor, .argument = argument};
-    for (uint32_t i = 0; (relay.root.owner = next_thread(i, copy)); i++) {
-        if (relay.root.owner != except && !visit_thread(copy, guessed, &relay))
-            return;
+    rs_root root = {.kind = RS_ROOT_THREAD};
+    for (uint32_t i = 0; (root.owner = next_thread(i, copy)); i++) {
+        for (size_t k = 0; k < RS_COUNT(threads.objects) && threads.objects[k] >= 0; k++) {
+            uintptr_t field = RS_FIELD(uintptr_t, copy, threads.objects[k]);
+            root.address = threads.objects_in_handles ? rs_root_at(field, true) : rs_plain_address(field);
+            if (root.address && root.owner != query->own_thread && !visitor(&root, argument))
+                return false;
+        }
     }
+    return true;
+}
+
+static void begin_stack(rs_stack *stack, uintptr_t thread, const char *copy) {
+    uintptr_t base = RS_FIELD(uintptr_t, copy, threads.base);
+    rs_stack_begin(stack, thread, copy + threads.anchor, base - RS_FIELD(size_t, copy, threads.size), base);
+}
+
+static bool is_running_java(const char *copy) {
+    return !RS_FIELD(uintptr_t, copy, threads.anchor + threads.sp) &&
+           RS_FIELD(int32_t, copy, threads.state) == threads.in_java;
+}
+
+typedef struct guess {
+    bool reported;
+    rs_root_relay relay;
+    uintptr_t seen[REMEMBERED]; /* some of the methods and tables of constants that need no second visit */
+    rs_stack stack;
+} guess;
+
+static bool is_new(guess *state, uintptr_t address) {
+    uintptr_t *place = &state->seen[address / WORD % REMEMBERED];
+    bool fresh = address && *place != address;
+    *place = address;
+    return fresh;
+}
+
+/* Before JDK 9 an interpreted frame has no reference to its class, which it keeps loaded all the same. */
+static bool guess_code(guess *state, const rs_frame *frame) {
+    if (frame->kind == RS_FRAME_COMPILED)
+        return !is_new(state, frame->constants) ||
+               rs_guess_pointers(frame->constants, frame->constants_end, rs_relay_root, &state->relay);
+    if (frame->kind != RS_FRAME_INTERPRETED || !rs_mirror_offset() || !is_new(state, frame->method))
+        return true;
+    return rs_guess_pointer(rs_word_at(rs_method_holder(frame->method) + rs_mirror_offset()), rs_relay_root,
+                            &state->relay);
+}
+
+/* The JVM's report is complete for the local variables of interpreted frames, and leaves out the dead ones.
+ */
+static bool guess_frame(guess *state, const rs_frame *frame) {
+    uintptr_t end = state->reported && frame->locals ? frame->locals : frame->end;
+    for (uintptr_t at = frame->start; at < end; at += WORD) {
+        uintptr_t word = rs_stack_word(&state->stack, at);
+        if (!(frame->locals ? rs_guess_pointer(word, rs_relay_root, &state->relay)
+                            : rs_visit_stack_word(word, true, rs_relay_root, &state->relay)))
+            return false;
+    }
+    return guess_code(state, frame) && rs_guess_local_handles(frame->handles, rs_relay_root, &state->relay);
+}
+
+static bool guess_thread(guess *state, const char *copy) {
+    rs_root_relay *relay = &state->relay;
+    for (size_t i = 0; i < RS_COUNT(threads.in_passing); i++) {
+        if (threads.in_passing[i] >= 0 &&
+            !rs_guess_pointer(RS_FIELD(uintptr_t, copy, threads.in_passing[i]), rs_relay_root, relay))
+            return false;
+    }
+    if (!rs_guess_local_handles(RS_FIELD(uintptr_t, copy, threads.handles), rs_relay_root, relay) ||
+        !rs_guess_handle_area(RS_FIELD(uintptr_t, copy, threads.base - AREA_BEFORE_BASE), rs_relay_root,
+                              relay))
+        return false;
+    begin_stack(&state->stack, relay->root.owner, copy);
+    uintptr_t base = state->stack.base;
+    if (is_running_java(copy))
+        return guess_frame(
+            state, &(rs_frame){.kind = RS_FRAME_UNKNOWN, .start = base - OUTERMOST_BYTES, .end = base});
+    for (rs_frame frame; rs_stack_next(&state->stack, &frame);) {
+        if (!guess_frame(state, &frame))
+            return false;
+    }
+    return true;
+}
+
+bool rs_guess_thread_roots(const rs_root_query *query, rs_root_visitor *visitor, void *argument) {
+    _Alignas(uintptr_t) char copy[MAX_THREAD];
+    guess state = {.reported = query->reported, .relay = {{.kind = RS_ROOT_STACK}, visitor, argument}};
+    for (uint32_t i = 0; (state.relay.root.owner = next_thread(i, copy)); i++) {
+        if (state.relay.root.owner != query->own_thread && !guess_thread(&state, copy))
+            return false;
+    }
+    return true;
+}
+
+/* A compiled frame stands for its inlined methods too, which its size tells roughly. */
+static uint64_t methods_in(const rs_frame *frame) {
+    enum { BYTES_A_METHOD = 48, SPARE_BYTES = 16 };
+    if (frame->kind == RS_FRAME_COMPILED || frame->kind == RS_FRAME_UNKNOWN)
+        return 1 + (frame->end - frame->start + SPARE_BYTES) / BYTES_A_METHOD;
+    return frame->kind == RS_FRAME_INTERPRETED;
+}
+
+/* The outer frames of a deep stack are taken to be like its inner ones. */
+static uint64_t frames_on(rs_stack *stack) {
+    enum { WALKED = 64 };
+    uint64_t count = 0;
+    uint64_t bytes = 0;
+    rs_frame frame;
+    for (int i = 0; i < WALKED && rs_stack_next(stack, &frame); i++) {
+        count += methods_in(&frame);
+        bytes += frame.end - frame.start;
+    }
+    return stack->sp && bytes ? count + count * (stack->base - stack->sp) / bytes : count;
 }
 
 uint64_t rs_frame_count(void) {
-    enum { ENTRY_BYTES = 1024, FRAME_BYTES = 48 };
+    enum { FRAMES_OF_RUNNING_THREAD = 32 };
     _Alignas(uintptr_t) char copy[MAX_THREAD];
+    rs_stack stack;
     uint64_t frames = 0;
-    for (uint32_t i = 0; next_thread(i, copy); i++) {
-        uint64_t bytes =
-            RS_FIELD(uintptr_t, copy, threads.base) - RS_FIELD(uintptr_t, copy, threads.anchor + threads.sp);
-        frames += bytes > ENTRY_BYTES && bytes <= RS_FIELD(size_t, copy, threads.size)
-                      ? (bytes - ENTRY_BYTES) / FRAME_BYTES
-                      : 0;
+    uintptr_t thread = 0;
+    for (uint32_t i = 0; (thread = next_thread(i, copy)); i++) {
+        begin_stack(&stack, thread, copy);
+        frames += is_running_java(copy) ? FRAMES_OF_RUNNING_THREAD : frames_on(&stack);
     }
     return frames;
 }

@@ -14,9 +14,11 @@ uintptr_t rs_coloured_address(uintptr_t reference, bool careful);
 /* For a reference as a stack or a local handle holds it, taken to be up to date. */
 uintptr_t rs_plain_address(uintptr_t reference);
 
-/* Where a stack's reference leads if it is out of date, which its bits do not tell; 0 if nothing left there.
+/* What a word of a stack may stand for. ZGC brings a stack up to date only when it is used or marked, and
+ * with generations a reference there has no colour to tell whether that has happened. The rest are set to 0.
  */
-uintptr_t rs_forwarded_address(uintptr_t reference, bool careful);
+#define RS_STACK_CANDIDATES 3
+void rs_stack_word_addresses(uintptr_t word, bool careful, uintptr_t addresses[RS_STACK_CANDIDATES]);
 
 /* Without forwarding, and safe anywhere: where the object was when the reference was stored. */
 uintptr_t rs_uncoloured(uintptr_t reference);

@@ -4,6 +4,7 @@
 #include "hotspot/vmstructs.h"
 #include "os/clock.h"
 #include "os/memory.h"
+#include "os/sparse.h"
 
 #include <stdlib.h>
 
@@ -29,7 +30,7 @@ bool rs_z_pages_open(void) {
     copy.slots = (rs_z.capacity + RS_Z_GRANULE - 1) >> RS_Z_GRANULE_SHIFT;
     copy.watched = calloc(rs_z.granules / BLOCK + 1, sizeof(bool));
     copy.slot_taken = calloc(copy.slots, sizeof(bool));
-    rs_z_granules = rs_reserve(((rs_z.offset_mask + 1) >> RS_Z_GRANULE_SHIFT) * sizeof(rs_z_granule));
+    rs_z_granules = rs_sparse_reserve(((rs_z.offset_mask + 1) >> RS_Z_GRANULE_SHIFT) * sizeof(rs_z_granule));
     char byte = 0;
     return copy.watched && copy.slot_taken && rs_z_granules && rs_z.page.bytes <= MAX_STRUCT &&
            rs_z.forwarding.bytes <= MAX_STRUCT && rs_read_safely(&byte, (uintptr_t)rs_z.pages, 1);
@@ -60,6 +61,7 @@ static void read_forwarding(rs_z_forwarding *known, uintptr_t source, bool stale
                               .entries = source + rs_z.forwarding.bytes,
                               .start = RS_FIELD(uint64_t, bytes, rs_z.forwarding.start),
                               .length = RS_FIELD(uint32_t, bytes, rs_z.forwarding.length),
+                              .pauses = (uint32_t)rs_heap_pause_count(),
                               .alignment_shift = RS_FIELD(uint8_t, bytes, rs_z.forwarding.alignment_shift),
                               .unfinished = RS_FIELD(int32_t, bytes, rs_z.forwarding.users) != 0};
 }
@@ -75,6 +77,7 @@ static bool read_forwarding_in_page(rs_z_granule *granule, const char *page, uin
             .source = granule->page,
             .entries = RS_FIELD(uintptr_t, page, rs_z.page.forwarding),
             .length = RS_FIELD(uint32_t, page, rs_z.page.forwarding + (ptrdiff_t)sizeof(uintptr_t)),
+            .pauses = (uint32_t)rs_heap_pause_count(),
             .start = RS_FIELD(uint64_t, page, rs_z.page.start),
             .alignment_shift =
                 type == PAGE_SMALL ? (uint8_t)*rs_z.small_alignment_shift : MEDIUM_ALIGNMENT_SHIFT,
@@ -180,7 +183,9 @@ static bool search_table(void) {
     static const uintptr_t nothing[BLOCK];
     for (size_t first = 0; first < rs_z.granules; first += BLOCK) {
         size_t count = rs_z.granules - first < BLOCK ? rs_z.granules - first : BLOCK;
-        if (!copy.watched[first / BLOCK] && memcmp(&rs_z.pages[first], nothing, count * sizeof *nothing) != 0)
+        if (!copy.watched[first / BLOCK] &&
+            memcmp(&rs_z.pages[first], nothing, count * sizeof *nothing) != 0 &&
+            rs_sparse_open(&rs_z_granules[first], count * sizeof *rs_z_granules))
             found = copy.watched[first / BLOCK] = true;
     }
     return found;
@@ -210,6 +215,11 @@ bool rs_z_pages_update(bool thorough) {
 
 bool rs_z_pages_moving(void) {
     return copy.moving;
+}
+
+bool rs_z_is_allocated(uintptr_t offset) {
+    uintptr_t page = rs_z_granules[offset >> RS_Z_GRANULE_SHIFT].page;
+    return page && (rs_z.page.top < 0 || offset < rs_word_at(page + (uintptr_t)rs_z.page.top));
 }
 
 void rs_z_pages_visit(rs_space_visitor *visitor, void *argument) {

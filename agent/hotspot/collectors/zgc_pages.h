@@ -13,6 +13,7 @@ typedef struct rs_z_forwarding {
     uintptr_t entries;
     uint64_t start; /* of the page */
     uint32_t length;
+    uint32_t pauses; /* the collector's count when this was read */
     uint8_t alignment_shift;
     bool unfinished;
 } rs_z_forwarding;
@@ -27,7 +28,7 @@ typedef struct rs_z_granule {
     rs_z_forwarding forwarding[RS_Z_GENERATIONS];
 } rs_z_granule;
 
-/* One for each granule of the address space. */
+/* One for each granule of the address space. It takes memory only near those that have held a page. */
 extern rs_z_granule *rs_z_granules;
 
 bool rs_z_pages_open(void);
@@ -38,3 +39,6 @@ bool rs_z_pages_update(bool thorough);
 
 void rs_z_pages_visit(rs_space_visitor *visitor, void *argument);
 bool rs_z_pages_moving(void);
+
+/* With generations: whether an offset lies in the part of a page that has been handed out. A safe read. */
+bool rs_z_is_allocated(uintptr_t offset);

@@ -45,8 +45,10 @@ static bool open_colours(void) {
     rs_z.generational = !rs_z.phase;
     rs_z.bad_mask = global(rs_z.generational ? "PointerLoadBadMask" : "AddressWeakBadMask");
     rs_z.good_mask = global(rs_z.generational ? "PointerLoadGoodMask" : "AddressGoodMask");
+    rs_z.store_mask = global("PointerStoreGoodMask");
     rs_z.small_alignment_shift = global("ObjectAlignmentSmallShift");
-    return rs_z.granules && rs_z.bad_mask && rs_z.good_mask && rs_z.small_alignment_shift;
+    return rs_z.granules && rs_z.bad_mask && rs_z.good_mask && rs_z.small_alignment_shift &&
+           (rs_z.store_mask || !rs_z.generational);
 }
 
 static bool open_page(void) {
@@ -60,6 +62,7 @@ static bool open_page(void) {
     rs_z.page.start = range + start;
     rs_z.page.extent = range + extent;
     rs_z.page.extent_is_size = offset("VirtualMemory", "_size") >= 0;
+    rs_z.page.top = offset("Page", "_top");
     rs_z.page.forwarding = offset("Page", "_forwarding");
     rs_z.page.bytes = size_of("Page");
     rs_z.forwards_in_page = rs_z.page.forwarding >= 0;
@@ -144,4 +147,11 @@ uint64_t rs_z_used_bytes(void) {
     for (uint32_t i = 0; i < rs_z.used_count; i++)
         used += RS_FIELD(size_t, rs_z.used, (size_t)i * PARTITION_STRIDE);
     return used;
+}
+
+/* A colour has one bit that flips when the generation begins to mark, and one when it begins to move. */
+bool rs_z_awaits_moving(int generation) {
+    static const uintptr_t marked[RS_Z_GENERATIONS] = {0x200, 0x800};
+    uintptr_t colour = *rs_z.store_mask;
+    return !(colour & marked[generation]) != !(rs_z_moves_seen(colour) & 1 << generation);
 }

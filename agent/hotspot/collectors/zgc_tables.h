@@ -1,6 +1,8 @@
 /* Where ZGC keeps its pages, colours and forwarding, in each of its three designs. Private to hotspot/. */
 #pragma once
 
+#include "arch/hotspot_port.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -8,6 +10,8 @@
 /* Pages are made of granules, and the tables have one entry for each. */
 #define RS_Z_GRANULE_SHIFT 21
 #define RS_Z_GRANULE (UINT64_C(1) << RS_Z_GRANULE_SHIFT)
+
+#define RS_Z_REMAP_SHIFT 12
 
 enum { RS_Z_YOUNG, RS_Z_OLD, RS_Z_GENERATIONS };
 
@@ -23,6 +27,7 @@ typedef struct rs_z_tables {
     const volatile uint32_t *phase;     /* NULL with generations */
     const volatile uintptr_t *bad_mask; /* a reference with one of these bits may be out of date */
     const volatile uintptr_t *good_mask;
+    const volatile uintptr_t *store_mask; /* with generations: the whole colour of a new reference */
     const int *small_alignment_shift;
 
     uintptr_t used; /* the first of used_count byte counts, one for each NUMA partition */
@@ -30,7 +35,7 @@ typedef struct rs_z_tables {
     uint64_t capacity;
 
     struct {
-        ptrdiff_t type, sequence, start, extent, forwarding;
+        ptrdiff_t type, sequence, start, extent, top, forwarding;
         bool extent_is_size; /* else it is the end */
         size_t bytes;
     } page;
@@ -45,3 +50,18 @@ extern rs_z_tables rs_z;
 
 bool rs_z_open(uintptr_t collected_heap);
 uint64_t rs_z_used_bytes(void);
+
+/* In the heap's first view. Bits above the offset are ignored. */
+static inline uintptr_t rs_z_address(uintptr_t offset) {
+    return (offset & rs_z.offset_mask) + rs_z.offset_mask + 1;
+}
+
+/* With generations, four bits of a colour say which moves a reference has seen. As a number, its bit
+ * RS_Z_YOUNG or RS_Z_OLD flips whenever that generation begins to move objects. -1 for no valid colour. */
+static inline int rs_z_moves_seen(uintptr_t reference) {
+    unsigned bits = (RS_ZGC_INVERTED_REMAP ? ~reference : reference) >> RS_Z_REMAP_SHIFT & 0xf;
+    return bits ? __builtin_ctz(bits) : -1;
+}
+
+/* With generations: whether one has begun to mark, and has not yet begun to move what it marked. */
+bool rs_z_awaits_moving(int generation);
