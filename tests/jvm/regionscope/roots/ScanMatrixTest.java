@@ -8,6 +8,7 @@ import static regionscope.support.Collector.G1;
 import static regionscope.support.Collector.PARALLEL;
 import static regionscope.support.Collector.SERIAL;
 import static regionscope.support.Collector.SHENANDOAH;
+import static regionscope.support.Collector.ZGC;
 import static regionscope.support.Collector.ZGC_GENERATIONAL;
 
 import java.io.IOException;
@@ -19,6 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import regionscope.support.ClassHistogram;
+import regionscope.support.Depth;
 import regionscope.support.GraphOracle;
 import regionscope.support.HeapView;
 import regionscope.support.Lab;
@@ -34,8 +36,9 @@ class ScanMatrixTest {
     private static final int PLUGIN_PARTS = 7000;
     private static final List<String> HELD =
             List.of("ByStatic", "ByFrame", "ByJniGlobal", "ByThreadLocal", "BySoftReference");
-    private static final List<String> NOT_HELD = List.of("ByWeakReference", "ByJniWeak", "ByNothing");
-    /** Garbage objects that stale words on the stacks may keep alive, where stacks are read conservatively. */
+    private static final List<String> NOT_HELD =
+            List.of("LabRoots$ByWeakReference", "LabRoots$ByJniWeak", "LabRoots$ByNothing", "LabGraph$Garbage");
+    /** Garbage objects that stale words on the stacks may keep alive, as doubtful. */
     private static final int STALE = 8;
 
     private final Path folder = Scratch.folder();
@@ -43,27 +46,34 @@ class ScanMatrixTest {
     private Lab lab;
     private GraphOracle oracle;
 
+    /** The short form has each JDK, each design of collector and each special layout once. */
     static Stream<LabSetup> setups() {
-        List<LabSetup> setups = new ArrayList<>();
-        Vm.all().map(LabSetup::of).forEach(setup -> setups.addAll(List.of(setup, setup.attached())));
-        setups.addAll(List.of(
+        List<LabSetup> setups = new ArrayList<>(List.of(
                 LabSetup.of(8, G1, "-XX:-UseCompressedOops"),
-                LabSetup.of(17, SHENANDOAH, "-XX:-UseCompressedOops").attached(),
-                LabSetup.of(21, G1, "-XX:-UseCompressedOops"),
-                LabSetup.of(17, PARALLEL, "-XX:-UseCompressedClassPointers"),
-                LabSetup.of(21, SERIAL, "-XX:-UseCompressedOops", "-XX:-UseCompressedClassPointers"),
                 LabSetup.of(11, G1, "-XX:ObjectAlignmentInBytes=16").attached(),
-                LabSetup.of(25, PARALLEL, "-XX:ObjectAlignmentInBytes=64"),
-                LabSetup.of(17, G1, "-XX:HeapBaseMinAddress=64g"),
-                LabSetup.of(25, G1, "-XX:+UseCompactObjectHeaders"),
-                LabSetup.of(25, SERIAL, "-XX:+UseCompactObjectHeaders", "-XX:-UseCompressedOops").attached(),
-                LabSetup.of(25, SHENANDOAH, "-XX:+UseCompactObjectHeaders"),
-                LabSetup.of(25, ZGC_GENERATIONAL, "-XX:+UseCompactObjectHeaders").attached(),
+                LabSetup.of(11, ZGC),
+                LabSetup.of(17, PARALLEL, "-XX:-UseCompressedClassPointers", "-XX:HeapBaseMinAddress=64g"),
+                LabSetup.of(17, SHENANDOAH, "-Xshare:off", "-Xcheck:jni").attached(),
+                LabSetup.of(21, G1, "-Xshare:on", "-Xmx8g", "-XX:G1HeapRegionSize=1m"),
+                LabSetup.of(21, ZGC).attached(),
+                LabSetup.of(25, SERIAL, "-XX:ObjectAlignmentInBytes=64"),
                 LabSetup.of(25, SHENANDOAH, "-XX:ShenandoahGCMode=generational"),
-                LabSetup.of(17, G1, "-Xshare:off", "-Xcheck:jni"),
-                LabSetup.of(25, G1, "-Xshare:off").attached(),
-                LabSetup.of(21, G1, "-Xshare:on", "-Xmx8g", "-XX:G1HeapRegionSize=1m")));
-        return setups.stream().filter(setup -> setup.vm().wanted());
+                LabSetup.of(25, ZGC_GENERATIONAL, "-XX:+UseCompactObjectHeaders").attached()));
+        if (Depth.FULL) {
+            Vm.all().map(LabSetup::of).forEach(setup -> setups.addAll(List.of(setup, setup.attached())));
+            setups.addAll(List.of(
+                    LabSetup.of(17, SHENANDOAH, "-XX:-UseCompressedOops").attached(),
+                    LabSetup.of(21, G1, "-XX:-UseCompressedOops"),
+                    LabSetup.of(21, SERIAL, "-XX:-UseCompressedOops", "-XX:-UseCompressedClassPointers"),
+                    LabSetup.of(25, PARALLEL, "-XX:ObjectAlignmentInBytes=64"),
+                    LabSetup.of(17, G1, "-XX:HeapBaseMinAddress=64g"),
+                    LabSetup.of(25, G1, "-XX:+UseCompactObjectHeaders"),
+                    LabSetup.of(25, SERIAL, "-XX:+UseCompactObjectHeaders", "-XX:-UseCompressedOops").attached(),
+                    LabSetup.of(25, SHENANDOAH, "-XX:+UseCompactObjectHeaders"),
+                    LabSetup.of(17, G1, "-Xshare:off", "-Xcheck:jni"),
+                    LabSetup.of(25, G1, "-Xshare:off").attached()));
+        }
+        return setups.stream().distinct().filter(setup -> setup.vm().wanted());
     }
 
     @ParameterizedTest
@@ -88,6 +98,7 @@ class ScanMatrixTest {
         assertFalse(view.has("heap.live_bytes"), "live bytes are unknown before a scan");
         assertEquals(List.of(), view.regions(region -> region.used() > 0 && region.live() != null));
         assertTrue(view.regions.size() * view.regionBytes() >= view.number("jvm.max_heap_bytes"), view.toString());
+        RegionChecks.assertAsDocumented(lab, setup.vm(), view);
         if (setup.vm().jdk() >= 11 && List.of("G1", "Shenandoah").contains(setup.collectorName())) {
             RegionChecks.awaitVmInfo(lab);
         }
@@ -100,54 +111,63 @@ class ScanMatrixTest {
         lab.ask("litter");
         HeapView exact = lab.scan();
         assertEquals(collections, lab.ask("collections"), "the garbage is still there, and nothing has moved");
-        assertAll(() -> assertScan(exact, "exact", 0), () -> {
+        assertAll(() -> assertScan(exact, "exact"), () -> {
             oracle = new GraphOracle(folder.resolve("before"), base, exact);
-            assertAll(() -> oracle.assertScan(exact, 0), () -> automaticScan(exact), this::survey, this::movement);
+            assertAll(() -> oracle.assertScan(exact, STALE), () -> automaticScan(exact), () -> survey(exact),
+                    this::movement);
         });
     }
 
-    private void assertScan(HeapView view, String quality, int stale) {
+    private void assertScan(HeapView view, String quality) {
         assertEquals(quality, view.text("references_quality"), view.toString());
+        assertCounts(view, quality);
+        WorkerChecks.assertAddsUp(view);
+    }
+
+    private void assertCounts(HeapView view, String quality) {
         assertEquals(quality, view.text("heap.live_quality"));
         for (String holder : HELD) {
             assertEquals(ITEMS, view.objects("LabRoots$" + holder), quality + " count of " + holder);
         }
         assertEquals(PLUGIN_PARTS, view.objects("LabLoaders$Part"), quality + " count of a plug-in's statics");
-        for (String holder : NOT_HELD) {
-            assertTrue(view.objects("LabRoots$" + holder) <= stale, quality + " count of " + holder);
+        long garbage = 0;
+        for (String name : NOT_HELD) {
+            assertTrue(view.objects(name) <= STALE, quality + " count of " + name);
+            garbage += view.classTotal(name, "bytes");
         }
-        assertTrue(view.objects("LabGraph$Garbage") <= stale, quality + " count of Garbage");
+        assertTrue(garbage <= view.number("heap.doubtful_bytes"), garbage + " bytes of garbage count as sure");
+        assertTrue(view.number("heap.soft_bytes") >= view.classTotal("LabRoots$BySoftReference", "bytes"),
+                view::toString);
         assertTrue(view.rows("classes").size() >= 100, "at least the 100 largest classes are listed");
         assertEquals(view.number("heap.live_bytes"), view.regions(region -> region.live() != null).stream()
                 .mapToLong(HeapView.Region::live).sum(), "the regions' live bytes add up to the heap's");
         RegionChecks.assertConsistent(view);
-        WorkerChecks.assertAddsUp(view);
     }
 
     private void automaticScan(HeapView exact) {
         HeapView view = lab.automaticScan();
-        // On ZGC an automatic scan too takes its roots from the JVM.
-        assertScan(view, setup.vm().collector().isZ() ? "exact" : "approximate", STALE);
+        assertScan(view, "approximate");
         oracle.assertScan(view, STALE);
         double live = exact.real("heap.live_bytes");
         assertEquals(live, view.real("heap.live_bytes"), live * 0.005, "approximate live bytes against exact ones");
     }
 
-    private void survey() {
+    private void survey(HeapView exact) {
         HeapView before = lab.view();
         HeapView view = lab.survey();
+        assertCounts(view, "estimated");
         oracle.assertNothingInvented(view, STALE);
         assertTrue(oracle.foundShare(view) >= 0.99, "an idle survey found only " + oracle.foundShare(view));
-        assertEquals(before.scanNumber(), view.scanNumber(), "a survey is not a scan");
-        assertEquals(before.number("heap.live_bytes"), view.number("heap.live_bytes"), "a survey sets no live bytes");
-        assertTrue(view.number("matrix.reached_bytes") <= view.number("matrix.used_bytes"), view.toString());
+        assertEquals(before.number("scan_plan.scans"), view.number("scan_plan.scans"), "a survey is not a scan");
+        double live = exact.real("heap.live_bytes");
+        assertEquals(live, view.real("heap.live_bytes"), live * 0.005, "estimated live bytes against exact ones");
     }
 
     private void movement() throws IOException {
         HeapView scanned = lab.scan();
         assertEquals("exact", scanned.text("references_quality"), "a scan replaces the survey");
         assertFalse(scanned.has("matrix.reached_bytes"), scanned.toString());
-        oracle.assertScan(scanned, 0);
+        oracle.assertScan(scanned, STALE);
         lab.ask("gc");
         lab.ask("layout " + folder.resolve("after"));
         Set<Integer> vacated = oracle.vacated(folder.resolve("after"));
@@ -178,17 +198,12 @@ class ScanMatrixTest {
                 histogram().text("references_quality"));
     }
 
-    /** On ZGC a word of a frame may be from before a move or after it, so an old copy can be counted too. */
     private void assertHeldByVirtualFrames(HeapView view) {
-        long found = view.objects("LabRoots$ByVirtualFrame");
-        assertTrue(found >= ITEMS && found <= (setup.vm().collector().isZ() ? 2 * ITEMS : ITEMS),
-                found + " are held by parked virtual threads");
+        assertEquals(ITEMS, view.objects("LabRoots$ByVirtualFrame"), "held by parked virtual threads");
     }
 
     private HeapView histogram() {
-        // On JDK 17, Shenandoah does not collect for the histogram, which then counts weak referents.
-        lab.ask("gc");
-        ClassHistogram histogram = ClassHistogram.parse(lab.jcmd("GC.class_histogram"));
+        ClassHistogram histogram = ClassHistogram.afterCollection(lab.target);
         HeapView view = lab.scan();
         List<String> names = new ArrayList<>(List.of("LabGraph$Node", "[LLabGraph$Node;", "LabLoaders$Part"));
         HELD.forEach(holder -> names.add("LabRoots$" + holder));
@@ -196,9 +211,7 @@ class ScanMatrixTest {
             assertEquals(histogram.objects().getOrDefault(name, 0L), view.objects(name), "objects of " + name);
             assertEquals(histogram.bytes().getOrDefault(name, 0L), view.classTotal(name, "bytes"), "bytes of " + name);
         }
-        long expected = histogram.bytesWithoutFillers();
-        long found = view.number("heap.live_bytes") - view.classTotal("[I", "bytes");
-        assertEquals(expected, found, expected * 0.002, "live bytes against the histogram's");
+        histogram.assertTotal(view, setup.vm().jdk());
         return view;
     }
 }

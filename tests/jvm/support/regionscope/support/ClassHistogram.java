@@ -1,12 +1,17 @@
 package regionscope.support;
 
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The JVM's own count of live objects and bytes by class name, from GC.class_histogram. */
 public record ClassHistogram(Map<String, Long> objects, Map<String, Long> bytes) {
+    /** The two commands change a little, and some of the JVM's own tables on JDK 8 and 11 are not read. */
+    private static final long DRIFT_BYTES = 4096;
     private static final Pattern ROW = Pattern.compile("^ *\\d+: +(\\d+) +(\\d+) +(\\S+)", Pattern.MULTILINE);
 
     public static ClassHistogram parse(String text) {
@@ -19,6 +24,35 @@ public record ClassHistogram(Map<String, Long> objects, Map<String, Long> bytes)
             throw new AssertionError("not a histogram: " + text);
         }
         return histogram;
+    }
+
+    /** A concurrent collector does not always collect for the histogram, which then counts weak referents. */
+    public static ClassHistogram afterCollection(Target target) {
+        target.diagnose("GC.run");
+        return parse(target.diagnose("GC.class_histogram"));
+    }
+
+    /** No class has fewer objects in the view, and all that they have more is declared doubtful. */
+    public void assertClasses(HeapView view, List<String> names) {
+        long excess = 0;
+        for (String name : names) {
+            assertTrue(view.objects(name) >= objects.get(name),
+                    () -> view.objects(name) + " of the " + objects.get(name) + " objects of " + name + ": " + view);
+            excess += view.classTotal(name, "bytes") - bytes.get(name);
+        }
+        assertTrue(excess <= view.number("heap.doubtful_bytes"), excess + " bytes too many: " + view);
+    }
+
+    /** The same for the whole heap. */
+    public void assertTotal(HeapView view, int jdk) {
+        long doubtful = view.number("heap.doubtful_bytes");
+        long ints = view.classTotal("[I", "bytes");
+        long excess = view.number("heap.live_bytes") - ints - bytesWithoutFillers();
+        assertTrue(excess >= -DRIFT_BYTES && excess <= DRIFT_BYTES + doubtful,
+                excess + " bytes more than the histogram's: " + view);
+        long excessInts = ints - bytes.get("[I");
+        assertTrue((excessInts >= 0 || jdk < 19) && excessInts <= doubtful,
+                excessInts + " bytes of int[] more than the histogram's: " + view);
     }
 
     /** Collectors plug holes with classes of their own, and before JDK 19 with int[], so that goes too. */

@@ -37,7 +37,6 @@ public final class GraphOracle {
     private static final long MAX_GARBAGE_BYTES = 128;
     private static final int MOST_STRANGERS = 2;
     private static final int REFERENCES_AN_OBJECT = 8;
-    private static final double STALE_SHARE = 0.002;
     private static final long ZGC_OFFSET_MASK = (1L << 42) - 1;
 
     private final long regionBytes;
@@ -161,13 +160,15 @@ public final class GraphOracle {
         return vacated;
     }
 
-    /** Slack is how many garbage objects a conservative reading of the stacks may take for live. */
+    /** Slack is how many garbage objects a conservative reading of the stacks may take, if it says so. */
     public void assertScan(HeapView view, int slack) {
+        long allowed = strangers * MAX_GARBAGE_BYTES
+                + Math.min(slack * MAX_GARBAGE_BYTES, view.number("heap.doubtful_bytes"));
         for (int region : zgc ? pure.keySet() : live.keySet()) {
             HeapView.Region shown = view.regions.get(pure.getOrDefault(region, region));
             assertNotNull(shown.live(), "live bytes of " + shown);
             long excess = shown.live() - live.get(region);
-            assertTrue(excess >= 0 && (excess <= (slack + strangers) * MAX_GARBAGE_BYTES || !pure.containsKey(region)),
+            assertTrue(excess >= 0 && (excess <= allowed || !pure.containsKey(region)),
                     "the graph has " + live.get(region) + " live bytes in " + shown);
         }
         assertEquals(1.0, foundShare(view), "share of the graph's references in the matrix");
@@ -206,9 +207,9 @@ public final class GraphOracle {
                 fromGarbage += explained ? excess : 0;
             }
         }
-        // A stale word may lead to an old copy of part of the graph, in the unused end of an allocation buffer.
-        long all = cells.values().stream().mapToLong(Long::longValue).sum();
-        assertTrue(fromGarbage <= (slack > 0 ? all * STALE_SHARE : strangers * REFERENCES_AN_OBJECT),
+        // A stale word may lead to an old copy of part of the graph, whose bytes are then all doubtful.
+        long doubtful = slack > 0 ? view.number("heap.doubtful_bytes") / Integer.BYTES : 0;
+        assertTrue(fromGarbage <= strangers * REFERENCES_AN_OBJECT + doubtful,
                 fromGarbage + " references from garbage are counted");
     }
 

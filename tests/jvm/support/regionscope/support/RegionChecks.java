@@ -4,8 +4,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import regionscope.support.HeapView.Region;
@@ -26,6 +29,7 @@ public final class RegionChecks {
             Map.entry("A", List.of("archive")), Map.entry("HS", List.of("humongous")),
             Map.entry("H", List.of("humongous")), Map.entry("HC", List.of("humongous")),
             Map.entry("R", List.of("regular", "young", "old")));
+    private static final Pattern TO_SPACE = Pattern.compile("to +space (\\d+)K");
     private static final Pattern RANGE_START = Pattern.compile("\\[0x(\\p{XDigit}+), ?0x");
 
     private RegionChecks() {
@@ -47,6 +51,52 @@ public final class RegionChecks {
             assertTrue(count > 0 && count <= from.used() / Integer.BYTES && to.used() > 0,
                     () -> count + " references from " + from + " to " + to + ": " + view);
         });
+    }
+
+    /** The rows of the table in docs/support.md that concern regions, for a JVM that has just collected. */
+    public static void assertAsDocumented(Lab lab, Vm vm, HeapView view) {
+        Collector collector = vm.collector();
+        boolean generations = collector == Collector.ZGC_GENERATIONAL;
+        List<String> kinds = new ArrayList<>(!collector.concurrent() ? List.of("eden", "survivor", "old")
+                : generations ? List.of("young", "old") : List.of("regular"));
+        List<String> phases = new ArrayList<>(List.of("pause"));
+        if (collector == Collector.G1 || collector.concurrent()) {
+            kinds.add("humongous");
+            phases.add("marking");
+        }
+        if (collector == Collector.G1 && List.of(11, 17).contains(vm.jdk())) {
+            kinds.add("archive");
+        }
+        if (collector.concurrent()) {
+            phases.addAll(collector.isZ() ? List.of("evacuating") : List.of("evacuating", "updating-references"));
+        }
+        assertEquals(List.of(), view.regions(region -> region.used() > 0 && !kinds.contains(region.kind())));
+        assertEquals(Set.copyOf(phases), names(view, "heap.known_status"));
+        assertEquals(collector.concurrent(), names(view, "heap.known_flags").contains("collection-set"));
+        assertEquals("exact", view.text("heap.used_quality"));
+        assertTrue(collector.isZ() ? view.regionBytes() == 2 << 20
+                : collector == Collector.SHENANDOAH || view.regionBytes() >= 1 << 20, view::toString);
+        assertEquals(!collector.isZ(), view.has("heap.committed_bytes"));
+        if (!collector.isZ()) {
+            // The bean of a heap with fixed generations leaves out the empty survivor space.
+            lab.eventually(seen -> assertEquals(lab.ask("committed") + emptySurvivorBytes(lab, collector),
+                    seen.number("heap.committed_bytes"), "committed bytes"));
+        }
+    }
+
+    private static Set<String> names(HeapView view, String path) {
+        Set<String> names = new HashSet<>();
+        HeapView.at(view.json, path).getAsJsonArray().forEach(name -> names.add(name.getAsString()));
+        return names;
+    }
+
+    private static long emptySurvivorBytes(Lab lab, Collector collector) {
+        if (collector == Collector.G1 || collector.concurrent()) {
+            return 0;
+        }
+        Matcher space = TO_SPACE.matcher(lab.jcmd("GC.heap_info"));
+        assertTrue(space.find(), "GC.heap_info lists the spaces");
+        return Long.parseLong(space.group(1)) << 10;
     }
 
     /** G1's bean leaves out the regions that are being filled: at most two, each perhaps of joined ones. */

@@ -30,7 +30,8 @@ public final class WorkerChecks {
     private static void assertWorker(HeapView view, JsonObject worker) {
         String text = worker.toString();
         assertEquals(view.scanNumber(), figure(worker, "scan"), text);
-        assertTrue(figure(worker, "migrations") >= 0, text);
+        assertTrue(figure(worker, "migrations") <= figure(worker, "packets.acquired"),
+                "a worker looks at its CPU once a packet: " + text);
         for (String kind : PUSHES) {
             String pushes = "pushes." + kind;
             assertTrue(figure(worker, pushes + ".successes") <= figure(worker, pushes + ".attempts"), text);
