@@ -112,8 +112,10 @@ static void the_figures_follow_a_leak(void **state) {
 
 static void what_comes_and_goes_is_not_chased(void **state) {
     (void)state;
-    assert_true(follow(3600, sawtooth, true).cpu_ns < 2 * follow(3600, steady, false).cpu_ns);
-    assert_true(follow(3600, sawtooth, false).cpu_ns < 2 * follow(3600, steady, false).cpu_ns);
+    /* One out of turn in each turn, and those of the first climb. */
+    uint64_t most = 2 * follow(3600, steady, false).surveys + 8;
+    assert_in_range(follow(3600, sawtooth, true).surveys, 1, most);
+    assert_in_range(follow(3600, sawtooth, false).surveys, 1, most);
 }
 
 static void urgency_takes_a_quarter_of_a_cpu_for_a_bounded_time(void **state) {
