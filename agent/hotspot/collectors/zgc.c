@@ -2,7 +2,6 @@
 #include "hotspot/collector.h"
 #include "hotspot/collectors/zgc_pages.h"
 #include "hotspot/flags.h"
-#include "hotspot/vmstructs.h"
 
 #include <pthread.h>
 
@@ -23,12 +22,6 @@ static _Atomic bool moving;
  * takes it in its pause, but then neither of those runs. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-static const uintptr_t *find_colour(void) {
-    const uintptr_t *globals = rs_vm_static("ZGlobalsForVMStructs", "_instance_p");
-    ptrdiff_t mask = rs_vm_offset("ZGlobalsForVMStructs", "_ZPointerStoreGoodMask");
-    return globals && mask >= 0 ? RS_FIELD(const uintptr_t *, *globals, mask) : NULL;
-}
-
 /* An eighth of a medium page. That is a 32nd of the heap, rounded down to a power of two between the size of
  * a small page and 32 MiB. JDK 11's is always the largest. */
 static uint64_t largest_in_shared_page(int release) {
@@ -48,7 +41,7 @@ static bool open_zgc(uintptr_t heap, rs_heap_shape *shape, rs_snapshot *snapshot
                              .unit_shift = RS_Z_GRANULE_SHIFT,
                              .scattered = true};
     shape->humongous_bytes = largest_in_shared_page(snapshot->jvm.release);
-    colour.now = rs_z.generational && snapshot->jvm.tested ? find_colour() : NULL;
+    colour.now = rs_z.generational && snapshot->jvm.tested ? rs_z.store_mask : NULL;
     snapshot->jvm.generational = rs_z.generational;
     snapshot->jvm.pauses_unprompted = true;
     snapshot->jvm.remaps_pages = true;
@@ -83,9 +76,15 @@ static void refresh(void) {
     update(false);
 }
 
-/* Between marking and moving, ZGC frees pages beside a safepoint. */
+static bool has_marked(int generation, uintptr_t bits) {
+    return rs_z_awaits_moving(generation) && !(colour.marking & bits);
+}
+
+/* Between marking and moving, ZGC frees pages and forwarding tables beside a safepoint. */
 static bool settled(void) {
-    return update(true) && !(rs_z.phase && *rs_z.phase == PHASE_MARK_COMPLETED);
+    return update(true) &&
+           !(rs_z.phase ? *rs_z.phase == PHASE_MARK_COMPLETED
+                        : has_marked(RS_Z_YOUNG, MARKED_YOUNG) || has_marked(RS_Z_OLD, MARKED_OLD));
 }
 
 static void visit_pages(rs_space_visitor *visitor, void *argument) {
