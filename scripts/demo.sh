@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs an H2 database under the agent, shows what the viewer sees in it, and writes a report.
+# Finds a leak in a small shop and writes a report of it; then looks at an H2 database on G1 and on ZGC.
+# The agent has its default options, and never stops these JVMs.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -11,7 +12,7 @@ regionscope=$build/bin/regionscope
 jdk_bin=$(dirname "$(sed -n 's/^Java_JAVAC_EXECUTABLE:FILEPATH=//p' "$build/CMakeCache.txt")")
 rm -rf "$demo"
 mkdir -p "$demo"
-"$jdk_bin/javac" -d "$demo" tests/jvm/programs/H2Work.java
+"$jdk_bin/javac" -d "$demo" tests/jvm/programs/{PageLeak,H2Work}.java
 
 announce() { printf '\n$ %s\n' "${*//"$PWD"\//}"; }
 show() {
@@ -19,33 +20,59 @@ show() {
     "$regionscope" "$@"
 }
 
-java=("-agentpath:$build/lib/libregionscope.so" -XX:+UseG1GC -Xmx512m -cp "$demo:/usr/share/java/h2.jar"
-    H2Work 40000 forever)
-announce java "${java[@]}" '&'
-"$jdk_bin/java" "${java[@]}" &
-pid=$!
-trap 'kill $pid 2>/dev/null && wait $pid || true' EXIT
-for _ in {1..50}; do
-    "$regionscope" status $pid >/dev/null 2>&1 && break
-    kill -0 $pid 2>/dev/null || die "the database did not start"
-    sleep 0.2
+pid=''
+trap '[[ -z $pid ]] || kill "$pid" 2>/dev/null || true' EXIT
+
+# A program that waits for the end of its input runs until it is stopped.
+mkfifo "$demo/input"
+exec 3<>"$demo/input"
+
+start() {
+    local java=("-agentpath:$build/lib/libregionscope.so" -cp "$demo:/usr/share/java/h2.jar" "$@")
+    announce java "${java[@]}" '&'
+    "$jdk_bin/java" "${java[@]}" <&3 >/dev/null &
+    pid=$!
+    await '"schema"'
+}
+
+# await PATTERN: until the JVM's status has it, for two minutes at most.
+await() {
+    for _ in {1..120}; do
+        [[ $("$regionscope" status "$pid" --json 2>/dev/null) =~ $1 ]] && return
+        kill -0 "$pid" 2>/dev/null || die "the JVM has ended"
+        sleep 1
+    done
+    die "gave up waiting for $1"
+}
+
+stop() {
+    kill "$pid"
+    wait "$pid" || true
+    pid=''
+}
+
+start -XX:+UseG1GC -Xmx256m PageLeak 4000
+announce regionscope record "$pid" -o "$demo/leak.rec" '&'
+"$regionscope" record "$pid" -o "$demo/leak.rec" >/dev/null 2>&1 &
+recorder=$!
+echo "The shop never forgets a cart. Waiting for the agent to notice, which takes about twenty seconds."
+await '"kind":"growth"'
+show status "$pid"
+show holders "$pid"
+show allocations "$pid" --duration 3s -n 3
+# The recorder ends with the JVM.
+stop
+wait $recorder || die "the recording failed"
+show report "$demo/leak.rec" -o "$demo/report.html"
+
+for collector in G1 Z; do
+    start "-XX:+Use${collector}GC" -Xmx512m "-Xlog:safepoint:file=$demo/safepoints" H2Work 10000 forever
+    echo "Four threads fill a table and query it. Waiting for a survey that has seen it full."
+    await '"name":"org\.h2\.result\.DefaultRow","objects":([3-9][0-9]{4})'
+    show scan "$pid" --last -n 5
+    show holders "$pid" -n 5
+    stop
+    printf "\nSafepoints of the agent's, by the JVM's log: %s\n" "$(grep -c HeapWalk "$demo/safepoints" || true)"
 done
 
-announce regionscope record $pid -o "$demo/h2.rec" '&'
-"$regionscope" record $pid -o "$demo/h2.rec" >/dev/null 2>&1 &
-recorder=$!
-echo "Four threads are filling a table and querying it. Watching them for ten seconds."
-sleep 10
-
-show scan $pid --max-pause 10s
-show hot $pid
-show advise $pid
-show status $pid
-
-# The recorder ends with the JVM.
-kill $pid
-wait $pid || true
-trap - EXIT
-wait $recorder || die "the recording failed"
-show report "$demo/h2.rec" -o "$demo/report.html"
-printf '\nOpen this in a browser:\n%s\n' "$demo/report.html"
+printf '\nOpen this in a browser to see the leak:\n%s\n' "$demo/report.html"
