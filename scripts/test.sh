@@ -83,6 +83,19 @@ run_browser() {
     tally browser "$result" "${counts[@]}"
 }
 
+# The quick form: one JVM, and of its tests one class for each main subject.
+quick=(unit Holders Estimate#itIsClose Scan Collections Counters Options Threads HoldersCommand ViewerText Metrics)
+case ${1:-} in
+quick)
+    export REGIONSCOPE_JDKS=17 REGIONSCOPE_COLLECTORS=g1
+    set -- "${quick[@]}" "${@:2}"
+    ;;
+full)
+    export REGIONSCOPE_FULL=1
+    shift
+    ;;
+aarch64) exec scripts/aarch64.sh "${@:2}" ;;
+esac
 (($#)) || set -- unit asan tsan jvm browser
 java_tests=()
 for name in "$@"; do

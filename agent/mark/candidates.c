@@ -15,11 +15,13 @@ enum {
 typedef struct reach {
     uint64_t bytes, objects;
     uint64_t below;
+    uint64_t native_below;
 } reach;
 
 typedef struct field_reach {
     uint64_t bytes;   /* first reached through it */
     uint64_t at_most; /* with what recursion may have counted elsewhere */
+    uint64_t native_bytes;
     uint64_t references;
     uint32_t path;
     uint32_t field;
@@ -45,14 +47,16 @@ static void sum_paths(const choice *state) {
         for (uint32_t label = 0; label < 2 * count; label++) {
             state->labels[label].bytes += mark->workers[i].paths[label].bytes;
             state->labels[label].objects += mark->workers[i].paths[label].objects;
+            state->labels[label & ~1U].native_below += mark->workers[i].paths[label].native_bytes;
         }
     }
     for (size_t node = count; node--;) {
         reach *own = &state->labels[2 * node];
         own[0].below += own[0].bytes + own[1].bytes;
         own[1].below = own[0].below - own[0].bytes;
-        if (node)
-            state->labels[2 * (size_t)state->nodes[node].parent].below += own[0].below;
+        reach *parent = &state->labels[2 * (size_t)state->nodes[node].parent];
+        parent->below += node ? own->below : 0;
+        parent->native_below += node ? own->native_below : 0;
     }
     for (size_t node = 1; node < count; node++) {
         field_reach *field = &state->fields[state->nodes[node].field];
@@ -61,6 +65,7 @@ static void sum_paths(const choice *state) {
         while (state->nodes[top].recursion != top)
             top = state->nodes[top].recursion;
         field->bytes += own->below;
+        field->native_bytes += own->native_below;
         field->references += own->objects;
         /* A node through which nothing was first reached leads nowhere, recursive or not. */
         field->at_most += own->objects ? state->labels[2 * top].below : 0;
@@ -173,7 +178,13 @@ static void choose_fields(const choice *state) {
     uint32_t count = 0;
     uint32_t possible = 0;
     for (uint32_t field = RS_FIRST_FIELD; field < fields->count; field++) {
-        state->fields[field].field = field;
+        field_reach *reached = &state->fields[field];
+        reached->field = field;
+        /* A field that leads to direct buffers ranks as if they were in the heap. */
+        if (reached->native_bytes >= least + RS_LEAST_NATIVE_BYTES) {
+            reached->bytes += reached->native_bytes;
+            reached->at_most += reached->native_bytes;
+        }
         if (state->fields[field].at_most >= least || fields->list[field].unplaced) {
             possible++;
             rs_keep_largest(largest, &count, RS_SET_BITS, &state->fields[field], sizeof *largest,

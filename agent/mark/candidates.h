@@ -4,8 +4,9 @@
 
 #include "mark/mark.h"
 
-/* A holder is listed if it retains this part of the live bytes. */
-enum { RS_HOLDER_PART = 200 };
+/* A holder is listed if it retains this part of the live bytes; or direct buffers of that size, and this much
+ * more. */
+enum { RS_HOLDER_PART = 200, RS_LEAST_NATIVE_BYTES = 1 << 20 };
 
 typedef struct rs_candidate {
     uint32_t field;

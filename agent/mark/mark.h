@@ -57,6 +57,7 @@ typedef struct rs_sums {
 /* What the first pass found with one label. */
 typedef struct rs_path_sums {
     uint64_t bytes, objects;
+    uint64_t native_bytes;
     uint64_t repeats; /* references to objects that were marked already */
 } rs_path_sums;
 

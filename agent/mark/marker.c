@@ -107,7 +107,7 @@ RS_HOT void scan_any_object(const rs_scanner *scanner, rs_variant variant, uint6
         return;
     }
     uint32_t key = note_object(scanner, variant, object.class, object.bytes, label);
-    if (variant.labelled && scanner->sets && object.class->traits & RS_TRAIT_DIRECT_BUFFER)
+    if (variant.labelled && object.class->traits & RS_TRAIT_DIRECT_BUFFER)
         rs_count_native(worker, position, &object, label, 1);
     if (position % RS_UNIT + object.bytes > RS_UNIT)
         rs_worker_count_large(worker, position, object.bytes, key);

@@ -22,9 +22,13 @@ void rs_count_native(rs_worker *worker, uint64_t position, const rs_object_view 
     if (!(object->class->traits & RS_TRAIT_DIRECT_BUFFER) || !layout->buffer_capacity_offset)
         return;
     memcpy(&viewed, object->start + layout->buffer_viewed_offset, layout->reference_size);
-    if (!(viewed >> (mark->heap->uncolour ? RS_COLOURED_NULL_BITS : 0)))
-        adjust(worker, position, rs_worker_cell(worker, label, RS_SUM_NATIVE),
-               sign * (int64_t)rs_u32_at(object->start, layout->buffer_capacity_offset), 0);
+    if (viewed >> (mark->heap->uncolour ? RS_COLOURED_NULL_BITS : 0))
+        return;
+    uint32_t capacity = rs_u32_at(object->start, layout->buffer_capacity_offset);
+    if (mark->pass == RS_PASS_SETS)
+        adjust(worker, position, rs_worker_cell(worker, label, RS_SUM_NATIVE), sign * (int64_t)capacity, 0);
+    else
+        worker->paths[label].native_bytes += capacity;
 }
 
 void rs_uncount_relabelled(rs_worker *worker) {

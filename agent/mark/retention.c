@@ -2,10 +2,6 @@
 
 #include "text/largest.h"
 
-/* Direct buffers make a holder too, with this much memory outside the heap and that part of the live bytes.
- */
-#define LEAST_NATIVE_BYTES (UINT64_C(1) << 20)
-
 typedef struct set_sum {
     rs_amount amount;
     uint64_t native_bytes;
@@ -98,7 +94,7 @@ static void find_holders(rs_retention *retention, const rs_mark *mark, const rs_
             rs_keep_largest(retention->pairs, &retention->pair_count, RS_MAX_SHARED, &retainer,
                             sizeof retainer, comes_first);
         else if (!candidates->list[bit].other &&
-                 (large || retainer.native_bytes >= least + LEAST_NATIVE_BYTES))
+                 (large || retainer.native_bytes >= least + RS_LEAST_NATIVE_BYTES))
             rs_keep_largest(retention->list, &retention->count, RS_MAX_HOLDERS, &retainer, sizeof retainer,
                             comes_first);
     }

@@ -61,15 +61,20 @@ final class LabHolders {
     static void plant(String what) throws ReflectiveOperationException, IOException, InterruptedException {
         if (what.equals("abandoned-queue")) {
             abandonQueue();
-            return;
+        } else if (what.equals("soft")) {
+            pieces(50).forEach(page -> PAGES.add(new SoftReference<>(page)));
+        } else {
+            plantFirm();
         }
+    }
+
+    private static void plantFirm() throws ReflectiveOperationException, IOException, InterruptedException {
         carts = new HashMap<>();
         for (int i = 0; i < 80; i++) {
             carts.put("secret-key-" + i, new Cart());
         }
         byId = pieces(60);
         byName = new ArrayList<>(byId);
-        pieces(50).forEach(page -> PAGES.add(new SoftReference<>(page)));
         LabNative.holdGlobally(pieces(30));
         for (int i = 0; i < 6; i++) {
             PLUGINS.add(LabLoaders.load(20_000));

@@ -36,8 +36,9 @@ class HoldersTest {
     void aScanAndASurveyNameEachKind(LabSetup setup) {
         try (Lab lab = Lab.launch(setup, "scan=off", "-Xms256m", "-XX:SoftRefLRUPolicyMSPerMB=100000")) {
             lab.connect();
-            lab.ask("plant all");
+            lab.ask("plant firm");
             lab.ask("gc");
+            lab.ask("plant soft");
             lab.eventually(view -> assertEachKind(lab.holders(), "exact"));
             assertEachKind(lab.surveyWithHolders(), "estimated");
         }

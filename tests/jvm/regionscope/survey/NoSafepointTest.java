@@ -22,7 +22,8 @@ class NoSafepointTest {
             Pattern.MULTILINE);
     /** What the JVM does by itself: collections, and the upkeep of compiled code and locks. */
     private static final Pattern THE_JVMS_OWN = Pattern.compile("(?i)Cleanup|no vm operation|ICBufferFull|.*Bias.*"
-            + "|.*Deoptimiz.*|.*NMethod.*|.*Sweep.*|.*Deflation|G1.*|CGC_.*|.*Collect.*|Parallel.*|Serial.*|Shenandoah.*|[XZ].*");
+            + "|CleanClassLoaderDataMetaspaces|.*Deoptimiz.*|.*NMethod.*|.*Sweep.*|.*Deflation"
+            + "|G1.*|CGC_.*|.*Collect.*|Parallel.*|Serial.*|Shenandoah.*|[XZ].*");
 
     @ParameterizedTest
     @MethodSource("regionscope.support.Vm#covering")
