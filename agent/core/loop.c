@@ -16,6 +16,7 @@
 #define DIGEST_PERIOD RS_SECOND
 #define CONTROL_PERIOD (100 * RS_MS)
 #define IDLE_CONTROL_PERIOD (334 * RS_MS)
+#define COLLECTION_WAIT RS_SECOND
 #define EXIT_LIMIT (5 * RS_SECOND)
 #define OUT_OF_MEMORY_PAUSE (20 * RS_SECOND)
 #define OUT_OF_MEMORY_LIMIT (30 * RS_SECOND)
@@ -33,6 +34,7 @@ static struct {
     rs_context context;
     rs_options *options;
     uint64_t next_refresh_ns, next_digest_ns;
+    uint64_t marking; /* the number of the last one that was published */
     rs_idle idle;
     bool in_frame;
     rs_request request;
@@ -59,6 +61,21 @@ static uint64_t next_after(uint64_t due_ns, uint64_t period_ns, uint64_t now_ns)
     return due_ns <= now_ns && now_ns - due_ns < period_ns ? due_ns + period_ns : now_ns + period_ns;
 }
 
+/* A new marking is not shown beside an older table of regions. That cannot be read during a collection, and
+ * one often follows a scan at once. A survey's estimate is not held back: the JVM may be about to die. */
+static void catch_up_with_marking(void) {
+    const rs_scan *scan = &loop.context.snapshot->scan;
+    if (scan->number == loop.marking)
+        return;
+    uint64_t until_ns = rs_now_ns() + (scan->quality == RS_ESTIMATED ? 0 : COLLECTION_WAIT);
+    rs_stages_refresh(&loop.context);
+    while (loop.context.snapshot->heap.status & RS_STATUS_PAUSE && rs_now_ns() < until_ns) {
+        rs_sleep(RS_MS);
+        rs_stages_refresh(&loop.context);
+    }
+    loop.marking = scan->number;
+}
+
 static void pass(rs_occasion occasion) {
     read_clocks();
     uint64_t now_ns = loop.context.snapshot->now_ns;
@@ -68,6 +85,7 @@ static void pass(rs_occasion occasion) {
         loop.next_digest_ns = next_after(loop.next_digest_ns, DIGEST_PERIOD, now_ns);
         rs_stages_digest(&loop.context);
     }
+    catch_up_with_marking();
     rs_publish(&loop.context, occasion);
     rs_heap_alarm_set(rs_publish_alarm_bytes(loop.context.snapshot));
     if (occasion != RS_ON_REFRESH)

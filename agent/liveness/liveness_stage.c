@@ -201,6 +201,7 @@ static void consider(rs_context *context, bool in_turn) {
         watch_survey(context, &survey, urgent);
         return;
     }
+    in_turn |= urgent;
     now.cpu_ns = in_turn ? rs_process_cpu_ns() : 0;
     bool due = in_turn && !interrupted && rs_schedule_due(&stage.schedule, context->options, &now);
     if (!(due || urgent) || !get_ready(context))

@@ -21,6 +21,9 @@ typedef struct rs_layout {
     uintptr_t klass_base;
     unsigned klass_shift;
 
+    /* An object's first word has all these bits if it is only the old copy of one that has moved. */
+    uint32_t moved_bits;
+
     uint32_t length_offset;
     uint32_t referent_offset;
     uint32_t reference_next_offset;       /* a final reference has this set once it is queued */

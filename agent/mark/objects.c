@@ -7,6 +7,12 @@ rs_object_view rs_worker_object_at(rs_worker *worker, uint64_t position) {
     return rs_view_object(worker, &mark->map, &mark->heap->layout, mark->cache, position);
 }
 
+bool rs_guess_holds(rs_worker *worker, uint64_t position) {
+    rs_object_view object = rs_worker_object_at(worker, position);
+    uint32_t moved = worker->mark->heap->layout.moved_bits;
+    return object.class && (!moved || (rs_u32_at(object.start, 0) & moved) != moved);
+}
+
 static void adjust(rs_worker *worker, uint64_t position, uint32_t cell, int64_t bytes, int64_t objects) {
     rs_mark *mark = worker->mark;
     uint32_t region = mark->map.regions[position >> mark->map.bin_shift];

@@ -45,6 +45,10 @@ RS_HOT rs_object_view rs_view_object(rs_worker *worker, const rs_heap_map *map, 
 /* The same for any position, however unlikely. */
 rs_object_view rs_worker_object_at(rs_worker *worker, uint64_t position);
 
+/* Whether a guess leads to an object. Stale words often lead to old copies, in memory that has been handed
+ * out again but not yet written. */
+bool rs_guess_holds(rs_worker *worker, uint64_t position);
+
 /* Counts the capacity of a direct buffer that is no view of another, or with a sign of -1 takes it out again.
  */
 void rs_count_native(rs_worker *worker, uint64_t position, const rs_object_view *object, uint32_t label,

@@ -53,7 +53,7 @@ static bool take_guess(const rs_root *root, void *argument) {
     rs_mark *mark = worker->mark;
     uint64_t position = root->address - mark->map.base;
     bool marked = region_of(mark, position) && rs_pair_at(&mark->map, position);
-    if ((!marked || mark->pass == RS_PASS_SETS) && rs_worker_object_at(worker, position).class)
+    if ((!marked || mark->pass == RS_PASS_SETS) && rs_guess_holds(worker, position))
         rs_mark_grey(worker, position, label_of(worker, root, true));
     return rs_worker_step(worker, STEPS_A_ROOT);
 }

@@ -133,7 +133,7 @@ static bool follow_guess(uintptr_t address, void *argument) {
     const guess *frames = argument;
     rs_worker *worker = frames->scanner.worker;
     uint64_t position = address - frames->scanner.map.base;
-    if (rs_worker_object_at(worker, position).class)
+    if (rs_guess_holds(worker, position))
         rs_follow_now(&frames->scanner, rs_variant_of(worker->mark), RS_NO_SLOT, position, frames->label);
     return true;
 }

@@ -12,10 +12,16 @@
 /* Beside a busy thread this leaves a quarter of the CPU. Much lower, and a thread on a busy machine would
  * hold up whoever waits for it, or for a lock of the kernel's that it has. */
 enum { LOW_PRIORITY = 5 };
+/* Small, because mlockall(MCL_FUTURE) makes all of it resident. No marking recurses. */
+enum { STACK_BYTES = 512 * 1024 };
 
 static _Atomic uint64_t cpu_ns;
 
 bool rs_worker_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument) {
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    (void)pthread_attr_setstacksize(&attributes, STACK_BYTES);
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
@@ -23,8 +29,9 @@ bool rs_worker_start(pthread_t *thread, const char *name, void *(*run)(void *), 
     sigdelset(&all, SIGSEGV);
     sigdelset(&all, SIGBUS);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    bool started = pthread_create(thread, NULL, run, argument) == 0;
+    bool started = pthread_create(thread, &attributes, run, argument) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    (void)pthread_attr_destroy(&attributes);
     if (started)
         pthread_setname_np(*thread, name);
     return started;

@@ -199,13 +199,15 @@ public final class ScanBench {
     private void workload(Lab lab, String title) {
         double pause = medianPause(lab);
         HeapView view = new HeapView(lab.target.json("status"));
-        heading("%s: %,d objects, %.0f MiB live", title, view.number("scan.objects"), view.real("heap.live_bytes") / MIB);
+        heading("%s: %,d objects, %.0f MiB live", title, view.number("scan.objects"),
+                view.real("heap.live_bytes") / MIB);
         report("pause of a requested scan", "%.0f ms", pause);
         report("the last one as the agent reports it", "%.0f ms", view.real("scan.pause_ms"));
         report("the limit: reading the live bytes once, in order", "%.0f ms", Double.parseDouble(Command.run(
                 Build.DIR.resolve("tests/bench/read_in_order"), view.number("heap.live_bytes") >> 20,
                 view.rows("scan.workers").size()).ok()));
-        peer("pause of GC.class_histogram", pause, 6, median(3, () -> stall(lab, () -> lab.jcmd("GC.class_histogram"))));
+        peer("pause of GC.class_histogram", pause, 6,
+                median(3, () -> stall(lab, () -> lab.jcmd("GC.class_histogram"))));
     }
 
     private void loaders() {

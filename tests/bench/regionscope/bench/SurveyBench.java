@@ -24,7 +24,8 @@ import regionscope.support.Vm;
 
 /** ./dev bench survey: what a survey finds, against an exact scan taken straight afterwards, and what it costs. */
 public final class SurveyBench {
-    private static final List<String> ROWS = List.of("service", "queue", "h2", "lucene", "first", "leak", "scale", "stall");
+    private static final List<String> ROWS =
+            List.of("service", "queue", "h2", "lucene", "first", "leak", "scale", "stall");
 
     private final LabBench bench;
     private final int objects;
@@ -92,7 +93,8 @@ public final class SurveyBench {
         double live = exact.real("heap.live_bytes");
         report(String.format("%s: CPU, in %.1f s, for %.0f MiB live", label, survey.seconds(), live / (1 << 20)),
                 "%.0f ms", survey.cpuMs());
-        atMost(label + ": error of live bytes", "%.2f %%", 100 * Math.abs(view.real("heap.live_bytes") / live - 1), target);
+        atMost(label + ": error of live bytes", "%.2f %%",
+                100 * Math.abs(view.real("heap.live_bytes") / live - 1), target);
         atMost(label + ": of the worst class, in live bytes", "%.2f %%",
                 worstError(exact.rows("classes"), "bytes", live, name -> view.classTotal(name, "bytes")), target);
         atMost(label + ": of the worst holder", "%.2f %%",
@@ -164,7 +166,8 @@ public final class SurveyBench {
                 lab.target.viewer("attach").ok();
                 Await.until("live bytes", () -> status(lab).has("heap.live_bytes"));
             }), 30);
-            report("holders, after that", "%.1f s", seconds(() -> Await.until("holders", () -> status(lab).has("holders"))));
+            report("holders, after that", "%.1f s",
+                    seconds(() -> Await.until("holders", () -> status(lab).has("holders"))));
         }
     }
 

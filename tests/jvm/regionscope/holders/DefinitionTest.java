@@ -64,7 +64,8 @@ class DefinitionTest {
     @Test
     void inJavac() {
         try (Lab lab = start(Vm.DEFAULT)) {
-            lab.ask("compile " + Build.SOURCE.resolve("java-viewer/src") + " " + Build.DIR.resolve("share/java/gson.jar")
+            lab.ask("compile " + Build.SOURCE.resolve("java-viewer/src")
+                    + " " + Build.DIR.resolve("share/java/gson.jar")
                     + ":" + Build.DIR.resolve("share/java/picocli.jar"));
             cutInTurn(lab, "com.sun.tools.javac.", 6);
         }
@@ -78,11 +79,13 @@ class DefinitionTest {
             JsonObject listeners = view.holder("LabTomcat.LISTENERS");
             assertEquals(11, listeners.get("loaders").getAsLong(), "the loaders of the versions that were undeployed");
             assertTrue(view.retained("LabTomcat.LISTENERS") > 11 * 320_000, view::toString);
-            assertTrue(view.retained("org.apache.catalina.session.ManagerBase.sessions") > 100 * 50_000, view::toString);
+            assertTrue(view.retained("org.apache.catalina.session.ManagerBase.sessions") > 100 * 50_000,
+                    view::toString);
             assertTrue(view.retained("java.lang.Thread.threadLocals") > 100 * 30_000, view::toString);
             HeapView estimated = lab.surveyWithHolders();
             for (JsonObject holder : view.rows("holders").subList(0, 5)) {
-                assertEquals(holder.get("retained_bytes").getAsLong(), estimated.retained(holder.get("name").getAsString()),
+                assertEquals(holder.get("retained_bytes").getAsLong(),
+                        estimated.retained(holder.get("name").getAsString()),
                         view.real("heap.live_bytes") * 0.005, estimated::toString);
             }
             lab.await("the finding", seen -> seen.rows("advice").stream().anyMatch(finding -> finding.get("kind")

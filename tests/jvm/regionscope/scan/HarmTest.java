@@ -85,7 +85,8 @@ class HarmTest {
         // What the JVM itself locks is kept small, and the same in both.
         String[] flags = {"-Xms96m", "-Xmx96m", "-Xint", "-XX:CompressedClassSpaceSize=16m", "-XX:+AlwaysPreTouch"};
         try (Lab bare = new Lab(Launch.of(vm, "HeapLab").flags(flags).env("MALLOC_ARENA_MAX", "1"));
-                Lab lab = new Lab(Launch.of(vm, "HeapLab").flags(flags).env("MALLOC_ARENA_MAX", "1").agent("scan=off"))) {
+                Lab lab = new Lab(Launch.of(vm, "HeapLab").flags(flags).env("MALLOC_ARENA_MAX", "1")
+                        .agent("scan=off"))) {
             lab.connect();
             for (Lab each : new Lab[] {bare, lab}) {
                 each.ask("shape random 500000");
@@ -115,7 +116,8 @@ class HarmTest {
                 CompletableFuture<Result> scan =
                         CompletableFuture.supplyAsync(() -> lab.target.viewer("scan", "--max-pause", Lab.ANY_PAUSE));
                 Path workers = Path.of("/proc/" + lab.target.pid() + "/task");
-                while (!scan.isDone() && Command.run("sh", "-c", "grep -qs regionscope-1 " + workers + "/*/comm").status() != 0) {
+                while (!scan.isDone()
+                        && Command.run("sh", "-c", "grep -qs regionscope-1 " + workers + "/*/comm").status() != 0) {
                     Thread.onSpinWait();
                 }
                 Command.run("kill", "-STOP", lab.target.pid()).ok();
@@ -124,7 +126,8 @@ class HarmTest {
                 scan.join();
                 return lab.await("the scan", view -> view.scanNumber() > before);
             }, view -> view.real("scan.pause_ms") >= stopMs);
-            assertTrue(stopped.real("scan_plan.predicted_pause_ms") < stopMs, usual + " ms before, and then " + stopped);
+            assertTrue(stopped.real("scan_plan.predicted_pause_ms") < stopMs,
+                    usual + " ms before, and then " + stopped);
         }
     }
 }

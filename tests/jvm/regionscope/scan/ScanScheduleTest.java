@@ -88,7 +88,8 @@ class ScanScheduleTest {
             for (Lab lab : surveyed) {
                 HeapView view = lab.await("the survey after start-up", seen -> seen.has("holders"));
                 assertEquals("sampled", view.text("references_quality"));
-                assertEquals(lab == tooBig, view.has("scan_plan.reason"), "it says why a scan that is allowed did not run");
+                assertEquals(lab == tooBig, view.has("scan_plan.reason"),
+                        "it says why a scan that is allowed did not run");
             }
 
             // A heap that was still being built during a marking gets one more.
@@ -162,7 +163,8 @@ class ScanScheduleTest {
             // Most of the usage turns out to be page cache; in version 1, that of a group below.
             Files.writeString(groups.resolve("memory.stat"), "active_file 0\n" + cache + " 395000000\n"
                     + (cache.startsWith("total") ? "inactive_file 0\n" : ""));
-            assertEquals(1, lab.await("a scan", seen -> seen.number("scan_plan.scans") > 0).rows("scan.workers").size());
+            HeapView view = lab.await("a scan", seen -> seen.number("scan_plan.scans") > 0);
+            assertEquals(1, view.rows("scan.workers").size());
         }
     }
 

@@ -55,10 +55,18 @@ class ScanTest {
     }
 
     private static void assertPopulation(HeapView view, double tolerance) {
-        assertEquals(TOKENS, view.objects("LabStress$Token"), TOKENS * tolerance, view::toString);
+        assertCount(view, "LabStress$Token", TOKENS, TOKENS * tolerance);
         // The program holds a box or two beside those in its table.
-        assertEquals(TOKENS + 1, view.objects("LabStress$Box"), 1 + TOKENS * tolerance, view::toString);
+        assertCount(view, "LabStress$Box", TOKENS + 1, 1 + TOKENS * tolerance);
         RegionChecks.assertConsistent(view);
         WorkerChecks.assertAddsUp(view);
+    }
+
+    /** Any more are dead ones that a stale word leads to, and the scan must have called those doubtful. */
+    private static void assertCount(HeapView view, String name, long expected, double slack) {
+        long count = view.objects(name);
+        assertTrue(count >= expected - slack, view::toString);
+        long bytesEach = view.classTotal(name, "bytes") / count;
+        assertTrue((count - expected - slack) * bytesEach <= view.number("heap.doubtful_bytes"), view::toString);
     }
 }

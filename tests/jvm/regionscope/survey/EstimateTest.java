@@ -76,7 +76,8 @@ class EstimateTest {
                 "-XX:+ExitOnOutOfMemoryError").agent("file=kept").start()) {
             Path file = target.folder().resolve("kept");
             if (killed) {
-                Await.until("the file to show the leak", () -> fullness(new HeapView(Viewer.json("status", file))) > 0.3);
+                Await.until("the file to show the leak",
+                        () -> fullness(new HeapView(Viewer.json("status", file))) > 0.3);
                 target.kill();
             } else {
                 assertEquals(3, target.waitFor().status());
@@ -84,7 +85,8 @@ class EstimateTest {
             HeapView view = new HeapView(Viewer.json("status", file));
             assertTrue(fullness(view) > (killed ? 0.3 : 0.8), view::toString);
             assertEquals("Filling.BACKLOG", view.rows("holders").get(0).get("name").getAsString());
-            assertEquals(List.of(0L, "ended"), List.of(view.number("scan_plan.scans"), view.text("jvm.observed_state")));
+            assertEquals(List.of(0L, "ended"),
+                    List.of(view.number("scan_plan.scans"), view.text("jvm.observed_state")));
             assertTrue(Viewer.run("status", file).ok().replaceAll("\\s+", " ").contains("without closing"));
         }
     }
