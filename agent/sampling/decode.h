@@ -30,7 +30,7 @@ typedef struct rs_decoder {
     rs_pairing pairing;
     rs_probes probes;
     rs_names names;
-    rs_window window;
+    rs_window window; /* last, for the sake of its samples */
 } rs_decoder;
 
 /* Call it right after the heap's refresh. */

@@ -5,6 +5,7 @@
 #include "os/clock.h"
 #include "os/log.h"
 #include "os/memory.h"
+#include "os/sparse.h"
 #include "sampling/decode.h"
 #include "sampling/rate.h"
 #include "sampling/sharing.h"
@@ -108,8 +109,9 @@ static const char *start_sampling(rs_context *context) {
         return "this collector's regions cannot be read";
     if (!rs_read_safely(&probe, (uintptr_t)&sampling, sizeof probe))
         return "process_vm_readv is not allowed";
-    sampling.decoder = rs_reserve(sizeof *sampling.decoder);
-    if (!sampling.decoder || !rs_sampler_open())
+    sampling.decoder = rs_sparse_reserve(sizeof *sampling.decoder);
+    if (!sampling.decoder || !rs_sparse_open(sampling.decoder, offsetof(rs_decoder, window.samples)) ||
+        !rs_sampler_open())
         return "there is no memory for samples";
     if (!rs_signal_claim(rs_sampler_tick))
         return "every real-time signal is in use";

@@ -1,9 +1,12 @@
 #include "sampling/window.h"
 
+#include "os/sparse.h"
+
 #include <math.h>
 #include <string.h>
 
 #define REMAINDERS 256
+#define OPENED_AT_ONCE (RS_WINDOW_SAMPLES / 24)
 
 static uint32_t next_random(rs_window *window) {
     window->random = window->random * UINT64_C(6364136223846793005) + 1;
@@ -37,6 +40,11 @@ void rs_window_add(rs_window *window, const rs_sample *sample) {
     uint32_t weight = 1U << window->thinning_bits;
     if (!one_in(window, weight))
         return;
+    if (window->count == window->opened) {
+        if (!rs_sparse_open(window->samples + window->opened, OPENED_AT_ONCE * sizeof *sample))
+            return;
+        window->opened += OPENED_AT_ONCE;
+    }
     window->samples[window->count] = *sample;
     window->samples[window->count].thinning_bits = window->thinning_bits;
     window->samples[window->count++].weight = weight;

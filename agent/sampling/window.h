@@ -44,9 +44,10 @@ typedef struct rs_sample {
     bool instant : 1;      /* taken at the same clock tick as the partner */
 } rs_sample;
 
-/* A zeroed one is empty. */
+/* A zeroed one is empty. Its samples may lie in sparse memory, which it opens as it fills. */
 typedef struct rs_window {
     uint32_t count;
+    uint32_t opened;        /* samples that can be written */
     uint32_t thinning_bits; /* one new sample in 2^bits is kept */
     uint64_t random;
     rs_sample samples[RS_WINDOW_SAMPLES];

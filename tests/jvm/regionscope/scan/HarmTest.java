@@ -49,9 +49,11 @@ class HarmTest {
         try (Lab lab = Lab.start(vm, "scan=off", REAL_ITEMS)) {
             lab.ask("threads 400 150");
             Files.writeString(Path.of("/proc/" + lab.target.pid() + "/clear_refs"), "5");
-            long before = kib(lab, "VmRSS");
+            // ZGC maps its heap several times, and a page is counted again in each view that it is read through.
+            long before = kib(lab, "VmRSS") - kib(lab, "RssShmem");
             HeapView view = lab.holders();
-            assertTrue(kib(lab, "VmHWM") - before < MOST_KIB, kib(lab, "VmHWM") - before + " KiB more");
+            long added = kib(lab, "VmHWM") - kib(lab, "RssShmem") - before;
+            assertTrue(added < MOST_KIB, added + " KiB more");
             assertEquals(400 * 152, view.objects("LabRoots$Item"), 400 * 152 * 0.005);
             assertEquals("approximate", view.text("heap.live_quality"));
             assertTrue(view.number("heap.doubtful_bytes") >= view.classTotal("LabRoots$Item", "bytes"), view::toString);

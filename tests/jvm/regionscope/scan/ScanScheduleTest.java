@@ -163,8 +163,8 @@ class ScanScheduleTest {
             // Most of the usage turns out to be page cache; in version 1, that of a group below.
             Files.writeString(groups.resolve("memory.stat"), "active_file 0\n" + cache + " 395000000\n"
                     + (cache.startsWith("total") ? "inactive_file 0\n" : ""));
-            HeapView view = lab.await("a scan", seen -> seen.number("scan_plan.scans") > 0);
-            assertEquals(1, view.rows("scan.workers").size());
+            HeapView scanned = lab.await("a scan", seen -> seen.number("scan_plan.scans") > 0);
+            assertEquals(1, scanned.rows("scan.workers").size());
         }
     }
 
