@@ -26,6 +26,7 @@ static struct {
     _Atomic bool *uncommitted;
     const volatile size_t *used;
     bool marked_before_pause;
+    uintptr_t young_before_pause; /* any one such region, or 0 */
 } g1;
 
 static rs_kind kind_of(uint32_t tag) {
@@ -224,18 +225,22 @@ static uint32_t status(void) {
     return rs_thread_data_byte(g1.marking) ? RS_STATUS_MARKING : 0;
 }
 
-static void note_marking(void) {
-    g1.marked_before_pause = status();
+static bool is_young(uintptr_t region) {
+    rs_kind kind = region && g1.tag >= 0 ? kind_of(RS_FIELD(uint32_t, region, g1.tag)) : RS_KIND_UNKNOWN;
+    return kind == RS_KIND_EDEN || kind == RS_KIND_SURVIVOR;
 }
 
-/* Remark ends the marking. Neither it nor Cleanup empties eden, as a young collection does. */
+static void note_before_pause(void) {
+    g1.marked_before_pause = status();
+    g1.young_before_pause = 0;
+    for (size_t i = g1.count; i-- > 0 && !g1.young_before_pause;)
+        g1.young_before_pause = is_young(region_at(i)) ? region_at(i) : 0;
+}
+
+/* Remark ends the marking. Neither it nor Cleanup empties the young regions, as a young collection does. */
 static rs_collection_kind pause_kind(void) {
-    if (g1.marked_before_pause && !status())
-        return RS_COLLECTION_CONCURRENT;
-    for (size_t i = g1.count; g1.tag >= 0 && i-- > 0;)
-        if (region_at(i) && RS_FIELD(uint32_t, region_at(i), g1.tag) == g1.eden)
-            return RS_COLLECTION_CONCURRENT;
-    return RS_COLLECTION_YOUNG;
+    return (g1.marked_before_pause && !status()) || is_young(g1.young_before_pause) ? RS_COLLECTION_CONCURRENT
+                                                                                    : RS_COLLECTION_YOUNG;
 }
 
 const rs_collector_ops rs_g1 = {.flag = "UseG1GC",
@@ -246,7 +251,7 @@ const rs_collector_ops rs_g1 = {.flag = "UseG1GC",
                                 .visit = visit_g1,
                                 .refresh = find_uncommitted,
                                 .used_bytes = used_bytes,
-                                .pause_start = note_marking,
+                                .pause_start = note_before_pause,
                                 .pause_finish = renew_freed,
                                 .pause_kind = pause_kind,
                                 .status = status};

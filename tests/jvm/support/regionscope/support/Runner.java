@@ -41,6 +41,11 @@ public final class Runner implements TestExecutionListener {
                 .selectors(selectPackage("regionscope"))
                 .filters(EngineFilter.includeEngines("junit-jupiter"), includeClassNamePatterns(".*Test"), named)
                 .configurationParameter("junit.jupiter.params.displayname.default", "{arguments}")
+                .configurationParameter("junit.jupiter.execution.parallel.enabled", String.valueOf(!Soak.LONG))
+                .configurationParameter("junit.jupiter.execution.parallel.mode.classes.default", "concurrent")
+                .configurationParameter("junit.jupiter.execution.parallel.config.strategy", "fixed")
+                .configurationParameter("junit.jupiter.execution.parallel.config.fixed.parallelism", "3")
+                .configurationParameter("junit.jupiter.execution.parallel.config.fixed.max-pool-size", "3")
                 .build(), runner);
         runner.failures.forEach(name -> System.out.println("failed: " + name));
         Files.writeString(Path.of(args[0]), runner.passed + " " + runner.failures.size() + " " + runner.skipped + "\n");
