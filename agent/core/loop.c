@@ -34,7 +34,7 @@ static struct {
     rs_context context;
     rs_options *options;
     uint64_t next_refresh_ns, next_digest_ns;
-    uint64_t marking; /* the number of the last one that was published */
+    uint64_t marking; /* the number of the last one before the regions were read */
     rs_idle idle;
     bool in_frame;
     rs_request request;
@@ -68,12 +68,13 @@ static void catch_up_with_marking(void) {
     if (scan->number == loop.marking)
         return;
     uint64_t until_ns = rs_now_ns() + (scan->quality == RS_ESTIMATED ? 0 : COLLECTION_WAIT);
-    rs_stages_refresh(&loop.context);
-    while (loop.context.snapshot->heap.status & RS_STATUS_PAUSE && rs_now_ns() < until_ns) {
-        rs_sleep(RS_MS);
+    for (;; rs_sleep(RS_MS)) {
+        loop.marking = scan->number;
         rs_stages_refresh(&loop.context);
+        bool behind = scan->number != loop.marking || loop.context.snapshot->heap.status & RS_STATUS_PAUSE;
+        if (!behind || rs_now_ns() > until_ns)
+            return;
     }
-    loop.marking = scan->number;
 }
 
 static void pass(rs_occasion occasion) {

@@ -47,7 +47,7 @@ static uint32_t follow_once(rs_mark *mark, rs_damage *damage, size_t index) {
 
 bool rs_follow_queues(rs_mark *mark, rs_damage *damage, size_t *next, bool *lost) {
     rs_trail *trail = mark->trail;
-    bool any = *next < trail->queue_slots.count;
+    bool any = *next < trail->queue_slots.count && rs_mark_running(mark);
     for (; *next < trail->queue_slots.count && rs_mark_running(mark); ++*next) {
         for (int tries = 1; tries <= MOST_TRIES; tries++) {
             uint64_t unlinked = trail->unlinked;

@@ -135,6 +135,23 @@ static void a_collector_that_keeps_overtaking_it_gets_no_figures(void **state) {
     assert_true(overtaken >= 4);
 }
 
+static void stop_with_a_queue_to_follow(void) {
+    if (++looks != looks_between)
+        return;
+    assert_true(rs_edges_add(&mark.trail->queue_slots, (rs_edge){.kind = RS_EDGE_GONE}));
+    rs_mark_end(&mark, RS_MARK_INTERRUPTED);
+}
+
+static void it_ends_when_it_is_stopped_at_any_point(void **state) {
+    (void)state;
+    for (looks_between = 1; looks_between < 100; looks_between *= 3) {
+        prepare(1, 0);
+        looks = 0;
+        fake.on_pause_count = stop_with_a_queue_to_follow;
+        assert_int_equal(rs_trace(&mark, RS_PASS_PLAIN, 0, epochs), RS_TRACE_ENDED);
+    }
+}
+
 static bool statics_hidden;
 
 /* The statics are null while they are first read, as if what they held had been on its way elsewhere. */
@@ -170,6 +187,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(with_nothing_moving_it_finds_what_a_scan_does),
                                        cmocka_unit_test(it_finds_each_moved_object_again_and_counts_it_once),
                                        cmocka_unit_test(a_collector_that_keeps_overtaking_it_gets_no_figures),
+                                       cmocka_unit_test(it_ends_when_it_is_stopped_at_any_point),
                                        cmocka_unit_test(a_pass_that_finds_less_than_expected_is_run_again)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,6 +7,7 @@ import com.google.gson.JsonObject;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -20,6 +21,7 @@ import regionscope.support.Viewer;
 import regionscope.support.Vm;
 
 /** What a survey publishes, against the JVM's histogram and an exact scan, and how it follows a filling heap. */
+@Isolated("a survey that shares its CPU takes longer, and counts more that passes through a queue")
 class EstimateTest {
     @ParameterizedTest
     @MethodSource("regionscope.support.Vm#covering")
