@@ -89,7 +89,7 @@ static void write_classes(summary *state, uint32_t bit, rs_holder *holder) {
         holder->loaders +=
             mark->classes.infos[cell->class_id].traits.flags & RS_TRAIT_LOADER ? amount->objects : 0;
     }
-    class_part largest[RS_HOLDER_CLASSES];
+    class_part largest[RS_HOLDER_CLASSES] = {{0}};
     for (uint32_t id = RS_FIRST_CLASS; id < mark->classes.count; id++) {
         if (!state->parts[id].bytes)
             continue;

@@ -9,12 +9,13 @@ RS_HOT void mark_labelled(rs_worker *worker, bool sets, size_t count) {
 
 static void mark_plain(rs_worker *worker, size_t count) {
     rs_heap_map map = worker->mark->map;
-    uint64_t fresh[RS_FOUND_REFERENCES];
+    uint64_t *fresh = worker->found;
     size_t fresh_count = 0;
     /* Without a branch, which no predictor would get right. */
     for (size_t i = 0; i < count; i++) {
-        fresh[fresh_count] = worker->found[i];
-        fresh_count += !rs_pair_at(&map, worker->found[i]);
+        uint64_t position = worker->found[i];
+        fresh[fresh_count] = position;
+        fresh_count += !rs_pair_at(&map, position);
     }
     if (worker->mark->plan.workers > 1) {
         for (size_t i = 0; i < fresh_count; i++)

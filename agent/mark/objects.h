@@ -34,7 +34,7 @@ RS_HOT rs_object_view rs_view_object(rs_worker *worker, const rs_heap_map *map, 
     if (careful || class->shape.form != RS_FORM_INSTANCE)
         start = rs_view(worker, map, careful, position, class->shape.bytes);
     uint64_t bytes = start ? rs_object_bytes(layout, &class->shape, start) : 0;
-    if (__builtin_expect(bytes < class->shape.bytes || !rs_heap_map_holds(map, position, bytes), 0))
+    if (__builtin_expect(!start || bytes < class->shape.bytes || !rs_heap_map_holds(map, position, bytes), 0))
         return (rs_object_view){0};
     if (careful && class->shape.form == RS_FORM_MIRROR &&
         !(start = rs_view(worker, map, true, position, bytes)))

@@ -57,9 +57,10 @@ static void frames_count_where_the_jvm_goes_through_them(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_forecast_follows_the_last_scan),
-                                       cmocka_unit_test(one_outlier_does_not_set_it_but_two_do),
-                                       cmocka_unit_test(in_time_it_falls_back_to_the_first_guess_and_no_further),
-                                       cmocka_unit_test(frames_count_where_the_jvm_goes_through_them)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_forecast_follows_the_last_scan),
+        cmocka_unit_test(one_outlier_does_not_set_it_but_two_do),
+        cmocka_unit_test(in_time_it_falls_back_to_the_first_guess_and_no_further),
+        cmocka_unit_test(frames_count_where_the_jvm_goes_through_them)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
