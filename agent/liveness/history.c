@@ -181,7 +181,8 @@ static void count_owners(rs_history *history, const rs_scan *scan, uint32_t coun
     for (uint32_t i = 0; i < count; i++)
         declarers[i] = declarer_of(&list[i]);
     qsort(declarers, count, sizeof declarers[0], by_name);
-    for (const rs_class_total *total = scan->classes; total < scan->classes + scan->class_count; total++) {
+    for (size_t i = 0; i < scan->class_count; i++) {
+        const rs_class_total *total = &scan->classes[i];
         declarer key = {.name = total->name, .length = strlen(total->name)};
         declarer *found = bsearch(&key, declarers, count, sizeof key, by_name);
         if (found)
