@@ -82,6 +82,7 @@ void rs_stack_begin(rs_stack *stack, uintptr_t thread, const char *anchor, uintp
     stack->thread = thread;
     stack->base = base;
     stack->window_start = stack->window_end = 0;
+    stack->fp = stack->pc = 0;
     stack->sp = sp > limit && sp < base ? sp : 0;
     if (known.walkable)
         go_to(stack, stack->sp, RS_FIELD(uintptr_t, anchor, known.fp), RS_FIELD(uintptr_t, anchor, known.pc));
@@ -143,6 +144,8 @@ static bool pass_generated(rs_stack *stack, rs_frame *frame) {
     if (code.method) {
         uint32_t first = RS_FIELD(uint32_t, code.blob, known.constants);
         uint32_t bytes = RS_FIELD(uint32_t, code.blob, known.constants_end) - first;
+        frame->blob = code.blob;
+        frame->code_offset = (uint32_t)(stack->pc - code.begin);
         frame->constants = code.blob + first;
         frame->constants_end = frame->constants + (bytes <= MOST_CONSTANT_BYTES ? bytes : 0);
     }
@@ -153,7 +156,8 @@ static bool pass_generated(rs_stack *stack, rs_frame *frame) {
 bool rs_stack_next(rs_stack *stack, rs_frame *frame) {
     if (!stack->sp)
         return false;
-    *frame = (rs_frame){.kind = RS_FRAME_UNKNOWN, .start = stack->sp, .end = stack->base};
+    *frame = (rs_frame){
+        .kind = RS_FRAME_UNKNOWN, .start = stack->sp, .end = stack->base, .fp = stack->fp, .pc = stack->pc};
     bool passed = known.walkable && (is_interpreted(stack->pc)     ? pass_interpreted(stack, frame)
                                      : stack->pc == known.entry_pc ? pass_entry(stack, frame)
                                                                    : pass_generated(stack, frame));

@@ -19,12 +19,15 @@ typedef enum rs_frame_kind {
 typedef struct rs_frame {
     rs_frame_kind kind;
     uintptr_t start, end;
+    uintptr_t fp, pc; /* compiled code may keep a reference in the frame pointer's register */
     /* Interpreted, with an interpreted caller: its local variables, parameters aside, lie from here to the
-     * end, and it holds no compressed reference. Else 0. */
+     * end. Else 0. */
     uintptr_t locals;
     uintptr_t method;                   /* interpreted */
     uintptr_t constants, constants_end; /* compiled: the references that its code needs */
-    uintptr_t handles;                  /* entry: the JNI handle blocks of the native code */
+    uintptr_t blob;                     /* compiled */
+    uint32_t code_offset;
+    uintptr_t handles; /* entry: the JNI handle blocks of the native code */
 } rs_frame;
 
 typedef struct rs_stack {

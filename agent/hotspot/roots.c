@@ -16,9 +16,9 @@
  * local variables of interpreted frames     all    reported, or guessed
  * operand stacks, monitors, parameters of   all    guessed always: JDK 8 reports no operands, and none
  *   native methods                                 reports monitors
- * compiled frames and saved registers       all    guessed always: the report misses what a scalar-replaced
- *                                                  object holds before 17, on a mounted virtual thread, and
- *                                                  whenever the heap is too full to allocate the object
+ * compiled frames and saved registers       all    guessed always, by oop_maps.c where there is a map: the
+ *                                                  report misses what a scalar-replaced object holds before
+ *                                                  17, on a mounted virtual thread, and in a full heap
  * constants of code that is on a stack,     all    guessed, from the code's table and the frame's Method.
  *   the class of a running method                  Other compiled code keeps nothing alive
  * JNI's local references, in outer native   all    reported, and guessed always: the report leaves out the

@@ -5,9 +5,13 @@
 #include "hotspot/guesses.h"
 #include "hotspot/handles.h"
 #include "hotspot/loader_data.h"
+#include "hotspot/objects.h"
+#include "hotspot/oop_maps.h"
 #include "hotspot/vmstructs.h"
 #include "os/memory.h"
 #include "snapshot/common.h"
+
+#include <limits.h>
 
 enum { WORD = sizeof(uintptr_t), MAX_THREAD = 4096, MAX_THREADS = 1 << 22, REMEMBERED = 251 };
 /* A thread that is running Java code has no recorded stack pointer. Its outermost frames are all we can read.
@@ -47,6 +51,7 @@ bool rs_stacks_open(void) {
     threads.in_passing[2] = rs_vm_offset("JavaThread", "_exception_oop");
     threads.in_passing[3] = array < 0 ? -1 : array + RESULT_AFTER_ARRAY;
     rs_frames_open();
+    rs_oop_maps_open();
     threads.objects_in_handles = strcmp(rs_vm_field_type("JavaThread", "_threadObj"), "oop") != 0;
     threads.in_java = (int32_t)rs_vm_constant("_thread_in_Java", -1);
     threads.bytes = rs_vm_size("JavaThread");
@@ -108,10 +113,17 @@ static bool is_running_java(const char *copy) {
            RS_FIELD(int32_t, copy, threads.state) == threads.in_java;
 }
 
+typedef struct known_map {
+    uintptr_t pc;
+    bool found;
+    rs_oop_map map;
+} known_map;
+
 typedef struct guess {
     bool reported;
     rs_root_relay relay;
     uintptr_t seen[REMEMBERED]; /* some of the methods and tables of constants that need no second visit */
+    known_map maps[REMEMBERED];
     rs_stack stack;
 } guess;
 
@@ -133,17 +145,55 @@ static bool guess_code(guess *state, const rs_frame *frame) {
                             &state->relay);
 }
 
-/* The JVM's report is complete for the local variables of interpreted frames, and leaves out the dead ones.
- */
-static bool guess_frame(guess *state, const rs_frame *frame) {
-    uintptr_t end = state->reported && frame->locals ? frame->locals : frame->end;
-    for (uintptr_t at = frame->start; at < end; at += WORD) {
-        uintptr_t word = rs_stack_word(&state->stack, at);
-        if (!(frame->locals ? rs_guess_pointer(word, rs_relay_root, &state->relay)
-                            : rs_visit_stack_word(word, true, rs_relay_root, &state->relay)))
+static const rs_oop_map *map_of(guess *state, const rs_frame *frame) {
+    known_map *known = &state->maps[frame->pc % REMEMBERED];
+    if (known->pc != frame->pc) {
+        known->pc = frame->pc;
+        known->found = rs_oop_map_read(frame->blob, frame->code_offset, &known->map);
+    }
+    return known->found ? &known->map : NULL;
+}
+
+static bool guess_mapped(guess *state, const rs_frame *frame, const rs_oop_map *map) {
+    for (unsigned i = 0; i < map->count; i++) {
+        uintptr_t at = frame->start + map->places[i] * sizeof(uint32_t);
+        uintptr_t word = rs_stack_word(&state->stack, at / WORD * WORD);
+        if (map->narrow >> i & 1)
+            word = rs_narrow_address((uint32_t)(word >> at % WORD * CHAR_BIT));
+        if (!rs_guess_pointer(word, rs_relay_root, &state->relay))
             return false;
     }
-    return guess_code(state, frame) && rs_guess_local_handles(frame->handles, rs_relay_root, &state->relay);
+    return !map->in_register || rs_visit_stack_word(frame->fp, true, rs_relay_root, &state->relay);
+}
+
+static bool guess_unmapped(guess *state, const rs_frame *frame) {
+    for (uintptr_t at = frame->start; at < frame->end; at += WORD) {
+        if (!rs_visit_stack_word(rs_stack_word(&state->stack, at), true, rs_relay_root, &state->relay))
+            return false;
+    }
+    return rs_visit_stack_word(frame->fp, true, rs_relay_root, &state->relay);
+}
+
+/* The JVM's report is complete for local variables, and leaves out the dead ones. The word at the frame
+ * pointer is the caller's. */
+static bool guess_interpreted(guess *state, const rs_frame *frame) {
+    uintptr_t end = state->reported && frame->locals ? frame->locals : frame->end;
+    for (uintptr_t at = frame->start; at < end; at += WORD) {
+        if (at != frame->fp &&
+            !rs_guess_pointer(rs_stack_word(&state->stack, at), rs_relay_root, &state->relay))
+            return false;
+    }
+    return true;
+}
+
+/* A stub may be linking a call, whose arguments are in no map. */
+static bool guess_frame(guess *state, const rs_frame *frame, bool called_stub) {
+    const rs_oop_map *map = frame->kind == RS_FRAME_COMPILED && !called_stub ? map_of(state, frame) : NULL;
+    bool goes_on = map                                   ? guess_mapped(state, frame, map)
+                   : frame->kind == RS_FRAME_INTERPRETED ? guess_interpreted(state, frame)
+                                                         : guess_unmapped(state, frame);
+    return goes_on && guess_code(state, frame) &&
+           rs_guess_local_handles(frame->handles, rs_relay_root, &state->relay);
 }
 
 static bool guess_thread(guess *state, const char *copy) {
@@ -160,10 +210,10 @@ static bool guess_thread(guess *state, const char *copy) {
     begin_stack(&state->stack, relay->root.owner, copy);
     uintptr_t base = state->stack.base;
     if (is_running_java(copy))
-        return guess_frame(
-            state, &(rs_frame){.kind = RS_FRAME_UNKNOWN, .start = base - OUTERMOST_BYTES, .end = base});
-    for (rs_frame frame; rs_stack_next(&state->stack, &frame);) {
-        if (!guess_frame(state, &frame))
+        return guess_unmapped(state, &(rs_frame){.start = base - OUTERMOST_BYTES, .end = base});
+    bool called_stub = false;
+    for (rs_frame frame; rs_stack_next(&state->stack, &frame); called_stub = frame.kind == RS_FRAME_STUB) {
+        if (!guess_frame(state, &frame, called_stub))
             return false;
     }
     return true;
