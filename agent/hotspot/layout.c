@@ -199,11 +199,25 @@ static rs_form instance_form(uintptr_t klass, const char *copy) {
     return type ? RS_FORM_WEAK_REFERENCE : RS_FORM_INSTANCE;
 }
 
+/* A class is a C++ object of libjvm's. CDS copies the table of methods, so test the first method. */
+static bool is_jvm_vtable(uintptr_t table) {
+    static _Atomic uintptr_t proven;
+    if (table && table == atomic_load_explicit(&proven, memory_order_relaxed))
+        return true;
+    if (!rs_vm_owns(rs_word_at(table)))
+        return false;
+    atomic_store_explicit(&proven, table, memory_order_relaxed);
+    return true;
+}
+
 bool rs_shape_read(uintptr_t klass, rs_shape *shape) {
     _Alignas(uintptr_t) char copy[MAX_KLASS];
-    /* A class is a C++ object of libjvm's. CDS copies the table of methods, so test the first method. */
-    if (klass % WORD || !klasses.mirror || !rs_read_safely(copy, klass, klasses.array_bytes) ||
-        !rs_vm_owns(rs_word_at(RS_FIELD(uintptr_t, copy, 0))))
+    if (klass % WORD || !klasses.mirror)
+        return false;
+    /* An array's class is the shorter, and may be the last thing in its mapping. */
+    bool whole = rs_read_safely(copy, klass, klasses.instance_bytes);
+    if ((!whole && !rs_read_safely(copy, klass, klasses.array_bytes)) ||
+        !is_jvm_vtable(RS_FIELD(uintptr_t, copy, 0)))
         return false;
     int32_t helper = RS_FIELD(int32_t, copy, klasses.helper);
     if (helper < 0) {
@@ -214,7 +228,7 @@ bool rs_shape_read(uintptr_t klass, rs_shape *shape) {
         return shape->element_shift <= 3 && shape->bytes > rs_heap_layout.length_offset &&
                shape->bytes <= 3 * WORD;
     }
-    if (!rs_read_safely(copy, klass, klasses.instance_bytes))
+    if (!whole)
         return false;
     uint32_t runs = RS_FIELD(uint32_t, copy, klasses.map_words);
     uintptr_t tables = (uintptr_t)RS_FIELD(uint32_t, copy, klasses.vtable_length) +

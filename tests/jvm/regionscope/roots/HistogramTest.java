@@ -62,19 +62,25 @@ class HistogramTest {
             lab.connect();
             // What waits for a finalizer or a cleaner goes first.
             ClassHistogram.afterCollection(lab.target);
-            HeapView view = lab.scan();
-            assertEquals("exact", view.text("heap.live_quality"));
-            ClassHistogram histogram = ClassHistogram.afterCollection(lab.target);
-            List<String> largest = histogram.bytes().entrySet().stream()
-                    .filter(row -> row.getKey().startsWith(program.prefix) && !row.getKey().contains("$$Lambda"))
-                    .sorted(Map.Entry.<String, Long>comparingByValue().reversed()).limit(COMPARED_CLASSES)
-                    .map(Map.Entry::getKey).toList();
-            assertEquals(COMPARED_CLASSES, largest.size(), largest::toString);
-            histogram.assertClasses(view, largest);
-            histogram.assertTotal(view, vm.jdk());
-            assertTrue(view.number("heap.doubtful_bytes") < view.number("heap.live_bytes") / 4, view::toString);
+            // The JVM's report comes last, since it makes the objects that the compiler had done without.
+            assertAgrees(lab.automaticScan(), lab, program);
+            HeapView exact = lab.scan();
+            assertEquals("exact", exact.text("heap.live_quality"));
+            assertAgrees(exact, lab, program);
+            assertTrue(exact.number("heap.doubtful_bytes") < exact.number("heap.live_bytes") / 4, exact::toString);
             lab.target.kill();
         }
+    }
+
+    private static void assertAgrees(HeapView view, Lab lab, Program program) {
+        ClassHistogram histogram = ClassHistogram.afterCollection(lab.target);
+        List<String> largest = histogram.bytes().entrySet().stream()
+                .filter(row -> row.getKey().startsWith(program.prefix) && !row.getKey().contains("$$Lambda"))
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed()).limit(COMPARED_CLASSES)
+                .map(Map.Entry::getKey).toList();
+        assertEquals(COMPARED_CLASSES, largest.size(), largest::toString);
+        histogram.assertClasses(view, largest);
+        histogram.assertTotal(view, lab.target.vm().jdk());
     }
 
     private static Path sourcesForJava8() throws IOException {
