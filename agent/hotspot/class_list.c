@@ -2,9 +2,11 @@
 
 #include "hotspot/flags.h"
 #include "hotspot/layout.h"
+#include "hotspot/layout_probe.h"
 #include "hotspot/loader_data.h"
 #include "hotspot/objects.h"
-#include "hotspot/roots.h"
+#include "hotspot/root_relay.h"
+#include "hotspot/stacks.h"
 #include "os/memory.h"
 #include "snapshot/common.h"
 

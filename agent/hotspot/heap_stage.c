@@ -4,7 +4,7 @@
 #include "hotspot/flags.h"
 #include "hotspot/humongous.h"
 #include "hotspot/java_thread.h"
-#include "hotspot/layout.h"
+#include "hotspot/layout_probe.h"
 #include "hotspot/regions.h"
 #include "hotspot/vmstructs.h"
 #include "os/clock.h"

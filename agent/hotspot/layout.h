@@ -3,24 +3,23 @@
 
 #include "mark/layout.h"
 
-#include <jni.h>
-
 /* Valid once rs_layout_open has succeeded. */
 extern rs_layout rs_heap_layout;
 
-/* Reads the layout, and proves it on known objects. Returns NULL, or why objects cannot be read. */
-const char *rs_layout_open(JNIEnv *jni);
 bool rs_layout_is_open(void);
+
+typedef struct rs_special_klasses {
+    uintptr_t mirror, soft, final;
+    uintptr_t chunk; /* 0 without virtual threads */
+} rs_special_klasses;
+
+/* The steps of rs_layout_open, in their order. */
+bool rs_layout_read_tables(void);
+bool rs_layout_take_classes(const rs_special_klasses *special);
+void rs_layout_set_open(void);
 
 /* False unless a class is at this address. It uses safe reads. */
 bool rs_shape_read(uintptr_t klass, rs_shape *shape);
-
-/* The JVM's class behind a java.lang.Class, or 0. For the calling thread's own local reference. */
-uintptr_t rs_klass_of(JNIEnv *jni, jclass mirror);
-
-/* The same for several, with one system call. False if the collector kept moving them. */
-#define RS_KLASSES_AT_ONCE 256
-bool rs_klasses_of(JNIEnv *jni, const jclass *mirrors, size_t count, uintptr_t *found);
 
 /* The JVM's class for java.lang.Class itself. */
 uintptr_t rs_mirror_class_klass(void);

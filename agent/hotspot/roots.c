@@ -48,6 +48,7 @@
 #include "hotspot/class_list.h"
 #include "hotspot/handles.h"
 #include "hotspot/loader_data.h"
+#include "hotspot/root_relay.h"
 #include "hotspot/stacks.h"
 #include "hotspot/well_known.h"
 
@@ -70,8 +71,4 @@ void rs_visit_roots(const rs_root_query *query, bool guessed, rs_root_visitor *v
                rs_visit_jni_globals(rs_relay_root, &jni)) {
         rs_visit_thread_objects(query, visitor, argument);
     }
-}
-
-bool rs_can_guess_roots(void) {
-    return is_open;
 }

@@ -7,6 +7,7 @@
 #include "hotspot/loader_data.h"
 #include "hotspot/objects.h"
 #include "hotspot/oop_maps.h"
+#include "hotspot/root_relay.h"
 #include "hotspot/vmstructs.h"
 #include "os/memory.h"
 #include "snapshot/common.h"

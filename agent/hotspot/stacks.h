@@ -1,7 +1,21 @@
-/* The roots in Java threads. All reads are safe ones. Private to hotspot/. */
+/* The roots in Java threads. All reads are safe ones. */
 #pragma once
 
-#include "hotspot/roots.h"
+#include "mark/description.h"
+
+typedef struct rs_root_query {
+    bool in_safepoint;    /* otherwise the application is running */
+    bool reported;        /* the JVM has reported stacks and JNI references in this safepoint */
+    uintptr_t own_thread; /* the agent's JavaThread, which holds every class and is no root */
+} rs_root_query;
+
+/* Returns whether the JVM describes its threads. All else here needs it. */
+bool rs_stacks_open(void);
+
+uint32_t rs_thread_count(void);
+
+/* About how many Java frames all threads have, inlined ones included. It reads a little of each stack. */
+uint64_t rs_frame_count(void);
 
 /* Each thread's java.lang.Thread and its like, which are sure. */
 bool rs_visit_thread_objects(const rs_root_query *query, rs_root_visitor *visitor, void *argument);

@@ -1,6 +1,6 @@
 /* Decides whether to survey, to scan or to wait, and says why. */
 #include "hotspot/heap.h"
-#include "hotspot/layout.h"
+#include "hotspot/layout_probe.h"
 #include "liveness/liveness.h"
 #include "liveness/memory_budget.h"
 #include "liveness/results.h"

@@ -26,7 +26,7 @@ static rs_load load_of(const rs_scanning *scanning, const rs_context *context, c
                     .with_roots = true,
                     .revokes_locks = snapshot->jvm.release < 17};
     bool cheap = load.revokes_locks || rs_forecast_jvm_bytes(&load) <= REPORT_BYTES;
-    load.with_roots = (order->requested && cheap) || !rs_can_guess_roots();
+    load.with_roots = order->requested && cheap;
     return load;
 }
 
