@@ -5,6 +5,7 @@
 #include "mark/special.h"
 
 enum {
+    RELABELLED_SHIFT = 11,   /* of the heap's bytes for each relabelled object that may wait */
     BATCH = 32,              /* objects scanned between two rounds of marking */
     READY_AHEAD = 2 * BATCH, /* objects kept in flight */
     CARDS_AHEAD = 4,
@@ -259,7 +260,10 @@ static void work_as_fits(rs_worker *worker, const rs_slice *slice, bool with_car
     else
         WORK_AS(variant.encoding, false, false);
     rs_worker_leave_bin(worker);
-    if (worker->relabelled.count)
+    /* A survey has to copy a page for each, so it waits until several are likely to share one. */
+    if (worker->relabelled.count >
+        (variant.careful ? worker->mark->map.used_bin_count << worker->mark->map.bin_shift >> RELABELLED_SHIFT
+                         : 0))
         rs_uncount_relabelled(worker);
 }
 

@@ -1,5 +1,7 @@
 #include "mark/objects.h"
 
+#include <stdlib.h>
+
 rs_object_view rs_worker_object_at(rs_worker *worker, uint64_t position) {
     rs_mark *mark = worker->mark;
     if (position >= mark->map.span || position % mark->heap->layout.alignment)
@@ -37,9 +39,35 @@ void rs_count_native(rs_worker *worker, uint64_t position, const rs_object_view 
         worker->paths[label].native_bytes += capacity;
 }
 
+static int by_falling_position(const void *item, const void *other) {
+    uint64_t first = ((const rs_edge *)item)->position;
+    uint64_t second = ((const rs_edge *)other)->position;
+    return (first < second) - (first > second);
+}
+
+/* Copies the pages of the last edges, as far as they lie in one bin. Returns how many edges come before. */
+static size_t load_last_bin(rs_mark *mark, const rs_edges *edges) {
+    uint64_t pages[RS_CACHE_PAGES];
+    size_t count = 0;
+    size_t rest = edges->count;
+    uint64_t end = rs_bin_end(&mark->map, edges->list[rest - 1].position);
+    for (; rest && edges->list[rest - 1].position < end; rest--) {
+        uint64_t page = edges->list[rest - 1].position / RS_PAGE * RS_PAGE;
+        if (!count || pages[count - 1] != page)
+            pages[count++] = page;
+    }
+    rs_cache_load(mark->cache, pages, count);
+    return rest;
+}
+
 void rs_uncount_relabelled(rs_worker *worker) {
     rs_mark *mark = worker->mark;
-    for (rs_edges *edges = &worker->relabelled; edges->count; edges->count--) {
+    rs_edges *edges = &worker->relabelled;
+    if (mark->cache && edges->count)
+        qsort(edges->list, edges->count, sizeof *edges->list, by_falling_position);
+    for (size_t unloaded = edges->count; edges->count; edges->count--) {
+        if (mark->cache && edges->count == unloaded)
+            unloaded = load_last_bin(mark, edges);
         rs_edge edge = edges->list[edges->count - 1];
         rs_object_view object = rs_worker_object_at(worker, edge.position);
         if (!object.class && mark->cache && mark->cache->interrupted)

@@ -172,6 +172,7 @@ bool rs_mark_advance(rs_worker *worker, uint16_t below_rank) {
         rs_cache_renew(worker->mark->cache);
     bool advanced = advance(worker, below_rank);
     rs_uncount_relabelled(worker);
+    advanced |= worker->relabelled.count != 0; /* a pause came between */
     if (!advanced)
         rs_mark_flush(worker->mark);
     return advanced;
