@@ -141,7 +141,7 @@ static bool decode(const uint8_t *next, uint32_t count, rs_oop_map *map) {
 
 bool rs_oop_map_read(uintptr_t blob, uint32_t code_offset, rs_oop_map *map) {
     separate_map found = {0};
-    uint8_t values[MOST_VALUES * 2 * LONGEST_NUMBER];
+    uint8_t values[MOST_VALUES * 2 * LONGEST_NUMBER] = {0};
     if (!known.open || !find(rs_follow(blob, known.set), code_offset, &found) || found.count > MOST_VALUES)
         return false;
     /* Their length is not given, so this reads past their end, and fails if nothing is mapped there. */

@@ -9,7 +9,7 @@
 #define THREAD_WITH_ROOTS_NS 100e3
 #define FRAME_NS 100.0
 #define FRAME_IN_JVM_NS 6e3
-#define HOLDERS_FACTOR 3.5
+#define HOLDERS_FACTOR 4.5
 
 /* The JVM keeps a map of the registers for each frame that it goes through. */
 #define FRAME_BYTES 5120

@@ -17,7 +17,7 @@ import regionscope.viewer.view.HoldersView;
 @Command(name = "holders", description = "Who holds the memory: the bytes that each field retains.",
         footer = "%nWithout --now it shows the last that are known, and never pauses the JVM.")
 final class HoldersCommand implements Runnable {
-    /** Measuring holders takes as long as about four scans. */
+    /** Measuring holders takes as long as several scans. */
     private static final Duration MAX_PAUSE = Duration.ofSeconds(5);
 
     @Mixin
