@@ -69,6 +69,7 @@ for collector in G1 Z; do
     start "-XX:+Use${collector}GC" -Xmx512m "-Xlog:safepoint:file=$demo/safepoints" H2Work 10000 forever
     echo "Four threads fill a table and query it. Waiting for a survey that has seen it full."
     await '"name":"org\.h2\.result\.DefaultRow","objects":([3-9][0-9]{4})'
+    await '"name":"org\.h2\.result\.DefaultRow\.data"'
     show scan "$pid" --last -n 5
     show holders "$pid" -n 5
     stop
