@@ -21,8 +21,8 @@
  * However short they are, that is likely once most collections meet one and the heap is this full. */
 #define STARVED_COLLECTIONS 5
 #define STARVED_HEAP 0.8
-#define ENOUGH_RETRIES 100
-#define RETRY_FLAGS "-XX:+UnlockDiagnosticVMOptions -XX:GCLockerRetryAllocationCount=100"
+#define ENOUGH_RETRIES 1000
+#define RETRY_FLAGS "-XX:+UnlockDiagnosticVMOptions -XX:GCLockerRetryAllocationCount=1000"
 
 typedef struct starvation {
     uint64_t postponed, collections; /* recent ones */

@@ -22,9 +22,9 @@
 #define OUT_OF_MEMORY_LIMIT (30 * RS_SECOND)
 
 enum { LOCAL_REFERENCES = 256 };
-/* The default follows ulimit -s, which may leave too little for the advice and for calls into Java. Under
- * 2 MiB it never takes a huge page. */
-enum { STACK_BYTES = 1920 * 1024 };
+/* The default follows ulimit -s, which may leave too little for the advice and for calls into Java. No
+ * more than that, since mlockall makes all of it resident. */
+enum { STACK_BYTES = 1024 * 1024 };
 
 /* A global reference, which outlasts the thread: only whoever loads the agent uses or deletes it. */
 static _Atomic jthread agent_thread;

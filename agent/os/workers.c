@@ -13,7 +13,7 @@
  * hold up whoever waits for it, or for a lock of the kernel's that it has. */
 enum { LOW_PRIORITY = 5 };
 /* Small, because mlockall(MCL_FUTURE) makes all of it resident. No marking recurses. */
-enum { STACK_BYTES = 512 * 1024 };
+enum { STACK_BYTES = 256 * 1024 };
 
 static _Atomic uint64_t cpu_ns;
 

@@ -116,7 +116,7 @@ static void short_sections_that_starve_a_full_heap_get_the_flag_first(void **sta
     snapshot.scan.soft_bytes = 0;
     assert_int_equal(find(), 0);
     snapshot.scan.soft_bytes = 80 << 20;
-    snapshot.jvm.section_retries = 100;
+    snapshot.jvm.section_retries = 1000;
     assert_int_equal(find(), 0);
 }
 
