@@ -25,6 +25,26 @@ typedef struct timer_label {
 
 _Static_assert(sizeof(timer_label) == sizeof(union sigval), "a label travels in the signal's value");
 
+static bool awaits_jvm_signal(const ucontext_t *interrupted) {
+    static const int numbers[] = {SIGTERM, SIGINT, SIGHUP, SIGQUIT};
+    sigset_t pending;
+    bool any = false;
+    if (sigpending(&pending) != 0)
+        return false;
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        any |= sigismember(&pending, numbers[i]) && !sigismember(&interrupted->uc_sigmask, numbers[i]);
+    return any;
+}
+
+/* A thread that leaves a handler takes any signal that waits for the process. The JVM's handlers would then
+ * run on a coroutine's stack, and overflow it. So a thread with a stack for signals lets another come first.
+ */
+static void make_way(const ucontext_t *interrupted) {
+    enum { MOST_NAPS = 100 };
+    for (int i = 0; interrupted->uc_stack.ss_size && i < MOST_NAPS && awaits_jvm_signal(interrupted); i++)
+        rs_sleep(RS_MS);
+}
+
 static void on_signal(int number, siginfo_t *info, void *context) {
     /* A later owner of the signal may pass its own on to us. */
     if (number != our_signal || !info || !context || info->si_code != SI_TIMER)
@@ -37,6 +57,7 @@ static void on_signal(int number, siginfo_t *info, void *context) {
     rs_tick tick = {label.tid, label.serial, (uint32_t)info->si_overrun, sched_getcpu()};
     rs_tick_handler *handler = tick_handler;
     handler(&tick, &state);
+    make_way(context);
 
     errno = saved_errno;
 }
