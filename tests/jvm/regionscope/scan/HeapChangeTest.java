@@ -99,7 +99,7 @@ class HeapChangeTest {
                 assertEquals(parts + 100, lab.scan().objects("LabLoaders$Part"));
                 long unloaded = lab.ask("unloaded");
                 lab.ask("drop");
-                assertEquals(0, lab.scan().objects("LabLoaders$Part"), "statics of a loader that nothing holds");
+                lab.scan().assertObjects(0, "LabLoaders$Part");
                 Await.until("the classes to be unloaded", () -> {
                     lab.ask("gc");
                     return lab.ask("unloaded") >= unloaded + 4;

@@ -112,8 +112,8 @@ class ScanDetailTest {
         try (Lab lab = Lab.start(vm, OPTIONS, "-Xbatch")) {
             lab.ask("spin");
             for (int round = 0; round < 2; round++) {
-                assertEquals(5000, lab.automaticScan().objects("LabRoots$ByCompiledFrame"), "approximate");
-                assertEquals(5000, lab.scan().objects("LabRoots$ByCompiledFrame"), "exact");
+                lab.automaticScan().assertObjects(5000, "LabRoots$ByCompiledFrame");
+                lab.scan().assertObjects(5000, "LabRoots$ByCompiledFrame");
                 lab.ask("gc");
             }
         }

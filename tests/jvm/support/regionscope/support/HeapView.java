@@ -1,5 +1,7 @@
 package regionscope.support;
 
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import java.util.ArrayList;
@@ -113,6 +115,14 @@ public final class HeapView {
 
     public long objects(String className) {
         return classTotal(className, "objects");
+    }
+
+    /** Never fewer. Any more are dead ones that a stale word leads to, and must have been called doubtful. */
+    public void assertObjects(long expected, String className) {
+        long count = objects(className);
+        long excessBytes = count == 0 ? 0 : classTotal(className, "bytes") / count * (count - expected);
+        assertTrue(count >= expected && excessBytes <= number("heap.doubtful_bytes"),
+                () -> count + " of " + className + " for " + expected + " in " + this);
     }
 
     /** Short enough for a failure message. */
