@@ -62,14 +62,19 @@ public final class GraphOracle {
         boolean gaps = zgc || collector.equals("Shenandoah");
         strangers = gaps ? MOST_STRANGERS : 0;
         for (int region : extents.keySet()) {
-            boolean filled = widestGap(region) < MIN_BUFFER_BYTES
+            // Shenandoah gives up a region that has no room for a buffer, with a tail that is never used.
+            long end = collector.equals("Shenandoah")
+                    ? Math.max(exact.regions.get(region).used(), regionBytes - MIN_BUFFER_BYTES) : regionBytes;
+            boolean filled = widestGap(region, end) < MIN_BUFFER_BYTES
                     && (gaps || covered(region) == exact.regions.get(region).used());
             // The first object is the one that the rest of the program points at.
             if (filled && region != liveAddresses.get(0) / regionBytes) {
                 place(region, exact);
             }
         }
-        assertTrue(pure.size() >= MIN_PURE_REGIONS, "the graph fills only regions " + pure.keySet());
+        // The long array alone would fill as many, but it has no garbage and does not move.
+        assertTrue(pure.keySet().stream().filter(region -> covered(region) > live.get(region)).count()
+                >= MIN_PURE_REGIONS, "the graph fills only regions " + pure.keySet());
     }
 
     private static LongBuffer records(Path layout) throws IOException {
@@ -108,7 +113,7 @@ public final class GraphOracle {
         }
     }
 
-    private long widestGap(int region) {
+    private long widestGap(int region, long end) {
         List<Extent> parts = extents.get(region);
         parts.sort(Comparator.comparingLong(Extent::start));
         long widest = 0;
@@ -117,7 +122,7 @@ public final class GraphOracle {
             widest = Math.max(widest, part.start - reached);
             reached = part.end;
         }
-        return Math.max(widest, regionBytes - reached);
+        return Math.max(widest, end - reached);
     }
 
     private long covered(int region) {
