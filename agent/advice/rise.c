@@ -8,8 +8,9 @@
 /* A survey's error, as a share of live bytes. It is larger where objects move while it runs. */
 #define NOISE 0.02
 #define CONCURRENT_NOISE 0.05
-/* Holders explain nothing once this many markings have gone without them. */
-#define STALE_POINTS 3
+/* Holders explain nothing once this many markings have gone without them. While a heap fills fast, several in
+ * a row only count. */
+#define STALE_POINTS 8
 /* The share of a rise that a holder must have to be named, and of that holder's to take its place. */
 #define EXPLAINS 0.3
 #define EXPLAINS_OUTER 0.7

@@ -55,6 +55,12 @@ const char *rs_marking_open(jvmtiEnv *jvmti, JNIEnv *jni, rs_marking *marking, r
     return rs_mark_open(&marking->mark, &marking->heap, &plan) ? NULL : "there is no memory for the marks";
 }
 
+bool rs_marking_open_beside(rs_marking *marking, const rs_marking *other) {
+    rs_mark_plan plan = other->mark.plan;
+    plan.label_bytes = 0;
+    return rs_mark_open(&marking->mark, other->mark.heap, &plan);
+}
+
 void rs_marking_close(rs_marking *marking) {
     rs_mark_close(&marking->mark);
     rs_edges_free(&marking->reported);

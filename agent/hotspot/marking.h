@@ -32,5 +32,9 @@ typedef struct rs_marking_sink {
 const char *rs_marking_open(jvmtiEnv *jvmti, JNIEnv *jni, rs_marking *marking, rs_mark_plan plan);
 void rs_marking_close(rs_marking *marking);
 
+/* Opens a zeroed one without labels, on any thread, with the description and the roots of a survey's that is
+ * open. Close its mark alone, even if this fails. */
+bool rs_marking_open_beside(rs_marking *marking, const rs_marking *other);
+
 /* A root visitor for the JVM's own report, whose argument is the marking. */
 bool rs_marking_take_reported(const rs_root *root, void *marking);

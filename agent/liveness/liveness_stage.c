@@ -24,6 +24,9 @@ static struct {
     uint64_t frames; /* on all stacks, at the last marking */
     bool urgent;     /* the survey under way */
     bool counts;     /* it is to publish live bytes, and not holders alone */
+    bool brief;      /* it is to publish them alone, since holders have had their share of the CPU */
+    uint32_t counts_begun, counts_paid; /* its first pass, and its recounts */
+    uint64_t paid_cpu_ns;
     bool starved;    /* it has been told to give up for that */
     bool crowded;    /* the last survey gave no figures, so the next does not yield to the application */
     bool unlabelled; /* the last one's labels did not fit, so the next does without */
@@ -76,11 +79,17 @@ static rs_activity activity(const rs_snapshot *snapshot, bool with_cpu) {
 }
 
 static void take_survey_results(rs_snapshot *snapshot, const rs_survey_state *survey) {
+    if (survey->counts > stage.counts_paid) {
+        rs_schedule_pay_count(&stage.schedule, survey->counting_cpu_ns - stage.paid_cpu_ns);
+        stage.counts_paid = survey->counts;
+        stage.paid_cpu_ns = survey->counting_cpu_ns;
+    }
     if (!rs_results_take(snapshot))
         return;
-    snapshot->scan.duration_ns = survey->wall_ns;
+    rs_activity now = activity(snapshot, false);
+    snapshot->scan.duration_ns = now.now_ns - stage.schedule.began.now_ns;
     snapshot->scan.plan.surveys++;
-    rs_schedule_counted(&stage.schedule, snapshot->scan.live_bytes);
+    rs_schedule_counted(&stage.schedule, &now, snapshot->scan.live_bytes);
 }
 
 static void end_survey(rs_snapshot *snapshot, const rs_survey_state *survey, const char *failure) {
@@ -90,14 +99,15 @@ static void end_survey(rs_snapshot *snapshot, const rs_survey_state *survey, con
     if (failure)
         (void)snprintf(plan->survey_reason, sizeof plan->survey_reason, "the last survey gave no %s: %s",
                        survey->counted || !stage.counts ? "holders" : "figures", failure);
-    else
+    else if (!stage.brief)
         memcpy(plan->survey_reason, stage.no_holders, sizeof plan->survey_reason);
     stage.crowded = failure != NULL;
-    stage.unlabelled = survey->out_of_room && !survey->counted;
+    stage.unlabelled = stage.brief ? stage.unlabelled : survey->out_of_room && !survey->counted;
     rs_activity now = activity(snapshot, true);
-    rs_schedule_surveyed(
-        &stage.schedule, &now,
-        &(rs_survey_cost){survey->cpu_ns, survey->wall_ns, stage.scanning.cpus, stage.urgent, !failure});
+    rs_schedule_surveyed(&stage.schedule, &now,
+                         &(rs_survey_cost){survey->cpu_ns, survey->wall_ns,
+                                           survey->cpu_ns - survey->counting_cpu_ns, stage.scanning.cpus,
+                                           stage.urgent || stage.counts_begun > 1, stage.brief, !failure});
 }
 
 /* Without a word, since something better takes its place. */
@@ -120,21 +130,37 @@ static void start_survey(rs_context *context, bool urgent, bool counts) {
     if (!with_holders && !counts)
         return;
     rs_activity now = activity(snapshot, false);
+    stage.brief = urgent && rs_schedule_brief(&stage.schedule, &now);
     rs_survey_order order = {
         .expected_bytes = rs_schedule_expected(&stage.schedule, &now),
         .pressing = urgent || stage.crowded,
-        .label_bytes = with_holders ? budget.label_bytes : 0,
+        .label_bytes = with_holders && !stage.brief ? budget.label_bytes : 0,
         .sink = {counts ? rs_results_sink.take_counts : NULL, rs_results_sink.take_holders}};
     uint64_t cpu_before = rs_thread_cpu_ns();
     stage.urgent = urgent;
     stage.counts = counts;
     stage.starved = false;
+    stage.counts_begun = 1;
+    stage.counts_paid = 0;
+    stage.paid_cpu_ns = 0;
     rs_schedule_began(&stage.schedule, &now, urgent);
     const char *failure =
         rs_memory_suffices(&budget, false, lack, sizeof lack) ? rs_survey_start(context, &order) : lack;
     rs_feature_set(&snapshot->features, RS_FEATURE_SURVEY, failure);
+    uint64_t cpu_ns = rs_thread_cpu_ns() - cpu_before;
     if (failure)
-        end_survey(snapshot, &(rs_survey_state){.cpu_ns = rs_thread_cpu_ns() - cpu_before}, failure);
+        end_survey(snapshot, &(rs_survey_state){.counts = 1, .cpu_ns = cpu_ns, .counting_cpu_ns = cpu_ns},
+                   failure);
+}
+
+static void recount(const rs_snapshot *snapshot) {
+    rs_memory_budget budget = rs_memory_budget_now(&snapshot->heap, 0);
+    rs_activity now = activity(snapshot, false);
+    if (!rs_memory_suffices(&budget, false, NULL, 0) ||
+        !rs_survey_recount(rs_schedule_expected(&stage.schedule, &now)))
+        return;
+    rs_schedule_began(&stage.schedule, &now, true);
+    stage.counts_begun++;
 }
 
 static bool scan(rs_context *context, const rs_scan_order *order) {
@@ -145,7 +171,7 @@ static bool scan(rs_context *context, const rs_scan_order *order) {
     rs_activity now = activity(snapshot, true);
     if (finished) {
         rs_schedule_began(&stage.schedule, &before, false);
-        rs_schedule_counted(&stage.schedule, snapshot->scan.live_bytes);
+        rs_schedule_counted(&stage.schedule, &now, snapshot->scan.live_bytes);
     }
     rs_schedule_scanned(&stage.schedule, &now, order->requested ? 0 : now.now_ns - before.now_ns, finished);
     return finished;
@@ -174,9 +200,15 @@ static void mark_unasked(rs_context *context, bool urgent) {
         start_survey(context, urgent && !scanned, !scanned);
 }
 
-static void watch_survey(rs_context *context, const rs_survey_state *survey, bool urgent) {
+static bool is_urgent(const rs_context *context) {
+    rs_activity now = activity(context->snapshot, false);
+    return rs_schedule_urgent(&stage.schedule, context->options, &now) && !interrupted;
+}
+
+static void watch_survey(rs_context *context, const rs_survey_state *survey) {
     rs_snapshot *snapshot = context->snapshot;
     take_survey_results(snapshot, survey);
+    bool urgent = is_urgent(context);
     if (survey->ended) {
         end_survey(snapshot, survey, stage.starved && survey->failure ? STARVED_TEXT : survey->failure);
     } else if (survey->wall_ns > STARVED_NS && survey->cpu_ns &&
@@ -190,19 +222,20 @@ static void watch_survey(rs_context *context, const rs_survey_state *survey, boo
                survey->cpu_ns < survey->wall_ns / SLOW_PART) {
         cancel_survey(snapshot);
         start_survey(context, true, true);
+    } else if (urgent && stage.counts && survey->counted && stage.counts_paid == stage.counts_begun) {
+        recount(snapshot);
     }
 }
 
 static void consider(rs_context *context, bool in_turn) {
     rs_survey_state survey;
-    rs_activity now = activity(context->snapshot, false);
-    bool urgent = rs_schedule_urgent(&stage.schedule, context->options, &now) && !interrupted;
     if (rs_survey_look(&survey)) {
-        watch_survey(context, &survey, urgent);
+        watch_survey(context, &survey);
         return;
     }
+    bool urgent = is_urgent(context);
     in_turn |= urgent;
-    now.cpu_ns = in_turn ? rs_process_cpu_ns() : 0;
+    rs_activity now = activity(context->snapshot, in_turn);
     bool due = in_turn && !interrupted && rs_schedule_due(&stage.schedule, context->options, &now);
     if (!(due || urgent) || !get_ready(context))
         return;

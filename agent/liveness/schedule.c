@@ -13,11 +13,12 @@ enum { IDLE_GROWTH_PART = 50, IDLE_GROWTH_BYTES = 4 << 20, IDLE_CPU_PART = 20 };
 /* A survey is urgent when what collections leave has risen by a tenth of the maximum heap; has doubled; or is
  * over 85% of it, and was under that or 2% lower. */
 enum { RISE_PART = 10, DOUBLING_BYTES = 64 << 20, FULL_PERCENT = 85, FULL_RISE_PART = 50 };
-/* Urgent surveys take a quarter of one CPU at most. They stop once they have taken this much CPU time, or
- * that of so many surveys, and earn it back at 0.05% of one. */
-enum { URGENT_PART = 4, URGENT_SURVEYS = 12, EARNING_PART = 2000 };
+/* Urgent surveys take an eighth of one CPU for counting and another for holders, which can cost many times as
+ * much and must not hold the counts up. They stop once they have taken this much CPU time, or that of so many
+ * surveys, and earn it back at 0.05% of one. */
+enum { URGENT_PART = 8, URGENT_SURVEYS = 12, EARNING_PART = 2000 };
 #define URGENT_NS (30.0 * RS_SECOND)
-/* After a survey that gave no figures, so many more are tried as if they were urgent. */
+/* After a survey that gave no figures or no holders, so many more are tried as if they were urgent. */
 enum { URGENT_RETRIES = 2 };
 
 rs_schedule rs_schedule_start(uint64_t now_ns) {
@@ -45,11 +46,15 @@ static bool has_filled(const rs_schedule *schedule, const rs_activity *now) {
             (marked <= full || now->kept_bytes >= marked + now->max_bytes / FULL_RISE_PART));
 }
 
+bool rs_schedule_brief(const rs_schedule *schedule, const rs_activity *now) {
+    return now->now_ns < schedule->next_holders_ns;
+}
+
 bool rs_schedule_urgent(rs_schedule *schedule, const rs_options *options, const rs_activity *now) {
     if (now->kept_bytes < schedule->lowest_kept_bytes)
         schedule->lowest_kept_bytes = now->kept_bytes;
     double spent = urgent_spent_ns(schedule, now->now_ns);
-    bool retry = schedule->looked && !schedule->known && schedule->failures <= URGENT_RETRIES;
+    bool retry = schedule->owes_holders && !rs_schedule_brief(schedule, now);
     return options->scan == RS_SCAN_AUTO && now->max_bytes && now->now_ns >= schedule->next_urgent_ns &&
            (spent < URGENT_NS || spent < URGENT_SURVEYS * (double)schedule->survey_cpu_ns) &&
            (retry || has_filled(schedule, now));
@@ -71,6 +76,8 @@ bool rs_schedule_due(const rs_schedule *schedule, const rs_options *options, con
 uint64_t rs_schedule_expected(const rs_schedule *schedule, const rs_activity *now) {
     uint64_t rise =
         now->kept_bytes > schedule->live_kept_bytes ? now->kept_bytes - schedule->live_kept_bytes : 0;
+    if (schedule->live_bytes < schedule->live_kept_bytes)
+        rise = (uint64_t)((double)rise * (double)schedule->live_bytes / (double)schedule->live_kept_bytes);
     return schedule->live_bytes ? schedule->live_bytes + rise : now->kept_bytes;
 }
 
@@ -80,13 +87,21 @@ void rs_schedule_began(rs_schedule *schedule, const rs_activity *now, bool urgen
     /* A height that is not reached again is forgotten little by little. */
     highest = urgent ? highest : highest / 8 * 7 + now->kept_bytes / 8;
     schedule->highest_kept_bytes = now->kept_bytes > highest ? now->kept_bytes : highest;
-    schedule->lowest_kept_bytes = now->kept_bytes;
+    /* One in its turn may be slow, and must not hide a rise until it has figures. */
+    if (urgent)
+        schedule->lowest_kept_bytes = now->kept_bytes;
+    schedule->owes_holders = false;
     schedule->began = *now;
 }
 
-void rs_schedule_counted(rs_schedule *schedule, uint64_t live_bytes) {
+void rs_schedule_counted(rs_schedule *schedule, const rs_activity *now, uint64_t live_bytes) {
     schedule->live_bytes = live_bytes;
-    schedule->live_kept_bytes = schedule->began.kept_bytes;
+    schedule->live_kept_bytes = now->kept_bytes;
+    schedule->lowest_kept_bytes = schedule->began.kept_bytes;
+}
+
+void rs_schedule_pay_count(rs_schedule *schedule, uint64_t cpu_ns) {
+    schedule->next_urgent_ns = schedule->began.now_ns + URGENT_PART * cpu_ns;
 }
 
 static void ended(rs_schedule *schedule, const rs_activity *now, uint64_t gap_ns, bool finished) {
@@ -110,8 +125,10 @@ void rs_schedule_scanned(rs_schedule *schedule, const rs_activity *now, uint64_t
 void rs_schedule_surveyed(rs_schedule *schedule, const rs_activity *now, const rs_survey_cost *cost) {
     schedule->failures = cost->finished ? 0 : schedule->failures + 1;
     ended(schedule, now, (uint64_t)((double)cost->cpu_ns * SURVEY_PART / cost->cpus), cost->finished);
-    uint64_t span_ns = URGENT_PART * cost->cpu_ns;
-    schedule->next_urgent_ns = now->now_ns + (span_ns > cost->wall_ns ? span_ns - cost->wall_ns : 0);
+    schedule->owes_holders = cost->finished ? cost->brief : schedule->failures <= URGENT_RETRIES;
     schedule->urgent_spent_ns += cost->urgent ? (double)cost->cpu_ns : 0;
+    if (cost->brief)
+        return;
+    schedule->next_holders_ns = now->now_ns - cost->wall_ns + URGENT_PART * cost->holders_cpu_ns;
     schedule->survey_cpu_ns = cost->cpu_ns;
 }

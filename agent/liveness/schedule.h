@@ -21,15 +21,16 @@ typedef struct rs_schedule {
     rs_activity began, last;          /* when it began, and when it ended */
     unsigned failures, scan_failures; /* of surveys and of scans, in a row */
 
-    uint64_t lowest_kept_bytes;  /* since it began */
+    uint64_t lowest_kept_bytes;  /* since the last one began that was urgent or has counted */
     uint64_t live_bytes;         /* that the last one with figures found */
-    uint64_t live_kept_bytes;    /* kept_bytes when that one began */
+    uint64_t live_kept_bytes;    /* kept_bytes when it had found them */
     uint64_t highest_kept_bytes; /* at which one has begun of late */
     bool rose_again;             /* since the last marking in its turn, one was urgent below that height */
-    uint64_t next_urgent_ns;
-    double
-        urgent_spent_ns; /* the CPU time of urgent surveys, less what has been earned back by last.now_ns */
-    uint64_t survey_cpu_ns; /* of the last one */
+    uint64_t next_urgent_ns, next_holders_ns;
+    bool owes_holders; /* the last survey had to do without, or gave none */
+    /* The CPU time of urgent surveys, less what has been earned back by last.now_ns. */
+    double urgent_spent_ns;
+    uint64_t survey_cpu_ns; /* of the last one that was not brief */
 } rs_schedule;
 
 rs_schedule rs_schedule_start(uint64_t now_ns);
@@ -38,21 +39,27 @@ rs_schedule rs_schedule_start(uint64_t now_ns);
 bool rs_schedule_urgent(rs_schedule *schedule, const rs_options *options, const rs_activity *now);
 bool rs_schedule_due(const rs_schedule *schedule, const rs_options *options, const rs_activity *now);
 
-/* The live bytes that a survey would find if all that collections have left since the last marking were live.
- */
+/* Whether an urgent survey has to be brief, and leave the holders to a later one. */
+bool rs_schedule_brief(const rs_schedule *schedule, const rs_activity *now);
+
+/* The live bytes that a survey would find if they had kept their share of what collections leave. */
 uint64_t rs_schedule_expected(const rs_schedule *schedule, const rs_activity *now);
 
-/* As any marking begins, and when it has counted the live bytes. */
+/* As any marking or recount begins, and when it has counted the live bytes. */
 void rs_schedule_began(rs_schedule *schedule, const rs_activity *now, bool urgent);
-void rs_schedule_counted(rs_schedule *schedule, uint64_t live_bytes);
+void rs_schedule_counted(rs_schedule *schedule, const rs_activity *now, uint64_t live_bytes);
+
+/* After a survey's first pass or a recount, whole or not. */
+void rs_schedule_pay_count(rs_schedule *schedule, uint64_t cpu_ns);
 
 /* After a scan that took this long, finished or not. */
 void rs_schedule_scanned(rs_schedule *schedule, const rs_activity *now, uint64_t duration_ns, bool finished);
 
 typedef struct rs_survey_cost {
     uint64_t cpu_ns, wall_ns;
-    double cpus; /* that the JVM may use */
-    bool urgent;
+    uint64_t holders_cpu_ns; /* the part that measuring them took */
+    double cpus;             /* that the JVM may use */
+    bool urgent, brief;
     bool finished;
 } rs_survey_cost;
 

@@ -159,6 +159,8 @@ void rs_work_off(rs_mark *mark, rs_damage *damage) {
          rs_keep_up(mark, damage)) {
         rs_mark_packet(mark->workers, rs_queues_acquire(&mark->queues, 0));
         rs_queues_release(&mark->queues, 0);
+        if (damage->interlude)
+            damage->interlude->run(damage->interlude->argument);
     }
 }
 

@@ -7,10 +7,18 @@
 
 #include "mark/mark.h"
 
-/* Zeroed at the start of each pass, but for the epochs. */
+/* Other work, which a pass lets in between its packets. */
+typedef struct rs_interlude {
+    void (*run)(void *argument);
+    void *argument;
+    uint64_t cpu_ns; /* that it has taken, which is no effort of the pass's */
+} rs_interlude;
+
+/* Zeroed at the start of each pass, but for the epochs and the interlude. */
 typedef struct rs_damage {
-    uint32_t *epochs;   /* by region: those in which the marks hold */
-    uint64_t waited_ns; /* for the collector to rest */
+    uint32_t *epochs;              /* by region: those in which the marks hold */
+    const rs_interlude *interlude; /* or NULL */
+    uint64_t waited_ns;            /* for the collector to rest */
     /* Reading a region again also finds what has replaced the objects counted from it. So where most would
      * have to be, the pass had better start over: it then has all the time until the collector's next move.
      */

@@ -20,11 +20,17 @@ typedef struct rs_survey_state {
     bool counted;        /* the first pass was whole */
     const char *failure; /* once it has ended: why a pass was not; else NULL */
     bool out_of_room;    /* that was the reason */
+    uint32_t counts;     /* that have ended, whole or not: the first pass, and recounts */
     uint64_t cpu_ns, wall_ns;
+    uint64_t counting_cpu_ns; /* the part that those took */
 } rs_survey_state;
 
 /* False if there is no survey. One that has ended stays until it is finished. */
 bool rs_survey_look(rs_survey_state *state);
+
+/* Has a survey that is measuring the holders break off, count the live bytes again, and go on. False if it is
+ * about to end. */
+bool rs_survey_recount(uint64_t expected_bytes);
 
 /* Makes a survey give up unless it has ended, waits for it, and frees it. */
 void rs_survey_finish(void);

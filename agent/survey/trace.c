@@ -24,6 +24,10 @@ typedef struct trace {
     unsigned rounds, unlinked_rounds;
 } trace;
 
+static uint64_t effort_ns(const trace *run) {
+    return rs_thread_cpu_ns() - (run->damage.interlude ? run->damage.interlude->cpu_ns : 0);
+}
+
 static bool advance(trace *run, uint16_t below_rank) {
     rs_mark *mark = run->mark;
     rs_catch_up(mark, &run->damage);
@@ -60,7 +64,7 @@ static rs_trace_outcome settle(trace *run, uint16_t below_rank) {
     rs_mark *mark = run->mark;
     uint64_t before = 0;
     for (unsigned round = 1;; round++) {
-        uint64_t began = rs_thread_cpu_ns();
+        uint64_t began = effort_ns(run);
         if (round > 1)
             rs_repair(mark, &run->damage);
         bool queues_whole = run_round(run, below_rank);
@@ -76,7 +80,7 @@ static rs_trace_outcome settle(trace *run, uint16_t below_rank) {
                      bytes + slack >= run->trusted_bytes;
         if (queues_whole && (!run->damage.any || small))
             return RS_TRACE_WHOLE;
-        uint64_t now = rs_thread_cpu_ns();
+        uint64_t now = effort_ns(run);
         run->longest_cpu_ns = now - began > run->longest_cpu_ns ? now - began : run->longest_cpu_ns;
         if (++run->rounds == MOST_ROUNDS ||
             now - run->began_cpu_ns > MOST_EFFORT * run->longest_cpu_ns + LEAST_EFFORT_NS)
@@ -85,24 +89,25 @@ static rs_trace_outcome settle(trace *run, uint16_t below_rank) {
 }
 
 static rs_trace_outcome trace_once(rs_mark *mark, rs_pass pass, uint64_t expected_bytes, bool may_start_over,
-                                   uint32_t *epochs) {
-    trace run = {.mark = mark,
-                 .damage.epochs = epochs,
-                 .trusted_bytes = expected_bytes,
-                 .began_cpu_ns = rs_thread_cpu_ns()};
+                                   const rs_damage *none) {
+    trace run = {.mark = mark, .damage = *none, .trusted_bytes = expected_bytes};
+    run.began_cpu_ns = effort_ns(&run);
     rs_mark_begin(mark, pass);
     rs_catch_up(mark, &run.damage);
-    run.damage = (rs_damage){.epochs = epochs, .may_start_over = may_start_over};
+    run.damage = *none;
+    run.damage.may_start_over = may_start_over;
     /* What fields keep is made whole first, or it would be put down to a stack that also reaches it. */
     rs_trace_outcome outcome = settle(&run, RS_RANK_STACK);
     return outcome == RS_TRACE_WHOLE ? settle(&run, RS_RANK_END) : outcome;
 }
 
-rs_trace_outcome rs_trace(rs_mark *mark, rs_pass pass, uint64_t expected_bytes, uint32_t *epochs) {
+rs_trace_outcome rs_trace(rs_mark *mark, rs_pass pass, uint64_t expected_bytes, uint32_t *epochs,
+                          const rs_interlude *interlude) {
+    const rs_damage none = {.epochs = epochs, .interlude = interlude};
     for (int traces = 0; traces < MOST_TRACES; traces++) {
-        rs_trace_outcome outcome = trace_once(mark, pass, expected_bytes, true, epochs);
+        rs_trace_outcome outcome = trace_once(mark, pass, expected_bytes, true, &none);
         if (atomic_load(&mark->ending) == RS_MARK_STARTING_OVER)
-            outcome = trace_once(mark, pass, expected_bytes, false, epochs);
+            outcome = trace_once(mark, pass, expected_bytes, false, &none);
         uint64_t bytes = rs_mark_live_bytes(mark, mark->counts);
         if (outcome != RS_TRACE_WHOLE || bytes >= expected_bytes - expected_bytes / SHORTFALL_PART)
             return outcome;

@@ -2,7 +2,7 @@
  * marks are whole or it is clear that they will not be. */
 #pragma once
 
-#include "mark/mark.h"
+#include "survey/repair.h"
 
 typedef enum rs_trace_outcome {
     RS_TRACE_WHOLE,
@@ -16,4 +16,5 @@ typedef enum rs_trace_outcome {
  *
  * The mark is a concurrent one. epochs holds those of the pass before, and then those in which the figures of
  * each region hold. */
-rs_trace_outcome rs_trace(rs_mark *mark, rs_pass pass, uint64_t expected_bytes, uint32_t *epochs);
+rs_trace_outcome rs_trace(rs_mark *mark, rs_pass pass, uint64_t expected_bytes, uint32_t *epochs,
+                          const rs_interlude *interlude);

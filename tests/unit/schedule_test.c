@@ -35,7 +35,9 @@ static void an_idle_jvm_is_looked_at_once(void **state) {
     now.now_ns = 5 * RS_SECOND;
     assert_true(rs_schedule_due(&schedule, &automatic, &now));
     rs_schedule_began(&schedule, &now, false);
-    rs_schedule_surveyed(&schedule, &now, &(rs_survey_cost){RS_SECOND / 5, RS_SECOND, 2, false, true});
+    rs_schedule_surveyed(
+        &schedule, &now,
+        &(rs_survey_cost){.cpu_ns = RS_SECOND / 5, .wall_ns = RS_SECOND, .cpus = 2, .finished = true});
 
     rs_activity busy = {.now_ns = 100 * RS_SECOND, .pauses = 2};
     assert_false(rs_schedule_due(&schedule, &automatic, &busy));
@@ -53,12 +55,15 @@ static void an_idle_jvm_is_looked_at_once(void **state) {
 
 typedef struct course {
     uint64_t surveys, cpu_ns;
-    uint64_t last_live_bytes;
+    uint64_t last_live_bytes, last_holders_bytes;
     uint64_t longest_lag_bytes; /* by which the heap was fuller than the last survey showed */
 } course;
 
-/* Surveys that take 200 ms of a heap of 1 GiB, in which kept(seconds) is left after each collection. */
-static course follow(uint64_t seconds, uint64_t (*kept)(double), bool garbage) {
+#define COUNT_NS (100 * RS_MS)
+
+/* Surveys of a heap of 1 GiB, in which kept(seconds) is left after each collection. The time that they take
+ * is left out, since a recount can come in between. */
+static course follow_at(uint64_t holders_ns, uint64_t seconds, uint64_t (*kept)(double), bool garbage) {
     course result = {0};
     rs_schedule schedule = rs_schedule_start(0);
     rs_activity now = {.max_bytes = GIB};
@@ -71,13 +76,21 @@ static course follow(uint64_t seconds, uint64_t (*kept)(double), bool garbage) {
             continue;
         rs_schedule_began(&schedule, &now, urgent);
         result.last_live_bytes = garbage ? GIB / 5 : now.kept_bytes;
-        now.now_ns += 200 * RS_MS;
-        rs_schedule_counted(&schedule, result.last_live_bytes);
-        rs_schedule_surveyed(&schedule, &now, &(rs_survey_cost){200 * RS_MS, 200 * RS_MS, 2, urgent, true});
+        bool brief = urgent && rs_schedule_brief(&schedule, &now);
+        uint64_t cpu_ns = COUNT_NS + (brief ? 0 : holders_ns);
+        result.last_holders_bytes = brief ? result.last_holders_bytes : result.last_live_bytes;
+        rs_schedule_counted(&schedule, &now, result.last_live_bytes);
+        rs_schedule_pay_count(&schedule, COUNT_NS);
+        rs_schedule_surveyed(&schedule, &now,
+                             &(rs_survey_cost){cpu_ns, 0, cpu_ns - COUNT_NS, 2, urgent, brief, true});
         result.surveys++;
-        result.cpu_ns += 200 * RS_MS;
+        result.cpu_ns += cpu_ns;
     }
     return result;
+}
+
+static course follow(uint64_t seconds, uint64_t (*kept)(double), bool garbage) {
+    return follow_at(COUNT_NS, seconds, kept, garbage);
 }
 
 static uint64_t steady(double seconds) {
@@ -110,6 +123,19 @@ static void the_figures_follow_a_leak(void **state) {
     assert_true(filling.longest_lag_bytes < GIB / 100 * 11);
 }
 
+static uint64_t fills_half(double seconds) {
+    return leak(seconds < 30 ? seconds : 30);
+}
+
+static void costly_holders_hold_no_count_up_and_are_made_good_later(void **state) {
+    (void)state;
+    course filling = follow_at(5 * RS_SECOND, 60, leak, false);
+    assert_true(filling.longest_lag_bytes < GIB / 100 * 11);
+    assert_in_range(filling.cpu_ns, 10 * RS_SECOND, 60 * RS_SECOND / 4);
+    assert_true(follow_at(5 * RS_SECOND, 35, fills_half, false).last_holders_bytes < GIB / 10);
+    assert_int_equal(follow_at(5 * RS_SECOND, 60, fills_half, false).last_holders_bytes, GIB / 2);
+}
+
 static void what_comes_and_goes_is_not_chased(void **state) {
     (void)state;
     /* One out of turn in each turn, and those of the first climb. */
@@ -126,11 +152,13 @@ static void urgency_takes_a_quarter_of_a_cpu_for_a_bounded_time(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(scans_take_a_thousandth_of_the_time_and_back_off),
-                                       cmocka_unit_test(an_idle_jvm_is_looked_at_once),
-                                       cmocka_unit_test(a_steady_heap_costs_a_thousandth_of_the_cpus),
-                                       cmocka_unit_test(the_figures_follow_a_leak),
-                                       cmocka_unit_test(what_comes_and_goes_is_not_chased),
-                                       cmocka_unit_test(urgency_takes_a_quarter_of_a_cpu_for_a_bounded_time)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(scans_take_a_thousandth_of_the_time_and_back_off),
+        cmocka_unit_test(an_idle_jvm_is_looked_at_once),
+        cmocka_unit_test(a_steady_heap_costs_a_thousandth_of_the_cpus),
+        cmocka_unit_test(the_figures_follow_a_leak),
+        cmocka_unit_test(costly_holders_hold_no_count_up_and_are_made_good_later),
+        cmocka_unit_test(what_comes_and_goes_is_not_chased),
+        cmocka_unit_test(urgency_takes_a_quarter_of_a_cpu_for_a_bounded_time)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

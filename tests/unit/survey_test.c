@@ -79,12 +79,41 @@ static void with_nothing_moving_it_finds_what_a_scan_does(void **state) {
     (void)state;
     for (unsigned seed = 0; seed < FAKE_ENCODINGS; seed++) {
         prepare(seed, SIZE_MAX);
-        assert_int_equal(rs_trace(&mark, RS_PASS_PATHS, 0, epochs), RS_TRACE_WHOLE);
+        assert_int_equal(rs_trace(&mark, RS_PASS_PATHS, 0, epochs, NULL), RS_TRACE_WHOLE);
         check_classes_and_regions(&mark);
         check_references(&mark);
         check_soft_and_doubtful_bytes(&mark);
         assert_true(rs_choose_candidates(&mark, &candidates));
-        assert_int_equal(rs_trace(&mark, RS_PASS_SETS, 0, epochs), RS_TRACE_WHOLE);
+        assert_int_equal(rs_trace(&mark, RS_PASS_SETS, 0, epochs, NULL), RS_TRACE_WHOLE);
+        check_holders(&mark, &candidates);
+    }
+}
+
+static void recount_once(void *packets_left) {
+    static rs_mark other;
+    static uint32_t other_epochs[RS_MAX_REGIONS];
+    if (--*(int *)packets_left != 0)
+        return;
+    rs_mark_plan plan = mark.plan;
+    plan.label_bytes = 0;
+    assert_true(rs_mark_open(&other, mark.heap, &plan));
+    collect();
+    assert_int_equal(rs_trace(&other, RS_PASS_PLAIN, 0, other_epochs, NULL), RS_TRACE_WHOLE);
+    check_classes_and_regions(&other);
+    rs_mark_close(&other);
+}
+
+static void a_recount_in_the_middle_leaves_the_holders_right(void **state) {
+    (void)state;
+    for (unsigned seed = 0; seed < FAKE_ENCODINGS; seed++) {
+        int packets_left = 3 + (int)seed;
+        prepare(seed, SIZE_MAX);
+        assert_int_equal(rs_trace(&mark, RS_PASS_PATHS, 0, epochs, NULL), RS_TRACE_WHOLE);
+        assert_true(rs_choose_candidates(&mark, &candidates));
+        assert_int_equal(
+            rs_trace(&mark, RS_PASS_SETS, 0, epochs, &(rs_interlude){recount_once, &packets_left, 0}),
+            RS_TRACE_WHOLE);
+        assert_true(packets_left < 0);
         check_holders(&mark, &candidates);
     }
 }
@@ -93,7 +122,7 @@ static void with_nothing_moving_it_finds_what_a_scan_does(void **state) {
 static void trace_among_collections(rs_pass pass) {
     collections_left = 4;
     looks_between = 20 + fake_below(150);
-    assert_int_equal(rs_trace(&mark, pass, 0, epochs), RS_TRACE_WHOLE);
+    assert_int_equal(rs_trace(&mark, pass, 0, epochs, NULL), RS_TRACE_WHOLE);
     assert_int_equal(collections_left, 0);
 }
 
@@ -126,7 +155,7 @@ static void a_collector_that_keeps_overtaking_it_gets_no_figures(void **state) {
     for (looks_between = 7; looks_between < 2000; looks_between *= 2) {
         prepare(looks_between, 0);
         fake.on_pause_count = move_everything_now_and_then;
-        rs_trace_outcome outcome = rs_trace(&mark, RS_PASS_PLAIN, 0, epochs);
+        rs_trace_outcome outcome = rs_trace(&mark, RS_PASS_PLAIN, 0, epochs, NULL);
         /* With time enough between two collections it may finish, but then with everything. */
         if (outcome == RS_TRACE_WHOLE)
             check_classes_and_regions(&mark);
@@ -148,7 +177,7 @@ static void it_ends_when_it_is_stopped_at_any_point(void **state) {
         prepare(1, 0);
         looks = 0;
         fake.on_pause_count = stop_with_a_queue_to_follow;
-        assert_int_equal(rs_trace(&mark, RS_PASS_PLAIN, 0, epochs), RS_TRACE_ENDED);
+        assert_int_equal(rs_trace(&mark, RS_PASS_PLAIN, 0, epochs, NULL), RS_TRACE_ENDED);
     }
 }
 
@@ -176,15 +205,16 @@ static void a_pass_that_finds_less_than_expected_is_run_again(void **state) {
     uint64_t live = fake_live(NOTHING, NOTHING, ALL_ROOTS)->bytes;
     fake.on_pause_count = show_statics_once_passed;
     hide_statics(true);
-    assert_int_equal(rs_trace(&mark, RS_PASS_PLAIN, 0, epochs), RS_TRACE_WHOLE);
+    assert_int_equal(rs_trace(&mark, RS_PASS_PLAIN, 0, epochs, NULL), RS_TRACE_WHOLE);
     assert_true(rs_mark_live_bytes(&mark, &mark.by_class) < live / 10 * 9);
     hide_statics(true);
-    assert_int_equal(rs_trace(&mark, RS_PASS_PLAIN, live, epochs), RS_TRACE_WHOLE);
+    assert_int_equal(rs_trace(&mark, RS_PASS_PLAIN, live, epochs, NULL), RS_TRACE_WHOLE);
     check_classes_and_regions(&mark);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(with_nothing_moving_it_finds_what_a_scan_does),
+                                       cmocka_unit_test(a_recount_in_the_middle_leaves_the_holders_right),
                                        cmocka_unit_test(it_finds_each_moved_object_again_and_counts_it_once),
                                        cmocka_unit_test(a_collector_that_keeps_overtaking_it_gets_no_figures),
                                        cmocka_unit_test(it_ends_when_it_is_stopped_at_any_point),

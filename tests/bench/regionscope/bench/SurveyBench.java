@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.function.ToLongFunction;
 import regionscope.support.Await;
 import regionscope.support.HeapView;
@@ -25,7 +26,8 @@ import regionscope.support.Vm;
 /** ./dev bench survey: what a survey finds, against an exact scan taken straight afterwards, and what it costs. */
 public final class SurveyBench {
     private static final List<String> ROWS =
-            List.of("service", "queue", "h2", "lucene", "first", "leak", "scale", "stall");
+            List.of("service", "queue", "h2", "lucene", "first", "leak", "filling", "scale", "stall");
+    private static final int INDEX_RUNS = 9;
 
     private final LabBench bench;
     private final int objects;
@@ -48,9 +50,10 @@ public final class SurveyBench {
 
     private void run() {
         Map<String, Runnable> rows = Map.of("service", () -> vms.forEach(this::service),
-                "queue", () -> vms.forEach(this::queue), "h2", () -> vms.forEach(vm -> program(vm, LabBench.H2)),
-                "lucene", () -> vms.forEach(vm -> program(vm, LabBench.LUCENE)), "first", this::firstFigure,
-                "leak", this::leak, "scale", this::scale, "stall", () -> stalls(vms.get(vms.size() - 1)));
+                "queue", () -> vms.forEach(this::queue), "h2", () -> vms.forEach(this::database),
+                "lucene", () -> vms.forEach(this::index), "first", this::firstFigure,
+                "leak", () -> vms.forEach(this::leak), "filling", () -> vms.forEach(this::filling),
+                "scale", this::scale, "stall", () -> stalls(vms.get(vms.size() - 1)));
         ROWS.stream().filter(bench::wants).forEach(row -> rows.get(row).run());
     }
 
@@ -150,10 +153,30 @@ public final class SurveyBench {
         }
     }
 
-    private void program(Vm vm, String command) {
-        try (Lab lab = LabBench.running(vm, command)) {
-            heading("%s, %s", vm, command);
+    private void database(Vm vm) {
+        try (Lab lab = LabBench.running(vm, LabBench.H2)) {
+            heading("%s, %s", vm, LabBench.H2);
             compare("load", survey(lab), lab.holders(), loadedTarget(vm));
+        }
+    }
+
+    /** Its buffers fill and are flushed several times a second, so each scan is also held against the next. */
+    private void index(Vm vm) {
+        try (Lab lab = LabBench.running(vm, LabBench.LUCENE)) {
+            heading("%s, %s: medians of %d", vm, LabBench.LUCENE, INDEX_RUNS);
+            double[] errors = new double[INDEX_RUNS];
+            double[] changes = new double[INDEX_RUNS];
+            for (int i = 0; i < INDEX_RUNS; i++) {
+                double surveyed = lab.survey().real("heap.live_bytes");
+                double exact = lab.scan().real("heap.live_bytes");
+                errors[i] = 100 * Math.abs(surveyed / exact - 1);
+                lab.configure("scan=off");
+                changes[i] = 100 * Math.abs(exact / lab.scan().real("heap.live_bytes") - 1);
+            }
+            Arrays.sort(errors);
+            Arrays.sort(changes);
+            atMost("load: live bytes, from the next scan's", "%.2f %%", errors[INDEX_RUNS / 2], loadedTarget(vm));
+            report("  an exact scan's, from the next one's", "%.2f %%", changes[INDEX_RUNS / 2]);
         }
     }
 
@@ -171,18 +194,39 @@ public final class SurveyBench {
         }
     }
 
-    /** The JVMs run side by side: each needs a small part of a CPU until its last seconds, which differ. */
-    private void leak() {
-        heading("A leak that fills 512 MiB in a minute: the last figure before the error, of the maximum heap");
-        List<Target> targets = vms.stream().map(vm -> Launch.of(vm, "Filling", 60 + 8 * vms.indexOf(vm))
-                .flags("-Xmx512m", "-XX:+ExitOnOutOfMemoryError").agent("file=kept").start()).toList();
-        for (Target target : targets) {
-            try (target) {
-                target.waitFor();
-                HeapView view = new HeapView(Viewer.json("status", target.folder().resolve("kept")));
-                atLeast(String.format("%s, after %d surveys", target.vm(), view.number("scan_plan.surveys")), "%.1f %%",
-                        100 * view.real("heap.live_bytes") / view.real("jvm.max_heap_bytes"), 80);
+    private void leak(Vm vm) {
+        heading("%s, a leak that fills 512 MiB in a minute", vm);
+        try (Target target = Launch.of(vm, "Filling", 60).flags("-Xmx512m", "-XX:+ExitOnOutOfMemoryError")
+                .agent("file=kept").start()) {
+            target.process().onExit().orTimeout(3, TimeUnit.MINUTES).join();
+            HeapView view = new HeapView(Viewer.json("status", target.folder().resolve("kept")));
+            atLeast(String.format("the last of %d figures, of the maximum heap", view.number("scan_plan.surveys")),
+                    "%.1f %%", 100 * view.real("heap.live_bytes") / view.real("jvm.max_heap_bytes"), 80);
+        }
+    }
+
+    /** With default options, and four busy threads. Shares are of the maximum heap. */
+    private void filling(Vm vm) {
+        heading("%s, H2 while it fills 1,200 MiB", vm);
+        try (Lab lab = Lab.start(vm, "", "-Xmx1200m")) {
+            lab.ask("run H2Work 2000000");
+            long start = System.nanoTime();
+            double warned = Double.NaN;
+            double step = 0;
+            double live = 0;
+            for (HeapView view = status(lab); live < 0.6 * view.real("jvm.max_heap_bytes"); view = status(lab)) {
+                double now = view.has("heap.live_bytes") ? view.real("heap.live_bytes") : 0;
+                step = Math.max(step, (now - live) / view.real("jvm.max_heap_bytes"));
+                live = now;
+                if (Double.isNaN(warned) && view.rows("advice").stream()
+                        .anyMatch(finding -> finding.get("kind").getAsString().equals("growth"))) {
+                    warned = live / view.real("jvm.max_heap_bytes");
+                }
+                Await.sleep(2000);
             }
+            report(String.format("the largest step from one figure to the next, in %.0f s",
+                    (System.nanoTime() - start) / 1e9), "%.0f %%", 100 * step);
+            report("live bytes when growth was found", "%.0f %%", 100 * warned);
         }
     }
 
