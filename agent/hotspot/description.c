@@ -2,8 +2,10 @@
 
 #include "hotspot/class_list.h"
 #include "hotspot/class_traits.h"
+#include "hotspot/code.h"
 #include "hotspot/collectors/zgc_colours.h"
 #include "hotspot/collectors/zgc_forwarding.h"
+#include "hotspot/frames.h"
 #include "hotspot/guesses.h"
 #include "hotspot/heap.h"
 #include "hotspot/layout.h"
@@ -47,6 +49,13 @@ static bool read_class(uintptr_t klass, rs_shape *shape, rs_field_run *runs, siz
     return true;
 }
 
+static void visit_constants(uintptr_t pc, rs_address_visitor *visitor, void *argument) {
+    uintptr_t start = 0;
+    uintptr_t end = 0;
+    if (rs_constants_at(pc, &start, &end))
+        rs_guess_pointers(start, end, visitor, argument);
+}
+
 const char *rs_description_read(jvmtiEnv *jvmti, JNIEnv *jni, rs_heap_description *heap) {
     const rs_heap_shape *shape = rs_heap_get_shape();
     *heap = (rs_heap_description){.layout = rs_heap_layout,
@@ -62,6 +71,8 @@ const char *rs_description_read(jvmtiEnv *jvmti, JNIEnv *jni, rs_heap_descriptio
                                   .epoch = rs_heap_epoch,
                                   .uncolour = rs_references_are_coloured() ? rs_coloured_address : NULL,
                                   .visit_stack_word = rs_visit_stack_word,
+                                  .is_code = rs_code_contains,
+                                  .visit_constants = visit_constants,
                                   .read_chunk = rs_chunk_read,
                                   .read_class = read_class,
                                   .read_traits = rs_class_traits_read};

@@ -132,6 +132,21 @@ static bool pass_entry(rs_stack *stack, rs_frame *frame) {
     return false;
 }
 
+static void find_constants(uintptr_t blob, uintptr_t *start, uintptr_t *end) {
+    uint32_t first = RS_FIELD(uint32_t, blob, known.constants);
+    uint32_t bytes = RS_FIELD(uint32_t, blob, known.constants_end) - first;
+    *start = blob + first;
+    *end = *start + (bytes <= MOST_CONSTANT_BYTES ? bytes : 0);
+}
+
+bool rs_constants_at(uintptr_t pc, uintptr_t *start, uintptr_t *end) {
+    rs_code code = {0};
+    if (!known.walkable || !rs_code_at(pc, &code) || !code.method)
+        return false;
+    find_constants(code.blob, start, end);
+    return true;
+}
+
 static bool pass_generated(rs_stack *stack, rs_frame *frame) {
     rs_code code = {0};
     if (!rs_code_at(stack->pc, &code))
@@ -142,12 +157,9 @@ static bool pass_generated(rs_stack *stack, rs_frame *frame) {
     frame->kind = code.method ? RS_FRAME_COMPILED : RS_FRAME_STUB;
     frame->end = end;
     if (code.method) {
-        uint32_t first = RS_FIELD(uint32_t, code.blob, known.constants);
-        uint32_t bytes = RS_FIELD(uint32_t, code.blob, known.constants_end) - first;
         frame->blob = code.blob;
         frame->code_offset = (uint32_t)(stack->pc - code.begin);
-        frame->constants = code.blob + first;
-        frame->constants_end = frame->constants + (bytes <= MOST_CONSTANT_BYTES ? bytes : 0);
+        find_constants(code.blob, &frame->constants, &frame->constants_end);
     }
     go_to(stack, end, word_near(stack, end, CALLER_FP - FIRST_LOCAL), 0);
     return true;

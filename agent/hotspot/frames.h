@@ -47,5 +47,8 @@ bool rs_stack_next(rs_stack *stack, rs_frame *frame);
 /* 0 if it cannot be read. Words in rising order cost few system calls. */
 uintptr_t rs_stack_word(rs_stack *stack, uintptr_t at);
 
+/* The references that the compiled method at an address needs lie from start to end. False for other code. */
+bool rs_constants_at(uintptr_t pc, uintptr_t *start, uintptr_t *end);
+
 /* The class that declares a method; 0 if it cannot be read. */
 uintptr_t rs_method_holder(uintptr_t method);

@@ -7,12 +7,15 @@
  *   threads', JVMTI's, JVMCI's                     mirrors, archived objects and the pending references
  * Universe's and SystemDictionary's         8, 11  guessed: well_known.c
  *   variables, the pending references
+ * the types of linked method handles; the   8, 11  reported; else not read: a few small objects
+ *   manifests and domains of shared jars
+ * protection domains of boot classes        8      their mirrors hold them too
  * inflated monitors' objects                8, 11  guessed if owned: well_known.c. Later they are weak
- * memory pools' and managers' beans         8, 11  not read: a few small objects
- * JVMTI's breakpoints, the types of         8, 11  not read: a mirror that a debugger alone keeps, and
- *   linked method handles                          a few small objects
- * a thread's object, its virtual thread,    all    reported, or sure: stacks.c
+ * memory pools' and managers' beans         8, 11  the static fields of sun.management hold them too
+ * the classes of JVMTI's breakpoints        8, 11  the debugger's agent has a global reference to each
+ * a thread's object, its virtual thread,    all    sure: stacks.c. The report leaves out hidden threads
  *   its cache of scoped values
+ * a mounted continuation and its chunk      21-    the thread's object leads to them
  * local variables of interpreted frames     all    reported, or guessed
  * operand stacks, monitors, parameters of   all    guessed always: JDK 8 reports no operands, and none
  *   native methods                                 reports monitors
@@ -25,7 +28,9 @@
  *   frames and pushed frames too                   compilers' threads
  * handle areas, pending exceptions,         all    guessed always
  *   results of calls into the JVM
- * lock stacks                               21-    not read: each object is in a frame's monitor too
+ * lock stacks; privileged contexts          all    not read: a frame has each object too
+ * what a thread dump, an early return or    all    not read unless it has a handle. It is held for moments,
+ *   a queued JVMTI event has in hand               and was a thread's or a class's just before
  * locals that await a deoptimisation        all    reported; else the frame holds what they hold
  * the boot and built-in loaders' records;   all    sure, as unit 0: class_list.c
  *   every record without class unloading
@@ -40,8 +45,9 @@
  * Reference.next                            all    a run, which description.c adds on JDK 8
  * Reference.discovered                      all    guessed, by the marker
  * referents                                 all    soft and final ones; in old builds of JDK 8, queued ones
- * a parked virtual thread's frames          21-    by the collector's map, or guessed. The constants of its
- *                                                  compiled frames are not followed
+ * a parked virtual thread's frames          21-    by the collector's map, or guessed. Its lock stack is in
+ *                                                  them too
+ * the constants of those that are compiled  21-    guessed, from each word that could be a return address
  */
 #include "hotspot/roots.h"
 
@@ -67,8 +73,8 @@ void rs_visit_roots(const rs_root_query *query, bool guessed, rs_root_visitor *v
     if (guessed) {
         if (rs_guess_thread_roots(query, visitor, argument) && rs_guess_well_known(rs_relay_root, &jvm))
             rs_guess_unlisted_loaders(query->in_safepoint, visitor, argument);
-    } else if (rs_visit_jvm_handles(rs_relay_root, &jvm) && !query->reported &&
-               rs_visit_jni_globals(rs_relay_root, &jni)) {
+    } else if (rs_visit_jvm_handles(rs_relay_root, &jvm) &&
+               (query->reported || rs_visit_jni_globals(rs_relay_root, &jni))) {
         rs_visit_thread_objects(query, visitor, argument);
     }
 }

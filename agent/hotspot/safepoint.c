@@ -18,10 +18,12 @@ static uintptr_t object_behind(const jlong *tag) {
     return rs_plain_address((uintptr_t)tag[-2]);
 }
 
-/* Stacks come first, then JNI's globals, then the roots that we read ourselves. */
-static bool is_past_jni_roots(const walk *state, jvmtiHeapReferenceKind kind) {
+/* Stacks come first, then JNI's globals, then the "other" roots of the system dictionary. From the first
+ * class on, they are roots that we read ourselves. */
+static bool is_past_useful_roots(const walk *state, jvmtiHeapReferenceKind kind) {
     return kind == JVMTI_HEAP_REFERENCE_SYSTEM_CLASS || kind < JVMTI_HEAP_REFERENCE_JNI_GLOBAL ||
-           (state->seen_globals && kind != JVMTI_HEAP_REFERENCE_JNI_GLOBAL);
+           (state->seen_globals && kind != JVMTI_HEAP_REFERENCE_JNI_GLOBAL &&
+            kind != JVMTI_HEAP_REFERENCE_OTHER);
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the signature is JVMTI's
@@ -36,7 +38,7 @@ static jint JNICALL on_reference(jvmtiHeapReferenceKind kind, const jvmtiHeapRef
         if (!safepoint->begin(safepoint->argument))
             return JVMTI_VISIT_ABORT;
     }
-    if (!safepoint->with_roots || is_past_jni_roots(state, kind)) {
+    if (!safepoint->with_roots || is_past_useful_roots(state, kind)) {
         state->mismatch = safepoint->with_roots && !state->proven;
         if (!state->mismatch)
             safepoint->work(safepoint->argument);

@@ -77,6 +77,9 @@ typedef struct rs_heap_description {
     uintptr_t (*uncolour)(uintptr_t reference, bool careful);
     /* Visits each heap address that some part of a word of a stack could stand for. */
     bool (*visit_stack_word)(uintptr_t word, bool careful, rs_address_visitor *visitor, void *argument);
+    /* NULL where frames have no return addresses. Compiled code keeps its constants while a frame runs it. */
+    bool (*is_code)(uintptr_t word);
+    void (*visit_constants)(uintptr_t pc, rs_address_visitor *visitor, void *argument);
     rs_chunk (*read_chunk)(const rs_layout *layout, const char *object);
 
     /* False unless a class is at this address. It writes the class's runs of reference fields, inherited ones

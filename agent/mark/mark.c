@@ -76,6 +76,8 @@ bool rs_mark_open(rs_mark *mark, const rs_heap_description *heap, const rs_mark_
 static void free_edges(rs_mark *mark) {
     for (uint32_t i = 0; mark->workers && i < mark->plan.workers; i++) {
         rs_edges_free(&mark->workers[i].deferred);
+        rs_edges_free(&mark->workers[i].code);
+        rs_index_clear(&mark->workers[i].known_code);
         rs_edges_free(&mark->workers[i].repeats);
         rs_edges_free(&mark->workers[i].relabelled);
     }
@@ -85,6 +87,8 @@ static void free_edges(rs_mark *mark) {
         memset(mark->trail, 0, sizeof *mark->trail);
     }
     rs_edges_free(&mark->pending);
+    rs_edges_free(&mark->code);
+    mark->code_taken = 0;
 }
 
 void rs_mark_close(rs_mark *mark) {

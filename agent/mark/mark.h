@@ -90,6 +90,10 @@ typedef struct rs_worker {
     uint32_t unflushed; /* objects in the tallies, at most */
     rs_edges deferred;
 
+    /* Return addresses in the frames of parked virtual threads: the new ones, and all that it has seen. */
+    rs_edges code;
+    rs_index known_code;
+
     /* Black objects of its bin that are being fetched, and references out of it whose marks are. */
     size_t ready_head, ready_tail, found_count;
     uint64_t ready[RS_READY_OBJECTS];
@@ -153,6 +157,8 @@ typedef struct rs_mark {
     bool tolerant; /* what is reached now may be dead, or no object at all */
     bool sure_roots_taken, guessed_roots_taken;
     rs_edges pending;
+    rs_edges code;     /* gathered from the workers */
+    size_t code_taken; /* so many have had their constants guessed at */
 
     rs_counts by_class, by_cell;
     _Atomic uint32_t *units;     /* 1 + the label with which each is reached; 0 while it is not */

@@ -48,23 +48,43 @@ bool rs_mark_root(const rs_root *root, void *argument) {
     return rs_worker_step(worker, STEPS_A_ROOT);
 }
 
+static bool is_worth_guessing(rs_worker *worker, uint64_t position) {
+    rs_mark *mark = worker->mark;
+    bool marked = region_of(mark, position) && rs_pair_at(&mark->map, position);
+    return (!marked || mark->pass == RS_PASS_SETS) && rs_guess_holds(worker, position);
+}
+
 static bool take_guess(const rs_root *root, void *argument) {
     rs_worker *worker = argument;
-    rs_mark *mark = worker->mark;
-    uint64_t position = root->address - mark->map.base;
-    bool marked = region_of(mark, position) && rs_pair_at(&mark->map, position);
-    if ((!marked || mark->pass == RS_PASS_SETS) && rs_guess_holds(worker, position))
+    uint64_t position = root->address - worker->mark->map.base;
+    if (is_worth_guessing(worker, position))
         rs_mark_grey(worker, position, label_of(worker, root, true));
     return rs_worker_step(worker, STEPS_A_ROOT);
 }
 
-typedef struct unit_visit {
+typedef struct labelled_visit {
     rs_worker *worker;
     uint32_t label;
-} unit_visit;
+} labelled_visit;
+
+static bool take_constant(uintptr_t address, void *argument) {
+    const labelled_visit *visit = argument;
+    uint64_t position = address - visit->worker->mark->map.base;
+    if (is_worth_guessing(visit->worker, position))
+        rs_mark_grey(visit->worker, position, visit->label);
+    return rs_worker_step(visit->worker, STEPS_A_ROOT);
+}
+
+static void take_constants(rs_worker *worker) {
+    rs_mark *mark = worker->mark;
+    for (; mark->code_taken < mark->code.count; mark->code_taken++) {
+        const rs_edge *code = &mark->code.list[mark->code_taken];
+        mark->heap->visit_constants(code->position, take_constant, &(labelled_visit){worker, code->label});
+    }
+}
 
 static bool take_unit_root(const rs_root *root, void *argument) {
-    const unit_visit *visit = argument;
+    const labelled_visit *visit = argument;
     rs_mark *mark = visit->worker->mark;
     uint32_t region = take_sure(visit->worker, root->address - mark->map.base, visit->label, mark->rank);
     if (mark->trail)
@@ -75,7 +95,7 @@ static bool take_unit_root(const rs_root *root, void *argument) {
 void rs_mark_unit(rs_worker *worker, uint32_t unit) {
     rs_mark *mark = worker->mark;
     uint32_t label = atomic_load_explicit(&mark->units[unit], memory_order_acquire) - 1;
-    unit_visit visit = {worker, rs_worker_cross(worker, label, 0)};
+    labelled_visit visit = {worker, rs_worker_cross(worker, label, 0)};
     mark->heap->visit_unit(mark->heap->units, unit, mark->cache, take_unit_root, &visit);
     /* Region 0 counts as moved by any pause. */
     if (mark->cache && mark->cache->pauses != mark->heap->pause_count())
@@ -129,16 +149,20 @@ static void take_pending(rs_worker *worker) {
     pending->count = kept;
 }
 
+static void move_edges(rs_worker *worker, rs_edges *from, rs_edges *to) {
+    for (size_t i = 0; i < from->count; i++)
+        rs_worker_note(worker, to, from->list[i]);
+    from->count = 0;
+}
+
 /* Moves what the workers have put aside into one list, and returns its lowest rank. */
 static uint16_t gather(rs_worker *worker) {
     rs_mark *mark = worker->mark;
     for (uint32_t i = 0; i < mark->plan.workers; i++) {
-        rs_edges *deferred = &mark->workers[i].deferred;
-        for (size_t k = 0; k < deferred->count; k++)
-            rs_worker_note(worker, &mark->pending, deferred->list[k]);
-        deferred->count = 0;
+        move_edges(worker, &mark->workers[i].deferred, &mark->pending);
+        move_edges(worker, &mark->workers[i].code, &mark->code);
     }
-    uint16_t lowest = RS_RANK_END;
+    uint16_t lowest = mark->code_taken < mark->code.count ? RS_RANK_GUESSED : RS_RANK_END;
     for (size_t i = 0; i < mark->pending.count; i++)
         lowest = mark->pending.list[i].rank < lowest ? mark->pending.list[i].rank : lowest;
     return lowest;
@@ -161,8 +185,11 @@ static bool advance(rs_worker *worker, uint16_t below_rank) {
     rs_mark_set_rank(mark, lowest);
     if (guess) {
         mark->guessed_roots_taken = true;
+        mark->code_taken = 0;
         mark->plan.visit_roots(mark->plan.roots, true, take_guess, worker);
     }
+    if (lowest == RS_RANK_GUESSED)
+        take_constants(worker);
     take_pending(worker);
     return true;
 }

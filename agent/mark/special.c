@@ -86,6 +86,23 @@ static void scan_referent(const rs_scanner *scanner, uint64_t position, const rs
         rs_follow_now(scanner, variant, slot, referent, label);
 }
 
+static void note_code(rs_worker *worker, const char *words, size_t count, uint32_t label) {
+    rs_mark *mark = worker->mark;
+    for (size_t i = 0; mark->heap->is_code && i < count; i++) {
+        uintptr_t word = 0;
+        memcpy(&word, words + i * WORD, WORD);
+        if (!mark->heap->is_code(word))
+            continue;
+        uint32_t *known = rs_index_place(&worker->known_code, word);
+        if (!known) {
+            rs_mark_end(mark, RS_MARK_OUT_OF_ROOM);
+        } else if (!*known) {
+            *known = 1;
+            rs_worker_note(worker, &worker->code, (rs_edge){.position = word, .label = label});
+        }
+    }
+}
+
 /* Follows the references in a stack chunk if the collector has mapped them, and else queues its frames. */
 static void scan_chunk(const rs_scanner *scanner, uint64_t position, const rs_object_view *object,
                        uint32_t label) {
@@ -111,6 +128,8 @@ static void scan_chunk(const rs_scanner *scanner, uint64_t position, const rs_ob
         if (map[slot / 8] >> slot % 8 & 1)
             rs_scan_slots(scanner, variant, slots + slot * size, start + slot * size, 1, label, NULL);
     }
+    if (frames.first_word < frames.words)
+        note_code(worker, slots + frames.first_word * WORD, frames.words - frames.first_word, label);
     worker->steps += (uint32_t)(frames.words / 8);
 }
 
@@ -150,6 +169,7 @@ void rs_guess_frames(rs_worker *worker, const rs_slice *slice) {
         if (!words)
             return;
         memcpy(piece, words, count * WORD);
+        note_code(worker, words, count, slice->label);
         for (size_t i = 0; i < count; i++)
             mark->heap->visit_stack_word(piece[i], true, follow_guess, &frames);
     }

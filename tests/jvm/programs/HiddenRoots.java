@@ -2,6 +2,7 @@ import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 
@@ -47,7 +49,9 @@ public final class HiddenRoots {
 
     public static final class ByRunningMethod { }
 
-    /** These four are each defined by a loader of their own. */
+    public static final class ByParkedCompiledMethod { }
+
+    /** These six are each defined by a loader of their own. */
     public static final class Library {
         public static final Object[] DATA = fill(ByLinkedLoader.class).toArray();
     }
@@ -76,6 +80,32 @@ public final class HiddenRoots {
         }
     }
 
+    public static final class Parking implements Supplier<Runnable> {
+        public static final Object DATA = fill(ByParkedCompiledMethod.class);
+
+        @Override
+        public Runnable get() {
+            return Parking::opaqueRun;
+        }
+
+        static void opaqueRun() {
+            opaquePark();
+        }
+    }
+
+    /** The JVM keeps the type of this call after the class has gone. */
+    public static final class Linking implements Runnable {
+        @Override
+        public void run() {
+            try {
+                MethodHandles.constant(Object.class, null).invoke((short) 1, 2f, (byte) 3, 'c', new long[0][0]);
+            } catch (Throwable expected) {
+                // The handle takes no arguments.
+                return;
+            }
+        }
+    }
+
     private static final class Carrier extends WeakReference<Object> {
         final Object load;
 
@@ -91,6 +121,7 @@ public final class HiddenRoots {
     private static final InputStream INPUT = new FileInputStream(FileDescriptor.in);
     private static volatile List<Object> job;
     private static volatile boolean blocking;
+    private static volatile boolean parking;
     private static volatile Runnable handedOver;
 
     private HiddenRoots() {
@@ -130,6 +161,12 @@ public final class HiddenRoots {
         }
     }
 
+    public static void opaquePark() {
+        while (parking) {
+            LockSupport.park();
+        }
+    }
+
     private static void startBlocked(Runnable task) {
         Thread thread = new Thread(task);
         thread.setDaemon(true);
@@ -148,6 +185,8 @@ public final class HiddenRoots {
         Class.forName(Delegated.class.getName(), true, delegating);
         delegating.forgetFriend();
         KEPT.add(delegating);
+
+        ((Runnable) new OneClassLoader(Linking.class, null).own().getConstructor().newInstance()).run();
     }
 
     @SuppressWarnings("deprecation")
@@ -217,12 +256,30 @@ public final class HiddenRoots {
         }
     }
 
+    private static Thread startVirtual(Runnable task) throws ReflectiveOperationException {
+        return (Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, task);
+    }
+
+    private static void parkInCompiledMethod() throws ReflectiveOperationException {
+        handedOver = (Runnable) ((Supplier<?>) new OneClassLoader(Parking.class, null).own().getConstructor()
+                .newInstance()).get();
+        for (int i = 0; i < WARM_UP; i++) {
+            handedOver.run();
+        }
+        parking = true;
+        Thread thread = startVirtual(() -> takeOver().run());
+        KEPT.add(thread);
+        while (thread.getState() != Thread.State.WAITING) {
+            Thread.yield();
+        }
+    }
+
     private static void holdByFrames() throws ReflectiveOperationException {
         blockInCompiledLoop();
         if (Double.parseDouble(System.getProperty("java.specification.version")) >= 21) {
             job = fill(ByMountedScalarReplaced.class);
-            Runnable loop = HiddenRoots::opaqueLoop;
-            Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, loop);
+            parkInCompiledMethod();
+            startVirtual(HiddenRoots::opaqueLoop);
             BLOCKED.acquireUninterruptibly();
         }
         startBlocked(() -> use(fill(ByOperand.class), block()));

@@ -26,13 +26,15 @@ class HiddenRootsTest {
     private static final long COUNT = 4000;
     private static final List<String> WAYS = List.of("ByScalarReplaced", "ByMountedScalarReplaced", "ByOperand",
             "ByQueue", "ByQueuedPhantom", "ByPendingInHandler", "ByPendingInJvm", "ByJniMonitor", "ByOuterJniFrame",
-            "ByLinkedLoader", "ByDelegatingLoader", "ByRunningMethod");
+            "ByLinkedLoader", "ByDelegatingLoader", "ByRunningMethod", "ByParkedCompiledMethod");
 
     @ParameterizedTest
     @MethodSource("regionscope.support.Vm#covering")
     void everyKindOfMarkingFindsWhatTheCollectorKeeps(Vm vm) {
         try (Lab lab = new Lab(launch(vm).agent("scan=off,sample=off"))) {
             lab.connect();
+            // The first command starts a thread.
+            lab.jcmd("VM.version");
             // The JVM's report comes last, since it makes the objects that the compiler had done without.
             HeapView survey = lab.survey();
             HeapView automatic = lab.automaticScan();
@@ -49,7 +51,10 @@ class HiddenRootsTest {
                 assertEquals(List.of(kept, kept, kept), found, way + " by survey, automatic and exact scan");
             }));
             assertTrue(exact.number("heap.doubtful_bytes") > 0, exact::toString);
-            assertEquals("exact", exact.text("heap.live_quality"));
+            histogram.assertClasses(exact, List.of("java.lang.Thread", "java.lang.invoke.MethodType"));
+            // These collectors leave no map of a parked virtual thread's frames.
+            assertEquals(vm.jdk() >= 21 && vm.collector().concurrent() ? "approximate" : "exact",
+                    exact.text("heap.live_quality"));
         }
     }
 
@@ -69,13 +74,13 @@ class HiddenRootsTest {
     private static Launch launch(Vm vm, Object... arguments) {
         return Launch.of(vm, "HiddenRoots", arguments)
                 .flags("-Xbatch", "-XX:-TieredCompilation", "-XX:CompileCommand=quiet",
-                        "-XX:CompileCommand=dontinline,HiddenRoots::opaque*")
+                        "-XX:CompileCommand=dontinline,HiddenRoots*::opaque*")
                 .flags(vm.jdk() > 8 ? List.of("--add-opens=java.base/java.lang.ref=ALL-UNNAMED") : List.of());
     }
 
     private static boolean isKept(String way, int jdk) {
         return switch (way) {
-            case "ByMountedScalarReplaced" -> jdk >= 21;
+            case "ByMountedScalarReplaced", "ByParkedCompiledMethod" -> jdk >= 21;
             case "ByQueuedPhantom" -> false;
             case "ByJniMonitor" -> jdk <= 11;
             default -> true;

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 
 /** The JVM's own count of live objects and bytes by class name, from GC.class_histogram. */
 public record ClassHistogram(Map<String, Long> objects, Map<String, Long> bytes) {
-    /** The two commands change a little, and some of the JVM's own tables on JDK 8 and 11 are not read. */
+    /** The two commands change a little, and only the JVM's report has some of its tables on JDK 8 and 11. */
     private static final long DRIFT_BYTES = 4096;
     private static final Pattern ROW = Pattern.compile("^ *\\d+: +(\\d+) +(\\d+) +(\\S+)", Pattern.MULTILINE);
 
