@@ -31,6 +31,16 @@ public final class Collecting {
                     kept = new Object[] {kept};
                 }
                 break;
+            case "scatter":
+                kept = null;
+                for (int i = 0; i < amount; i++) {
+                    kept = new Object[] {kept};
+                    sink = new byte[8];
+                }
+                break;
+            case "cycle":
+                inBackground(System::gc);
+                break;
             case "small":
                 for (int i = 0; i < amount; i++) {
                     allocateOneMib();

@@ -30,6 +30,9 @@ class PhasesTest {
     private static final int UPDATING = 4;
     private static final int PAUSE = 8;
     private static final int ENOUGH = 8;
+    private static final long IN_COLLECTION_SET = 2L << 58;
+    private static final long USED_KIB = (1L << 29) - 1;
+    private static final Pattern DATA_WORD = Pattern.compile("regions\\.region\\.\\d+\\.data\0");
     private static final Pattern EDGE = Pattern.compile("\\[(\\d+)ms] GC\\(\\d+\\) (O: )?(?:[yY]: )?Pause "
             + "(?:(Young \\(Concurrent Start|Init Mark|Mark Start( \\(Major)?)|Remark|Final Mark|Mark End).*ms");
 
@@ -71,6 +74,46 @@ class PhasesTest {
                     .count();
             assertTrue(wrong < ENOUGH / 2 + seen.size() / 20, () -> seen + " against " + logged);
         }
+    }
+
+    static Stream<Vm> concurrent() {
+        return Vm.covering().filter(vm -> vm.collector().concurrent());
+    }
+
+    /** Both collectors are made to move all that they can, so the set is most of what is kept. */
+    @ParameterizedTest
+    @MethodSource("concurrent")
+    void theCollectionSetIsWhatMovesAndIsGoneAfterwards(Vm vm) throws IOException {
+        Launch launch = Launch.of(vm, "Collecting").agent("interval=2ms,scan=off,sample=off,mirror=off")
+                .flags("-Xmx256m", "-XX:+UnlockDiagnosticVMOptions", "-XX:+ExplicitGCInvokesConcurrent",
+                        vm.collector().isZ() ? "-XX:ZFragmentationLimit=1" : "-XX:ShenandoahGCHeuristics=aggressive");
+        try (Target target = Residents.publishing(launch)) {
+            Path counters = Residents.liveFile(target.pid(), ".counters");
+            Await.until("a collection set of half the list", () -> {
+                target.ask("scatter 1000000");
+                target.ask("cycle");
+                long largest = 0;
+                for (int i = 0; i < 100; i++) {
+                    largest = Math.max(largest, collectionSetBytes(counters));
+                    Await.sleep(2);
+                }
+                return largest > 12 << 20;
+            });
+            Await.until("no collection set", () -> collectionSetBytes(counters) == 0);
+        }
+    }
+
+    /** -1 during a write. */
+    private static long collectionSetBytes(Path counters) throws IOException {
+        byte[] file = Files.readAllBytes(counters);
+        String text = new String(file, StandardCharsets.ISO_8859_1);
+        ByteBuffer words = ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN);
+        long bytes = 0;
+        for (Matcher name = DATA_WORD.matcher(text); name.find();) {
+            long word = words.getLong(name.end() + 7 & ~7);
+            bytes += (word & IN_COLLECTION_SET) == 0 ? 0 : (word & USED_KIB) << 10;
+        }
+        return counter(file, "regionscope.sequence") % 2 == 0 ? bytes : -1;
     }
 
     /** A major collection of ZGC starts to mark both generations, and ends each in a pause of its own. */

@@ -16,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import regionscope.support.Advice;
 import regionscope.support.Await;
+import regionscope.support.Collector;
 import regionscope.support.Depth;
 import regionscope.support.Launch;
 import regionscope.support.Vm;
@@ -56,6 +57,7 @@ class NumaGuestTest {
             if (nodes == 2) {
                 memoryIsLeftToUseNuma();
                 aCpuMaskThatTurnsUseNumaOffIsReported();
+                soIsOneThatTurnsZgcsOff();
             }
         }
     }
@@ -126,6 +128,16 @@ class NumaGuestTest {
         assertEquals("[1]", advice.evidence("nothing-to-gain", "usable_nodes").toString());
         assertFalse(advice.evidence("nothing-to-gain", "use_numa").getAsBoolean());
         assertTrue(advice.evidence("nothing-to-gain", "use_numa_requested").getAsBoolean());
+        guest.run("kill $JVM_PID; wait; true");
+    }
+
+    private void soIsOneThatTurnsZgcsOff() {
+        guest.start(Launch.of(new Vm(17, Collector.ZGC), "Buffers")
+                .wrapper("numactl", "--cpunodebind=1", "--membind=1").flags("-Xmx32m").agent("scan=off"));
+        Advice advice = Await.until("advice", NumaGuest.PATIENCE, guest::advice, seen -> !seen.kinds().isEmpty());
+        assertTrue(advice.toString().contains("That is why the collector, which would use UseNUMA, has turned it off"),
+                advice::toString);
+        assertFalse(advice.has("use-numa"), advice::toString);
     }
 
     /** A guest that gets little CPU takes few samples, so the window grows while nothing comes of it. */
