@@ -248,8 +248,9 @@ static void consider(rs_context *context, bool in_turn) {
 static void refresh(rs_context *context) {
     if (is_off(context->snapshot))
         return;
+    uint64_t revision = context->snapshot->scan.revision;
     consider(context, context->options->scan == RS_SCAN_PERIODIC);
-    rs_results_expire(context->snapshot);
+    rs_results_expire(context->snapshot, revision == context->snapshot->scan.revision);
 }
 
 static void digest(rs_context *context) {
@@ -259,7 +260,7 @@ static void digest(rs_context *context) {
         return;
     if (context->options->scan == RS_SCAN_AUTO && snapshot->now_ns >= stage.schedule.next_ns) {
         consider(context, true);
-        rs_results_expire(snapshot);
+        rs_results_expire(snapshot, false);
     }
     if (stage.scanning.cpus == 0)
         stage.scanning.cpus = rs_cpu_limit();

@@ -7,8 +7,9 @@
 /* What a marking's figures by region are about. */
 typedef struct basis {
     uint32_t epochs[RS_MAX_REGIONS];
-    bool used[RS_MAX_REGIONS]; /* at the time */
-    bool kept[RS_MAX_REGIONS]; /* its contents have not moved since */
+    bool used[RS_MAX_REGIONS];    /* at the time */
+    int64_t live[RS_MAX_REGIONS]; /* as counted; 0 for holders */
+    bool kept[RS_MAX_REGIONS];    /* its contents have not moved since */
 } basis;
 
 /* A result on its way to the agent's thread. It has either counts or holders. */
@@ -20,7 +21,6 @@ typedef struct parcel {
 /* The exchanges publish the parcels. */
 static parcel *_Atomic new_counts, *_Atomic new_holders;
 static basis counts_basis, holders_basis;
-static int64_t counted_live[RS_MAX_REGIONS];
 
 static void free_parcel(parcel *gone) {
     if (!gone)
@@ -66,7 +66,7 @@ bool rs_results_take(rs_snapshot *snapshot) {
         rs_summary_free(scan);
         *scan = counts->scan;
         counts_basis = counts->basis;
-        memcpy(counted_live, scan->live, sizeof counted_live);
+        memcpy(counts_basis.live, scan->live, sizeof counts_basis.live);
     }
     if (holders) {
         holders->scan.holders.number = scan->holders.number + 1;
@@ -80,12 +80,15 @@ bool rs_results_take(rs_snapshot *snapshot) {
     return counts != NULL;
 }
 
-/* Returns whether a region was dropped. */
-static bool drop_moved(basis *of, const rs_heap *heap) {
+/* Returns whether a region was dropped. A survey's epochs can be newer than those of the last refresh. If a
+ * pause keeps the table from catching up, what it lacks is most likely on the move again. */
+static bool drop_moved(basis *of, const rs_heap *heap, bool stuck) {
     bool any = false;
     for (uint32_t i = 0; i < heap->count; i++) {
-        /* A survey's epochs can be newer than those of the last refresh. */
-        if (of->kept[i] && (int32_t)(heap->regions[i].epoch - of->epochs[i]) > 0) {
+        int32_t newer = (int32_t)(heap->regions[i].epoch - of->epochs[i]);
+        bool behind = newer < 0 || (of->used[i] && !heap->regions[i].used) ||
+                      of->live[i] > (int64_t)heap->regions[i].used;
+        if (of->kept[i] && (newer > 0 || (stuck && behind))) {
             of->kept[i] = false;
             any = true;
         }
@@ -99,7 +102,8 @@ static void show_live_bytes(rs_scan *scan, const rs_heap *heap) {
     for (uint32_t i = 0; i < heap->count; i++) {
         const rs_region *region = &heap->regions[i];
         bool same = region->epoch == counts_basis.epochs[i] && (counts_basis.used[i] || !region->used);
-        scan->live[i] = same && (uint64_t)counted_live[i] <= region->used ? counted_live[i] : RS_UNKNOWN;
+        scan->live[i] =
+            same && (uint64_t)counts_basis.live[i] <= region->used ? counts_basis.live[i] : RS_UNKNOWN;
     }
 }
 
@@ -134,16 +138,17 @@ static bool forget_holders_regions(rs_holders *holders, uint32_t regions) {
     return changed;
 }
 
-void rs_results_expire(rs_snapshot *snapshot) {
+void rs_results_expire(rs_snapshot *snapshot, bool read_since) {
     rs_scan *scan = &snapshot->scan;
     const rs_heap *heap = &snapshot->heap;
-    if (scan->number && drop_moved(&counts_basis, heap)) {
+    bool stuck = read_since && heap->status & RS_STATUS_PAUSE;
+    if (scan->number && drop_moved(&counts_basis, heap, stuck)) {
         scan->revision += forget_classes(scan, heap->count);
         scan->revision += rs_matrix_restrict(&scan->references, heap->count, counts_basis.kept);
     }
     if (scan->number)
         show_live_bytes(scan, heap);
-    if (scan->holders.number && drop_moved(&holders_basis, heap))
+    if (scan->holders.number && drop_moved(&holders_basis, heap, stuck))
         scan->revision += forget_holders_regions(&scan->holders, heap->count);
 }
 

@@ -10,8 +10,8 @@ extern const rs_marking_sink rs_results_sink;
 /* For the agent's thread. Returns whether there were new live bytes; the caller then fills in their times. */
 bool rs_results_take(rs_snapshot *snapshot);
 
-/* After each refresh of the regions. */
-void rs_results_expire(rs_snapshot *snapshot);
+/* After each refresh of the regions; read_since if it came after the results. */
+void rs_results_expire(rs_snapshot *snapshot, bool read_since);
 
 /* With no marking under way. */
 void rs_results_clear(rs_snapshot *snapshot);
