@@ -151,12 +151,13 @@ bool rs_shape_read(uintptr_t klass, rs_shape *shape) {
 }
 
 /* The top frame's saved frame pointer and return address lie below the stack pointer. */
-enum { CHUNK_WORDS_BELOW_SP = 2, CHUNK_HAS_MAP = 1 << 4 };
+enum { CHUNK_WORDS_BELOW_SP = 2, CHUNK_PASSED = 1 << 3, CHUNK_HAS_MAP = 1 << 4 };
 
 rs_chunk rs_chunk_read(const rs_layout *layout, const char *object) {
     uint64_t sp = rs_u32_at(object, layout->chunk_sp_offset);
+    int flags = layout->chunk_flags_offset ? object[layout->chunk_flags_offset] : 0;
     return (rs_chunk){.words = rs_u32_at(object, layout->chunk_words_offset),
                       .first_word = sp < CHUNK_WORDS_BELOW_SP ? 0 : sp - CHUNK_WORDS_BELOW_SP,
-                      .mapped =
-                          layout->chunk_flags_offset && object[layout->chunk_flags_offset] & CHUNK_HAS_MAP};
+                      .mapped = flags & CHUNK_HAS_MAP,
+                      .passed = flags & CHUNK_PASSED};
 }

@@ -5,7 +5,7 @@
 
 #include "mark/marks.h"
 
-static inline void rs_make_ready(rs_worker *worker, const rs_heap_map *map, bool careful, uint64_t entry) {
+RS_HOT void rs_make_ready(rs_worker *worker, const rs_heap_map *map, bool careful, uint64_t entry) {
     if (!careful) {
         __builtin_prefetch((const char *)(map->base + (entry & RS_POSITION_MASK)));
         __builtin_prefetch((const char *)(map->base + (entry & RS_POSITION_MASK) + 24));

@@ -101,4 +101,5 @@ typedef struct rs_chunk {
     uint64_t words;
     uint64_t first_word; /* of those in use */
     bool mapped;         /* a collector has filled in the bits that follow the stack */
+    bool passed;         /* a collector has passed over it, and coloured its references if it has colours */
 } rs_chunk;

@@ -14,13 +14,15 @@
 #include "mark/queues.h"
 #include "mark/totals.h"
 
+typedef enum rs_frames { RS_NO_FRAMES, RS_FRAMES, RS_COLOURED_FRAMES } rs_frames;
+
 /* A run of an array's elements, or of the words of a parked virtual thread's frames, within one bin. */
 typedef struct rs_slice {
     struct rs_slice *next; /* in a survey's list of all */
     uint64_t position;
     uint32_t count; /* 0 once its memory has moved */
     uint32_t label;
-    bool frames;
+    rs_frames frames;
 } rs_slice;
 
 enum { RS_SLICE_SLOTS = 1 << 14 };
@@ -76,6 +78,17 @@ typedef struct rs_own_bin {
     uint64_t black[RS_BIN_WORDS];
 } rs_own_bin;
 
+/* A class as plain.h needs it. */
+typedef struct rs_known_class {
+    uint64_t inverse; /* of the bits of a header that tell the class, so that a zeroed one is none */
+    uint64_t slots;
+    uint32_t id, bytes;
+    uint32_t element_bytes; /* 0 for an instance */
+    bool elements;          /* they are references */
+} rs_known_class;
+
+enum { RS_KNOWN_BITS = 10 };
+
 typedef struct rs_worker {
     _Alignas(RS_LINE_ALIGNMENT) struct rs_mark *mark;
     struct rs_task *task;
@@ -100,6 +113,7 @@ typedef struct rs_worker {
     uint64_t found[RS_FOUND_REFERENCES];
 
     rs_own_bin own;
+    rs_known_class known[1 << RS_KNOWN_BITS];
 
     rs_path_sums *paths; /* by label */
     /* A sample of the repeats: position is the label of the target, and rank the logarithm of the weight. */

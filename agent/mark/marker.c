@@ -1,7 +1,7 @@
 #include "mark/marker.h"
 
+#include "mark/plain.h"
 #include "mark/roots.h"
-#include "mark/slots.h"
 #include "mark/special.h"
 
 enum {
@@ -36,7 +36,7 @@ RS_HOT void scan_elements(const rs_scanner *scanner, rs_variant variant, uint64_
         worker->steps += (uint32_t)count / 4;
     } else if (!again) {
         worker->stats->arrays_split++;
-        rs_worker_split(worker, false, start, end, label);
+        rs_worker_split(worker, RS_NO_FRAMES, start, end, label);
     }
 }
 
@@ -147,6 +147,32 @@ RS_HOT bool scan_simple_object(const rs_scanner *scanner, rs_variant variant, ui
     return true;
 }
 
+/* These two scan some ready objects, and return how many. */
+RS_HOT size_t scan_in_turn(const rs_scanner *scanner, rs_variant variant) {
+    rs_worker *worker = scanner->worker;
+    size_t count = 0;
+    for (; count < BATCH && worker->ready_head != worker->ready_tail; count++) {
+        uint64_t entry = worker->ready[worker->ready_head++ % RS_READY_OBJECTS];
+        uint64_t position = variant.labelled ? entry & RS_POSITION_MASK : entry;
+        uint32_t label = variant.labelled ? (uint32_t)(entry >> RS_LABEL_SHIFT) : 0;
+        if (__builtin_expect(!scan_simple_object(scanner, variant, position, label), 0))
+            scan_any_object(scanner, variant, position, label);
+    }
+    return count;
+}
+
+RS_HOT size_t scan_plainly(const rs_scanner *scanner, rs_variant variant) {
+    rs_worker *worker = scanner->worker;
+    size_t count = rs_scan_plainly(scanner, variant, BATCH);
+    if (count == BATCH || worker->ready_head == worker->ready_tail)
+        return count;
+    uint64_t position = worker->ready[worker->ready_head++ % RS_READY_OBJECTS];
+    scan_any_object(scanner, variant, position, 0);
+    if (position - worker->own.start < worker->own.reach)
+        rs_know_class(worker, &scanner->layout, (const char *)(scanner->map.base + position));
+    return count + 1;
+}
+
 /* Makes the grey objects of the card at a position black, and ready. */
 RS_HOT void claim_card(rs_worker *worker, const rs_heap_map *map, bool careful, uint64_t start) {
     const uint64_t *marks = &map->marks[start >> map->bit_shift >> 6];
@@ -200,13 +226,8 @@ RS_HOT void drain(const rs_scanner *scanner, rs_variant variant, const uint64_t 
                 claim_card(worker, map, variant.careful, cards[card]);
         }
         size_t earlier = worker->found_count;
-        for (batch = 0; batch < BATCH && worker->ready_head != worker->ready_tail; batch++) {
-            uint64_t entry = worker->ready[worker->ready_head++ % RS_READY_OBJECTS];
-            uint64_t position = variant.labelled ? entry & RS_POSITION_MASK : entry;
-            uint32_t label = variant.labelled ? (uint32_t)(entry >> RS_LABEL_SHIFT) : 0;
-            if (__builtin_expect(!scan_simple_object(scanner, variant, position, label), 0))
-                scan_any_object(scanner, variant, position, label);
-        }
+        bool plain = !variant.labelled && !variant.careful && worker->ready_tail - worker->ready_head > 1;
+        batch = plain ? scan_plainly(scanner, variant) : scan_in_turn(scanner, variant);
         bool idle = worker->ready_head == worker->ready_tail && card == card_count;
         if (idle)
             move_on(scanner, variant);

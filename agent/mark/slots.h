@@ -95,16 +95,11 @@ RS_HOT void rs_reach_own(const rs_scanner *scanner, rs_variant variant, uint64_t
     }
 }
 
-RS_HOT void rs_follow_now(const rs_scanner *scanner, rs_variant variant, uint64_t slot, uint64_t position,
+/* A reference whose target is left to whoever takes its bin. */
+RS_HOT void rs_follow_far(const rs_scanner *scanner, rs_variant variant, uint64_t slot, uint64_t position,
                           uint32_t label) {
     rs_worker *worker = scanner->worker;
     const rs_heap_map *map = &scanner->map;
-    if (position - worker->own.start < worker->own.reach && position % sizeof(uint64_t) == 0 &&
-        worker->ready_tail - worker->ready_head < RS_READY_OBJECTS / 2) {
-        worker->own.references += !variant.labelled || variant.careful || !scanner->sets;
-        rs_reach_own(scanner, variant, position, label);
-        return;
-    }
     uint32_t region = position < map->span ? map->regions[position >> map->bin_shift] : 0;
     if (__builtin_expect(
             !region || position % sizeof(uint64_t) ||
@@ -122,6 +117,18 @@ RS_HOT void rs_follow_now(const rs_scanner *scanner, rs_variant variant, uint64_
         rs_sums_add(&worker->references, region, 1);
     rs_make_room(worker);
     worker->found[worker->found_count++] = position | (uint64_t)label << RS_LABEL_SHIFT;
+}
+
+RS_HOT void rs_follow_now(const rs_scanner *scanner, rs_variant variant, uint64_t slot, uint64_t position,
+                          uint32_t label) {
+    rs_worker *worker = scanner->worker;
+    if (position - worker->own.start < worker->own.reach && position % sizeof(uint64_t) == 0 &&
+        worker->ready_tail - worker->ready_head < RS_READY_OBJECTS / 2) {
+        worker->own.references += !variant.labelled || variant.careful || !scanner->sets;
+        rs_reach_own(scanner, variant, position, label);
+    } else {
+        rs_follow_far(scanner, variant, slot, position, label);
+    }
 }
 
 /* A reference in a named field. In the second pass, one that passes a gateway waits for its turn. */

@@ -118,7 +118,8 @@ static void scan_chunk(const rs_scanner *scanner, uint64_t position, const rs_ob
     if (!chunk) {
         if (frames.first_word < frames.words)
             atomic_store_explicit(&mark->guessed_frames, true, memory_order_relaxed);
-        rs_worker_split(worker, true, start + frames.first_word * WORD, start + frames.words * WORD, label);
+        rs_worker_split(worker, frames.passed && mark->heap->uncolour ? RS_COLOURED_FRAMES : RS_FRAMES,
+                        start + frames.first_word * WORD, start + frames.words * WORD, label);
         return;
     }
     uint64_t size = rs_slot_size(variant);
@@ -170,8 +171,13 @@ void rs_guess_frames(rs_worker *worker, const rs_slice *slice) {
             return;
         memcpy(piece, words, count * WORD);
         note_code(worker, words, count, slice->label);
-        for (size_t i = 0; i < count; i++)
-            mark->heap->visit_stack_word(piece[i], true, follow_guess, &frames);
+        /* Among coloured references a plain address is a dead slot's, and may lead to an old copy. */
+        for (size_t i = 0; i < count; i++) {
+            if (slice->frames == RS_FRAMES)
+                mark->heap->visit_stack_word(piece[i], true, follow_guess, &frames);
+            else
+                follow_guess(mark->heap->uncolour(piece[i], true), &frames);
+        }
     }
 }
 

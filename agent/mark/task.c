@@ -18,6 +18,7 @@ static void count_stall(rs_worker *worker, rs_stall kind, uint64_t began_ns) {
 static void touch_memory(rs_worker *worker) {
     memset(worker->ready, 0, sizeof worker->ready);
     memset(worker->found, 0, sizeof worker->found);
+    memset(worker->known, 0, sizeof worker->known);
     memset(&worker->own, 0, sizeof worker->own);
     memset(worker->references.sums, 0, worker->mark->by_class.references.keys * sizeof(uint64_t));
 }

@@ -130,7 +130,7 @@ void rs_worker_note(rs_worker *worker, rs_edges *edges, rs_edge edge) {
         rs_mark_end(worker->mark, RS_MARK_OUT_OF_ROOM);
 }
 
-void rs_worker_split(rs_worker *worker, bool frames, uint64_t start, uint64_t end, uint32_t label) {
+void rs_worker_split(rs_worker *worker, rs_frames frames, uint64_t start, uint64_t end, uint32_t label) {
     rs_mark *mark = worker->mark;
     uint64_t size = frames ? sizeof(uintptr_t) : mark->heap->layout.reference_size;
     for (uint64_t stop = 0; start < end; start = stop) {

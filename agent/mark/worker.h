@@ -31,7 +31,7 @@ void rs_worker_invalid(rs_worker *worker);
 void rs_worker_note(rs_worker *worker, rs_edges *edges, rs_edge edge);
 
 /* Queues the slots from start to end in slices. Those of frames wait for the guessed roots. */
-void rs_worker_split(rs_worker *worker, bool frames, uint64_t start, uint64_t end, uint32_t label);
+void rs_worker_split(rs_worker *worker, rs_frames frames, uint64_t start, uint64_t end, uint32_t label);
 
 /* A mirror or an instance of one of a unit's classes is live, and so are the unit's roots. */
 void rs_worker_reach_unit(rs_worker *worker, uint32_t unit, uint32_t label);
