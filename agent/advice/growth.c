@@ -64,12 +64,16 @@ void rs_find_growth(const rs_snapshot *snapshot, rs_findings *findings) {
     if (!rise->found)
         return;
     const rs_point *last = &history->points[history->point_count - 1];
-    if (has_lapsed(snapshot, rise, (double)(snapshot->now_ns - last->time_ns) / 1e9))
+    double age = (double)(snapshot->now_ns - last->time_ns) / 1e9;
+    if (has_lapsed(snapshot, rise, age))
         return;
     rs_finding *finding = rs_findings_add(findings, "growth", 0);
     if (!finding)
         return;
-    double room = fmax(0, (double)snapshot->jvm.max_heap_bytes - (double)last->occupied_bytes);
+    /* The rise is taken to have gone on since, as far as the bytes in use allow. */
+    double marked = (double)last->occupied_bytes;
+    double occupied = fmax(marked, fmin(marked + age * rise->bytes_per_s, (double)snapshot->heap.used_bytes));
+    double room = fmax(0, (double)snapshot->jvm.max_heap_bytes - occupied);
     double seconds_left = room / rise->bytes_per_s;
     const rs_holder *holder = rs_holder_named(snapshot, rise->holder);
     const char *class_name = holder && holder->class_count ? holder->classes[0].name : NULL;

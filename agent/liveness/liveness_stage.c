@@ -15,6 +15,8 @@
 enum { STARVED_PART = 40, SLOW_PART = 4 };
 #define STARVED_NS (20 * RS_SECOND)
 #define STARVED_TEXT "it was starved of CPU, or the collector never rested"
+/* So is one for which the collector has stopped the JVM half of the time, and this long. */
+#define STOPPED_NS (5 * RS_SECOND)
 #define SLOW_NS (2 * RS_SECOND)
 
 static struct {
@@ -27,9 +29,10 @@ static struct {
     bool brief;      /* it is to publish them alone, since holders have had their share of the CPU */
     uint32_t counts_begun, counts_paid; /* its first pass, and its recounts */
     uint64_t paid_cpu_ns;
-    bool starved;    /* it has been told to give up for that */
-    bool crowded;    /* the last survey gave no figures, so the next does not yield to the application */
-    bool unlabelled; /* the last one's labels did not fit, so the next does without */
+    uint64_t paused_ns; /* by the collector, before it began */
+    bool starved;       /* it has been told to give up for that */
+    bool crowded;       /* the last survey gave no figures, so the next does not yield to the application */
+    bool unlabelled;    /* the last one's labels did not fit, so the next does without */
     char no_holders[sizeof((rs_scan_plan *)0)->survey_reason]; /* why the survey under way measures none */
 } stage;
 
@@ -76,6 +79,20 @@ static rs_activity activity(const rs_snapshot *snapshot, bool with_cpu) {
                          with_cpu ? rs_process_cpu_ns() : 0,
                          kept > 0 ? (uint64_t)kept : 0,
                          snapshot->jvm.max_heap_bytes};
+}
+
+static uint64_t paused_ns(const rs_collections *collections) {
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < collections->group_count; i++)
+        sum += collections->groups[i].pause_ns;
+    return sum;
+}
+
+static bool is_starved(const rs_snapshot *snapshot, const rs_survey_state *survey) {
+    uint64_t stopped_ns = paused_ns(&snapshot->collections) - stage.paused_ns;
+    return (survey->wall_ns > STARVED_NS && survey->cpu_ns &&
+            survey->cpu_ns < survey->wall_ns / STARVED_PART) ||
+           (stopped_ns > STOPPED_NS && stopped_ns > survey->wall_ns / 2);
 }
 
 static void take_survey_results(rs_snapshot *snapshot, const rs_survey_state *survey) {
@@ -143,6 +160,7 @@ static void start_survey(rs_context *context, bool urgent, bool counts) {
     stage.counts_begun = 1;
     stage.counts_paid = 0;
     stage.paid_cpu_ns = 0;
+    stage.paused_ns = paused_ns(&snapshot->collections);
     rs_schedule_began(&stage.schedule, &now, urgent);
     const char *failure =
         rs_memory_suffices(&budget, false, lack, sizeof lack) ? rs_survey_start(context, &order) : lack;
@@ -211,8 +229,7 @@ static void watch_survey(rs_context *context, const rs_survey_state *survey) {
     bool urgent = is_urgent(context);
     if (survey->ended) {
         end_survey(snapshot, survey, stage.starved && survey->failure ? STARVED_TEXT : survey->failure);
-    } else if (survey->wall_ns > STARVED_NS && survey->cpu_ns &&
-               survey->cpu_ns < survey->wall_ns / STARVED_PART) {
+    } else if (is_starved(snapshot, survey)) {
         /* It may take long even to end, so it is not waited for. */
         stage.starved = true;
         rs_survey_interrupt();

@@ -2,6 +2,8 @@
 
 #include "os/clock.h"
 
+#include <math.h>
+
 #define FIRST_NS (3 * RS_SECOND)
 #define SHORTEST_GAP_NS (10 * RS_SECOND)
 
@@ -12,11 +14,14 @@ enum { IDLE_GROWTH_PART = 50, IDLE_GROWTH_BYTES = 4 << 20, IDLE_CPU_PART = 20 };
 
 /* A survey is urgent when what collections leave has risen by a tenth of the maximum heap; has doubled; or is
  * over 85% of it, and was under that or 2% lower. */
-enum { RISE_PART = 10, DOUBLING_BYTES = 64 << 20, FULL_PERCENT = 85, FULL_RISE_PART = 50 };
+enum { RISE_PART = 10, DOUBLING_BYTES = 64 << 20, FULL_PERCENT = 85, FULL_RISE_PART = 50, ROOM_PART = 5 };
+/* Live bytes have not risen if they differ by less than this part. */
+enum { NOISE_PART = 50 };
 /* Urgent surveys take an eighth of one CPU for counting and another for holders, which can cost many times as
  * much and must not hold the counts up. They stop once they have taken this much CPU time, or that of so many
  * surveys, and earn it back at 0.05% of one. */
 enum { URGENT_PART = 8, URGENT_SURVEYS = 12, EARNING_PART = 2000 };
+#define SAVED_NS (8 * RS_SECOND) /* of the time that counts have left unused */
 #define URGENT_NS (30.0 * RS_SECOND)
 /* After a survey that gave no figures or no holders, so many more are tried as if they were urgent. */
 enum { URGENT_RETRIES = 2 };
@@ -46,6 +51,16 @@ static bool has_filled(const rs_schedule *schedule, const rs_activity *now) {
             (marked <= full || now->kept_bytes >= marked + now->max_bytes / FULL_RISE_PART));
 }
 
+/* Garbage can hide a rise: Shenandoah leaves as much of it as there is room for, and Parallel collects
+ * seldom. The steps shrink with the room, so that a figure comes before the collector takes all the time. */
+static bool should_have_risen(const rs_schedule *schedule, const rs_activity *now) {
+    uint64_t room = now->max_bytes > schedule->live_bytes ? now->max_bytes - schedule->live_bytes : 0;
+    double step = fmax(fmin((double)now->max_bytes / RISE_PART, (double)room / ROOM_PART),
+                       (double)now->max_bytes / FULL_RISE_PART);
+    return schedule->live_bytes_per_ns * (double)(now->now_ns - schedule->live_ns) >= step &&
+           (double)now->used_bytes >= (double)schedule->live_bytes + step;
+}
+
 bool rs_schedule_brief(const rs_schedule *schedule, const rs_activity *now) {
     return now->now_ns < schedule->next_holders_ns;
 }
@@ -57,7 +72,7 @@ bool rs_schedule_urgent(rs_schedule *schedule, const rs_options *options, const 
     bool retry = schedule->owes_holders && !rs_schedule_brief(schedule, now);
     return options->scan == RS_SCAN_AUTO && now->max_bytes && now->now_ns >= schedule->next_urgent_ns &&
            (spent < URGENT_NS || spent < URGENT_SURVEYS * (double)schedule->survey_cpu_ns) &&
-           (retry || has_filled(schedule, now));
+           (retry || has_filled(schedule, now) || should_have_risen(schedule, now));
 }
 
 static bool was_idle(const rs_activity *then, const rs_activity *now) {
@@ -87,21 +102,32 @@ void rs_schedule_began(rs_schedule *schedule, const rs_activity *now, bool urgen
     /* A height that is not reached again is forgotten little by little. */
     highest = urgent ? highest : highest / 8 * 7 + now->kept_bytes / 8;
     schedule->highest_kept_bytes = now->kept_bytes > highest ? now->kept_bytes : highest;
+    if (!urgent)
+        schedule->highest_live_bytes = schedule->highest_live_bytes / 8 * 7 + schedule->live_bytes / 8;
     /* One in its turn may be slow, and must not hide a rise until it has figures. */
     if (urgent)
         schedule->lowest_kept_bytes = now->kept_bytes;
     schedule->owes_holders = false;
+    schedule->live_bytes_per_ns = urgent ? 0 : schedule->live_bytes_per_ns;
     schedule->began = *now;
 }
 
 void rs_schedule_counted(rs_schedule *schedule, const rs_activity *now, uint64_t live_bytes) {
+    uint64_t highest = schedule->highest_live_bytes;
+    bool rose = highest && live_bytes > highest + highest / NOISE_PART && now->now_ns > schedule->live_ns;
+    schedule->live_bytes_per_ns =
+        rose ? (double)(live_bytes - schedule->live_bytes) / (double)(now->now_ns - schedule->live_ns) : 0;
+    schedule->highest_live_bytes = live_bytes > highest ? live_bytes : highest;
+    schedule->live_ns = now->now_ns;
     schedule->live_bytes = live_bytes;
     schedule->live_kept_bytes = now->kept_bytes;
     schedule->lowest_kept_bytes = schedule->began.kept_bytes;
 }
 
 void rs_schedule_pay_count(rs_schedule *schedule, uint64_t cpu_ns) {
-    schedule->next_urgent_ns = schedule->began.now_ns + URGENT_PART * cpu_ns;
+    if (schedule->next_urgent_ns + SAVED_NS < schedule->began.now_ns)
+        schedule->next_urgent_ns = schedule->began.now_ns - SAVED_NS;
+    schedule->next_urgent_ns += URGENT_PART * cpu_ns;
 }
 
 static void ended(rs_schedule *schedule, const rs_activity *now, uint64_t gap_ns, bool finished) {

@@ -24,6 +24,9 @@ typedef struct rs_schedule {
     uint64_t lowest_kept_bytes;  /* since the last one began that was urgent or has counted */
     uint64_t live_bytes;         /* that the last one with figures found */
     uint64_t live_kept_bytes;    /* kept_bytes when it had found them */
+    uint64_t live_ns;            /* when that was */
+    uint64_t highest_live_bytes; /* of late */
+    double live_bytes_per_ns;    /* at which they rose to a new height from the one before; else 0 */
     uint64_t highest_kept_bytes; /* at which one has begun of late */
     bool rose_again;             /* since the last marking in its turn, one was urgent below that height */
     uint64_t next_urgent_ns, next_holders_ns;

@@ -116,6 +116,16 @@ static void growth_names_the_collection_and_not_its_owner_or_its_payload(void **
     assert_null(strstr(found("growth")->action, "allocations"));
 }
 
+static void growth_counts_down_between_markings_as_far_as_the_heap_is_used(void **state) {
+    (void)state;
+    leak_orders(10, 7);
+    snapshot->heap.used_bytes = 604 * MIB;
+    world_run(w, 5); /* the marking took a second too */
+    ASSERT_HAS(found("growth")->summary, "is full in about 74 s.");
+    world_run(w, 15);
+    ASSERT_HAS(found("growth")->summary, "is full in about 70 s.");
+}
+
 static void growth_names_the_site_of_what_stays_and_not_that_of_most_garbage(void **state) {
     (void)state;
     const char *garbage[] = {"java.lang.StringBuilder.append:1", "Shop.render:3"};
@@ -369,6 +379,7 @@ static void figures_have_two_or_three_digits(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(growth_names_the_collection_and_not_its_owner_or_its_payload),
+        TEST(growth_counts_down_between_markings_as_far_as_the_heap_is_used),
         TEST(growth_names_the_site_of_what_stays_and_not_that_of_most_garbage),
         TEST(growth_names_a_field_of_many_objects_if_their_number_stays),
         TEST(growth_without_holders_says_so),

@@ -123,6 +123,30 @@ static void the_figures_follow_a_leak(void **state) {
     assert_true(filling.longest_lag_bytes < GIB / 100 * 11);
 }
 
+static void a_rise_is_followed_though_garbage_hides_it(void **state) {
+    (void)state;
+    rs_schedule schedule = rs_schedule_start(0);
+    rs_activity now = {.max_bytes = GIB, .used_bytes = GIB, .kept_bytes = GIB / 4 * 3};
+    uint64_t counted = 0;
+    unsigned after_the_rise = 0;
+    for (; now.now_ns < 90 * RS_SECOND; now.now_ns += 100 * RS_MS, now.pauses++) {
+        double seconds = (double)now.now_ns / RS_SECOND;
+        uint64_t live = leak(seconds < 40 ? seconds : 40);
+        assert_true(seconds < 15 || live - counted < GIB / 100 * 11);
+        bool urgent = rs_schedule_urgent(&schedule, &automatic, &now);
+        if (!urgent && !rs_schedule_due(&schedule, &automatic, &now))
+            continue;
+        rs_schedule_began(&schedule, &now, urgent);
+        rs_schedule_counted(&schedule, &now, counted = live);
+        rs_schedule_surveyed(
+            &schedule, &now,
+            &(rs_survey_cost){
+                .cpu_ns = seconds < 10 ? 0 : RS_SECOND, .cpus = 2, .urgent = urgent, .finished = true});
+        after_the_rise += seconds > 40;
+    }
+    assert_in_range(after_the_rise, 1, 2);
+}
+
 static uint64_t fills_half(double seconds) {
     return leak(seconds < 30 ? seconds : 30);
 }
@@ -157,6 +181,7 @@ int main(void) {
         cmocka_unit_test(an_idle_jvm_is_looked_at_once),
         cmocka_unit_test(a_steady_heap_costs_a_thousandth_of_the_cpus),
         cmocka_unit_test(the_figures_follow_a_leak),
+        cmocka_unit_test(a_rise_is_followed_though_garbage_hides_it),
         cmocka_unit_test(costly_holders_hold_no_count_up_and_are_made_good_later),
         cmocka_unit_test(what_comes_and_goes_is_not_chased),
         cmocka_unit_test(urgency_takes_a_quarter_of_a_cpu_for_a_bounded_time)};

@@ -198,7 +198,9 @@ public final class SurveyBench {
         heading("%s, a leak that fills 512 MiB in a minute", vm);
         try (Target target = Launch.of(vm, "Filling", 60).flags("-Xmx512m", "-XX:+ExitOnOutOfMemoryError")
                 .agent("file=kept").start()) {
-            target.process().onExit().orTimeout(3, TimeUnit.MINUTES).join();
+            // Some collectors struggle on for minutes, and the agent can do nothing more in that time.
+            target.process().onExit().completeOnTimeout(null, 70, TimeUnit.SECONDS).join();
+            target.kill();
             HeapView view = new HeapView(Viewer.json("status", target.folder().resolve("kept")));
             atLeast(String.format("the last of %d figures, of the maximum heap", view.number("scan_plan.surveys")),
                     "%.1f %%", 100 * view.real("heap.live_bytes") / view.real("jvm.max_heap_bytes"), 80);

@@ -75,7 +75,9 @@ class GrowthTest {
         double rate = (double) HEAP_BYTES / FILL_SECONDS;
         assertEquals(rate, advice.evidence(KIND, "bytes_per_s").getAsDouble(), rate / 4, where);
         double secondsLeft = (HEAP_BYTES - advice.evidence(KIND, "retained_bytes").getAsLong()) / rate;
-        assertEquals(secondsLeft, advice.evidence(KIND, "seconds_until_full").getAsDouble(), secondsLeft / 3, where);
+        double age = advice.document().getAsJsonObject("scan").get("age_ms").getAsDouble() / 1000;
+        assertEquals(secondsLeft - age, advice.evidence(KIND, "seconds_until_full").getAsDouble(), secondsLeft / 3,
+                where);
 
         JsonObject holder = Advice.objects(advice.document().getAsJsonArray("holders")).stream()
                 .filter(one -> one.get("name").getAsString().equals(HOLDER)).findFirst().orElseThrow();
