@@ -17,7 +17,7 @@ public final class OverheadBench implements Runnable {
     private static final int ENDLESS = 1_000_000;
 
     /** The parts that can be run on their own. */
-    enum Part { H2, LUCENE, JAVAC, CHURN, STARTUP, IDLE, MEMORY, VIRTUAL, SCALING }
+    enum Part { H2, LUCENE, GROWING, JAVAC, CHURN, STARTUP, IDLE, MEMORY, VIRTUAL, SCALING }
 
     @Parameters(paramLabel = "PART", description = "Any of ${COMPLETION-CANDIDATES}; all by default.")
     private List<Part> parts = List.of(Part.values());
@@ -63,7 +63,8 @@ public final class OverheadBench implements Runnable {
         for (Part part : parts) {
             switch (part) {
                 case H2 -> runs.load("H2", "H2Work", 20_000, "forever");
-                case LUCENE -> runs.load("Lucene", "LuceneWork", ENDLESS);
+                case LUCENE -> runs.load("Lucene", "LuceneWork", ENDLESS, 20);
+                case GROWING -> runs.load("Lucene, growing", "LuceneWork", ENDLESS);
                 case JAVAC -> runs.load("javac", "JavacWork", ENDLESS, Build.SOURCE.resolve("java-viewer/src"),
                         Build.DIR + "/share/java/picocli.jar:" + Build.DIR + "/share/java/gson.jar");
                 case CHURN -> runs.threadPerTask();
