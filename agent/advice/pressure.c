@@ -86,20 +86,23 @@ static void write_summary(const rs_snapshot *snapshot, const pressure *found, co
                           rs_finding *finding) {
     const rs_jvm *jvm = &snapshot->jvm;
     double live = (double)found->live_bytes;
-    if (found->live_bytes >= 0) {
+    if (found->crowded) {
         RS_APPEND(finding->summary, "Live data takes %s, %d%% of the maximum heap", rs_bytes_words(live).text,
                   rs_percent(live / (double)jvm->max_heap_bytes));
         if (jvm->tenured_bytes < jvm->max_heap_bytes)
             RS_APPEND(finding->summary, " and %d%% of the old generation",
                       rs_percent(live / (double)jvm->tenured_bytes));
-        RS_APPEND(finding->summary, "%s",
-                  found->crowded ? ", which leaves the collector too little room." : ".");
+        RS_APPEND(finding->summary, ", which leaves the collector too little room.");
     }
     if (found->full_count && (found->busy || rs_percent(found->full_share)))
         RS_APPEND(finding->summary, "%s%" PRIu64 " full collection%s took %d%% of the last %s.",
                   finding->summary[0] ? " " : "", found->full_count, found->full_count == 1 ? "" : "s",
                   rs_percent(found->full_share),
                   rs_time_words((double)snapshot->collections.recent_ns / 1e9).text);
+    /* So many collections keep a survey from finishing, and the figure may be well behind. */
+    if (!found->crowded && found->live_bytes >= 0)
+        RS_APPEND(finding->summary, " When last counted, live data took %s, %d%% of the maximum heap.",
+                  rs_bytes_words(live).text, rs_percent(live / (double)jvm->max_heap_bytes));
     if (holder)
         RS_APPEND(finding->summary, " The largest holder is %s, with %s.", holder->name,
                   rs_bytes_words((double)holder->bytes).text);

@@ -124,7 +124,8 @@ static void end_survey(rs_snapshot *snapshot, const rs_survey_state *survey, con
     rs_schedule_surveyed(&stage.schedule, &now,
                          &(rs_survey_cost){survey->cpu_ns, survey->wall_ns,
                                            survey->cpu_ns - survey->counting_cpu_ns, stage.scanning.cpus,
-                                           stage.urgent || stage.counts_begun > 1, stage.brief, !failure});
+                                           stage.urgent || stage.counts_begun > 1, stage.brief, !failure,
+                                           !survey->counted});
 }
 
 /* Without a word, since something better takes its place. */

@@ -62,14 +62,14 @@ static bool should_have_risen(const rs_schedule *schedule, const rs_activity *no
 }
 
 bool rs_schedule_brief(const rs_schedule *schedule, const rs_activity *now) {
-    return now->now_ns < schedule->next_holders_ns;
+    return schedule->uncounted || now->now_ns < schedule->next_holders_ns;
 }
 
 bool rs_schedule_urgent(rs_schedule *schedule, const rs_options *options, const rs_activity *now) {
     if (now->kept_bytes < schedule->lowest_kept_bytes)
         schedule->lowest_kept_bytes = now->kept_bytes;
     double spent = urgent_spent_ns(schedule, now->now_ns);
-    bool retry = schedule->owes_holders && !rs_schedule_brief(schedule, now);
+    bool retry = schedule->owes_holders && (schedule->uncounted || !rs_schedule_brief(schedule, now));
     return options->scan == RS_SCAN_AUTO && now->max_bytes && now->now_ns >= schedule->next_urgent_ns &&
            (spent < URGENT_NS || spent < URGENT_SURVEYS * (double)schedule->survey_cpu_ns) &&
            (retry || has_filled(schedule, now) || should_have_risen(schedule, now));
@@ -118,6 +118,7 @@ void rs_schedule_counted(rs_schedule *schedule, const rs_activity *now, uint64_t
     schedule->live_bytes_per_ns =
         rose ? (double)(live_bytes - schedule->live_bytes) / (double)(now->now_ns - schedule->live_ns) : 0;
     schedule->highest_live_bytes = live_bytes > highest ? live_bytes : highest;
+    schedule->uncounted = false;
     schedule->live_ns = now->now_ns;
     schedule->live_bytes = live_bytes;
     schedule->live_kept_bytes = now->kept_bytes;
@@ -151,6 +152,7 @@ void rs_schedule_scanned(rs_schedule *schedule, const rs_activity *now, uint64_t
 void rs_schedule_surveyed(rs_schedule *schedule, const rs_activity *now, const rs_survey_cost *cost) {
     schedule->failures = cost->finished ? 0 : schedule->failures + 1;
     ended(schedule, now, (uint64_t)((double)cost->cpu_ns * SURVEY_PART / cost->cpus), cost->finished);
+    schedule->uncounted = cost->uncounted;
     schedule->owes_holders = cost->finished ? cost->brief : schedule->failures <= URGENT_RETRIES;
     schedule->urgent_spent_ns += cost->urgent ? (double)cost->cpu_ns : 0;
     if (cost->brief)

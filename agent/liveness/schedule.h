@@ -31,6 +31,7 @@ typedef struct rs_schedule {
     bool rose_again;             /* since the last marking in its turn, one was urgent below that height */
     uint64_t next_urgent_ns, next_holders_ns;
     bool owes_holders; /* the last survey had to do without, or gave none */
+    bool uncounted;    /* it did not even count the live bytes */
     /* The CPU time of urgent surveys, less what has been earned back by last.now_ns. */
     double urgent_spent_ns;
     uint64_t survey_cpu_ns; /* of the last one that was not brief */
@@ -42,7 +43,8 @@ rs_schedule rs_schedule_start(uint64_t now_ns);
 bool rs_schedule_urgent(rs_schedule *schedule, const rs_options *options, const rs_activity *now);
 bool rs_schedule_due(const rs_schedule *schedule, const rs_options *options, const rs_activity *now);
 
-/* Whether an urgent survey has to be brief, and leave the holders to a later one. */
+/* Whether an urgent survey has to be brief, and leave the holders to a later one. A brief one is also
+ * the harder to overtake. */
 bool rs_schedule_brief(const rs_schedule *schedule, const rs_activity *now);
 
 /* The live bytes that a survey would find if they had kept their share of what collections leave. */
@@ -64,6 +66,7 @@ typedef struct rs_survey_cost {
     double cpus;             /* that the JVM may use */
     bool urgent, brief;
     bool finished;
+    bool uncounted;
 } rs_survey_cost;
 
 void rs_schedule_surveyed(rs_schedule *schedule, const rs_activity *now, const rs_survey_cost *cost);

@@ -82,7 +82,7 @@ static course follow_at(uint64_t holders_ns, uint64_t seconds, uint64_t (*kept)(
         rs_schedule_counted(&schedule, &now, result.last_live_bytes);
         rs_schedule_pay_count(&schedule, COUNT_NS);
         rs_schedule_surveyed(&schedule, &now,
-                             &(rs_survey_cost){cpu_ns, 0, cpu_ns - COUNT_NS, 2, urgent, brief, true});
+                             &(rs_survey_cost){cpu_ns, 0, cpu_ns - COUNT_NS, 2, urgent, brief, true, false});
         result.surveys++;
         result.cpu_ns += cpu_ns;
     }
@@ -147,6 +147,20 @@ static void a_rise_is_followed_though_garbage_hides_it(void **state) {
     assert_in_range(after_the_rise, 1, 2);
 }
 
+static void an_overtaken_survey_is_followed_by_a_brief_one_and_then_by_holders(void **state) {
+    (void)state;
+    rs_schedule schedule = rs_schedule_start(0);
+    rs_activity now = {.now_ns = 5 * RS_SECOND, .max_bytes = GIB};
+    rs_schedule_began(&schedule, &now, false);
+    rs_schedule_surveyed(&schedule, &now, &(rs_survey_cost){.cpus = 2, .uncounted = true});
+    assert_true(rs_schedule_urgent(&schedule, &automatic, &now) && rs_schedule_brief(&schedule, &now));
+    rs_schedule_began(&schedule, &now, true);
+    rs_schedule_counted(&schedule, &now, GIB / 10);
+    rs_schedule_surveyed(&schedule, &now,
+                         &(rs_survey_cost){.cpus = 2, .urgent = true, .brief = true, .finished = true});
+    assert_true(rs_schedule_urgent(&schedule, &automatic, &now) && !rs_schedule_brief(&schedule, &now));
+}
+
 static uint64_t fills_half(double seconds) {
     return leak(seconds < 30 ? seconds : 30);
 }
@@ -182,6 +196,7 @@ int main(void) {
         cmocka_unit_test(a_steady_heap_costs_a_thousandth_of_the_cpus),
         cmocka_unit_test(the_figures_follow_a_leak),
         cmocka_unit_test(a_rise_is_followed_though_garbage_hides_it),
+        cmocka_unit_test(an_overtaken_survey_is_followed_by_a_brief_one_and_then_by_holders),
         cmocka_unit_test(costly_holders_hold_no_count_up_and_are_made_good_later),
         cmocka_unit_test(what_comes_and_goes_is_not_chased),
         cmocka_unit_test(urgency_takes_a_quarter_of_a_cpu_for_a_bounded_time)};

@@ -209,14 +209,14 @@ public final class SurveyBench {
 
     /** With default options, and four busy threads. Shares are of the maximum heap. */
     private void filling(Vm vm) {
-        heading("%s, H2 while it fills 1,200 MiB", vm);
+        heading("%s, a minute of H2 while it fills 1,200 MiB", vm);
         try (Lab lab = Lab.start(vm, "", "-Xmx1200m")) {
             lab.ask("run H2Work 2000000");
-            long start = System.nanoTime();
+            long end = System.nanoTime() + Duration.ofMinutes(1).toNanos();
             double warned = Double.NaN;
             double step = 0;
             double live = 0;
-            for (HeapView view = status(lab); live < 0.6 * view.real("jvm.max_heap_bytes"); view = status(lab)) {
+            for (HeapView view = status(lab); System.nanoTime() < end; view = status(lab)) {
                 double now = view.has("heap.live_bytes") ? view.real("heap.live_bytes") : 0;
                 step = Math.max(step, (now - live) / view.real("jvm.max_heap_bytes"));
                 live = now;
@@ -226,9 +226,8 @@ public final class SurveyBench {
                 }
                 Await.sleep(2000);
             }
-            report(String.format("the largest step from one figure to the next, in %.0f s",
-                    (System.nanoTime() - start) / 1e9), "%.0f %%", 100 * step);
-            report("live bytes when growth was found", "%.0f %%", 100 * warned);
+            report("the largest step from one figure to the next", "%.0f %%", 100 * step);
+            report("live bytes when growth was found; NaN if it was not", "%.0f %%", 100 * warned);
         }
     }
 
