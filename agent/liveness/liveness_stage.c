@@ -26,7 +26,7 @@ static struct {
     uint64_t frames; /* on all stacks, at the last marking */
     bool urgent;     /* the survey under way */
     bool counts;     /* it is to publish live bytes, and not holders alone */
-    bool brief;      /* it is to publish them alone, since holders have had their share of the CPU */
+    bool brief;      /* it is to publish them alone: see rs_schedule_brief */
     uint32_t counts_begun, counts_paid; /* its first pass, and its recounts */
     uint64_t paid_cpu_ns;
     uint64_t paused_ns; /* by the collector, before it began */
@@ -116,7 +116,7 @@ static void end_survey(rs_snapshot *snapshot, const rs_survey_state *survey, con
     if (failure)
         (void)snprintf(plan->survey_reason, sizeof plan->survey_reason, "the last survey gave no %s: %s",
                        survey->counted || !stage.counts ? "holders" : "figures", failure);
-    else if (!stage.brief)
+    else
         memcpy(plan->survey_reason, stage.no_holders, sizeof plan->survey_reason);
     stage.crowded = failure != NULL;
     stage.unlabelled = stage.brief ? stage.unlabelled : survey->out_of_room && !survey->counted;
