@@ -23,10 +23,10 @@ static struct {
     bool ready;
     rs_scanning scanning;
     rs_schedule schedule;
-    uint64_t frames; /* on all stacks, at the last marking */
-    bool urgent;     /* the survey under way */
-    bool counts;     /* it is to publish live bytes, and not holders alone */
-    bool brief;      /* it is to publish them alone: see rs_schedule_brief */
+    uint64_t frames;                    /* on all stacks, at the last marking */
+    bool urgent;                        /* the survey under way */
+    bool counts;                        /* it is to publish live bytes, and not holders alone */
+    bool brief;                         /* it is to publish them alone: see rs_schedule_brief */
     uint32_t counts_begun, counts_paid; /* its first pass, and its recounts */
     uint64_t paid_cpu_ns;
     uint64_t paused_ns; /* by the collector, before it began */
