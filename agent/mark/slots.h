@@ -44,7 +44,8 @@ RS_HOT uint64_t rs_slot_size(rs_variant variant) {
     return variant.encoding == RS_NARROW ? sizeof(uint32_t) : sizeof(uintptr_t);
 }
 
-/* False for null. An invalid reference gives a position past the span. */
+/* False for null, and for what a scan sees at once to be no object. Another invalid reference gives a
+ * position past the span. */
 RS_HOT bool rs_decode(const rs_scanner *scanner, rs_variant variant, const char *slot, uint64_t *position) {
     if (variant.encoding == RS_NARROW) {
         uint64_t narrow = rs_u32_at(slot, 0);
@@ -59,7 +60,10 @@ RS_HOT bool rs_decode(const rs_scanner *scanner, rs_variant variant, const char 
     if (variant.encoding == RS_COLOURED)
         reference = scanner->map.heap->uncolour(reference, scanner->worker->mark->tolerant);
     *position = reference - scanner->map.base;
-    return true;
+    /* The colours in an old copy mislead. A position beside a real object would take its pair of marks, and
+     * hide it for as long as that is grey. */
+    return variant.encoding != RS_COLOURED || variant.careful || !scanner->worker->mark->tolerant ||
+           rs_guess_holds(scanner->worker, *position);
 }
 
 /* The position of a slot that is not in the heap, or that cannot be read again by itself. */

@@ -45,6 +45,31 @@ static void each_holder_retains_what_goes_when_it_is_null(void **state) {
     assert_true(holders > 100);
 }
 
+/* Empty slots of what only guesses keep get the other half of the pair of marks of the next slot's target. */
+static void a_misleading_reference_hides_no_object(void **state) {
+    (void)state;
+    unsigned misleading = 0;
+    for (unsigned seed = 200; seed < 206; seed++) {
+        fake_build(seed, FAKE_COLOURED);
+        for (int i = 0; i < FAKE_ROOTS; i++)
+            fake.roots[i].guessed = true;
+        const fake_walk *sure = fake_live(NOTHING, NOTHING, SURE_ROOTS);
+        for (int i = 0; i < FAKE_OBJECTS; i++) {
+            const fake_object *object = &fake.objects[i];
+            const int *targets = &fake.targets[object->first];
+            if (sure->seen[i] || object->class < FIRST_PLAIN || object->count < 2 || targets[0] != NOTHING ||
+                targets[1] == NOTHING || fake.objects[targets[1]].position % 16 == 0)
+                continue;
+            fake_put(object->position + fake_first_slot(object->class),
+                     fake.objects[targets[1]].position << RS_COLOURED_NULL_BITS, 8);
+            misleading++;
+        }
+        scan(1, seed % 2 ? SIZE_MAX : 0);
+        check_classes_and_regions(&mark);
+    }
+    assert_true(misleading > 10);
+}
+
 static void labels_past_their_limit_end_the_marking(void **state) {
     (void)state;
     fake_build(1, FAKE_NARROW);
@@ -64,6 +89,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_plain_scan_counts_what_the_reference_marker_reaches),
         cmocka_unit_test(each_holder_retains_what_goes_when_it_is_null),
+        cmocka_unit_test(a_misleading_reference_hides_no_object),
         cmocka_unit_test(labels_past_their_limit_end_the_marking),
         cmocka_unit_test(a_sure_reference_to_no_object_ends_the_marking)};
     return cmocka_run_group_tests(tests, NULL, NULL);
