@@ -38,7 +38,7 @@ class EstimateTest {
             assertEquals(exact.number("heap.live_bytes"), idle.regions(region -> region.live() != null).stream()
                     .mapToLong(HeapView.Region::live).sum(), 0.005 * exact.real("heap.live_bytes"), idle::toString);
             ClassHistogram histogram = ClassHistogram.parse(lab.jcmd("GC.class_histogram"));
-            assertEquals(histogram.objects().get("LabService$Line"), idle.objects("LabService$Line"));
+            histogram.assertClasses(idle, List.of("LabService$Line"));
 
             lab.ask("serve 5");
             lab.ask("load 20");
