@@ -186,13 +186,16 @@ class ThreadsTest {
     @Test
     void noHandlerIsStolen() {
         try (Target target = ready(Launch.of(Vm.DEFAULT, "ThreadLab"))) {
-            String taken = target.ask("take free");
+            target.ask("take free");
+            // Not all that were taken: an emulator keeps the last two for itself.
+            String arriving = target.ask("raise");
+            assertTrue(Integer.parseInt(arriving) >= 28, arriving);
             target.viewer("attach").ok();
             Samples seen = Samples.now(target);
             JsonObject feature = seen.document().getAsJsonObject("features").getAsJsonObject("sampling");
             assertTrue(feature.get("reason").getAsString().contains("signal"), feature::toString);
             assertTrue(seen.document().get("sampling").isJsonNull());
-            assertEquals(taken, target.ask("raise"));
+            assertEquals(arriving, target.ask("raise"));
         }
     }
 
