@@ -47,6 +47,9 @@ static bool read_header(rs_layout *layout) {
     layout->word_shift = compact ? (unsigned)rs_vm_constant("markWord::klass_shift", 0) : 0;
     layout->word_mask = narrow_klass ? UINT32_MAX : UINT64_MAX;
     layout->moved_bits = (uint32_t)rs_vm_constant("markWord::marked_value|markOopDesc::marked_value", 0);
+    layout->fresh_mask = ((UINT64_C(1) << layout->word_shift) - 1) &
+                         ~(uint64_t)rs_vm_constant("markWord::age_mask_in_place", 0);
+    layout->fresh_bits = (uint64_t)rs_vm_constant("markWord::unlocked_value", 1);
     layout->length_offset = compact ? WORD : WORD + (narrow_klass ? 4 : WORD);
     return (layout->reference_size == WORD ||
             read_encoding("CompressedOops|Universe", "_base|_narrow_oop._base", "_shift|_narrow_oop._shift",

@@ -19,7 +19,8 @@ rs_memory_budget rs_memory_budget_now(const rs_heap *heap, uint64_t jvm_bytes) {
         regions += heap->regions[i].used != 0;
     /* The matrix of a heap whose regions all point to each other. */
     uint64_t matrix = regions * heap->count * sizeof(uint64_t);
-    uint64_t plain = 2 * rs_heap_map_cost(&rs_heap_layout, heap->used_bytes) + matrix + jvm_bytes + MARGIN;
+    uint64_t plain = 2 * rs_heap_map_cost(heap->used_bytes) +
+                     rs_most_annex_bytes(&rs_heap_layout, heap->used_bytes) + matrix + jvm_bytes + MARGIN;
     uint64_t spare = rs_spare_memory();
     uint64_t room = spare > plain ? (spare - plain) / 2 : 0;
     uint64_t most = heap->used_bytes / MOST_LABEL_PART + MARGIN;

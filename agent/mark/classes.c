@@ -152,6 +152,11 @@ bool rs_classes_read_all(rs_classes *classes) {
     return true;
 }
 
+uint32_t rs_classes_least_bytes(rs_classes *classes, uintptr_t klass) {
+    const rs_class_info *info = find_and_read(classes, klass, true);
+    return info ? info->shape.bytes : 0;
+}
+
 static void simplify(rs_class *class, uint32_t reference_size) {
     const rs_field_run *runs = (const rs_field_run *)class->shape.runs;
     bool array = class->shape.form == RS_FORM_VALUE_ARRAY;

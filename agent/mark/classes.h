@@ -66,6 +66,9 @@ size_t rs_classes_bytes(const rs_classes *classes);
 /* Reads all the listed classes now, so that a pause does not have to. False if one is no class. */
 bool rs_classes_read_all(rs_classes *classes);
 
+/* The size of a listed class's instances, or of its arrays' header; 0 if it is no class. For one thread. */
+uint32_t rs_classes_least_bytes(rs_classes *classes, uintptr_t klass);
+
 /* Enters a class word in the table. NULL if it is no class, if the table is full, or with only_listed if the
  * description does not list it. */
 rs_class *rs_classes_learn(rs_classes *classes, uint64_t word, bool only_listed);

@@ -7,14 +7,19 @@
 /* ZGC spreads its pages over at most this many times the heap's size. */
 enum { SPREAD = 16 };
 
-/* With compact headers two objects can start within 16 bytes, so a pair of bits covers only 8. */
-static unsigned bit_shift(const rs_layout *layout) {
-    return layout->smallest < 16 && layout->alignment < 16 ? 2 : 3;
+static bool needs_annexes(const rs_layout *layout) {
+    return layout->smallest < RS_PAIR_BYTES && layout->alignment < RS_PAIR_BYTES;
 }
 
-uint64_t rs_heap_map_cost(const rs_layout *layout, uint64_t used_bytes) {
-    uint64_t marks = used_bytes >> (bit_shift(layout) + 3);
+uint64_t rs_heap_map_cost(uint64_t used_bytes) {
+    uint64_t marks = used_bytes >> (RS_BIT_SHIFT + 3);
     return marks + marks / 64;
+}
+
+uint64_t rs_most_annex_bytes(const rs_layout *layout, uint64_t used_bytes) {
+    return needs_annexes(layout)
+               ? (used_bytes >> RS_CARD_BYTES_SHIFT) * (sizeof(rs_annex) + 2 * sizeof(void *))
+               : 0;
 }
 
 static void find_highest(const rs_heap_range *range, void *argument) {
@@ -36,14 +41,14 @@ bool rs_heap_map_open(rs_heap_map *map, const rs_heap_description *heap) {
         (rs_heap_map){.heap = heap,
                       .base = heap->base,
                       .span = reach < heap->span ? reach : heap->span,
-                      .bin_shift = heap->unit_shift < RS_MAX_BIN_SHIFT ? heap->unit_shift : RS_MAX_BIN_SHIFT,
-                      .bit_shift = bit_shift(&heap->layout)};
+                      .bin_shift = heap->unit_shift < RS_MAX_BIN_SHIFT ? heap->unit_shift : RS_MAX_BIN_SHIFT};
     size_t bins = (map->span >> map->bin_shift) + 1;
     size_t cards = bins * rs_bin_cards(map);
     size_t total = 0;
     size_t marks_at = take(&total, cards * RS_CARD_WORDS * sizeof(uint64_t));
     size_t cards_at = take(&total, cards);
     size_t labels_at = take(&total, cards * sizeof(uint64_t));
+    size_t annexes_at = take(&total, needs_annexes(&heap->layout) ? cards * sizeof(void *) : 0);
     size_t young_at = take(&total, heap->regions + 1);
     size_t regions_at = take(&total, bins * sizeof(uint16_t));
     size_t bins_at = take(&total, bins * sizeof(rs_bin));
@@ -57,6 +62,7 @@ bool rs_heap_map_open(rs_heap_map *map, const rs_heap_description *heap) {
     map->marks = (uint64_t *)(start + marks_at);
     map->cards = (uint8_t *)(start + cards_at);
     map->card_labels = (uint64_t *)(start + labels_at);
+    map->annexes = needs_annexes(&heap->layout) ? (rs_annex **)(start + annexes_at) : NULL;
     map->young = (bool *)(start + young_at);
     map->regions = (uint16_t *)(start + regions_at);
     map->bins = (rs_bin *)(start + bins_at);
@@ -137,6 +143,8 @@ void rs_heap_map_prepare(rs_heap_map *map, bool with_labels) {
         for (size_t at = 0; at < bytes; at += RS_PAGE)
             ((volatile char *)marks_of(map, bin))[at] = 0;
         ((volatile uint8_t *)map->cards)[bin * rs_bin_cards(map)] = 0;
+        if (map->annexes)
+            (void)((rs_annex *volatile *)map->annexes)[bin * rs_bin_cards(map)];
         if (with_labels)
             ((volatile uint64_t *)map->card_labels)[bin * rs_bin_cards(map)] = 0;
     }
@@ -165,6 +173,11 @@ bool rs_heap_map_clear_bin(rs_heap_map *map, size_t bin) {
     for (size_t card = bin * rs_bin_cards(map); card < (bin + 1) * rs_bin_cards(map); card++) {
         if (map->card_labels[card])
             map->card_labels[card] = 0;
+        rs_annex *annex = map->annexes ? map->annexes[card] : NULL;
+        for (size_t i = 0; annex && i < RS_CARD_WORDS; i++)
+            grey |= rs_annexed_grey(annex->marks[i]);
+        if (annex)
+            *annex = (rs_annex){0};
     }
     return grey != 0;
 }

@@ -23,6 +23,8 @@ typedef struct rs_layout {
 
     /* An object's first word has all these bits if it is only the old copy of one that has moved. */
     uint32_t moved_bits;
+    /* With compact headers: these bits of a new object's first word have these values. */
+    uint64_t fresh_mask, fresh_bits;
 
     uint32_t length_offset;
     uint32_t referent_offset;

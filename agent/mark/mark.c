@@ -1,6 +1,8 @@
 /* Setting a marking up, and starting its passes. The marker's loop is in marker.c. */
 #include "mark/mark.h"
 
+#include "mark/annex.h"
+
 static size_t rounded(size_t bytes) {
     return (bytes + RS_LINE_ALIGNMENT - 1) / RS_LINE_ALIGNMENT * RS_LINE_ALIGNMENT;
 }
@@ -68,7 +70,7 @@ bool rs_mark_open(rs_mark *mark, const rs_heap_description *heap, const rs_mark_
     return mark->units && rs_heap_map_open(&mark->map, heap) && mark->map.span <= RS_POSITION_MASK + 1 &&
            (!described || rs_labels_open(&mark->labels, heap->class_count, plan->label_bytes)) &&
            rs_classes_open(&mark->classes, heap, described ? &mark->labels.fields : NULL) &&
-           open_counts(&mark->by_class, heap->regions, mark->classes.limit) &&
+           rs_annexes_open(mark) && open_counts(&mark->by_class, heap->regions, mark->classes.limit) &&
            open_counts(&mark->by_cell, heap->regions, RS_MAX_CELLS) &&
            rs_queues_open(&mark->queues, plan->workers) && open_workers(mark);
 }
@@ -103,6 +105,7 @@ void rs_mark_close(rs_mark *mark) {
     rs_queues_close(&mark->queues);
     close_counts(&mark->by_class);
     close_counts(&mark->by_cell);
+    rs_annexes_close(mark);
     rs_classes_close(&mark->classes);
     rs_labels_close(&mark->labels);
     rs_heap_map_close(&mark->map);
@@ -154,13 +157,14 @@ void rs_mark_begin(rs_mark *mark, rs_pass pass) {
 
 uint64_t rs_mark_bytes(const rs_mark *mark) {
     uint64_t heap_bytes = (uint64_t)mark->map.used_bin_count << mark->map.bin_shift;
-    uint64_t bytes = rs_heap_map_cost(&mark->heap->layout, heap_bytes) + rs_classes_bytes(&mark->classes) +
+    uint64_t card_words = mark->map.used_bin_count * rs_bin_cards(&mark->map) * sizeof(uint64_t);
+    uint64_t annex_bytes = mark->map.annexes ? card_words + mark->annexes.taken + mark->class_words : 0;
+    uint64_t bytes = rs_heap_map_cost(heap_bytes) + annex_bytes + rs_classes_bytes(&mark->classes) +
                      mark->by_class.tallies.arena.taken + mark->by_cell.tallies.arena.taken +
                      mark->slices.taken + mark->pending.capacity * sizeof(rs_edge);
     if (!mark->plan.label_bytes)
         return bytes + mark->plan.workers * offsetof(rs_worker, memo);
-    return bytes + mark->map.used_bin_count * rs_bin_cards(&mark->map) * sizeof(uint64_t) +
-           rs_labels_bytes(&mark->labels) +
+    return bytes + card_words + rs_labels_bytes(&mark->labels) +
            mark->plan.workers * (sizeof(rs_worker) + sizeof(rs_path_sums) * 2 * mark->labels.paths.count);
 }
 

@@ -164,6 +164,11 @@ typedef struct rs_mark {
     rs_arena slices;
     uint64_t deadline_ns;
 
+    /* Only where the map has annexes. */
+    rs_arena annexes;
+    uint8_t *class_sizes; /* rs_class_size, by class word */
+    uint64_t class_words;
+
     /* These change only while the queues are idle. */
     rs_pass pass;
     rs_counts *counts; /* by_class, or by_cell in the second pass */

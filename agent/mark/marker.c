@@ -101,6 +101,9 @@ RS_HOT uint32_t note_object(const rs_scanner *scanner, rs_variant variant, const
 RS_HOT void scan_any_object(const rs_scanner *scanner, rs_variant variant, uint64_t position,
                             uint32_t label) {
     rs_worker *worker = scanner->worker;
+    if (variant.annexes && !variant.labelled && !rs_settle_claim(worker, position))
+        return;
+    position &= RS_POSITION_MASK;
     rs_object_view object =
         rs_view_object(worker, &worker->mark->map, &scanner->layout, variant.careful, position);
     if (!object.class) {
@@ -123,7 +126,8 @@ RS_HOT bool scan_simple_object(const rs_scanner *scanner, rs_variant variant, ui
     rs_worker *worker = scanner->worker;
     const rs_layout *layout = &scanner->layout;
     uint64_t offset = position - worker->own.start;
-    if (offset >= worker->own.reach)
+    if (offset >= worker->own.reach || (variant.annexes && !variant.labelled &&
+                                        rs_shares_pair(worker, &scanner->map, variant.careful, position)))
         return false;
     const char *object = variant.careful ? rs_cache_view(worker->mark->cache, position, RS_HEADER_BYTES)
                                          : (const char *)(scanner->map.base + position);
@@ -174,17 +178,18 @@ RS_HOT size_t scan_plainly(const rs_scanner *scanner, rs_variant variant) {
 }
 
 /* Makes the grey objects of the card at a position black, and ready. */
-RS_HOT void claim_card(rs_worker *worker, const rs_heap_map *map, bool careful, uint64_t start) {
-    const uint64_t *marks = &map->marks[start >> map->bit_shift >> 6];
-    size_t first = (start - worker->own.start) >> map->bit_shift >> 6;
+RS_HOT void claim_card(rs_worker *worker, const rs_heap_map *map, rs_variant variant, uint64_t start) {
+    const uint64_t *marks = rs_marks_at(map, start);
+    size_t own = (start - worker->own.start) >> RS_BIT_SHIFT >> 6;
     for (uint64_t i = 0; i < RS_CARD_WORDS; i++) {
-        uint64_t word = __atomic_load_n(&marks[i], __ATOMIC_SEQ_CST) | worker->own.black[first + i];
-        uint64_t pairs = ((word ^ word >> 1) & RS_EVEN_BITS) * 3;
-        if (pairs)
-            rs_blacken(&worker->own, first + i, pairs);
-        for (uint64_t grey = word & pairs; grey; grey &= grey - 1)
-            rs_make_ready(worker, map, careful,
-                          start + ((i * 64 + (uint64_t)__builtin_ctzl(grey)) << map->bit_shift));
+        uint64_t first = start + (i * 64 << RS_BIT_SHIFT);
+        uint64_t word = __atomic_load_n(&marks[i], __ATOMIC_SEQ_CST);
+        uint64_t grey = word & rs_grey_pairs(word) & ~worker->own.black[own + i];
+        if (grey)
+            rs_blacken(&worker->own, own + i, variant.annexes ? grey : rs_grey_pairs(grey));
+        for (; grey; grey &= grey - 1)
+            rs_make_ready(worker, map, variant.careful,
+                          first + ((uint64_t)__builtin_ctzl(grey) << RS_BIT_SHIFT));
     }
 }
 
@@ -199,7 +204,7 @@ RS_HOT void move_on(const rs_scanner *scanner, rs_variant variant) {
         uint64_t entry = worker->found[i];
         uint64_t position = entry & RS_POSITION_MASK;
         __builtin_prefetch((const char *)(scanner->map.base + position));
-        if (rs_pair_at(&scanner->map, position))
+        if (rs_is_marked(&scanner->map, position))
             continue;
         rs_worker_leave_bin(worker);
         if (rs_worker_take_bin(worker, position >> scanner->map.bin_shift, RS_BIN_IDLE)) {
@@ -219,11 +224,13 @@ RS_HOT void drain(const rs_scanner *scanner, rs_variant variant, const uint64_t 
     do {
         for (; card < card_count && worker->ready_tail - worker->ready_head < READY_AHEAD; card++) {
             if (card + CARDS_AHEAD < card_count)
-                __builtin_prefetch(&map->marks[cards[card + CARDS_AHEAD] >> map->bit_shift >> 6], 1);
+                __builtin_prefetch(rs_marks_at(map, cards[card + CARDS_AHEAD]), 1);
             if (variant.labelled)
                 rs_claim_labelled_card(worker, cards[card]);
             else
-                claim_card(worker, map, variant.careful, cards[card]);
+                claim_card(worker, map, variant, cards[card]);
+            if (variant.annexes && rs_card_annex(map, cards[card]))
+                rs_claim_annex(worker, rs_card_annex(map, cards[card]), cards[card]);
         }
         size_t earlier = worker->found_count;
         bool plain = !variant.labelled && !variant.careful && worker->ready_tail - worker->ready_head > 1;
@@ -262,29 +269,34 @@ RS_HOT void work(rs_worker *worker, rs_variant variant, const rs_slice *slice, b
     drain(&scanner, variant, cards, card_count);
 }
 
-#define WORK_AS(encoding, careful, labelled) \
-    work(worker, (rs_variant){encoding, careful, labelled}, slice, with_cards)
+#define WORK_AS(encoding, careful, labelled, annexes) \
+    work(worker, (rs_variant){encoding, careful, labelled, annexes}, slice, with_cards)
 
 static void work_as_fits(rs_worker *worker, const rs_slice *slice, bool with_cards) {
     rs_variant variant = rs_variant_of(worker->mark);
     bool narrow = variant.encoding == RS_NARROW;
     if (variant.careful && narrow && variant.labelled)
-        WORK_AS(RS_NARROW, true, true);
+        WORK_AS(RS_NARROW, true, true, variant.annexes);
     else if (variant.careful)
-        WORK_AS(variant.encoding, true, variant.labelled);
+        WORK_AS(variant.encoding, true, variant.labelled, variant.annexes);
     else if (narrow && variant.labelled)
-        WORK_AS(RS_NARROW, false, true);
+        WORK_AS(RS_NARROW, false, true, variant.annexes);
     else if (variant.labelled)
-        WORK_AS(variant.encoding, false, true);
+        WORK_AS(variant.encoding, false, true, variant.annexes);
+    else if (narrow && variant.annexes)
+        WORK_AS(RS_NARROW, false, false, true);
     else if (narrow)
-        WORK_AS(RS_NARROW, false, false);
+        WORK_AS(RS_NARROW, false, false, false);
     else
-        WORK_AS(variant.encoding, false, false);
+        WORK_AS(variant.encoding, false, false, variant.annexes);
     rs_worker_leave_bin(worker);
-    /* A survey has to copy a page for each, so it waits until several are likely to share one. */
+}
+
+/* A survey has to copy a page for each, so it waits until several are likely to share one. */
+static void uncount_if_due(rs_worker *worker) {
+    const rs_mark *mark = worker->mark;
     if (worker->relabelled.count >
-        (variant.careful ? worker->mark->map.used_bin_count << worker->mark->map.bin_shift >> RELABELLED_SHIFT
-                         : 0))
+        (mark->cache ? mark->map.used_bin_count << mark->map.bin_shift >> RELABELLED_SHIFT : 0))
         rs_uncount_relabelled(worker);
 }
 
@@ -305,6 +317,7 @@ void rs_mark_packet(rs_worker *worker, uint64_t packet) {
             rs_guess_frames(worker, slice);
         work_as_fits(worker, slice->frames ? NULL : slice, false);
     }
+    uncount_if_due(worker);
     rs_worker_step(worker, (slice ? slice->count : 0) + BATCH);
 }
 
@@ -320,44 +333,66 @@ void rs_mark_from_slot(rs_worker *worker, uint64_t slot, uint64_t position, uint
     work_as_fits(worker, NULL, false);
 }
 
-/* Black marks do not tell in which half of their pair the object starts. In the first half there is a known
- * class word only if it starts there. */
-static uint64_t start_in_pair(const rs_scanner *scanner, uint64_t position) {
+static bool has_known_class(const rs_scanner *scanner, uint64_t position) {
+    const char *header = rs_view(scanner->worker, &scanner->map, true, position, scanner->layout.smallest);
+    return header && rs_classes_find(&scanner->classes, rs_class_word(&scanner->layout, header));
+}
+
+static void revisit_object(const rs_scanner *scanner, uint64_t position, uint64_t card_word) {
     rs_worker *worker = scanner->worker;
-    const char *first = rs_view(worker, &scanner->map, true, position, scanner->layout.smallest);
-    bool there = first && rs_classes_find(&scanner->classes, rs_class_word(&scanner->layout, first));
-    return there || scanner->map.bit_shift < 3 ? position : position + sizeof(uint64_t);
+    rs_object_view object = rs_view_object(worker, &scanner->map, &scanner->layout, true, position);
+    if (!object.class)
+        return;
+    rs_worker_enter(worker, &scanner->map, position);
+    scan_references(scanner, rs_variant_of(worker->mark), position, &object,
+                    rs_label_in(card_word, rs_pair_of(position)), true);
+}
+
+/* Black marks do not tell in which half of their pair the object starts, but a known class word does. With
+ * compact headers a field may look like one: both halves are then read, since too much is better than too
+ * little. */
+static void revisit_pair(const rs_scanner *scanner, uint64_t position) {
+    const rs_heap_map *map = &scanner->map;
+    uint64_t second = position + sizeof(uint64_t);
+    bool first = !rs_annex_of(map, position) && has_known_class(scanner, position);
+    if (first)
+        revisit_object(scanner, position, *rs_card_of(map, position));
+    if (!first || (map->annexes && has_known_class(scanner, second)))
+        revisit_object(scanner, second, *rs_card_of(map, position));
+}
+
+static uint64_t black_pairs(uint64_t marks) {
+    return marks & marks >> 1 & RS_EVEN_BITS;
+}
+
+static void revisit_card(const rs_scanner *scanner, uint64_t start) {
+    const rs_heap_map *map = &scanner->map;
+    const rs_annex *annex = map->annexes ? rs_card_annex(map, start) : NULL;
+    for (uint64_t i = 0; i < RS_CARD_WORDS; i++) {
+        uint64_t first = start + (i * 64 << RS_BIT_SHIFT);
+        for (uint64_t black = black_pairs(*rs_marks_at(map, first)); black; black &= black - 1)
+            revisit_pair(scanner, first + ((uint64_t)__builtin_ctzl(black) << RS_BIT_SHIFT));
+        for (uint64_t black = annex ? black_pairs(annex->marks[i]) : 0; black; black &= black - 1)
+            revisit_object(scanner, first + ((uint64_t)__builtin_ctzl(black) << RS_BIT_SHIFT), annex->labels);
+    }
 }
 
 void rs_mark_revisit(rs_worker *worker, size_t bin) {
     const rs_scanner scanner = rs_scanner_of(worker);
     const rs_heap_map *map = &scanner.map;
-    rs_variant variant = rs_variant_of(worker->mark);
     size_t first_card = bin * rs_bin_cards(map);
     uint64_t cards[RS_MAX_BIN_CARDS];
     size_t count = 0;
     static const uint64_t no_marks[RS_CARD_WORDS];
     for (size_t card = first_card; card < first_card + rs_bin_cards(map); card++) {
-        if (memcmp(&map->marks[card * RS_CARD_WORDS], no_marks, sizeof no_marks) != 0)
-            cards[count++] = card << RS_CARD_SHIFT << map->bit_shift;
+        if (memcmp(&map->marks[card * RS_CARD_WORDS], no_marks, sizeof no_marks) != 0 ||
+            (map->annexes && map->annexes[card]))
+            cards[count++] = card << RS_CARD_BYTES_SHIFT;
     }
     rs_cache_renew(worker->mark->cache);
     rs_cache_load(worker->mark->cache, cards, count);
-    for (size_t i = 0; i < count * RS_CARD_WORDS; i++) {
-        uint64_t first_bit = (cards[i / RS_CARD_WORDS] >> map->bit_shift) + i % RS_CARD_WORDS * 64;
-        uint64_t word = map->marks[first_bit / 64];
-        for (uint64_t black = word & word >> 1 & RS_EVEN_BITS; black; black &= black - 1) {
-            uint64_t bit = first_bit + (uint64_t)__builtin_ctzl(black);
-            uint64_t position = start_in_pair(&scanner, bit << map->bit_shift);
-            rs_object_view object = rs_view_object(worker, map, &scanner.layout, true, position);
-            if (!object.class)
-                continue;
-            rs_worker_enter(worker, map, position);
-            scan_references(&scanner, variant, position, &object,
-                            rs_label_in(map->card_labels[bit >> RS_CARD_SHIFT], bit / 2 % RS_CARD_PAIRS),
-                            true);
-        }
-    }
+    for (size_t i = 0; i < count; i++)
+        revisit_card(&scanner, cards[i]);
     rs_mark_found(worker, worker->found_count);
     rs_worker_step(worker, (uint32_t)count * BATCH);
 }

@@ -63,11 +63,8 @@ RS_HOT void rs_plain_slot(const rs_scanner *scanner, rs_variant variant, rs_plai
         return;
     }
     state->references++;
-    uint64_t bit = offset >> scanner->map.bit_shift;
-    uint64_t pair = UINT64_C(3) << (bit & 62);
-    if ((worker->own.black[bit / 64] | __atomic_load_n(&state->marks[bit / 64], __ATOMIC_RELAXED)) & pair)
+    if (!rs_claim(worker, &scanner->map, variant.annexes, state->marks, offset))
         return;
-    rs_blacken(&worker->own, bit / 64, pair);
     __builtin_prefetch(state->bin + offset);
     __builtin_prefetch(state->bin + offset + 24);
     worker->ready[state->tail++ % RS_READY_OBJECTS] = state->start + offset;
@@ -83,7 +80,7 @@ RS_HOT size_t rs_scan_plainly(const rs_scanner *scanner, rs_variant variant, siz
                             .origin = scanner->narrow_origin - start,
                             .scale = UINT64_C(1) << layout->narrow_shift,
                             .bin = (const char *)(scanner->map.base + start),
-                            .marks = &scanner->map.marks[start >> scanner->map.bit_shift >> 6],
+                            .marks = rs_marks_at(&scanner->map, start),
                             .tail = worker->ready_tail};
     size_t first = worker->ready_head;
     size_t head = first;
@@ -98,6 +95,8 @@ RS_HOT size_t rs_scan_plainly(const rs_scanner *scanner, rs_variant variant, siz
         uint64_t bytes = (class->bytes + length * class->element_bytes + layout->alignment - 1) &
                          -(uint64_t)layout->alignment;
         if (class->inverse != ~bits || bytes > RS_UNIT || offset + bytes > state.reach)
+            break;
+        if (variant.annexes && rs_may_share(worker->mark, layout, offset, object - offset % RS_PAIR_BYTES))
             break;
         if (class->elements) {
             if (length > RS_PLAIN_SLOTS)

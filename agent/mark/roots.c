@@ -50,7 +50,7 @@ bool rs_mark_root(const rs_root *root, void *argument) {
 
 static bool is_worth_guessing(rs_worker *worker, uint64_t position) {
     rs_mark *mark = worker->mark;
-    bool marked = region_of(mark, position) && rs_pair_at(&mark->map, position);
+    bool marked = region_of(mark, position) && rs_is_marked(&mark->map, position);
     return (!marked || mark->pass == RS_PASS_SETS) && rs_guess_holds(worker, position);
 }
 
@@ -134,7 +134,7 @@ static void take_pending(rs_worker *worker) {
          mark->rank == RS_RANK_FINALIZING && mark->pass != RS_PASS_SETS && i < pending->count; i++) {
         const rs_edge *edge = &pending->list[i];
         uint32_t region = edge->rank == mark->rank ? region_of(mark, edge->position) : 0;
-        if (region && !rs_pair_at(&mark->map, edge->position))
+        if (region && !rs_is_marked(&mark->map, edge->position))
             count_finalizing(worker, edge->position, region, found++);
     }
     for (size_t i = 0; i < pending->count && rs_worker_step(worker, 1); i++) {

@@ -26,7 +26,7 @@ void rs_follow_later(rs_worker *worker, uint64_t slot, uint64_t position, uint32
         rs_note_young_slot(worker, slot, label, rank, region);
     if (region && (mark->trail || mark->pass != RS_PASS_SETS))
         rs_sums_add(&worker->references, region, 1);
-    if (!region || mark->pass == RS_PASS_SETS || !rs_pair_at(map, position))
+    if (!region || mark->pass == RS_PASS_SETS || !rs_is_marked(map, position))
         rs_worker_note(worker, &worker->deferred,
                        (rs_edge){position, label, RS_EDGE_OBJECT, rank, (uint16_t)region});
 }

@@ -4,7 +4,6 @@
 #pragma once
 
 #include "mark/found.h"
-#include "mark/objects.h"
 
 typedef enum rs_encoding { RS_NARROW, RS_WIDE, RS_COLOURED } rs_encoding;
 
@@ -12,6 +11,7 @@ typedef struct rs_variant {
     rs_encoding encoding;
     bool careful; /* through a survey's cache */
     bool labelled;
+    bool annexes;
 } rs_variant;
 
 /* A copy of what the loop reads all the time, which the compiler can keep from aliasing its stores. */
@@ -37,7 +37,7 @@ static inline rs_scanner rs_scanner_of(rs_worker *worker) {
 static inline rs_variant rs_variant_of(const rs_mark *mark) {
     rs_encoding plain = mark->heap->layout.reference_size == sizeof(uint32_t) ? RS_NARROW : RS_WIDE;
     return (rs_variant){mark->heap->uncolour ? RS_COLOURED : plain, mark->cache != NULL,
-                        mark->pass != RS_PASS_PLAIN};
+                        mark->pass != RS_PASS_PLAIN, mark->map.annexes != NULL};
 }
 
 RS_HOT uint64_t rs_slot_size(rs_variant variant) {
@@ -90,13 +90,9 @@ RS_HOT void rs_reach_own(const rs_scanner *scanner, rs_variant variant, uint64_t
             rs_make_ready(worker, map, variant.careful, position | (uint64_t)label << RS_LABEL_SHIFT);
         return;
     }
-    uint64_t bit = position >> map->bit_shift;
-    size_t word = (position - worker->own.start) >> map->bit_shift >> 6;
-    uint64_t pair = UINT64_C(3) << (bit & 62);
-    if (!((worker->own.black[word] | __atomic_load_n(&map->marks[bit / 64], __ATOMIC_RELAXED)) & pair)) {
-        rs_blacken(&worker->own, word, pair);
+    uint64_t start = worker->own.start;
+    if (rs_claim(worker, map, variant.annexes, rs_marks_at(map, start), position - start))
         rs_make_ready(worker, map, variant.careful, position);
-    }
 }
 
 /* A reference whose target is left to whoever takes its bin. */
@@ -114,9 +110,11 @@ RS_HOT void rs_follow_far(const rs_scanner *scanner, rs_variant variant, uint64_
     }
     if (variant.careful && map->young[region] && !map->young[worker->region])
         rs_note_young_slot(worker, slot, label, worker->mark->rank, region);
-    __builtin_prefetch(&map->marks[position >> map->bit_shift >> 6]);
+    __builtin_prefetch(rs_marks_at(map, position));
     if (variant.labelled)
-        __builtin_prefetch(&map->card_labels[position >> map->bit_shift >> RS_CARD_SHIFT]);
+        __builtin_prefetch(rs_card_of(map, position));
+    if (variant.annexes)
+        __builtin_prefetch(&map->annexes[position >> RS_CARD_BYTES_SHIFT]);
     if (!variant.labelled || variant.careful || !scanner->sets)
         rs_sums_add(&worker->references, region, 1);
     rs_make_room(worker);

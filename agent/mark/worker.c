@@ -1,5 +1,6 @@
 #include "mark/worker.h"
 
+#include "mark/marks.h"
 #include "os/clock.h"
 
 enum { STEPS_A_LOOK = 2048 };
@@ -95,15 +96,37 @@ bool rs_worker_take_bin(rs_worker *worker, size_t bin, rs_bin_state from) {
     return true;
 }
 
-void rs_worker_publish_black(rs_worker *worker) {
-    const rs_heap_map *map = &worker->mark->map;
-    rs_own_bin *own = &worker->own;
-    uint64_t *marks = &map->marks[own->start >> map->bit_shift >> 6];
+/* The pairs of the objects that were claimed by one bit each, but for those in an annex. */
+static uint64_t claimed_pairs(const rs_heap_map *map, uint64_t position, uint64_t claimed) {
+    rs_annex *annex = rs_card_annex(map, position);
+    uint64_t split = annex ? __atomic_load_n(rs_annex_marks(annex, position), __ATOMIC_RELAXED) : 0;
+    claimed &= ~((split | split >> 1) & RS_EVEN_BITS);
+    return ((claimed | claimed >> 1) & RS_EVEN_BITS) * 3;
+}
+
+static void publish_black(const rs_heap_map *map, rs_own_bin *own) {
     for (size_t i = 0; i < own->word_count; i++) {
-        __atomic_fetch_or(&marks[own->words[i]], own->black[own->words[i]], __ATOMIC_RELAXED);
+        uint64_t position = own->start + ((uint64_t)own->words[i] * 64 << RS_BIT_SHIFT);
+        uint64_t black = own->black[own->words[i]];
+        /* Releases the splits of these pairs to rs_annex_of. */
+        __atomic_fetch_or(rs_marks_at(map, position),
+                          map->annexes ? claimed_pairs(map, position, black) : black, __ATOMIC_RELEASE);
         own->black[own->words[i]] = 0;
     }
     own->word_count = 0;
+}
+
+void rs_worker_forget_black(rs_worker *worker, uint64_t position) {
+    rs_own_bin *own = &worker->own;
+    size_t word = (position - own->start) >> RS_BIT_SHIFT >> 6;
+    if (word >= RS_BIN_WORDS || (own->black[word] &= ~rs_marked_bits(&worker->mark->map, position)))
+        return;
+    for (size_t i = own->word_count; i--;) {
+        if (own->words[i] == word) {
+            own->words[i] = own->words[--own->word_count];
+            return;
+        }
+    }
 }
 
 void rs_worker_leave_bin(rs_worker *worker) {
@@ -111,7 +134,7 @@ void rs_worker_leave_bin(rs_worker *worker) {
     rs_own_bin *own = &worker->own;
     if (!own->held)
         return;
-    rs_worker_publish_black(worker);
+    publish_black(map, own);
     own->reach = 0;
     own->held = false;
     /* Publishes the marks to the bin's next owner. */

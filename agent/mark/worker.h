@@ -19,9 +19,10 @@ void rs_worker_queue_bin(rs_worker *worker, size_t bin);
 
 /* Makes a bin the worker's own, if it is in the given state. The worker must have none. */
 bool rs_worker_take_bin(rs_worker *worker, size_t bin, rs_bin_state from);
-/* Puts what it has made black in its bin into the shared marks. */
-void rs_worker_publish_black(rs_worker *worker);
-/* With nothing ready: gives its bin up, if it has one. */
+/* Without labels: takes back its claim to an object of its bin. */
+void rs_worker_forget_black(rs_worker *worker, uint64_t position);
+/* With nothing ready: gives its bin up, if it has one, and puts what it has made black into the shared marks.
+ */
 void rs_worker_leave_bin(rs_worker *worker);
 
 /* A reference leads to no object. That ends the marking, unless it is tolerant now. */

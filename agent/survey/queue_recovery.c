@@ -33,7 +33,7 @@ static uint32_t follow_once(rs_mark *mark, rs_damage *damage, size_t index) {
     if (!rs_heap_map_holds(&mark->map, first, mark->heap->layout.smallest))
         rs_catch_up(mark, damage);
     if (mark->trail->queue_slots.list[index].kind == RS_EDGE_GONE ||
-        (edge.kind == RS_EDGE_SLOT && rs_pair_at(&mark->map, first)))
+        (edge.kind == RS_EDGE_SLOT && rs_is_marked(&mark->map, first)))
         return 0;
     copy_ahead(mark, first, 2);
     if (read_slot(mark, edge.position, &target) && target != first)

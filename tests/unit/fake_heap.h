@@ -283,6 +283,7 @@ static inline void fake_describe(fake_encoding encoding) {
                                                  .word_offset = compact ? 0 : 8,
                                                  .word_mask = UINT32_MAX,
                                                  .klass_base = 0x1000,
+                                                 .fresh_mask = ~(uint64_t)UINT32_MAX,
                                                  .klass_shift = 4,
                                                  .length_offset = LENGTH_AT,
                                                  .referent_offset = 16,

@@ -1,17 +1,23 @@
 /* The marker on seeded heaps in each encoding, with real threads, against the reference marker. */
 #include "fake_heap_checks.h"
+#include "mark/marker.h"
+#include "mark/roots.h"
 #include "mark/task.h"
 
 static const _Atomic bool never;
 static rs_mark mark;
 static rs_task task;
 
-static void scan(uint32_t workers, size_t label_bytes) {
+static void open_mark(uint32_t workers, size_t label_bytes) {
     rs_mark_plan plan = {
         .workers = workers, .label_bytes = label_bytes, .visit_roots = fake_visit_roots, .interrupt = &never};
     rs_mark_close(&mark);
     assert_true(rs_mark_open(&mark, &fake.heap, &plan) && rs_classes_read_all(&mark.classes));
     rs_heap_map_update(&mark.map);
+}
+
+static void scan(uint32_t workers, size_t label_bytes) {
+    open_mark(workers, label_bytes);
     rs_task_start(&task, &mark);
     rs_task_run(&task);
     rs_task_finish(&task);
@@ -45,6 +51,29 @@ static void each_holder_retains_what_goes_when_it_is_null(void **state) {
     assert_true(holders > 100);
 }
 
+static void pass_with_a_worker_for_units(rs_pass pass) {
+    rs_mark_begin(&mark, pass);
+    while (rs_mark_advance(mark.workers, RS_RANK_END)) {
+        for (; !rs_queues_idle(&mark.queues); rs_queues_release(&mark.queues, 0)) {
+            uint64_t packet = rs_queues_acquire(&mark.queues, 0);
+            rs_mark_packet(&mark.workers[packet % 4 == RS_PACKET_UNIT], packet);
+        }
+    }
+}
+
+static void a_mirror_counts_once_though_a_workers_last_packet_relabels_it(void **state) {
+    (void)state;
+    for (unsigned seed = 1040; seed < 1048; seed++) {
+        fake_build(seed, FAKE_COMPACT);
+        open_mark(2, SIZE_MAX);
+        pass_with_a_worker_for_units(RS_PASS_PATHS);
+        assert_true(rs_choose_candidates(&mark, &task.candidates));
+        pass_with_a_worker_for_units(RS_PASS_SETS);
+        assert_int_equal(rs_mark_live_bytes(&mark, &mark.by_cell),
+                         fake_live(NOTHING, NOTHING, ALL_ROOTS)->bytes);
+    }
+}
+
 /* Empty slots of what only guesses keep get the other half of the pair of marks of the next slot's target. */
 static void a_misleading_reference_hides_no_object(void **state) {
     (void)state;
@@ -70,6 +99,22 @@ static void a_misleading_reference_hides_no_object(void **state) {
     assert_true(misleading > 10);
 }
 
+/* A class that was loaded just before the pause is not listed, so its size is not known beforehand. */
+static void a_new_class_without_fields_hides_no_neighbour(void **state) {
+    (void)state;
+    enum { FIELDLESS = FIRST_PLAIN + 1 };
+    for (unsigned seed = 300; seed < 304; seed++) {
+        fake_build(seed, FAKE_COMPACT);
+        assert_int_equal(fake_fixed_slots(FIELDLESS), 0);
+        fake.classes[FIELDLESS] = fake.classes[FIELDLESS + 1];
+        for (int i = 0; i < FAKE_ROOTS; i++)
+            fake.roots[i].guessed = false;
+        scan(1U << seed % 4, seed % 2 ? SIZE_MAX : 0);
+        check_classes_and_regions(&mark);
+        assert_true(mark.annexes.taken > 0);
+    }
+}
+
 static void labels_past_their_limit_end_the_marking(void **state) {
     (void)state;
     fake_build(1, FAKE_NARROW);
@@ -89,7 +134,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_plain_scan_counts_what_the_reference_marker_reaches),
         cmocka_unit_test(each_holder_retains_what_goes_when_it_is_null),
+        cmocka_unit_test(a_mirror_counts_once_though_a_workers_last_packet_relabels_it),
         cmocka_unit_test(a_misleading_reference_hides_no_object),
+        cmocka_unit_test(a_new_class_without_fields_hides_no_neighbour),
         cmocka_unit_test(labels_past_their_limit_end_the_marking),
         cmocka_unit_test(a_sure_reference_to_no_object_ends_the_marking)};
     return cmocka_run_group_tests(tests, NULL, NULL);
