@@ -33,6 +33,7 @@ static struct {
     bool starved;       /* it has been told to give up for that */
     bool crowded;       /* the last survey gave no figures, so the next does not yield to the application */
     bool unlabelled;    /* the last one's labels did not fit, so the next does without */
+    bool no_figures;    /* the published reason is about figures, so new ones withdraw it */
     char no_holders[sizeof((rs_scan_plan *)0)->survey_reason]; /* why the survey under way measures none */
 } stage;
 
@@ -95,37 +96,60 @@ static bool is_starved(const rs_snapshot *snapshot, const rs_survey_state *surve
            (stopped_ns > STOPPED_NS && stopped_ns > survey->wall_ns / 2);
 }
 
+static void say_why(rs_snapshot *snapshot, bool no_figures, const char *failure) {
+    rs_scan_plan *plan = &snapshot->scan.plan;
+    (void)snprintf(plan->survey_reason, sizeof plan->survey_reason, "the last survey gave no %s: %s",
+                   no_figures ? "figures" : "holders", failure);
+    stage.no_figures = no_figures;
+}
+
+static void note_figures(rs_snapshot *snapshot, const rs_activity *now) {
+    rs_schedule_counted(&stage.schedule, now, snapshot->scan.live_bytes);
+    if (stage.no_figures)
+        snapshot->scan.plan.survey_reason[0] = '\0';
+}
+
 static void take_survey_results(rs_snapshot *snapshot, const rs_survey_state *survey) {
-    if (survey->counts > stage.counts_paid) {
+    bool count_ended = survey->counts > stage.counts_paid;
+    if (count_ended) {
         rs_schedule_pay_count(&stage.schedule, survey->counting_cpu_ns - stage.paid_cpu_ns);
         stage.counts_paid = survey->counts;
         stage.paid_cpu_ns = survey->counting_cpu_ns;
     }
-    if (!rs_results_take(snapshot))
-        return;
-    rs_activity now = activity(snapshot, false);
-    snapshot->scan.duration_ns = now.now_ns - stage.schedule.began.now_ns;
-    snapshot->scan.plan.surveys++;
-    rs_schedule_counted(&stage.schedule, &now, snapshot->scan.live_bytes);
+    if (rs_results_take(snapshot)) {
+        rs_activity now = activity(snapshot, false);
+        snapshot->scan.duration_ns = now.now_ns - stage.schedule.began.now_ns;
+        snapshot->scan.plan.surveys++;
+        note_figures(snapshot, &now);
+    }
+    if (count_ended && survey->recount_failure && !stage.starved) {
+        say_why(snapshot, true, survey->recount_failure);
+        rs_schedule_missed(&stage.schedule);
+    }
 }
 
 static void end_survey(rs_snapshot *snapshot, const rs_survey_state *survey, const char *failure) {
     rs_scan_plan *plan = &snapshot->scan.plan;
     rs_survey_finish();
     take_survey_results(snapshot, survey);
+    bool uncounted = !survey->counted || survey->recount_failure;
     if (failure)
-        (void)snprintf(plan->survey_reason, sizeof plan->survey_reason, "the last survey gave no %s: %s",
-                       survey->counted || !stage.counts ? "holders" : "figures", failure);
-    else
+        say_why(snapshot, uncounted && stage.counts, failure);
+    else if (!uncounted)
         memcpy(plan->survey_reason, stage.no_holders, sizeof plan->survey_reason);
+    stage.no_figures &= uncounted;
     stage.crowded = failure != NULL;
     stage.unlabelled = stage.brief ? stage.unlabelled : survey->out_of_room && !survey->counted;
     rs_activity now = activity(snapshot, true);
     rs_schedule_surveyed(&stage.schedule, &now,
-                         &(rs_survey_cost){survey->cpu_ns, survey->wall_ns,
-                                           survey->cpu_ns - survey->counting_cpu_ns, stage.scanning.cpus,
-                                           stage.urgent || stage.counts_begun > 1, stage.brief, !failure,
-                                           !survey->counted});
+                         &(rs_survey_cost){.cpu_ns = survey->cpu_ns,
+                                           .wall_ns = survey->wall_ns,
+                                           .holders_cpu_ns = survey->cpu_ns - survey->counting_cpu_ns,
+                                           .cpus = stage.scanning.cpus,
+                                           .urgent = stage.urgent || stage.counts_begun > 1,
+                                           .brief = stage.brief,
+                                           .finished = !failure,
+                                           .uncounted = uncounted});
 }
 
 /* Without a word, since something better takes its place. */
@@ -190,7 +214,7 @@ static bool scan(rs_context *context, const rs_scan_order *order) {
     rs_activity now = activity(snapshot, true);
     if (finished) {
         rs_schedule_began(&stage.schedule, &before, false);
-        rs_schedule_counted(&stage.schedule, &now, snapshot->scan.live_bytes);
+        note_figures(snapshot, &now);
     }
     rs_schedule_scanned(&stage.schedule, &now, order->requested ? 0 : now.now_ns - before.now_ns, finished);
     return finished;

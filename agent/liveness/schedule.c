@@ -69,7 +69,7 @@ bool rs_schedule_urgent(rs_schedule *schedule, const rs_options *options, const 
     if (now->kept_bytes < schedule->lowest_kept_bytes)
         schedule->lowest_kept_bytes = now->kept_bytes;
     double spent = urgent_spent_ns(schedule, now->now_ns);
-    bool retry = schedule->owes_holders && (schedule->uncounted || !rs_schedule_brief(schedule, now));
+    bool retry = schedule->owing && (schedule->uncounted || !rs_schedule_brief(schedule, now));
     return options->scan == RS_SCAN_AUTO && now->max_bytes && now->now_ns >= schedule->next_urgent_ns &&
            (spent < URGENT_NS || spent < URGENT_SURVEYS * (double)schedule->survey_cpu_ns) &&
            (retry || has_filled(schedule, now) || should_have_risen(schedule, now));
@@ -107,7 +107,7 @@ void rs_schedule_began(rs_schedule *schedule, const rs_activity *now, bool urgen
     /* One in its turn may be slow, and must not hide a rise until it has figures. */
     if (urgent)
         schedule->lowest_kept_bytes = now->kept_bytes;
-    schedule->owes_holders = false;
+    schedule->owing = false;
     schedule->live_bytes_per_ns = urgent ? 0 : schedule->live_bytes_per_ns;
     schedule->began = *now;
 }
@@ -123,6 +123,10 @@ void rs_schedule_counted(rs_schedule *schedule, const rs_activity *now, uint64_t
     schedule->live_bytes = live_bytes;
     schedule->live_kept_bytes = now->kept_bytes;
     schedule->lowest_kept_bytes = schedule->began.kept_bytes;
+}
+
+void rs_schedule_missed(rs_schedule *schedule) {
+    schedule->uncounted = schedule->owing = true;
 }
 
 void rs_schedule_pay_count(rs_schedule *schedule, uint64_t cpu_ns) {
@@ -153,7 +157,7 @@ void rs_schedule_surveyed(rs_schedule *schedule, const rs_activity *now, const r
     schedule->failures = cost->finished ? 0 : schedule->failures + 1;
     ended(schedule, now, (uint64_t)((double)cost->cpu_ns * SURVEY_PART / cost->cpus), cost->finished);
     schedule->uncounted = cost->uncounted;
-    schedule->owes_holders = cost->finished ? cost->brief : schedule->failures <= URGENT_RETRIES;
+    schedule->owing = cost->finished ? cost->brief || cost->uncounted : schedule->failures <= URGENT_RETRIES;
     schedule->urgent_spent_ns += cost->urgent ? (double)cost->cpu_ns : 0;
     if (cost->brief)
         return;

@@ -30,8 +30,8 @@ typedef struct rs_schedule {
     uint64_t highest_kept_bytes; /* at which one has begun of late */
     bool rose_again;             /* since the last marking in its turn, one was urgent below that height */
     uint64_t next_urgent_ns, next_holders_ns;
-    bool owes_holders; /* the last survey had to do without, or gave none */
-    bool uncounted;    /* it did not even count the live bytes */
+    bool owing;     /* the last survey had to do without holders, or gave none */
+    bool uncounted; /* it did not even count the live bytes */
     /* The CPU time of urgent surveys, less what has been earned back by last.now_ns. */
     double urgent_spent_ns;
     uint64_t survey_cpu_ns; /* of the last one that was not brief */
@@ -53,6 +53,9 @@ uint64_t rs_schedule_expected(const rs_schedule *schedule, const rs_activity *no
 /* As any marking or recount begins, and when it has counted the live bytes. */
 void rs_schedule_began(rs_schedule *schedule, const rs_activity *now, bool urgent);
 void rs_schedule_counted(rs_schedule *schedule, const rs_activity *now, uint64_t live_bytes);
+
+/* After a recount that gave no figures. */
+void rs_schedule_missed(rs_schedule *schedule);
 
 /* After a survey's first pass or a recount, whole or not. */
 void rs_schedule_pay_count(rs_schedule *schedule, uint64_t cpu_ns);

@@ -11,9 +11,10 @@ typedef struct survey {
     pthread_t thread;
     uint64_t began_ns, setup_cpu_ns;
     _Atomic bool counted;
+    _Atomic(const char *) recount_failure;
     _Atomic uint64_t recount_bytes; /* expected by the recount that is wanted, or one of the two above */
     _Atomic uint64_t counting_cpu_ns;
-    _Atomic uint32_t counts; /* publishes the one above */
+    _Atomic uint32_t counts; /* publishes the one above, and recount_failure */
     _Atomic bool ended;      /* publishes the three below */
     bool out_of_room;
     const char *failure;
@@ -27,6 +28,7 @@ static survey *current;
 static _Atomic bool interrupt;
 
 static const char no_memory[] = "there is no memory for the results";
+static const char no_marks[] = "there is no memory for the marks";
 
 static const char *run_pass(rs_marking *marking, rs_pass pass, uint64_t expected_bytes,
                             const rs_interlude *interlude) {
@@ -53,8 +55,7 @@ static void end_count(survey *run, uint64_t cpu_ns) {
     run->counts++;
 }
 
-/* With marks of its own, so that those of the holders are only a little older afterwards. One that fails
- * leaves the figures as they were, and as dated. */
+/* With marks of its own, so that those of the holders are only a little older afterwards. */
 static void recount_if_wanted(void *argument) {
     survey *run = argument;
     uint64_t expected_bytes = atomic_load_explicit(&run->recount_bytes, memory_order_relaxed);
@@ -62,8 +63,8 @@ static void recount_if_wanted(void *argument) {
         return;
     uint64_t cpu_before = rs_thread_cpu_ns();
     rs_marking *marking = rs_reserve(sizeof *marking);
-    if (marking && rs_marking_open_beside(marking, &run->marking))
-        count(run, marking, expected_bytes);
+    bool opened = marking && rs_marking_open_beside(marking, &run->marking);
+    run->recount_failure = opened ? count(run, marking, expected_bytes) : no_marks;
     if (marking)
         rs_mark_close(&marking->mark);
     rs_release(marking, sizeof *marking);
@@ -118,7 +119,7 @@ static void free_survey(void) {
 
 const char *rs_survey_start(rs_context *context, const rs_survey_order *order) {
     JNIEnv *jni = context->jni;
-    const char *failure = "there is no memory for the marks";
+    const char *failure = no_marks;
     uint64_t cpu_before = rs_thread_cpu_ns();
     current = rs_reserve(sizeof *current);
     if (!current)
@@ -153,6 +154,7 @@ bool rs_survey_look(rs_survey_state *state) {
                                .counts = counts,
                                .counting_cpu_ns = current->setup_cpu_ns + current->counting_cpu_ns,
                                .counted = current->counted,
+                               .recount_failure = current->recount_failure,
                                .out_of_room = ended && current->out_of_room,
                                .failure = ended ? current->failure : NULL,
                                .cpu_ns = current->setup_cpu_ns +

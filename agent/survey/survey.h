@@ -17,10 +17,11 @@ const char *rs_survey_start(rs_context *context, const rs_survey_order *order);
 
 typedef struct rs_survey_state {
     bool ended;
-    bool counted;        /* the first pass was whole */
-    const char *failure; /* once it has ended: why a pass was not; else NULL */
-    bool out_of_room;    /* that was the reason */
-    uint32_t counts;     /* that have ended, whole or not: the first pass, and recounts */
+    bool counted;                /* the first pass was whole */
+    const char *failure;         /* once it has ended: why a pass was not; else NULL */
+    bool out_of_room;            /* that was the reason */
+    const char *recount_failure; /* why the last recount was not whole; else NULL */
+    uint32_t counts;             /* that have ended, whole or not: the first pass, and recounts */
     uint64_t cpu_ns, wall_ns;
     uint64_t counting_cpu_ns; /* the part that those took */
 } rs_survey_state;

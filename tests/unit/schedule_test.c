@@ -161,6 +161,18 @@ static void an_overtaken_survey_is_followed_by_a_brief_one_and_then_by_holders(v
     assert_true(rs_schedule_urgent(&schedule, &automatic, &now) && !rs_schedule_brief(&schedule, &now));
 }
 
+static void a_recount_that_gave_no_figures_is_tried_again(void **state) {
+    (void)state;
+    rs_schedule schedule = rs_schedule_start(0);
+    rs_activity now = {.now_ns = 5 * RS_SECOND, .kept_bytes = GIB / 2, .max_bytes = GIB};
+    rs_schedule_began(&schedule, &now, true);
+    assert_false(rs_schedule_urgent(&schedule, &automatic, &now));
+    rs_schedule_missed(&schedule);
+    assert_true(rs_schedule_urgent(&schedule, &automatic, &now));
+    rs_schedule_surveyed(&schedule, &now, &(rs_survey_cost){.cpus = 2, .finished = true, .uncounted = true});
+    assert_true(rs_schedule_urgent(&schedule, &automatic, &now) && rs_schedule_brief(&schedule, &now));
+}
+
 static uint64_t fills_half(double seconds) {
     return leak(seconds < 30 ? seconds : 30);
 }
@@ -197,6 +209,7 @@ int main(void) {
         cmocka_unit_test(the_figures_follow_a_leak),
         cmocka_unit_test(a_rise_is_followed_though_garbage_hides_it),
         cmocka_unit_test(an_overtaken_survey_is_followed_by_a_brief_one_and_then_by_holders),
+        cmocka_unit_test(a_recount_that_gave_no_figures_is_tried_again),
         cmocka_unit_test(costly_holders_hold_no_count_up_and_are_made_good_later),
         cmocka_unit_test(what_comes_and_goes_is_not_chased),
         cmocka_unit_test(urgency_takes_a_quarter_of_a_cpu_for_a_bounded_time)};
