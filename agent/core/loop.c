@@ -68,13 +68,14 @@ static void catch_up_with_marking(void) {
     if (scan->number == loop.marking)
         return;
     uint64_t until_ns = rs_now_ns() + (scan->quality == RS_ESTIMATED ? 0 : COLLECTION_WAIT);
-    for (;; rs_sleep(RS_MS)) {
-        loop.marking = scan->number;
+    loop.marking = scan->number;
+    loop.context.catching_up = true;
+    rs_stages_refresh(&loop.context);
+    while (loop.context.snapshot->heap.status & RS_STATUS_PAUSE && rs_now_ns() < until_ns) {
+        rs_sleep(RS_MS);
         rs_stages_refresh(&loop.context);
-        bool behind = scan->number != loop.marking || loop.context.snapshot->heap.status & RS_STATUS_PAUSE;
-        if (!behind || rs_now_ns() > until_ns)
-            return;
     }
+    loop.context.catching_up = false;
 }
 
 static void pass(rs_occasion occasion) {

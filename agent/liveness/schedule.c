@@ -5,6 +5,7 @@
 #include <math.h>
 
 #define FIRST_NS (3 * RS_SECOND)
+#define LATE_NS (10 * RS_SECOND)
 #define SHORTEST_GAP_NS (10 * RS_SECOND)
 
 /* Scans may take 0.1% of the wall time, and surveys 0.1% of the CPUs. */
@@ -68,11 +69,21 @@ bool rs_schedule_brief(const rs_schedule *schedule, const rs_activity *now) {
 bool rs_schedule_urgent(rs_schedule *schedule, const rs_options *options, const rs_activity *now) {
     if (now->kept_bytes < schedule->lowest_kept_bytes)
         schedule->lowest_kept_bytes = now->kept_bytes;
+    bool automatic = options->scan == RS_SCAN_AUTO && now->max_bytes;
+    bool filled = automatic && has_filled(schedule, now);
+    if (!automatic || !(filled || schedule->awaited))
+        schedule->wanted_ns = 0;
+    else if (filled && !schedule->wanted_ns)
+        schedule->wanted_ns = now->now_ns;
     double spent = urgent_spent_ns(schedule, now->now_ns);
     bool retry = schedule->owing && (schedule->uncounted || !rs_schedule_brief(schedule, now));
-    return options->scan == RS_SCAN_AUTO && now->max_bytes && now->now_ns >= schedule->next_urgent_ns &&
+    return automatic && now->now_ns >= schedule->next_urgent_ns &&
            (spent < URGENT_NS || spent < URGENT_SURVEYS * (double)schedule->survey_cpu_ns) &&
-           (retry || has_filled(schedule, now) || should_have_risen(schedule, now));
+           (retry || filled || should_have_risen(schedule, now));
+}
+
+bool rs_schedule_late(const rs_schedule *schedule, uint64_t now_ns) {
+    return schedule->live_ns && schedule->wanted_ns && now_ns - schedule->wanted_ns >= LATE_NS;
 }
 
 static bool was_idle(const rs_activity *then, const rs_activity *now) {
@@ -108,6 +119,7 @@ void rs_schedule_began(rs_schedule *schedule, const rs_activity *now, bool urgen
     if (urgent)
         schedule->lowest_kept_bytes = now->kept_bytes;
     schedule->owing = false;
+    schedule->awaited |= urgent;
     schedule->live_bytes_per_ns = urgent ? 0 : schedule->live_bytes_per_ns;
     schedule->began = *now;
 }
@@ -118,7 +130,8 @@ void rs_schedule_counted(rs_schedule *schedule, const rs_activity *now, uint64_t
     schedule->live_bytes_per_ns =
         rose ? (double)(live_bytes - schedule->live_bytes) / (double)(now->now_ns - schedule->live_ns) : 0;
     schedule->highest_live_bytes = live_bytes > highest ? live_bytes : highest;
-    schedule->uncounted = false;
+    schedule->uncounted = schedule->awaited = false;
+    schedule->wanted_ns = 0;
     schedule->live_ns = now->now_ns;
     schedule->live_bytes = live_bytes;
     schedule->live_kept_bytes = now->kept_bytes;

@@ -29,6 +29,8 @@ typedef struct rs_schedule {
     double live_bytes_per_ns;    /* at which they rose to a new height from the one before; else 0 */
     uint64_t highest_kept_bytes; /* at which one has begun of late */
     bool rose_again;             /* since the last marking in its turn, one was urgent below that height */
+    uint64_t wanted_ns;          /* since when the heap has been fuller than the figures say; else 0 */
+    bool awaited;                /* an urgent count has begun since the last figures */
     uint64_t next_urgent_ns, next_holders_ns;
     bool owing;     /* the last survey had to do without holders, or gave none */
     bool uncounted; /* it did not even count the live bytes */
@@ -42,6 +44,9 @@ rs_schedule rs_schedule_start(uint64_t now_ns);
 /* At each refresh; it needs no cpu_ns. Whether the heap has filled so that a survey is due out of turn. */
 bool rs_schedule_urgent(rs_schedule *schedule, const rs_options *options, const rs_activity *now);
 bool rs_schedule_due(const rs_schedule *schedule, const rs_options *options, const rs_activity *now);
+
+/* Whether the heap has filled a while ago, and there are no figures of that yet. */
+bool rs_schedule_late(const rs_schedule *schedule, uint64_t now_ns);
 
 /* Whether an urgent survey has to be brief, and leave the holders to a later one. A brief one is also
  * the harder to overtake. */

@@ -149,6 +149,7 @@ typedef struct rs_mark_plan {
     rs_root_source *visit_roots;
     void *roots;
     const _Atomic bool *interrupt;
+    const _Atomic uint64_t *most_expected; /* or NULL: see rs_trace */
 } rs_mark_plan;
 
 typedef struct rs_mark {

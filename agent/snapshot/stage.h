@@ -17,7 +17,8 @@ typedef struct rs_context {
     rs_snapshot *snapshot;
     uint64_t samples_wanted_ns; /* when somebody last gave sample-now; 0 if nobody has */
     bool late;                  /* attached to a running JVM */
-    bool exiting;               /* in stop: the JVM is exiting, so only quieten what could still run */
+    bool catching_up; /* in refresh: the regions are read again for a new marking, so begin no other */
+    bool exiting;     /* in stop: the JVM is exiting, so only quieten what could still run */
 } rs_context;
 
 typedef struct rs_stage {

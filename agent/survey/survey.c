@@ -13,6 +13,8 @@ typedef struct survey {
     _Atomic bool counted;
     _Atomic(const char *) recount_failure;
     _Atomic uint64_t recount_bytes; /* expected by the recount that is wanted, or one of the two above */
+    _Atomic uint64_t
+        most_expected; /* since the last count was asked for; only the agent's thread stores it */
     _Atomic uint64_t counting_cpu_ns;
     _Atomic uint32_t counts; /* publishes the one above, and recount_failure */
     _Atomic bool ended;      /* publishes the three below */
@@ -128,9 +130,13 @@ const char *rs_survey_start(rs_context *context, const rs_survey_order *order) {
     current->order = *order;
     current->began_ns = rs_now_ns();
     current->recount_bytes = NO_RECOUNT;
+    current->most_expected = UINT64_MAX;
     current->recounting = (rs_interlude){recount_if_wanted, current, 0};
-    rs_mark_plan plan = {
-        .workers = 1, .concurrent = true, .label_bytes = order->label_bytes, .interrupt = &interrupt};
+    rs_mark_plan plan = {.workers = 1,
+                         .concurrent = true,
+                         .label_bytes = order->label_bytes,
+                         .interrupt = &interrupt,
+                         .most_expected = &current->most_expected};
     /* The classes are let go again: a survey must not keep the JVM from unloading them. */
     if ((*jni)->PushLocalFrame(jni, 16) == JNI_OK) {
         failure = rs_marking_open(context->jvmti, jni, &current->marking, plan);
@@ -165,7 +171,13 @@ bool rs_survey_look(rs_survey_state *state) {
 
 bool rs_survey_recount(uint64_t expected_bytes) {
     uint64_t none = NO_RECOUNT;
+    current->most_expected = UINT64_MAX;
     return atomic_compare_exchange_strong(&current->recount_bytes, &none, expected_bytes);
+}
+
+void rs_survey_expect_at_most(uint64_t bytes) {
+    if (bytes < current->most_expected)
+        current->most_expected = bytes;
 }
 
 void rs_survey_interrupt(void) {

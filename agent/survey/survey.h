@@ -33,6 +33,9 @@ bool rs_survey_look(rs_survey_state *state);
  * about to end. */
 bool rs_survey_recount(uint64_t expected_bytes);
 
+/* Lowers what the count under way expects to find. */
+void rs_survey_expect_at_most(uint64_t bytes);
+
 /* Makes a survey give up unless it has ended, waits for it, and frees it. */
 void rs_survey_finish(void);
 

@@ -109,6 +109,10 @@ rs_trace_outcome rs_trace(rs_mark *mark, rs_pass pass, uint64_t expected_bytes, 
         if (atomic_load(&mark->ending) == RS_MARK_STARTING_OVER)
             outcome = trace_once(mark, pass, expected_bytes, false, &none);
         uint64_t bytes = rs_mark_live_bytes(mark, mark->counts);
+        uint64_t most = mark->plan.most_expected && pass != RS_PASS_SETS && !traces
+                            ? *mark->plan.most_expected
+                            : UINT64_MAX;
+        expected_bytes = most < expected_bytes ? most : expected_bytes;
         if (outcome != RS_TRACE_WHOLE || bytes >= expected_bytes - expected_bytes / SHORTFALL_PART)
             return outcome;
         expected_bytes = bytes;

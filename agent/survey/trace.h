@@ -12,7 +12,8 @@ typedef enum rs_trace_outcome {
 
 /* An application that moves much of its data at once, as a hash table does when it grows, can take it from
  * where the survey has not been to where it has. So a pass that finds clearly less than was expected is run
- * again, until one finds no less than the one before it.
+ * again, until one finds no less than the one before it. A collection meanwhile may show that the expectation
+ * of a count was mostly garbage: the plan's most_expected then lowers it.
  *
  * The mark is a concurrent one. epochs holds those of the pass before, and then those in which the figures of
  * each region hold. */

@@ -173,6 +173,31 @@ static void a_recount_that_gave_no_figures_is_tried_again(void **state) {
     assert_true(rs_schedule_urgent(&schedule, &automatic, &now) && rs_schedule_brief(&schedule, &now));
 }
 
+static void figures_are_late_ten_seconds_after_the_heap_has_filled(void **state) {
+    (void)state;
+    rs_schedule schedule = rs_schedule_start(0);
+    rs_activity now = {.now_ns = 5 * RS_SECOND, .kept_bytes = GIB / 2, .max_bytes = GIB};
+    rs_schedule_began(&schedule, &now, true);
+    rs_schedule_counted(&schedule, &now, GIB / 2);
+    rs_schedule_pay_count(&schedule, 5 * RS_SECOND);
+    assert_false(rs_schedule_urgent(&schedule, &automatic, &now) || rs_schedule_late(&schedule, HOUR));
+
+    now.kept_bytes = GIB / 4 * 3;
+    assert_false(rs_schedule_urgent(&schedule, &automatic, &now) ||
+                 rs_schedule_late(&schedule, 14 * RS_SECOND));
+    assert_true(rs_schedule_late(&schedule, 15 * RS_SECOND));
+    now.kept_bytes = GIB / 2;
+    assert_false(rs_schedule_urgent(&schedule, &automatic, &now) || rs_schedule_late(&schedule, HOUR));
+
+    now = (rs_activity){.now_ns = 60 * RS_SECOND, .kept_bytes = GIB / 4 * 3, .max_bytes = GIB};
+    assert_true(rs_schedule_urgent(&schedule, &automatic, &now));
+    rs_schedule_began(&schedule, &now, true);
+    assert_false(rs_schedule_urgent(&schedule, &automatic, &now));
+    assert_true(rs_schedule_late(&schedule, 70 * RS_SECOND));
+    rs_schedule_counted(&schedule, &now, now.kept_bytes);
+    assert_false(rs_schedule_late(&schedule, HOUR));
+}
+
 static uint64_t fills_half(double seconds) {
     return leak(seconds < 30 ? seconds : 30);
 }
@@ -210,6 +235,7 @@ int main(void) {
         cmocka_unit_test(a_rise_is_followed_though_garbage_hides_it),
         cmocka_unit_test(an_overtaken_survey_is_followed_by_a_brief_one_and_then_by_holders),
         cmocka_unit_test(a_recount_that_gave_no_figures_is_tried_again),
+        cmocka_unit_test(figures_are_late_ten_seconds_after_the_heap_has_filled),
         cmocka_unit_test(costly_holders_hold_no_count_up_and_are_made_good_later),
         cmocka_unit_test(what_comes_and_goes_is_not_chased),
         cmocka_unit_test(urgency_takes_a_quarter_of_a_cpu_for_a_bounded_time)};

@@ -210,6 +210,12 @@ static void a_pass_that_finds_less_than_expected_is_run_again(void **state) {
     hide_statics(true);
     assert_int_equal(rs_trace(&mark, RS_PASS_PLAIN, live, epochs, NULL), RS_TRACE_WHOLE);
     check_classes_and_regions(&mark);
+
+    static const _Atomic uint64_t little = 1;
+    mark.plan.most_expected = &little;
+    hide_statics(true);
+    assert_int_equal(rs_trace(&mark, RS_PASS_PLAIN, live, epochs, NULL), RS_TRACE_WHOLE);
+    assert_true(rs_mark_live_bytes(&mark, &mark.by_class) < live / 10 * 9);
 }
 
 int main(void) {
