@@ -10,6 +10,14 @@ final class LabShapes {
         long value;
     }
 
+    static final class Lock {
+    }
+
+    static final class Guarded {
+        final Lock lock = new Lock();
+        Lock other;
+    }
+
     private static final int CLUSTER = 1 << 18;
     private static final int FAR_EVERY = 1000;
 
@@ -19,10 +27,14 @@ final class LabShapes {
     /**
      * Returns the only root. "random" is a binary tree in which each node also points to any other, so every
      * region points to every region. "clustered" keeps all but a few edges among neighbours, which leaves the
-     * matrix sparse. "list" is one chain, which no marker can share out or prefetch.
+     * matrix sparse. "list" is one chain, which no marker can share out or prefetch. "locks" has objects
+     * without fields between the others.
      */
     static Object build(String shape, int count) {
         SplittableRandom random = new SplittableRandom(count);
+        if (shape.equals("locks")) {
+            return locks(count, random);
+        }
         Node[] nodes = new Node[count];
         for (int i = 0; i < count; i++) {
             nodes[i] = new Node();
@@ -43,6 +55,19 @@ final class LabShapes {
         }
         Arrays.fill(nodes, null);
         return roots;
+    }
+
+    /** Some locks die, some outlive their owners, and some have several. */
+    private static Guarded[] locks(int count, SplittableRandom random) {
+        Guarded[] all = new Guarded[count];
+        for (int i = 0; i < count; i++) {
+            all[i] = new Guarded();
+            all[i].other = random.nextBoolean() ? new Lock() : all[random.nextInt(i + 1)].lock;
+        }
+        for (int i = 0; i < count / 2; i++) {
+            all[random.nextInt(count)] = all[random.nextInt(count)];
+        }
+        return all;
     }
 
     /** Stores in address order: scattered stores into an old array would keep G1 refining cards for minutes. */

@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.DoubleSupplier;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import regionscope.support.Await;
 import regionscope.support.Collector;
 import regionscope.support.Lab;
@@ -76,16 +77,20 @@ final class LabBench {
         return new String[] {"-Xms" + heap, "-Xmx" + heap};
     }
 
+    private static Lab start(Vm vm, String[] flags, String... sizes) {
+        return Lab.start(vm, "scan=off", Stream.concat(Stream.of(flags), Stream.of(sizes)).toArray(String[]::new));
+    }
+
     /** The objects lie as the collector has left them while the heap was built. */
-    static Lab service(Vm vm, int objects) {
-        Lab lab = Lab.start(vm, "scan=off", serviceFlags(objects));
+    static Lab service(Vm vm, int objects, String... flags) {
+        Lab lab = start(vm, flags, serviceFlags(objects));
         lab.ask("service " + objects);
         lab.ask("gc");
         return lab;
     }
 
-    static Lab running(Vm vm, String command) {
-        Lab lab = Lab.start(vm, "scan=off", "-Xmx1g");
+    static Lab running(Vm vm, String command, String... flags) {
+        Lab lab = start(vm, flags, "-Xmx1g");
         lab.ask("run " + command);
         Await.sleep(12_000);
         return lab;

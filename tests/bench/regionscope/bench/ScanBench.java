@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import regionscope.support.Await;
 import regionscope.support.Build;
@@ -25,7 +26,7 @@ import regionscope.support.Vm;
 /** ./dev bench scan: the scan's pause and memory, beside the JVM's own ways to walk its heap. */
 public final class ScanBench {
     private static final List<String> ROWS = List.of("scan", "memory", "workers", "limit", "histogram", "follow",
-            "mark", "scale", "list", "threads", "service", "h2", "lucene", "loaders");
+            "mark", "scale", "list", "threads", "service", "h2", "lucene", "loaders", "compact");
     private static final Pattern MARK_PHASE = Pattern.compile("Phase 1: Mark live objects ([\\d.]+)ms");
     private static final double MIB = 1 << 20;
     /** A sparse matrix: two 16-bit region numbers and a 32-bit count for each cell that is not empty. */
@@ -72,6 +73,29 @@ public final class ScanBench {
         }
         if (bench.wants("loaders")) {
             loaders();
+        }
+        if (bench.wants("compact")) {
+            int objects = bench.number("objects") * 3 / 5;
+            compact("A service-shaped heap", headers -> LabBench.service(new Vm(25, vm.collector()), objects, headers));
+            compact(LabBench.H2, headers -> LabBench.running(new Vm(25, vm.collector()), LabBench.H2, headers));
+        }
+    }
+
+    private void compact(String name, Function<String, Lab> start) {
+        heading("%s on JDK 25, with compact headers over without", name);
+        for (String request : List.of("scan-now", "holders-now")) {
+            double[] shares = new double[2];
+            double[] pauses = new double[2];
+            for (int i = 0; i < 2; i++) {
+                try (Lab lab = start.apply("-XX:" + "-+".charAt(i) + "UseCompactObjectHeaders")) {
+                    pauses[i] = median(bench.number("runs"), () -> LabBench.pause(lab, request));
+                    HeapView view = new HeapView(lab.target.json("status"));
+                    shares[i] = view.real("scan.memory_bytes") / view.real("matrix.used_bytes");
+                }
+            }
+            report(request + ": memory, of the used heap, with them", "%.1f %%", 100 * shares[1]);
+            report("  over that without", "%.2f x", shares[1] / shares[0]);
+            report("  pause", "%.2f x", pauses[1] / pauses[0]);
         }
     }
 

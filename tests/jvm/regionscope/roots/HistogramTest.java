@@ -11,11 +11,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import regionscope.support.Build;
 import regionscope.support.ClassHistogram;
+import regionscope.support.Collector;
 import regionscope.support.Depth;
 import regionscope.support.HeapView;
 import regionscope.support.Lab;
@@ -69,6 +71,21 @@ class HistogramTest {
             assertAgrees(exact, lab, program);
             assertTrue(exact.number("heap.doubtful_bytes") < exact.number("heap.live_bytes") / 4, exact::toString);
             lab.target.kill();
+        }
+    }
+
+    /** Two of these can start in one pair of marks. They are counted where they were allocated, among dead ones. */
+    @Test
+    void objectsOfEightBytesAndTheirNeighbours() {
+        try (Lab lab = Lab.start(new Vm(25, Collector.G1), QUIET, "-XX:+UseCompactObjectHeaders", "-Xms256m",
+                "-Xmn128m")) {
+            lab.ask("shape locks 500000");
+            List<HeapView> views = List.of(lab.scan(), lab.holders(), lab.surveyWithHolders());
+            ClassHistogram histogram = ClassHistogram.afterCollection(lab.target);
+            assertEquals(8 * histogram.objects().get("LabShapes$Lock"), histogram.bytes().get("LabShapes$Lock"));
+            for (HeapView view : views) {
+                histogram.assertClasses(view, List.of("LabShapes$Lock", "LabShapes$Guarded"));
+            }
         }
     }
 

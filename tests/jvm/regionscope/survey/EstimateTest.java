@@ -13,6 +13,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import regionscope.support.Await;
 import regionscope.support.ClassHistogram;
+import regionscope.support.Collector;
 import regionscope.support.HeapView;
 import regionscope.support.Lab;
 import regionscope.support.Launch;
@@ -26,7 +27,16 @@ class EstimateTest {
     @ParameterizedTest
     @MethodSource("regionscope.support.Vm#covering")
     void itIsCloseAtRestAndUnderLoad(Vm vm) {
-        try (Lab lab = Lab.start(vm, "scan=off", "-Xms256m")) {
+        assertCloseAtRestAndUnderLoad(vm, "-Xms256m");
+    }
+
+    @Test
+    void compactHeadersChangeNothing() {
+        assertCloseAtRestAndUnderLoad(new Vm(25, Collector.G1), "-Xms256m", "-XX:+UseCompactObjectHeaders");
+    }
+
+    private static void assertCloseAtRestAndUnderLoad(Vm vm, String... flags) {
+        try (Lab lab = Lab.start(vm, "scan=off", flags)) {
             lab.ask("service 500000");
             lab.ask("server 20000 100000");
             lab.ask("arrays 1 5000000");

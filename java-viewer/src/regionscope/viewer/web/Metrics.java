@@ -171,7 +171,7 @@ final class Metrics {
         add("scans_abandoned_total", "Scans that gave up.", plan.get("abandoned").whole());
         add("surveys_total", "Surveys that finished.", plan.get("surveys").whole());
         if (plan.present()) {
-            add("survey_failing", "Whether the agent says why surveys give no figures.",
+            add("survey_failing", "Whether the agent says why surveys give no figures, or are late.",
                     plan.get("survey_reason").present() ? 1 : 0);
         }
         add("scan_timestamp_seconds", "When the last survey or scan ran.", seconds(scan.get("timestamp_ms")));
