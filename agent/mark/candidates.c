@@ -19,8 +19,9 @@ typedef struct reach {
 } reach;
 
 typedef struct field_reach {
-    uint64_t bytes;   /* first reached through it */
-    uint64_t at_most; /* with what recursion may have counted elsewhere */
+    uint64_t bytes;     /* first reached through it */
+    uint64_t at_most;   /* with what recursion may have counted elsewhere */
+    uint64_t of_stacks; /* what it may take over from one */
     uint64_t native_bytes;
     uint64_t references;
     uint32_t path;
@@ -71,6 +72,33 @@ static void sum_paths(const choice *state) {
         field->at_most += own->objects ? state->labels[2 * top].below : 0;
         if (!field->path || own->below > state->labels[2 * (size_t)field->path].below)
             field->path = (uint32_t)node;
+    }
+}
+
+/* The node of the stack with which a path begins, or 0. */
+static uint32_t stack_above(const choice *state, uint32_t node) {
+    while (state->nodes[node].parent)
+        node = state->nodes[node].parent;
+    return node && state->mark->labels.fields.list[state->nodes[node].field].kind == RS_HOLDER_STACK ? node
+                                                                                                     : 0;
+}
+
+/* Stacks come before soft references in the first pass, but give way to them in the second. So a path that
+ * met a stack's objects may retain them. */
+static void credit_paths_to_stacks(const choice *state) {
+    const rs_mark *mark = state->mark;
+    for (uint32_t i = 0; i < mark->plan.workers; i++) {
+        const rs_edges *repeats = &mark->workers[i].repeats;
+        for (const rs_edge *repeat = repeats->list; repeat < repeats->list + repeats->count; repeat++) {
+            uint32_t stack = stack_above(state, (uint32_t)repeat->position / 2);
+            uint32_t node = stack && !stack_above(state, repeat->label / 2) ? repeat->label / 2 : 0;
+            for (; node; node = state->nodes[node].parent) {
+                field_reach *field = &state->fields[state->nodes[node].field];
+                field->of_stacks = state->labels[2 * (size_t)stack].below > field->of_stacks
+                                       ? state->labels[2 * (size_t)stack].below
+                                       : field->of_stacks;
+            }
+        }
     }
 }
 
@@ -185,7 +213,7 @@ static void choose_fields(const choice *state) {
             reached->bytes += reached->native_bytes;
             reached->at_most += reached->native_bytes;
         }
-        if (state->fields[field].at_most >= least || fields->list[field].unplaced) {
+        if (reached->at_most + reached->of_stacks >= least || fields->list[field].unplaced) {
             possible++;
             rs_keep_largest(largest, &count, RS_SET_BITS, &state->fields[field], sizeof *largest,
                             reaches_more);
@@ -210,6 +238,7 @@ bool rs_choose_candidates(rs_mark *mark, rs_candidates *candidates) {
                     candidates};
     *candidates = (rs_candidates){0};
     sum_paths(&state);
+    credit_paths_to_stacks(&state);
     for (uint32_t field = RS_FIELD_PASSING; field < RS_FIRST_FIELD; field++)
         add_field(&state, field);
     bool whole = choose_pairs(&state);

@@ -51,6 +51,14 @@ static void each_holder_retains_what_goes_when_it_is_null(void **state) {
     assert_true(holders > 100);
 }
 
+/* In this heap a static field is only softly reachable, and a stack holds most of its data too. */
+static void a_soft_path_takes_over_from_a_stack(void **state) {
+    (void)state;
+    fake_build(1027, FAKE_COMPACT);
+    scan(1, SIZE_MAX);
+    assert_int_equal(check_holders(&mark, &task.candidates), 31);
+}
+
 static void pass_with_a_worker_for_units(rs_pass pass) {
     rs_mark_begin(&mark, pass);
     while (rs_mark_advance(mark.workers, RS_RANK_END)) {
@@ -134,6 +142,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_plain_scan_counts_what_the_reference_marker_reaches),
         cmocka_unit_test(each_holder_retains_what_goes_when_it_is_null),
+        cmocka_unit_test(a_soft_path_takes_over_from_a_stack),
         cmocka_unit_test(a_mirror_counts_once_though_a_workers_last_packet_relabels_it),
         cmocka_unit_test(a_misleading_reference_hides_no_object),
         cmocka_unit_test(a_new_class_without_fields_hides_no_neighbour),
