@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Tests the packaged aarch64 agent under qemu-user: the unit tests, and the main job on Debian's arm64 JVM.
-# Its long form takes more tests, every collector of three JDKs, and a real kernel.
+# Its long form takes more tests, every collector of five JDKs, and a real kernel.
 # With names, it runs those unit or JVM tests only.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
@@ -10,7 +10,7 @@ cross=$build/aarch64
 declare -A suite_of=([17]='')
 long=${REGIONSCOPE_SOAK:-}
 if [[ $long ]]; then
-    suite_of+=([21]=trixie [25]=trixie)
+    suite_of+=([8]=sid [11]=bullseye [21]=trixie [25]=trixie)
     # Every pair of JDK and collector, but each test in its short form: the emulator is slow enough.
     unset REGIONSCOPE_SOAK
     export REGIONSCOPE_FULL=1

@@ -2,6 +2,7 @@
 #include "hotspot/collector.h"
 #include "hotspot/collectors/thread_data.h"
 #include "hotspot/vmstructs.h"
+#include "os/memory.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -54,32 +55,70 @@ static uint32_t used_of(size_t index) {
     return (uint32_t)(RS_FIELD(uintptr_t, heap.regions[index], heap.top) - heap.base - index * heap.bytes);
 }
 
-static bool open_shenandoah(uintptr_t collected, rs_heap_shape *shape, rs_snapshot *snapshot) {
+/* JDK 11 exports neither the table nor a region's fields. They lie as in 17, and its states have the numbers
+ * that they have there. */
+typedef struct region_in_11 {
+    size_t index;
+    uintptr_t bottom, end, new_top;
+    double empty_time;
+    uint32_t state;
+    uintptr_t top;
+} region_in_11;
+
+static bool is_region_in_11(size_t index) {
+    uintptr_t address = 0;
+    region_in_11 region = {0};
+    return rs_read_safely(&address, (uintptr_t)&heap.regions[index], sizeof address) &&
+           rs_read_safely(&region, address, sizeof region) && region.index == index &&
+           region.bottom == heap.base + index * heap.bytes && region.end == region.bottom + heap.bytes &&
+           region.top - region.bottom <= heap.bytes && region.state < RS_COUNT(named_states);
+}
+
+static bool find_regions_in_11(uintptr_t after_count) {
+    heap.regions = RS_FIELD(const uintptr_t *, after_count, 0);
+    heap.state = offsetof(region_in_11, state);
+    heap.top = offsetof(region_in_11, top);
+    memcpy(heap.states, named_states, sizeof named_states);
+    for (size_t i = 0; i < heap.count; i++) {
+        if (!is_region_in_11(i))
+            return false;
+    }
+    return true;
+}
+
+static bool find_regions(uintptr_t collected) {
     ptrdiff_t regions = 0;
-    ptrdiff_t count = 0;
     ptrdiff_t bottom = 0;
     const rs_vm_field wanted[] = {{&regions, "ShenandoahHeap", "_regions"},
-                                  {&count, "ShenandoahHeap", "_num_regions"},
                                   {&bottom, REGION, "_bottom"},
                                   {&heap.state, REGION, "_state"},
                                   {&heap.top, REGION, "_top"}};
-    const size_t *bytes = rs_vm_static(REGION, "RegionSizeBytes");
-    if (!bytes || !rs_vm_find(wanted, RS_COUNT(wanted)))
+    if (!rs_vm_find(wanted, RS_COUNT(wanted)))
         return false;
     heap.regions = RS_FIELD(const uintptr_t *, collected, regions);
-    heap.count = RS_FIELD(size_t, collected, count);
-    heap.bytes = *bytes;
-    heap.base = shape->base;
-    if (heap.count * heap.bytes != shape->span || RS_FIELD(uintptr_t, heap.regions[0], bottom) != heap.base)
-        return false;
-    for (size_t i = 0; i < MAX_STATES; i++)
-        heap.states[i].kind = RS_KIND_UNKNOWN;
     for (size_t i = 0; i < RS_COUNT(named_states); i++) {
         int64_t value = rs_vm_constant(named_states[i].name, MAX_STATES);
         if (value >= MAX_STATES)
             return false;
         heap.states[value] = named_states[i];
     }
+    return RS_FIELD(uintptr_t, heap.regions[0], bottom) == heap.base;
+}
+
+static bool open_shenandoah(uintptr_t collected, rs_heap_shape *shape, rs_snapshot *snapshot) {
+    ptrdiff_t count = 0;
+    const size_t *bytes = rs_vm_static(REGION, "RegionSizeBytes");
+    if (!bytes || !rs_vm_find(&(rs_vm_field){&count, "ShenandoahHeap", "_num_regions"}, 1))
+        return false;
+    heap.count = RS_FIELD(size_t, collected, count);
+    heap.bytes = *bytes;
+    heap.base = shape->base;
+    for (size_t i = 0; i < MAX_STATES; i++)
+        heap.states[i].kind = RS_KIND_UNKNOWN;
+    if (heap.count * heap.bytes != shape->span ||
+        !(snapshot->jvm.release == 11 ? find_regions_in_11(collected + (size_t)count + sizeof(size_t))
+                                      : find_regions(collected)))
+        return false;
     /* The state leads a thread's collector data. */
     heap.thread_state = rs_thread_data_offset(snapshot->jvm.release);
     heap.kept = calloc(heap.count, sizeof *heap.kept);

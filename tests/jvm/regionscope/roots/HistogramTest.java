@@ -108,8 +108,10 @@ class HistogramTest {
         return folder;
     }
 
+    /** JDK 11's Shenandoah clears the soft references as it makes the histogram, with any amount of room. */
     static Stream<Arguments> seeds() {
-        return Vm.covering().flatMap(vm -> IntStream.range(0, Soak.pick(1, 8))
+        Stream<Vm> vms = Vm.covering().filter(vm -> !vm.equals(new Vm(11, Collector.SHENANDOAH)));
+        return vms.flatMap(vm -> IntStream.range(0, Soak.pick(1, 8))
                 .mapToObj(round -> Arguments.of(vm, vm.jdk() * 100 + vm.collector().ordinal() * 10 + round)));
     }
 

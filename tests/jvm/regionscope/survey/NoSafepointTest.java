@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import regionscope.support.Await;
+import regionscope.support.Collector;
 import regionscope.support.HeapView;
 import regionscope.support.Lab;
 import regionscope.support.Vm;
@@ -59,8 +60,11 @@ class NoSafepointTest {
     }
 
     private static List<String> others(Lab lab) throws IOException {
+        // JDK 11's Shenandoah ends each cycle with a handshake, which is logged under no name of its own.
+        boolean shakesHands = lab.target.vm().equals(new Vm(11, Collector.SHENANDOAH));
         return OPERATION.matcher(Files.readString(lab.target.folder().resolve("safepoints"))).results()
                 .map(match -> match.group(match.group(1) != null ? 1 : 2))
-                .filter(name -> !THE_JVMS_OWN.matcher(name).matches()).toList();
+                .filter(name -> !THE_JVMS_OWN.matcher(name).matches())
+                .filter(name -> !(shakesHands && name.equals("HandshakeFallback"))).toList();
     }
 }
