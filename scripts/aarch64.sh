@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Tests the packaged aarch64 agent under qemu-user: the unit tests, and the main job on Debian's arm64 JVM.
-# Its long form takes more tests, every collector of five JDKs, and a real kernel.
+# Its long form takes more tests, every collector of five JDKs, a real kernel, and larger pages.
 # With names, it runs those unit or JVM tests only.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
@@ -60,6 +60,16 @@ run_jvm_tests() {
         failures+=(jvm)
 }
 
+# No kernel of Debian's has pages of 64 KiB, but the emulator can pretend.
+run_with_largest_pages() {
+    make_jdk 17
+    local -x QEMU_PAGESIZE=65536
+    [[ $("$cross/jdks/17/bin/java" -Xlog:pagesize -version 2>&1) == *page_size=64K* ]] ||
+        die "this qemu-aarch64 ignores QEMU_PAGESIZE"
+    echo "With pages of 64 KiB:"
+    REGIONSCOPE_JDKS=17 run_jvm_tests MainJobTest
+}
+
 need qemu-aarch64:qemu-user readelf:binutils
 need_test_build_packages
 configure_agent aarch64
@@ -77,4 +87,5 @@ if (($# == 0)); then
 fi
 ((${#unit_tests[@]} == 0)) || run_unit_tests "${unit_tests[@]}"
 ((${#jvm_tests[@]} == 0)) || run_jvm_tests "${jvm_tests[@]}"
+if [[ $long ]] && (($# == 0)); then run_with_largest_pages; fi
 ((${#failures[@]} == 0)) || die "failed on aarch64: ${failures[*]}"
