@@ -144,12 +144,6 @@ uint32_t rs_timer_allowance(void) {
     return (uint32_t)(limit.rlim_cur / 2);
 }
 
-uint64_t rs_kernel_tick_ns(void) {
-    struct timespec tick = {0};
-    clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
-    return (uint64_t)tick.tv_nsec;
-}
-
 uint64_t rs_coarse_now_ns(void) {
     return rs_clock_read(CLOCK_MONOTONIC_COARSE);
 }

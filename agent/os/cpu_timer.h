@@ -34,8 +34,6 @@ void rs_timer_stop(int timer);
 /* Each timer counts against the user's limit of pending signals. This is the share that we may take. */
 uint32_t rs_timer_allowance(void);
 
-/* The kernel looks at CPU timers only this often, so a shorter period is not kept. */
-uint64_t rs_kernel_tick_ns(void);
 /* rs_now_ns as of the kernel's last tick. It is never a system call, whatever the machine's clock. */
 uint64_t rs_coarse_now_ns(void);
 

@@ -229,7 +229,7 @@ static void summarise(rs_snapshot *snapshot) {
     rs_window *window = &decoder->window;
     rs_access *access = &snapshot->access;
     sampling.cut |= rs_decoder_prune(decoder);
-    rs_window_weigh(window, (uint32_t)(rs_kernel_tick_ns() / 1000));
+    rs_window_weigh(window);
     rs_summarise_touches(window, &snapshot->threads, access);
     rs_summarise_hot(window, &decoder->names, RS_BY_REGION, &access->hot_regions);
     rs_summarise_sharing(window, &decoder->names, access);

@@ -6,6 +6,8 @@
 #include <string.h>
 
 #define REMAINDERS 256
+/* More periods without a sample mean that one thread blocked the signal, which says nothing of the others. */
+#define MOST_MISSED 15
 #define OPENED_AT_ONCE (RS_WINDOW_SAMPLES / 24)
 
 static uint32_t next_random(rs_window *window) {
@@ -50,27 +52,37 @@ void rs_window_add(rs_window *window, const rs_sample *sample) {
     window->samples[window->count++].weight = weight;
 }
 
-static uint64_t time_of(const rs_sample *sample, uint32_t shortest_us) {
-    return (uint64_t)(sample->period_us > shortest_us ? sample->period_us : shortest_us)
-           << sample->thinning_bits;
+/* Returns the end of the run of samples that one rate took, from first on, and the time for which each
+ * stands. That is more than the period where the kernel's tick is slower than the timers, or ticks are lost.
+ */
+static uint32_t measure_run(const rs_window *window, uint32_t first, double *each_us) {
+    uint32_t period_us = window->samples[first].period_us;
+    uint64_t periods = 0;
+    uint32_t end = first;
+    for (; end < window->count && window->samples[end].period_us == period_us; end++)
+        periods +=
+            1 + (window->samples[end].missed < MOST_MISSED ? window->samples[end].missed : MOST_MISSED);
+    *each_us = (double)period_us * (double)periods / (end - first);
+    return end;
 }
 
 /* What rounding takes from a sample goes to the next of the same thread. With one remainder for all, threads
  * that are sampled in turn could have every unit fall to the same one. */
-void rs_window_weigh(rs_window *window, uint32_t shortest_us) {
+void rs_window_weigh(rs_window *window) {
     uint64_t taken = 0;
-    uint64_t total_us = 0;
-    for (uint32_t i = 0; i < window->count; i++) {
+    double total_us = 0;
+    double each_us = 0;
+    for (uint32_t i = 0, end = 0; i < window->count; i++) {
+        end = i < end ? end : measure_run(window, i, &each_us);
         taken += UINT64_C(1) << window->samples[i].thinning_bits;
-        total_us += time_of(&window->samples[i], shortest_us);
+        total_us += each_us * (1U << window->samples[i].thinning_bits);
     }
-    if (!total_us)
-        return;
-    double unit_us = (double)total_us / (double)taken;
     double remainders[REMAINDERS] = {0};
-    for (rs_sample *sample = window->samples; sample < window->samples + window->count; sample++) {
+    for (uint32_t i = 0, end = 0; total_us > 0 && i < window->count; i++) {
+        rs_sample *sample = &window->samples[i];
         double *remainder = &remainders[sample->thread % REMAINDERS];
-        *remainder += (double)time_of(sample, shortest_us) / unit_us;
+        end = i < end ? end : measure_run(window, i, &each_us);
+        *remainder += each_us * (1U << sample->thinning_bits) * (double)taken / total_us;
         sample->weight = (uint32_t)floor(*remainder + 0.5);
         *remainder -= sample->weight;
     }

@@ -57,8 +57,8 @@ typedef struct rs_window {
 void rs_window_add(rs_window *window, const rs_sample *sample);
 
 /* Sets the weights again after a change of rate, so that they follow the time which each sample stands for,
- * and still add up to about the samples taken. No timer fires more often than shortest_us. */
-void rs_window_weigh(rs_window *window, uint32_t shortest_us);
+ * and still add up to about the samples taken. */
+void rs_window_weigh(rs_window *window);
 
 /* These return the number of samples that they removed. */
 uint32_t rs_window_expire(rs_window *window, uint32_t now_ms, uint64_t length_ms);

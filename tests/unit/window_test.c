@@ -52,13 +52,14 @@ static void shares_follow_time_when_the_rate_changes(void **state) {
     (void)state;
     for (uint32_t i = 0; i < 2 * 30 * 20; i++)
         rs_window_add(&window, &(rs_sample){.thread = 1 + i % 2, .period_us = 50000});
-    rs_window_weigh(&window, 4000);
+    rs_window_weigh(&window);
     for (uint32_t i = 0; i < window.count; i++)
         assert_int_equal(window.samples[i].weight, 1);
 
     for (uint32_t i = 0; i < 2 * 10 * 250; i++)
-        rs_window_add(&window, &(rs_sample){.thread = 3 + i % 2, .period_us = 1000});
-    rs_window_weigh(&window, 4000);
+        rs_window_add(&window,
+                      &(rs_sample){.thread = 3 + i % 2, .period_us = 1000, .missed = 2 + i % 4 / 2 * 2});
+    rs_window_weigh(&window);
     uint64_t counts[5] = {0};
     for (uint32_t i = 0; i < window.count; i++)
         counts[window.samples[i].thread] += window.samples[i].weight;
