@@ -24,6 +24,9 @@ import regionscope.support.Vm;
 /** What a survey publishes, against the JVM's histogram and an exact scan, and how it follows a filling heap. */
 @Isolated("a survey that shares its CPU takes longer, and counts more that passes through a queue")
 class EstimateTest {
+    /** Of a real processor, over the idle heap. */
+    private static final long SLOWEST_PASS_MILLIS = 150;
+
     @ParameterizedTest
     @MethodSource("regionscope.support.Vm#covering")
     void itIsCloseAtRestAndUnderLoad(Vm vm) {
@@ -51,7 +54,9 @@ class EstimateTest {
             histogram.assertClasses(idle, List.of("LabService$Line"));
 
             lab.ask("serve 5");
-            lab.ask("load 20");
+            // What passes through the queue during a pass counts, so an emulator's load is cut like its speed.
+            long passMillis = idle.number("holding.timestamp_ms") - idle.number("scan.timestamp_ms");
+            lab.ask("load " + Math.max(1, 20 * SLOWEST_PASS_MILLIS / Math.max(SLOWEST_PASS_MILLIS, passMillis)));
             HeapView busy = lab.surveyWithHolders();
             assertClose(lab.holders(), busy, vm.collector().concurrent() ? 0.05 : 0.02);
         }
