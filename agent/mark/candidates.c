@@ -88,8 +88,8 @@ static uint32_t stack_above(const choice *state, uint32_t node) {
 static void credit_paths_to_stacks(const choice *state) {
     const rs_mark *mark = state->mark;
     for (uint32_t i = 0; i < mark->plan.workers; i++) {
-        const rs_edges *repeats = &mark->workers[i].repeats;
-        for (const rs_edge *repeat = repeats->list; repeat < repeats->list + repeats->count; repeat++) {
+        for (size_t k = 0; k < mark->workers[i].repeats.count; k++) {
+            const rs_edge *repeat = &mark->workers[i].repeats.list[k];
             uint32_t stack = stack_above(state, (uint32_t)repeat->position / 2);
             uint32_t node = stack && !stack_above(state, repeat->label / 2) ? repeat->label / 2 : 0;
             for (; node; node = state->nodes[node].parent) {
