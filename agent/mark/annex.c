@@ -96,17 +96,22 @@ void rs_reach_annexed(rs_worker *worker, rs_annex *annex, uint64_t position, uin
 void rs_make_grey_or_split(rs_worker *worker, uint64_t position) {
     rs_heap_map *map = &worker->mark->map;
     uint64_t *marks = rs_marks_at(map, position);
-    for (bool done = false; !done && rs_mark_running(worker->mark);) {
+    while (rs_mark_running(worker->mark)) {
         uint64_t state = __atomic_load_n(marks, __ATOMIC_ACQUIRE);
         rs_annex *annex = rs_annex_of(map, position);
-        done = annex || state & rs_own_bit(position);
-        if (annex)
+        if (annex) {
             rs_reach_annexed(worker, annex, position, 0);
-        else if (!done && state & rs_pair_bits(position))
+            return;
+        }
+        if (state & rs_own_bit(position))
+            return;
+        if (state & rs_pair_bits(position)) {
             rs_split_pair(worker, position, 0);
-        else if (!done && (done = __atomic_compare_exchange_n(marks, &state, state | rs_own_bit(position),
-                                                              true, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)))
+        } else if (__atomic_compare_exchange_n(marks, &state, state | rs_own_bit(position), true,
+                                               __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) {
             rs_dirty_card(worker, map, position);
+            return;
+        }
     }
 }
 

@@ -92,11 +92,10 @@ static void credit_paths_to_stacks(const choice *state) {
             const rs_edge *repeat = &mark->workers[i].repeats.list[k];
             uint32_t stack = stack_above(state, (uint32_t)repeat->position / 2);
             uint32_t node = stack && !stack_above(state, repeat->label / 2) ? repeat->label / 2 : 0;
+            uint64_t bytes = state->labels[2 * (size_t)stack].below;
             for (; node; node = state->nodes[node].parent) {
                 field_reach *field = &state->fields[state->nodes[node].field];
-                field->of_stacks = state->labels[2 * (size_t)stack].below > field->of_stacks
-                                       ? state->labels[2 * (size_t)stack].below
-                                       : field->of_stacks;
+                field->of_stacks = bytes > field->of_stacks ? bytes : field->of_stacks;
             }
         }
     }

@@ -166,7 +166,7 @@ bool rs_heap_map_clear_bin(rs_heap_map *map, size_t bin) {
     uint64_t grey = 0;
     /* What was never written stays without memory. */
     for (size_t i = 0; i < bin_mark_bytes(map) / sizeof *marks; i++) {
-        grey |= (marks[i] ^ marks[i] >> 1) & RS_EVEN_BITS;
+        grey |= rs_grey_pairs(marks[i]);
         if (marks[i])
             marks[i] = 0;
     }

@@ -17,6 +17,11 @@ enum { RS_UNIT_SHIFT = 16, RS_UNIT = 1 << RS_UNIT_SHIFT };
 
 #define RS_EVEN_BITS UINT64_C(0x5555555555555555)
 
+/* Both bits of each pair that is grey. */
+static inline uint64_t rs_grey_pairs(uint64_t marks) {
+    return ((marks ^ marks >> 1) & RS_EVEN_BITS) * 3;
+}
+
 /* One worker at a time scans a bin's objects. Any other may make them grey, and then queues the bin or leaves
  * word for that worker. */
 typedef enum rs_bin_state { RS_BIN_IDLE, RS_BIN_QUEUED, RS_BIN_OWNED, RS_BIN_OWNED_AND_DIRTY } rs_bin_state;

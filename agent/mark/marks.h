@@ -21,11 +21,6 @@ static inline uint32_t rs_pair_of(uint64_t position) {
     return position / RS_PAIR_BYTES % RS_CARD_PAIRS;
 }
 
-/* Both bits of each pair that is grey. */
-static inline uint64_t rs_grey_pairs(uint64_t marks) {
-    return ((marks ^ marks >> 1) & RS_EVEN_BITS) * 3;
-}
-
 /* The map has annexes. In one order with the cards, like the marks. */
 static inline rs_annex *rs_card_annex(const rs_heap_map *map, uint64_t position) {
     return __atomic_load_n(&map->annexes[position >> RS_CARD_BYTES_SHIFT], __ATOMIC_SEQ_CST);

@@ -66,12 +66,11 @@ typedef struct region_in_11 {
 } region_in_11;
 
 static bool is_region_in_11(size_t index) {
-    uintptr_t address = 0;
     region_in_11 region = {0};
-    return rs_read_safely(&address, (uintptr_t)&heap.regions[index], sizeof address) &&
-           rs_read_safely(&region, address, sizeof region) && region.index == index &&
-           region.bottom == heap.base + index * heap.bytes && region.end == region.bottom + heap.bytes &&
-           region.top - region.bottom <= heap.bytes && region.state < RS_COUNT(named_states);
+    return rs_read_safely(&region, rs_word_at((uintptr_t)&heap.regions[index]), sizeof region) &&
+           region.index == index && region.bottom == heap.base + index * heap.bytes &&
+           region.end == region.bottom + heap.bytes && region.top - region.bottom <= heap.bytes &&
+           region.state < RS_COUNT(named_states);
 }
 
 static bool find_regions_in_11(uintptr_t after_count) {
