@@ -52,6 +52,10 @@ class EstimateTest {
                     .mapToLong(HeapView.Region::live).sum(), 0.005 * exact.real("heap.live_bytes"), idle::toString);
             ClassHistogram histogram = ClassHistogram.parse(lab.jcmd("GC.class_histogram"));
             histogram.assertClasses(idle, List.of("LabService$Line"));
+            // There a stale word can lead to an old copy, which then counts as doubtful.
+            if (vm.collector() != Collector.ZGC_GENERATIONAL) {
+                assertEquals(histogram.objects().get("LabService$Line"), idle.objects("LabService$Line"));
+            }
 
             lab.ask("serve 5");
             // What passes through the queue during a pass counts, so an emulator's load is cut like its speed.
