@@ -15,6 +15,7 @@
 #include "snapshot/placement.h"
 #include "snapshot/scan.h"
 #include "snapshot/threads.h"
+#include "snapshot/verdict.h"
 
 typedef struct rs_snapshot {
     uint64_t now_ns; /* monotonic clock at this refresh */
@@ -32,6 +33,7 @@ typedef struct rs_snapshot {
     rs_natives natives;
     rs_placement placement;
     rs_advice advice;
+    rs_verdict verdict;
     rs_out_of_memory out_of_memory;
 } rs_snapshot;
 
