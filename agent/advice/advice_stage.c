@@ -1,5 +1,6 @@
-/* The last stage before publishing: it turns the snapshot into findings. */
+/* The last stage before publishing: it turns the snapshot into findings and a verdict. */
 #include "advice/ranking.h"
+#include "advice/verdict.h"
 #include "snapshot/stage.h"
 
 #include <string.h>
@@ -8,10 +9,12 @@ static rs_ranking ranking;
 
 static void digest(rs_context *context) {
     rs_ranking_step(&ranking, context->snapshot);
+    context->snapshot->verdict = rs_verdict_of(context->snapshot);
 }
 
 static void stop(rs_context *context) {
     context->snapshot->advice.findings.count = 0;
+    context->snapshot->verdict = (rs_verdict){0};
     memset(ranking.memos, 0, sizeof ranking.memos);
 }
 

@@ -21,6 +21,7 @@ static inline uint64_t rs_finding_key(const char *name) {
 }
 
 void rs_find_growth(const rs_snapshot *snapshot, rs_findings *findings);
+void rs_find_missing_figures(const rs_snapshot *snapshot, rs_findings *findings);
 void rs_find_heap_pressure(const rs_snapshot *snapshot, rs_findings *findings);
 void rs_find_class_loader_leak(const rs_snapshot *snapshot, rs_findings *findings);
 void rs_find_finalizer_backlog(const rs_snapshot *snapshot, rs_findings *findings);
@@ -35,4 +36,4 @@ void rs_find_pinning(const rs_snapshot *snapshot, rs_findings *findings);
 
 /* Adds nothing-to-gain or not-enough-data, unless a finding is about placement. previous is the kind that it
  * added last time, or NULL. */
-void rs_add_verdict(const rs_snapshot *snapshot, const char *previous, rs_findings *findings);
+void rs_add_placement_note(const rs_snapshot *snapshot, const char *previous, rs_findings *findings);

@@ -27,13 +27,15 @@ static void write_summary(const rs_snapshot *snapshot, const rs_holder *holder, 
     bool named = rise->holder[0];
     RS_APPEND(finding->summary, "%s grows by %s", named ? rise->holder : "Live data",
               rs_rate_words(named ? rise->holder_bytes_per_s : rise->bytes_per_s).text);
+    RS_APPEND(finding->summary, ": the heap of %s is full in about %s. The rise has lasted %s.",
+              rs_bytes_words((double)snapshot->jvm.max_heap_bytes).text, rs_time_words(seconds_left).text,
+              rs_time_words((double)rise->span_ns / 1e9).text);
     if (holder)
-        RS_APPEND(finding->summary, ", and retains %s", rs_bytes_words((double)holder->bytes).text);
+        RS_APPEND(finding->summary, " It retains %s", rs_bytes_words((double)holder->bytes).text);
     if (holder && holder->class_count)
         RS_APPEND(finding->summary, ", most of all %.100s", rs_class_words(holder->classes[0].name).text);
-    RS_APPEND(finding->summary, ". The rise has lasted %s. At this rate the heap of %s is full in about %s.",
-              rs_time_words((double)rise->span_ns / 1e9).text,
-              rs_bytes_words((double)snapshot->jvm.max_heap_bytes).text, rs_time_words(seconds_left).text);
+    if (holder)
+        RS_APPEND(finding->summary, ".");
     const rs_holders *holders = &snapshot->scan.holders;
     if (!named && holders->shared_count && holders->shared[0].bytes >= rise->bytes / 2)
         RS_APPEND(finding->summary, " No one field explains it, but %.200s and %.200s together hold %s.",
@@ -82,6 +84,7 @@ void rs_find_growth(const rs_snapshot *snapshot, rs_findings *findings) {
     bool sure =
         rise->points >= SURE_POINTS && ((double)rise->span_ns >= SURE_SECONDS * 1e9 || rise->bytes >= room);
     finding->effect = 1;
+    RS_APPEND(finding->holder, "%s", rise->holder);
     finding->severity = seconds_left < CRITICAL_SECONDS ? RS_SEVERITY_CRITICAL : RS_SEVERITY_WARNING;
     finding->confidence = sure ? RS_CONFIDENCE_HIGH : RS_CONFIDENCE_MEDIUM;
     write_summary(snapshot, holder, seconds_left, finding);

@@ -15,6 +15,7 @@ static const struct {
     bool wavers; /* its evidence changes from second to second */
 } finders[] = {
     {rs_find_growth, false},
+    {rs_find_missing_figures, false},
     {rs_find_heap_pressure, true},
     {rs_find_class_loader_leak, false},
     {rs_find_finalizer_backlog, false},
@@ -65,7 +66,7 @@ static int most_harmful_first(const void *left, const void *right) {
     return order ? order : (a->key > b->key) - (a->key < b->key);
 }
 
-/* The place of the same finding, or a new one. The last place is kept for the verdict. */
+/* The place of the same finding, or a new one. The last place is kept for the note on placement. */
 static rs_finding *place_for(rs_ranking *ranking, rs_findings *listed, const rs_finding *finding) {
     uint32_t weakest = 0;
     for (uint32_t i = 0; i < listed->count; i++) {
@@ -120,18 +121,29 @@ static void take(rs_ranking *ranking, rs_snapshot *snapshot, const rs_finding *f
     memo->listed = true;
 }
 
+static void keep_graver_doubt(rs_finding *kept, const rs_finding *other) {
+    if (other->doubt > kept->doubt || (other->doubt == kept->doubt && other->effect > kept->effect))
+        *kept = *other;
+}
+
 void rs_ranking_step(rs_ranking *ranking, rs_snapshot *snapshot) {
     rs_findings *listed = &snapshot->advice.findings;
-    const char *verdict = NULL;
+    const char *note = NULL;
     if (listed->count && !memo_of(ranking, &listed->list[listed->count - 1]))
-        verdict = listed->list[--listed->count].kind;
+        note = listed->list[--listed->count].kind;
 
     ranking->pass++;
+    snapshot->advice.doubt.doubt = RS_NO_DOUBT;
     for (size_t i = 0; i < RS_COUNT(finders); i++) {
         ranking->found.count = 0;
         finders[i].find(snapshot, &ranking->found);
-        for (uint32_t next = 0; next < ranking->found.count; next++)
-            take(ranking, snapshot, &ranking->found.list[next], finders[i].wavers);
+        for (uint32_t next = 0; next < ranking->found.count; next++) {
+            const rs_finding *finding = &ranking->found.list[next];
+            if (finding->doubt)
+                keep_graver_doubt(&snapshot->advice.doubt, finding);
+            else
+                take(ranking, snapshot, finding, finders[i].wavers);
+        }
     }
     for (uint32_t i = listed->count; i-- > 0;) {
         const rs_memo *memo = memo_of(ranking, &listed->list[i]);
@@ -139,5 +151,5 @@ void rs_ranking_step(rs_ranking *ranking, rs_snapshot *snapshot) {
             unlist(ranking, listed, i);
     }
     qsort(listed->list, listed->count, sizeof listed->list[0], most_harmful_first);
-    rs_add_verdict(snapshot, verdict, listed);
+    rs_add_placement_note(snapshot, note, listed);
 }

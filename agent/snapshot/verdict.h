@@ -13,8 +13,9 @@ typedef enum rs_verdict_state {
 
 typedef struct rs_verdict {
     rs_verdict_state state;
-    char summary[768];   /* one sentence or two: the first line that users read */
-    char action[768];    /* empty if there is nothing to do */
-    const char *kind;    /* a literal: the kind of the finding behind it; NULL if there is none */
-    uint64_t watched_ns; /* the time that the figures behind it cover */
+    char summary[768];         /* one sentence or two: the first line that users read */
+    char action[768];          /* empty if there is nothing to do */
+    const char *kind;          /* a literal: the kind of the finding behind it; NULL if there is none */
+    char holder[RS_NAME_SIZE]; /* the field to change; empty if it names none */
+    uint64_t watched_ns;       /* the time that the figures behind it cover */
 } rs_verdict;

@@ -100,10 +100,9 @@ static void growth_names_the_collection_and_not_its_owner_or_its_payload(void **
     (void)state;
     leak_orders(10, 7);
     const rs_finding *finding = found("growth");
-    assert_string_equal(
-        finding->summary,
-        "Shop.orders grows by 6.0 MiB a second, and retains 424 MiB, most of all "
-        "byte[]. The rise has lasted 70 s. At this rate the heap of 1.0 GiB is full in about 80 s.");
+    assert_string_equal(finding->summary,
+                        "Shop.orders grows by 6.0 MiB a second: the heap of 1.0 GiB is full in about 80 s. "
+                        "The rise has lasted 70 s. It retains 424 MiB, most of all byte[].");
     ASSERT_HAS(finding->evidence,
                "\"holder\":\"Shop.orders\",\"bytes_per_s\":6291456.0000,\"seconds_until_full\":80.0000");
     ASSERT_HAS(finding->action, "regionscope allocations 4711");
@@ -157,7 +156,7 @@ static void growth_without_holders_says_so(void **state) {
     (void)state;
     for (uint64_t step = 0; step < 8; step++)
         mark(10, 110 + 60 * step);
-    ASSERT_HAS(found("growth")->summary, "Live data grows by 6.0 MiB a second.");
+    ASSERT_HAS(found("growth")->summary, "Live data grows by 6.0 MiB a second:");
     ASSERT_HAS(found("growth")->evidence, "\"holder\":null");
     ASSERT_HAS(found("growth")->action, "regionscope holders 4711 --since 2m");
 }
