@@ -44,6 +44,7 @@ target_link_options(regionscope PRIVATE
     LINKER:-z,now               # the dynamic linker must not run in a signal handler, on a small stack
     LINKER:-z,noexecstack
     LINKER:--wrap=memfd_create  # which libffi calls: see agent/os/compatible.c
+    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=free  # see agent/os/allocator.c
     LINKER:-soname,libregionscope.so  # by which a second copy finds the first
     $<$<BOOL:${REGIONSCOPE_STRICT}>:LINKER:-z,defs>)
 set_target_properties(regionscope PROPERTIES

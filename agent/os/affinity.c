@@ -14,12 +14,10 @@ static bool status_list(const char *key, rs_ids *ids) {
     FILE *status = fopen("/proc/self/status", "re");
     if (!status)
         return false;
-    char *line = NULL;
-    size_t capacity = 0;
+    char line[8192];
     bool found = false;
-    while (!found && getline(&line, &capacity, status) > 0)
+    while (!found && fgets(line, sizeof line, status))
         found = strncmp(line, key, strlen(key)) == 0 && rs_ids_parse(ids, line + strlen(key));
-    free(line);
     (void)fclose(status);
     return found;
 }

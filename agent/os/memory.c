@@ -1,5 +1,6 @@
 #include "os/memory.h"
 
+#include "os/account.h"
 #include "os/own_memory.h"
 
 #include <sys/mman.h>
@@ -10,7 +11,7 @@ size_t rs_page_size(void) {
     return (size_t)getpagesize();
 }
 
-void *rs_reserve(size_t bytes) {
+void *rs_reserve_unpaid(size_t bytes) {
     /* After mlockall(MCL_FUTURE) a mapping is filled as soon as it can be read, unless it is unlocked first.
      */
     void *start = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -28,6 +29,24 @@ void *rs_reserve(size_t bytes) {
     return start;
 }
 
+void rs_release_unpaid(void *start, size_t bytes) {
+    if (start)
+        munmap(start, bytes);
+}
+
+static size_t whole_pages(size_t bytes) {
+    return (bytes + rs_page_size() - 1) / rs_page_size() * rs_page_size();
+}
+
+void *rs_reserve(size_t bytes) {
+    if (!rs_account_take(whole_pages(bytes)))
+        return NULL;
+    void *start = rs_reserve_unpaid(bytes);
+    if (!start)
+        rs_account_give(whole_pages(bytes));
+    return start;
+}
+
 void *rs_enlarge(void *start, size_t bytes, size_t new_bytes) {
     void *larger = rs_reserve(new_bytes);
     if (larger && start) {
@@ -38,8 +57,8 @@ void *rs_enlarge(void *start, size_t bytes, size_t new_bytes) {
 }
 
 void rs_release(void *start, size_t bytes) {
-    if (start)
-        munmap(start, bytes);
+    rs_release_unpaid(start, bytes);
+    rs_account_give(start ? whole_pages(bytes) : 0);
 }
 
 void rs_prefer_huge_pages(void *start, size_t bytes) {

@@ -11,13 +11,17 @@
 
 size_t rs_page_size(void);
 
-/* Zeroed address space that takes memory only where it is written, even after mlockall(MCL_FUTURE); NULL on
- * failure. */
+/* Zeroed address space that takes memory only where it is written, even after mlockall(MCL_FUTURE). All of it
+ * is taken from the account. NULL on failure. */
 void *rs_reserve(size_t bytes);
 /* Moves a reservation, or with NULL none, into a larger one. On failure it returns NULL and keeps the old. */
 void *rs_enlarge(void *start, size_t bytes, size_t new_bytes);
 /* Accepts NULL. */
 void rs_release(void *start, size_t bytes);
+
+/* The same for a table that is far larger than its use. Its user takes from the account what it writes. */
+void *rs_reserve_unpaid(size_t bytes);
+void rs_release_unpaid(void *start, size_t bytes);
 
 /* Copies from an address that may be unmapped. It is a system call, and safe in a signal handler. */
 bool rs_read_safely(void *into, uintptr_t from, size_t bytes);

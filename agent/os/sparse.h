@@ -5,8 +5,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* NULL on failure. Give it back with rs_release. */
+/* NULL on failure. */
 void *rs_sparse_reserve(size_t bytes);
+/* Accepts NULL. */
+void rs_sparse_release(void *start);
 
-/* Makes a range writable for good; it may be so already. One system call, safe on any thread. */
+/* Makes a range writable for good, and takes it from the account as book-keeping; it may be so already, as
+ * all other memory is. One system call, safe on any thread. */
 bool rs_sparse_open(void *start, size_t bytes);

@@ -81,7 +81,7 @@ static bool reserve(void) {
         return true;
     struct shared *fresh = rs_sparse_reserve(sizeof *fresh);
     if (!fresh || !rs_sparse_open(fresh, offsetof(struct shared, records.list))) {
-        rs_release(fresh, sizeof *fresh);
+        rs_sparse_release(fresh);
         return false;
     }
     shared = fresh;

@@ -42,7 +42,7 @@ static void stop_sampling(rs_snapshot *snapshot) {
     rs_sampler_close();
     if (sampling.decoder)
         rs_names_keep(&sampling.decoder->names, NULL);
-    rs_release(sampling.decoder, sizeof *sampling.decoder);
+    rs_sparse_release(sampling.decoder);
     sampling = (struct sampling){0};
 
     rs_access *access = &snapshot->access;

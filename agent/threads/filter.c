@@ -18,7 +18,7 @@ bool rs_filter_open_chunk(rs_filter *filter, uint32_t chunk) {
 void rs_filter_close(rs_filter *filter) {
     for (uint32_t chunk = 0; chunk < RS_FILTER_CHUNKS; chunk++)
         filter->writable[chunk] = false;
-    rs_release((void *)atomic_exchange(&filter->bytes, NULL), RS_FILTER_BYTES);
+    rs_sparse_release((void *)atomic_exchange(&filter->bytes, NULL));
 }
 
 size_t rs_filter_collect(const rs_filter *filter, int32_t *tids, size_t capacity) {
