@@ -1,6 +1,7 @@
 /* What heap.c needs from each collector's file, and what it offers them. Private to hotspot/. */
 #pragma once
 
+#include "hotspot/epochs.h"
 #include "hotspot/heap.h"
 
 typedef struct rs_collector_ops {
@@ -25,6 +26,7 @@ typedef struct rs_collector_ops {
     uint32_t (*status)(void); /* the phases, as status bits; takes no lock */
     bool (*is_freeing)(void); /* whether a cycle, if one is under way, may be freeing or copying objects */
     int64_t (*unit_at)(uintptr_t address); /* for a heap whose units are not in address order; -1 for none */
+    rs_unit_epoch *(*epoch_of)(uintptr_t address); /* such a heap keeps its units' counters itself */
     bool (*contains)(uintptr_t address);
 } rs_collector_ops;
 
@@ -46,7 +48,5 @@ void rs_heap_resume(void);
 void rs_heap_pause_start(void);
 void rs_heap_pause_finish(void);
 
-/* Says that the contents of a region, or of all, have moved. */
-void rs_heap_renew(int region);
-void rs_heap_renew_all(void);
-void rs_heap_renew_range(uintptr_t start, uintptr_t end);
+/* Says that the contents of the unit at an address of the heap may have moved or been freed. */
+void rs_heap_renew(uintptr_t address);

@@ -1,6 +1,7 @@
 #include "hotspot/collector.h"
 #include "hotspot/flags.h"
 #include "hotspot/vmstructs.h"
+#include "os/memory.h"
 
 #include <stdatomic.h>
 
@@ -13,8 +14,7 @@ static const rs_collector_ops *const collectors[] = {&rs_g1, &rs_serial, &rs_par
 static const rs_collector_ops *_Atomic active;
 static rs_heap_shape shape;
 
-static _Atomic uint32_t epochs[RS_MAX_REGIONS];
-static _Atomic uint32_t common_epoch;
+static rs_unit_epoch *unit_epochs; /* in address order, unless the collector keeps them */
 static _Atomic uint64_t pause_edges;
 
 /* A heap dump or a histogram runs a full collection with no JVMTI event, so the JVM's own count is needed. */
@@ -70,7 +70,9 @@ static bool open_collector(const rs_collector_ops *ops, rs_snapshot *snapshot) {
     while (cells(shape.region_shift) > RS_MAX_REGIONS)
         shape.region_shift++;
     shape.regions = (uint32_t)cells(shape.region_shift);
-    return shape.regions > 0;
+    if (!ops->epoch_of)
+        unit_epochs = rs_reserve(cells(shape.unit_shift) * sizeof *unit_epochs);
+    return shape.regions > 0 && (ops->epoch_of || unit_epochs);
 }
 
 static const char *unknown_collector(void) {
@@ -134,25 +136,26 @@ int rs_heap_region_at(uintptr_t address) {
 /* Fenced like rs_heap_pause_count. */
 uint32_t rs_heap_epoch(int region) {
     atomic_thread_fence(memory_order_acquire);
-    uint32_t epoch = current() && region >= 0 ? epochs[region] + common_epoch + *full_collections : 0;
+    uint32_t epoch = current() && region >= 0 ? rs_epochs_of_region(region) + *full_collections : 0;
     atomic_thread_fence(memory_order_acquire);
     return epoch;
 }
 
-void rs_heap_renew(int region) {
-    /* Two writers may lose a step between them; the epoch changes all the same. */
-    if (region >= 0)
-        atomic_store_explicit(&epochs[region], epochs[region] + 1, memory_order_release);
+static rs_unit_epoch *epoch_of(uintptr_t address) {
+    return current()->epoch_of ? current()->epoch_of(address)
+                               : &unit_epochs[(address - shape.base) >> shape.unit_shift];
 }
 
-void rs_heap_renew_all(void) {
-    common_epoch++;
+uint32_t rs_heap_epoch_at(uintptr_t address) {
+    atomic_thread_fence(memory_order_acquire);
+    uint32_t epoch = rs_heap_contains(address) ? rs_epochs_of_unit(epoch_of(address)) + *full_collections : 0;
+    atomic_thread_fence(memory_order_acquire);
+    return epoch;
 }
 
-void rs_heap_renew_range(uintptr_t start, uintptr_t end) {
-    int last = rs_heap_region_at(end - 1);
-    for (int region = rs_heap_region_at(start); region >= 0 && region <= last; region++)
-        rs_heap_renew(region);
+void rs_heap_renew(uintptr_t address) {
+    if (rs_heap_contains(address))
+        rs_epochs_renew(epoch_of(address), rs_heap_region_at(address));
 }
 
 /* The fences keep a reader's looks at the heap between its two calls. They pair with rs_heap_pause_start's.
@@ -177,7 +180,7 @@ uint32_t rs_heap_full_collections(void) {
 }
 
 void rs_heap_resume(void) {
-    rs_heap_renew_all();
+    rs_epochs_renew_all();
     pause_edges = (pause_edges | 1) + 1;
 }
 

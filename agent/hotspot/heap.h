@@ -14,6 +14,11 @@ int rs_heap_region_at(uintptr_t address);
  * same, an address seen in the region still names the same object. Safe in a signal handler. */
 uint32_t rs_heap_epoch(int region);
 
+/* The same for the collector's own unit at an address: a region of G1 or Shenandoah, 2 MiB of a ZGC page, or
+ * 2^unit_shift bytes of a space. It does not change with the other units of a joined region. With a
+ * concurrent collector, call rs_heap_settled first. A few loads, and safe in a signal handler. */
+uint32_t rs_heap_epoch_at(uintptr_t address);
+
 /* Rises when a collector's pause begins and when it ends, and is odd during one. Safe in a signal handler. */
 uint64_t rs_heap_pause_count(void);
 

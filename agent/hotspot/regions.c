@@ -62,15 +62,7 @@ static bool is_young(uint8_t kind) {
 
 static void accept_cell(rs_heap *heap, uint32_t index, uint64_t now_ns) {
     rs_region *region = &heap->regions[index];
-    cell *now = &cells[index];
-    /* A region whose evacuation failed halfway is kept as an old one, with some of its objects gone. */
-    bool kept_as_old = is_young(region->kind) && now->kind == RS_KIND_OLD && heap->joined == 1;
-    /* JDK 8's G1 frees regions in a pause that it does not report. */
-    bool freed = now->used < region->used;
-    if (now->epoch == region->epoch && (kept_as_old || freed)) {
-        rs_heap_renew((int)index);
-        now->epoch = rs_heap_epoch((int)index);
-    }
+    const cell *now = &cells[index];
     bool moved = now->epoch != region->epoch;
     if (accepted_ns && now->used > (moved && is_young(now->kind) ? 0 : region->used))
         grew_ns[index] = now_ns;

@@ -103,8 +103,9 @@ static void note_spaces(void) {
 }
 
 static void renew_space(const rs_space *space) {
-    if (space->bottom < space->end)
-        rs_heap_renew_range(space->bottom, space->end);
+    uintptr_t cell_mask = ((uintptr_t)1 << rs_heap_get_shape()->unit_shift) - 1;
+    for (uintptr_t at = space->bottom; at < space->end; at = heap.base + ((at - heap.base) | cell_mask) + 1)
+        rs_heap_renew(at);
 }
 
 /* A pause may resize the spaces. */

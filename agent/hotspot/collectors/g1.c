@@ -14,6 +14,12 @@
 
 enum { MOST_TRIES = 2, FIRST_NUMA_RELEASE = 14 };
 
+/* A region at one moment, in one word so that it can be replaced atomically. */
+typedef struct contents {
+    _Alignas(uint64_t) uint32_t used;
+    uint32_t kind;
+} contents;
+
 static struct {
     const uintptr_t *regions; /* an entry is 0 until its region is first committed, and never freed */
     size_t count;
@@ -24,6 +30,7 @@ static struct {
     uintptr_t sizes; /* G1's monitoring figures */
     ptrdiff_t committed[3];
     _Atomic bool *uncommitted;
+    _Atomic contents *seen; /* by region, at the last look */
     const volatile size_t *used;
     bool marked_before_pause;
     uintptr_t young_before_pause; /* any one such region, or 0 */
@@ -150,6 +157,7 @@ static bool open_g1(uintptr_t heap, rs_heap_shape *shape, rs_snapshot *snapshot)
         (region_at(0) && RS_FIELD(uintptr_t, region_at(0), bottom) != g1.base))
         return false;
     g1.uncommitted = calloc(g1.count, sizeof *g1.uncommitted);
+    g1.seen = rs_reserve(g1.count * sizeof *g1.seen);
     g1.marking = find_marking_byte(&snapshot->jvm);
     g1.used = find_used(heap);
     open_tags();
@@ -164,7 +172,7 @@ static bool open_g1(uintptr_t heap, rs_heap_shape *shape, rs_snapshot *snapshot)
     snapshot->jvm.default_pause_ns = snapshot->jvm.pause_goal_ns / 4;
     snapshot->heap.known_flags |= g1.tag >= 0 ? RS_FLAG_HUMONGOUS : 0;
     snapshot->heap.known_status |= g1.marking >= 0 ? RS_STATUS_MARKING : 0;
-    return g1.uncommitted && g1.used;
+    return g1.uncommitted && g1.seen && g1.used;
 }
 
 static void visit_g1(rs_space_visitor *visitor, void *argument) {
@@ -207,14 +215,34 @@ static void find_uncommitted(void) {
     }
 }
 
-/* What a pause evacuated is free when it ends. */
-static void renew_freed(void) {
+/* A region that keeps its objects keeps its kind, and can only fill. One that was evacuated is free
+ * afterwards, or old if that failed halfway. The agent's thread may be here beside a pause's hook. */
+static void renew_if_changed(size_t index, uintptr_t region) {
+    contents before = g1.seen[index];
+    contents now = {0};
+    do {
+        rs_space space = read_region(index, region);
+        now = (contents){(uint32_t)(space.top - space.bottom), space.kind};
+        if (now.used == before.used && now.kind == before.kind)
+            return;
+        if (before.used && (now.used < before.used || now.kind != before.kind))
+            rs_heap_renew(space.bottom);
+    } while (!atomic_compare_exchange_strong(&g1.seen[index], &before, now));
+}
+
+static void renew_changed(void) {
     for (size_t i = 0; i < g1.count; i++) {
         uintptr_t region = region_at(i);
-        uintptr_t bottom = g1.base + i * g1.bytes;
-        if (region && RS_FIELD(uintptr_t, region, g1.top) == bottom)
-            rs_heap_renew(rs_heap_region_at(bottom));
+        if (region)
+            renew_if_changed(i, region);
     }
+}
+
+static void refresh(void) {
+    find_uncommitted();
+    /* JDK 8 frees regions in a pause that it does not report. */
+    if (rs_heap_pause_count() % 2 == 0)
+        renew_changed();
 }
 
 static uint64_t used_bytes(void) {
@@ -231,6 +259,7 @@ static bool is_young(uintptr_t region) {
 }
 
 static void note_before_pause(void) {
+    renew_changed();
     g1.marked_before_pause = status();
     g1.young_before_pause = 0;
     for (size_t i = g1.count; i-- > 0 && !g1.young_before_pause;)
@@ -249,9 +278,9 @@ const rs_collector_ops rs_g1 = {.flag = "UseG1GC",
                                 .stops_to_move = true,
                                 .open = open_g1,
                                 .visit = visit_g1,
-                                .refresh = find_uncommitted,
+                                .refresh = refresh,
                                 .used_bytes = used_bytes,
                                 .pause_start = note_before_pause,
-                                .pause_finish = renew_freed,
+                                .pause_finish = renew_changed,
                                 .pause_kind = pause_kind,
                                 .status = status};

@@ -9,7 +9,8 @@
 
 #define REGION "ShenandoahHeapRegion"
 
-enum { MAX_STATES = 16 };
+enum { MAX_STATES = 16, BLOCK_REGIONS = 64 };
+#define CONDEMNED UINT32_MAX
 /* The bits of a thread's copy of the collector's state. */
 enum { THREAD_MARKING = 2, THREAD_EVACUATING = 4, THREAD_UPDATING = 8 };
 
@@ -42,7 +43,9 @@ static struct {
     uintptr_t base;
     ptrdiff_t state, top, thread_state;
     state states[MAX_STATES];
-    _Atomic uint32_t *kept; /* each region's used bytes at the last look; 0 once it is condemned */
+    const volatile size_t *committed_bytes;
+    _Atomic bool *watched;       /* by block: whether one of its regions was ever committed */
+    uint32_t *used_before_pause; /* by region; or CONDEMNED */
     size_t filled_before_pause;
     uint8_t state_before_pause;
 } heap;
@@ -106,8 +109,11 @@ static bool find_regions(uintptr_t collected) {
 
 static bool open_shenandoah(uintptr_t collected, rs_heap_shape *shape, rs_snapshot *snapshot) {
     ptrdiff_t count = 0;
+    ptrdiff_t committed = 0;
+    const rs_vm_field wanted[] = {{&count, "ShenandoahHeap", "_num_regions"},
+                                  {&committed, "ShenandoahHeap", "_committed"}};
     const size_t *bytes = rs_vm_static(REGION, "RegionSizeBytes");
-    if (!bytes || !rs_vm_find(&(rs_vm_field){&count, "ShenandoahHeap", "_num_regions"}, 1))
+    if (!bytes || !rs_vm_find(wanted, RS_COUNT(wanted)))
         return false;
     heap.count = RS_FIELD(size_t, collected, count);
     heap.bytes = *bytes;
@@ -120,7 +126,9 @@ static bool open_shenandoah(uintptr_t collected, rs_heap_shape *shape, rs_snapsh
         return false;
     /* The state leads a thread's collector data. */
     heap.thread_state = rs_thread_data_offset(snapshot->jvm.release);
-    heap.kept = calloc(heap.count, sizeof *heap.kept);
+    heap.committed_bytes = &RS_FIELD(size_t, collected, committed);
+    heap.watched = calloc(heap.count / BLOCK_REGIONS + 1, sizeof *heap.watched);
+    heap.used_before_pause = rs_reserve(heap.count * sizeof *heap.used_before_pause);
 
     shape->humongous_bytes = heap.bytes;
     shape->unit_shift = (unsigned)__builtin_ctzl(heap.bytes);
@@ -128,24 +136,75 @@ static bool open_shenandoah(uintptr_t collected, rs_heap_shape *shape, rs_snapsh
     snapshot->heap.known_flags |= RS_FLAG_COLLECTION_SET | RS_FLAG_HUMONGOUS;
     if (heap.thread_state >= 0)
         snapshot->heap.known_status |= RS_STATUS_MARKING | RS_STATUS_EVACUATING | RS_STATUS_UPDATING;
-    return heap.kept != NULL;
+    return heap.watched && heap.used_before_pause;
 }
 
 static bool is_condemned(const state *now) {
     return now->trash || (now->flags & RS_FLAG_COLLECTION_SET);
 }
 
-static void visit_regions(rs_space_visitor *visitor, void *argument) {
+/* The next region from this one on that lies in a watched block; heap.count or more if there is none. */
+static size_t watched_from(size_t index) {
+    while (index < heap.count &&
+           !atomic_load_explicit(&heap.watched[index / BLOCK_REGIONS], memory_order_relaxed))
+        index = (index / BLOCK_REGIONS + 1) * BLOCK_REGIONS;
+    return index;
+}
+
+#define EACH_WATCHED(index) \
+    for (size_t index = watched_from(0); (index) < heap.count; (index) = watched_from((index) + 1))
+
+typedef struct census {
+    size_t committed, filled, in_collection_set; /* regions */
+    uint64_t used_bytes;                         /* dead regions count as free, so it falls only in pauses */
+} census;
+
+static census count_watched(void) {
+    census sums = {0};
+    EACH_WATCHED(i) {
+        const state *now = state_of(i);
+        uint32_t used = used_of(i);
+        sums.committed += now->kind != RS_KIND_UNCOMMITTED;
+        sums.filled += used != 0;
+        sums.in_collection_set += (now->flags & RS_FLAG_COLLECTION_SET) != 0;
+        sums.used_bytes += now->trash ? 0 : used;
+    }
+    return sums;
+}
+
+/* A large -Xmx has tens of thousands of regions that are never used, and a pause is too short to read them.
+ * So they are searched only when the watched ones fall short of the collector's own total. */
+static census take_census(void) {
+    size_t committed = *heap.committed_bytes / heap.bytes;
+    census sums = count_watched();
+    if (sums.committed >= committed)
+        return sums;
     for (size_t i = 0; i < heap.count; i++) {
+        if (state_of(i)->kind != RS_KIND_UNCOMMITTED)
+            atomic_store_explicit(&heap.watched[i / BLOCK_REGIONS], true, memory_order_relaxed);
+    }
+    return count_watched();
+}
+
+static void visit_regions(rs_space_visitor *visitor, void *argument) {
+    (void)take_census();
+    EACH_WATCHED(i) {
         const state *now = state_of(i);
         if (now->kind == RS_KIND_UNCOMMITTED)
             continue;
         uintptr_t bottom = heap.base + i * heap.bytes;
         uint32_t used = now->kind == RS_KIND_FREE ? 0 : used_of(i);
-        atomic_store_explicit(&heap.kept[i], is_condemned(now) ? 0 : used, memory_order_relaxed);
         visitor(
             &(rs_space){bottom, bottom + used, bottom + heap.bytes, now->kind, now->flags, now->continues},
             argument);
+    }
+}
+
+static void note_start(void) {
+    heap.filled_before_pause = take_census().filled;
+    heap.state_before_pause = rs_thread_data_byte(heap.thread_state);
+    EACH_WATCHED(i) {
+        heap.used_before_pause[i] = is_condemned(state_of(i)) ? CONDEMNED : used_of(i);
     }
 }
 
@@ -153,45 +212,23 @@ static void visit_regions(rs_space_visitor *visitor, void *argument) {
  * such warning shows a collection inside the pause, which may have slid anything. */
 static void renew_condemned(void) {
     bool compacted = false;
-    for (size_t i = 0; i < heap.count; i++) {
-        const state *now = state_of(i);
-        uint32_t used = is_condemned(now) ? 0 : used_of(i);
-        if (!used)
-            rs_heap_renew(rs_heap_region_at(heap.base + i * heap.bytes));
-        compacted |= !is_condemned(now) && used < atomic_load_explicit(&heap.kept[i], memory_order_relaxed);
-        atomic_store_explicit(&heap.kept[i], used, memory_order_relaxed);
+    EACH_WATCHED(i) {
+        if (heap.used_before_pause[i] == CONDEMNED || is_condemned(state_of(i)))
+            rs_heap_renew(heap.base + i * heap.bytes);
+        else
+            compacted |= used_of(i) < heap.used_before_pause[i];
     }
     if (compacted)
-        rs_heap_renew_all();
+        rs_epochs_renew_all();
 }
 
 /* Objects have forwarding pointers only while there is a collection set. */
 static bool has_no_collection_set(void) {
-    for (size_t i = 0; i < heap.count; i++) {
-        if (state_of(i)->flags & RS_FLAG_COLLECTION_SET)
-            return false;
-    }
-    return true;
+    return !take_census().in_collection_set;
 }
 
-/* Dead regions count as free, so this falls only in pauses. */
 static uint64_t used_bytes(void) {
-    uint64_t used = 0;
-    for (size_t i = 0; i < heap.count; i++)
-        used += state_of(i)->trash ? 0 : used_of(i);
-    return used;
-}
-
-static size_t filled_regions(void) {
-    size_t count = 0;
-    for (size_t i = 0; i < heap.count; i++)
-        count += used_of(i) != 0;
-    return count;
-}
-
-static void note_start(void) {
-    heap.filled_before_pause = filled_regions();
-    heap.state_before_pause = rs_thread_data_byte(heap.thread_state);
+    return take_census().used_bytes;
 }
 
 /* A concurrent cycle empties its dead regions after the pause, and is under way before or after each of its
@@ -199,8 +236,8 @@ static void note_start(void) {
 static rs_collection_kind pause_kind(void) {
     bool outside_cycle =
         heap.thread_state >= 0 && !heap.state_before_pause && !rs_thread_data_byte(heap.thread_state);
-    return outside_cycle || filled_regions() < heap.filled_before_pause ? RS_COLLECTION_FULL
-                                                                        : RS_COLLECTION_CONCURRENT;
+    return outside_cycle || take_census().filled < heap.filled_before_pause ? RS_COLLECTION_FULL
+                                                                            : RS_COLLECTION_CONCURRENT;
 }
 
 static bool is_copying(void) {

@@ -59,9 +59,16 @@ static bool contains(uintptr_t address) {
     return view == base || (!rs_z.generational && (view == 2 * base || view == 4 * base));
 }
 
+static rs_z_granule *granule_at(uintptr_t address) {
+    return &rs_z_granules[(address & rs_z.offset_mask) >> RS_Z_GRANULE_SHIFT];
+}
+
 static int64_t slot_at(uintptr_t address) {
-    const rs_z_granule *granule = &rs_z_granules[(address & rs_z.offset_mask) >> RS_Z_GRANULE_SHIFT];
-    return (int64_t)atomic_load_explicit(&granule->slot, memory_order_relaxed) - 1;
+    return (int64_t)atomic_load_explicit(&granule_at(address)->slot, memory_order_relaxed) - 1;
+}
+
+static rs_unit_epoch *epoch_of(uintptr_t address) {
+    return &granule_at(address)->epoch;
 }
 
 static bool update(bool thorough) {
@@ -132,4 +139,5 @@ const rs_collector_ops rs_zgc = {.flag = "UseZGC",
                                  .settled = settled,
                                  .status = status,
                                  .unit_at = slot_at,
+                                 .epoch_of = epoch_of,
                                  .contains = contains};

@@ -138,7 +138,7 @@ static void update_granule(size_t index, bool stale) {
     }
     bool moving = granule->forwarding[0].unfinished || granule->forwarding[1].unfinished;
     if (identity != granule->identity || moving || granule->moving)
-        rs_heap_renew(rs_heap_region_at(address_of(index)));
+        rs_heap_renew(address_of(index));
     granule->identity = identity;
     granule->moving = moving;
     copy.moving |= moving;
@@ -162,7 +162,7 @@ static uint64_t give_slots(void) {
                 continue;
             copy.slot_taken[copy.lowest_free_slot] = true;
             set_slot(granule, copy.lowest_free_slot + 1);
-            rs_heap_renew(rs_heap_region_at(address_of(index)));
+            rs_heap_renew(address_of(index));
         }
         bytes += granule->identity ? RS_Z_GRANULE : 0;
     }

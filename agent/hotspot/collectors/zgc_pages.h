@@ -3,6 +3,7 @@
 #pragma once
 
 #include "hotspot/collectors/zgc_tables.h"
+#include "hotspot/epochs.h"
 #include "hotspot/heap.h"
 
 #include <stdatomic.h>
@@ -25,6 +26,7 @@ typedef struct rs_z_granule {
     uint8_t kind;      /* rs_kind */
     bool moving;
     _Atomic uint32_t slot; /* 1 + its place among our regions, for as long as the page lives; else 0 */
+    rs_unit_epoch epoch;
     rs_z_forwarding forwarding[RS_Z_GENERATIONS];
 } rs_z_granule;
 
