@@ -99,6 +99,7 @@ static void start(rs_context *context) {
     in_pause = false;
     following = true;
     collections->known = true;
+    collections->stalls_known = !rs_heap_get_shape()->hides_stalls;
     collections->since_jvm_start = !context->late && !rs_gc_has_collected();
     collections->quality =
         snapshot->jvm.concurrent || rs_heap_get_shape()->used_has_gaps ? RS_ESTIMATED : RS_EXACT;

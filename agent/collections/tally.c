@@ -18,7 +18,8 @@ static void take_checkpoint(rs_pause_tally *tally) {
     }
 }
 
-static void move_to(rs_pause_tally *tally, const rs_gc_state *state) {
+static void move_to(rs_pause_tally *tally, const rs_gc_state *state, bool one_stop) {
+    rs_loss_meter_add(&tally->lost, &tally->last, state, one_stop);
     tally->last = *state;
     const rs_checkpoint *newest = &tally->checkpoints[(tally->checkpoints_taken - 1) % RS_CHECKPOINTS];
     if (state->ns >= newest->ns + CHECKPOINT_PERIOD)
@@ -29,7 +30,9 @@ void rs_pause_tally_begin(rs_pause_tally *tally, const rs_gc_state *state, bool 
     *tally = (rs_pause_tally){.concurrent = concurrent,
                               .last = *state,
                               .used_after_bytes = RS_UNKNOWN,
-                              .lowest_in_cycle = RS_UNKNOWN};
+                              .lowest_in_cycle = RS_UNKNOWN,
+                              .bounded_marking_pauses = state->marking_pauses};
+    rs_loss_meter_begin(&tally->lost, state->ns);
     take_checkpoint(tally);
 }
 
@@ -73,9 +76,30 @@ static void add_pauses(rs_pause_tally *tally, const rs_gc_state *state, rs_colle
         group->longest_ns = longest_ns;
 }
 
+static void renew_bound(rs_live_bound *bound, uint64_t used_bytes, uint64_t ns) {
+    *bound = (rs_live_bound){.count = bound->count + 1, .time_ns = ns, .used_bytes = used_bytes};
+}
+
+/* What a marking found dead is freed by the collections that follow it: G1's mixed ones, for example. */
+static void note_collected(rs_pause_tally *tally, uint64_t marking_pauses, uint64_t used_bytes, uint64_t ns) {
+    rs_live_bound *bound = &tally->after_cycle;
+    tally->used_after_bytes = (int64_t)used_bytes;
+    if (marking_pauses != tally->bounded_marking_pauses)
+        renew_bound(bound, used_bytes, ns);
+    else if (used_bytes < bound->used_bytes && bound->time_ns > tally->after_full.time_ns)
+        *bound = (rs_live_bound){.count = bound->count, .time_ns = ns, .used_bytes = used_bytes};
+    tally->bounded_marking_pauses = marking_pauses;
+}
+
+static void note_compacted(rs_pause_tally *tally, const rs_gc_state *state) {
+    tally->used_after_bytes = (int64_t)state->used_bytes;
+    tally->bounded_marking_pauses = state->marking_pauses;
+    renew_bound(&tally->after_full, state->used_bytes, state->ns);
+}
+
 static void end_cycle(rs_pause_tally *tally) {
     if (tally->lowest_in_cycle != RS_UNKNOWN)
-        tally->used_after_bytes = tally->lowest_in_cycle;
+        note_collected(tally, tally->last.marking_pauses, (uint64_t)tally->lowest_in_cycle, tally->lowest_ns);
     tally->lowest_in_cycle = RS_UNKNOWN;
 }
 
@@ -93,13 +117,17 @@ void rs_pause_tally_add_state(rs_pause_tally *tally, const rs_gc_state *state) {
         tally->watched_ns += state->ns - tally->last.ns;
     }
     /* The full collection for a heap dump has no event, and this is the first look after it. */
-    if (pauses_until(tally, state, RS_COLLECTION_FULL) == 1 && unseen == 1)
+    if (pauses_until(tally, state, RS_COLLECTION_FULL) == 1 && unseen == 1) {
         tally->used_after_bytes = used;
-    if (used < tally->lowest_in_cycle)
+        renew_bound(&tally->after_cycle, state->used_bytes, state->ns);
+    }
+    if (used < tally->lowest_in_cycle) {
         tally->lowest_in_cycle = used;
+        tally->lowest_ns = state->ns;
+    }
     if (!state->in_cycle)
         end_cycle(tally);
-    move_to(tally, state);
+    move_to(tally, state, false);
 }
 
 void rs_pause_tally_add_pause(rs_pause_tally *tally, const rs_gc_state *before, const rs_gc_state *after) {
@@ -115,12 +143,17 @@ void rs_pause_tally_add_pause(rs_pause_tally *tally, const rs_gc_state *before, 
     /* G1 has no cause while it marks. */
     add_pauses(tally, after, RS_COLLECTION_CONCURRENT, tally->concurrent ? after->cause : tally->cycle_cause,
                true);
-    if (collected)
-        tally->used_after_bytes = (int64_t)after->used_bytes;
-    if (tally->concurrent)
+    /* Shenandoah's full collections cannot be told from its degenerated ones, which compact only a part. */
+    if (pauses_until(tally, after, RS_COLLECTION_FULL) && !tally->concurrent)
+        note_compacted(tally, after);
+    else if (collected)
+        note_collected(tally, after->marking_pauses, after->used_bytes, after->ns);
+    if (tally->concurrent) {
         tally->lowest_in_cycle = collected ? RS_UNKNOWN : (int64_t)after->used_bytes;
+        tally->lowest_ns = after->ns;
+    }
     tally->watched_ns += after->ns - before->ns;
-    move_to(tally, after);
+    move_to(tally, after, true);
 }
 
 /* The oldest checkpoint that is kept. */
@@ -140,6 +173,10 @@ void rs_pause_tally_summarise(const rs_pause_tally *tally, rs_collections *colle
     }
     collections->recent_ns = tally->last.ns - start->ns;
     collections->used_after_bytes = tally->used_after_bytes;
+    collections->after_full = tally->after_full;
+    collections->after_cycle = tally->after_cycle;
+    collections->lost_in_minute = rs_loss_meter_read(&tally->lost, 60 * RS_SECOND);
+    collections->lost_in_10_seconds = rs_loss_meter_read(&tally->lost, 10 * RS_SECOND);
     uint64_t watched_ns = tally->watched_ns - start->watched_ns;
     double bytes = (double)(tally->allocated_bytes - start->allocated_bytes);
     collections->allocation_bytes_per_s =

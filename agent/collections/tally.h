@@ -1,8 +1,8 @@
 /* Sums up a series of the collector's states: pauses by kind and cause, the bytes in use after a collection,
- * and the rate of allocation. Pure logic. */
+ * the time lost, and the rate of allocation. Pure logic. */
 #pragma once
 
-#include "hotspot/gc_state.h"
+#include "collections/lost_time.h"
 
 #define RS_CHECKPOINTS 12
 
@@ -22,6 +22,10 @@ typedef struct rs_pause_tally {
     int64_t used_after_bytes;
     int64_t
         lowest_in_cycle; /* since the last pause of a cycle that has not been seen to end; else RS_UNKNOWN */
+    uint64_t lowest_ns;
+    rs_live_bound after_full, after_cycle;
+    uint64_t bounded_marking_pauses; /* their count when after_cycle was begun */
+    rs_loss_meter lost;
     uint64_t allocated_bytes, watched_ns;
     rs_checkpoint checkpoints[RS_CHECKPOINTS];
     uint64_t checkpoints_taken;

@@ -22,6 +22,10 @@ typedef struct rs_collector_ops {
     void (*pause_finish)(void); /* in the pause: renews the epochs of what it moved or freed */
     /* After pause_finish: what that pause was, where the JVM's counts do not tell. */
     rs_collection_kind (*pause_kind)(void);
+    /* After pause_finish: whether that pause was one of a marking of the whole heap, where not all are. */
+    bool (*marked_whole_heap)(void);
+    bool (*is_stalled)(void); /* these two are as in rs_gc_state, and take no lock */
+    uint64_t (*paced_ns)(void);
     bool (*settled)(void);
     uint32_t (*status)(void); /* the phases, as status bits; takes no lock */
     bool (*is_freeing)(void); /* whether a cycle, if one is under way, may be freeing or copying objects */

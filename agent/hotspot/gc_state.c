@@ -22,7 +22,7 @@ static const volatile uint32_t *cause_codes;
 
 /* What the events have shown. Only the thread that runs the pauses writes it. */
 static struct {
-    _Atomic uint64_t pauses[RS_COLLECTION_KINDS], pause_ns[RS_COLLECTION_KINDS], cycles;
+    _Atomic uint64_t pauses[RS_COLLECTION_KINDS], pause_ns[RS_COLLECTION_KINDS], cycles, marking_pauses;
     int64_t concurrent_pauses;
     uint32_t collections_before, full_before;
     bool marking_before;
@@ -74,6 +74,8 @@ static void read_totals(const rs_collector_ops *ops, rs_gc_state *state) {
     if (ops->stops_to_move && !counters.count_pauses)
         state->pauses[RS_COLLECTION_FULL] = rs_heap_full_collections();
     state->cycles = seen.cycles;
+    state->marking_pauses = seen.marking_pauses;
+    state->paced_ns = ops->paced_ns ? ops->paced_ns() : 0;
 }
 
 void rs_gc_state_read(rs_gc_state *state) {
@@ -84,6 +86,7 @@ void rs_gc_state_read(rs_gc_state *state) {
     /* Without counters the JVM leaves the last cause as it began, which is the code for none. */
     state->in_cycle = !ops->stops_to_move && (counters.cause ? has_cause : cause_codes[0] != cause_codes[1]);
     state->freeing = state->in_cycle && ops->is_freeing();
+    state->stalled = ops->is_stalled && ops->is_stalled();
     state->used_bytes = ops->used_bytes();
     read_totals(ops, state);
     state->ns = rs_now_ns();
@@ -141,5 +144,9 @@ void rs_gc_state_after_pause(const rs_gc_state *before, rs_gc_state *state) {
     bool collected = !ops->stops_to_move && rs_heap_collections() != seen.collections_before;
     if (collected || (!seen.marking_before && is_marking(ops)))
         seen.cycles++;
+    if (ops->marked_whole_heap ? ops->marked_whole_heap()
+                               : !ops->stops_to_move || seen.pauses[RS_COLLECTION_CONCURRENT] !=
+                                                            before->pauses[RS_COLLECTION_CONCURRENT])
+        seen.marking_pauses++;
     rs_gc_state_read(state);
 }

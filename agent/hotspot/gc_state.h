@@ -10,9 +10,12 @@ typedef struct rs_gc_state {
     /* By kind, from an arbitrary start. The time stands still for a pause whose length is not known. */
     uint64_t pauses[RS_COLLECTION_KINDS];
     uint64_t pause_ns[RS_COLLECTION_KINDS];
-    uint64_t cycles;           /* concurrent ones begun */
-    bool in_cycle;             /* only on a collector that moves objects beside the application */
-    bool freeing;              /* until the next pause, the used bytes may change other than by allocation */
+    uint64_t cycles;         /* concurrent ones begun */
+    uint64_t marking_pauses; /* rises when a concurrent marking of the whole heap has ended, or is about to */
+    uint64_t paced_ns;       /* from an arbitrary start; it rises only in pauses */
+    bool stalled;            /* a thread is waiting for the collector to free memory */
+    bool in_cycle;           /* only on a collector that moves objects beside the application */
+    bool freeing;            /* until the next pause, the used bytes may change other than by allocation */
     char cause[RS_CAUSE_SIZE]; /* of the collection under way, or else of the last; empty if unknown */
 } rs_gc_state;
 

@@ -35,6 +35,7 @@ typedef struct rs_heap_shape {
     uint64_t humongous_bytes; /* a larger object has regions to itself; 0 where none has */
     bool scattered; /* a region is a slot for a page that may lie anywhere, and what is committed is hidden */
     bool used_has_gaps; /* the used part of a space includes memory that nothing was allocated in */
+    bool hides_stalls;  /* the collector makes threads wait for memory, and that cannot be read */
 } rs_heap_shape;
 
 /* NULL until the heap is open. */

@@ -24,6 +24,27 @@ typedef struct rs_pause_group {
     uint64_t recent_pause_ns;
 } rs_pause_group;
 
+/* What the application has lost to the collector over a stretch that ends at the last look. */
+typedef struct rs_lost_time {
+    uint64_t span_ns; /* 0 if nothing is known yet */
+    uint64_t paused_ns;
+    uint64_t stalled_ns; /* waiting for memory between pauses: ZGC's allocation stalls, Shenandoah's pacing */
+    uint64_t longest_ns; /* of one pause or allocation stall */
+} rs_lost_time;
+
+/* From 0 to 1. */
+static inline double rs_lost_share(const rs_lost_time *lost) {
+    double share = lost->span_ns ? (double)(lost->paused_ns + lost->stalled_ns) / (double)lost->span_ns : 0;
+    return share < 1 ? share : 1;
+}
+
+/* The bytes in use at a moment when the collector had just freed what it could. No more were live then. */
+typedef struct rs_live_bound {
+    uint64_t count; /* rises with each new bound; 0 while there is none */
+    uint64_t time_ns;
+    uint64_t used_bytes;
+} rs_live_bound;
+
 typedef struct rs_collections {
     bool known;
     bool since_jvm_start;                 /* no collection came before the agent */
@@ -33,6 +54,15 @@ typedef struct rs_collections {
     uint64_t recent_ns;             /* the last minute, or less after a start */
     int64_t used_after_bytes;       /* in use when the last collection had ended; RS_UNKNOWN before one */
     int64_t allocation_bytes_per_s; /* over recent_ns; RS_UNKNOWN where it cannot be told */
+    /* Each is shorter after a start, and longer by up to a second or a pause. */
+    rs_lost_time lost_in_minute, lost_in_10_seconds;
+    bool stalls_known; /* otherwise stalled_ns is 0 whatever happens */
+    /* After a collection that compacted the whole heap in a pause: the live bytes, soft ones included, and up
+     * to 5% of the heap that was not worth compacting. Shenandoah and ZGC have none. */
+    rs_live_bound after_full;
+    /* After any other marking of the whole heap. It includes what was allocated during the marking, and
+     * garbage in regions that were left alone. Collections that follow may lower it, under the same count. */
+    rs_live_bound after_cycle;
     /* The sizes of the latest humongous objects that were seen to be allocated; 0 in unused places. */
     uint64_t humongous_sizes[RS_HUMONGOUS_SIZES];
 } rs_collections;

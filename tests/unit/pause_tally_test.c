@@ -115,9 +115,78 @@ static void a_cycle_ends_when_it_is_seen_to_or_when_the_next_begins(void **state
     assert_int_equal(summary().allocation_bytes_per_s, 90 * MIB);
 }
 
+static void lost_time_is_known_soon_and_forgotten_in_time(void **state) {
+    (void)state;
+    begin(false);
+    for (int i = 0; i < 3; i++) {
+        run_for(200 * RS_MS, 0);
+        pause_for(RS_COLLECTION_FULL, "", (700 + 100 * (uint64_t)i) * RS_MS, 0);
+    }
+    rs_lost_time lost = summary().lost_in_10_seconds;
+    assert_int_equal(lost.span_ns, 3 * RS_SECOND);
+    assert_float_equal(rs_lost_share(&lost), 0.8, 1e-6);
+    assert_int_equal(lost.longest_ns, 900 * RS_MS);
+    for (int second = 0; second < 20; second++) {
+        run_for(990 * RS_MS, 0);
+        pause_for(RS_COLLECTION_YOUNG, "", 10 * RS_MS, 0);
+    }
+    lost = summary().lost_in_10_seconds;
+    assert_in_range(lost.span_ns, 10 * RS_SECOND, 11 * RS_SECOND);
+    assert_in_range(lost.paused_ns, 100 * RS_MS, 110 * RS_MS);
+    assert_int_equal(lost.longest_ns, 10 * RS_MS);
+    assert_int_equal(summary().lost_in_minute.paused_ns, 2600 * RS_MS);
+    assert_int_equal(summary().lost_in_minute.longest_ns, 900 * RS_MS);
+}
+
+static void stalls_and_pacing_count_as_lost_time(void **state) {
+    (void)state;
+    begin(true);
+    for (int tenth = 1; tenth <= 20; tenth++) {
+        run_for(100 * RS_MS, 0);
+        now.stalled = tenth > 2 && tenth <= 12;
+        look();
+        if (tenth == 5)
+            cycle_pause(true, false, 0);
+    }
+    assert_int_equal(summary().lost_in_minute.stalled_ns, RS_SECOND);
+    assert_int_equal(summary().lost_in_minute.longest_ns, 750 * RS_MS);
+    now.paced_ns += 500 * RS_MS;
+    cycle_pause(false, false, 0);
+    rs_lost_time lost = summary().lost_in_minute;
+    assert_float_equal(rs_lost_share(&lost), 0.75, 1e-6);
+}
+
+static void assert_bound(rs_live_bound bound, uint64_t count, uint64_t mib, uint64_t time_ns) {
+    assert_int_equal(bound.count, count);
+    assert_int_equal(bound.used_bytes, mib * MIB);
+    assert_int_equal(bound.time_ns, time_ns);
+}
+
+static void only_a_collection_after_a_whole_marking_gives_a_bound(void **state) {
+    (void)state;
+    begin(false);
+    pause_for(RS_COLLECTION_YOUNG, "", RS_MS, 80 * MIB);
+    assert_int_equal(summary().after_cycle.count + summary().after_full.count, 0);
+    now.marking_pauses++;
+    pause_for(RS_COLLECTION_CONCURRENT, "", RS_MS, 95 * MIB);
+    assert_int_equal(summary().after_cycle.count, 0);
+    pause_for(RS_COLLECTION_YOUNG, "", RS_MS, 70 * MIB);
+    assert_bound(summary().after_cycle, 1, 70, now.ns);
+    pause_for(RS_COLLECTION_YOUNG, "", RS_MS, 50 * MIB);
+    uint64_t lowest_ns = now.ns;
+    pause_for(RS_COLLECTION_YOUNG, "", RS_MS, 60 * MIB);
+    pause_for(RS_COLLECTION_FULL, "", RS_MS, 40 * MIB);
+    assert_bound(summary().after_full, 1, 40, now.ns);
+    pause_for(RS_COLLECTION_YOUNG, "", RS_MS, 45 * MIB);
+    assert_bound(summary().after_cycle, 1, 50, lowest_ns);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(recent_figures_forget_what_is_over_a_minute_old),
+        cmocka_unit_test(lost_time_is_known_soon_and_forgotten_in_time),
+        cmocka_unit_test(stalls_and_pacing_count_as_lost_time),
+        cmocka_unit_test(only_a_collection_after_a_whole_marking_gives_a_bound),
         cmocka_unit_test(no_pause_is_lost_to_a_full_table_or_a_gap),
         cmocka_unit_test(a_cycle_ends_when_it_is_seen_to_or_when_the_next_begins)};
     return cmocka_run_group_tests(tests, NULL, NULL);

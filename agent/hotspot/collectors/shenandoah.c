@@ -1,7 +1,9 @@
 /* Shenandoah: a table of regions, each with a state. */
 #include "hotspot/collector.h"
+#include "hotspot/collectors/shenandoah_pacing.h"
 #include "hotspot/collectors/thread_data.h"
 #include "hotspot/vmstructs.h"
+#include "os/clock.h"
 #include "os/memory.h"
 
 #include <stdatomic.h>
@@ -48,6 +50,7 @@ static struct {
     uint32_t *used_before_pause; /* by region; or CONDEMNED */
     size_t filled_before_pause;
     uint8_t state_before_pause;
+    uint64_t pause_began_ns;
 } heap;
 
 static const state *state_of(size_t index) {
@@ -130,6 +133,7 @@ static bool open_shenandoah(uintptr_t collected, rs_heap_shape *shape, rs_snapsh
     heap.watched = calloc(heap.count / BLOCK_REGIONS + 1, sizeof *heap.watched);
     heap.used_before_pause = rs_reserve(heap.count * sizeof *heap.used_before_pause);
 
+    shape->hides_stalls = !rs_pacing_open(snapshot->jvm.release);
     shape->humongous_bytes = heap.bytes;
     shape->unit_shift = (unsigned)__builtin_ctzl(heap.bytes);
     snapshot->jvm.pins_regions = true;
@@ -201,6 +205,7 @@ static void visit_regions(rs_space_visitor *visitor, void *argument) {
 }
 
 static void note_start(void) {
+    heap.pause_began_ns = rs_now_ns();
     heap.filled_before_pause = take_census().filled;
     heap.state_before_pause = rs_thread_data_byte(heap.thread_state);
     EACH_WATCHED(i) {
@@ -220,6 +225,11 @@ static void renew_condemned(void) {
     }
     if (compacted)
         rs_epochs_renew_all();
+}
+
+static void note_finish(void) {
+    renew_condemned();
+    rs_pacing_note_pause(heap.pause_began_ns, heap.state_before_pause);
 }
 
 /* Objects have forwarding pointers only while there is a collection set. */
@@ -258,7 +268,8 @@ const rs_collector_ops rs_shenandoah = {.flag = "UseShenandoahGC",
                                         .visit = visit_regions,
                                         .used_bytes = used_bytes,
                                         .pause_start = note_start,
-                                        .pause_finish = renew_condemned,
+                                        .pause_finish = note_finish,
+                                        .paced_ns = rs_pacing_total_ns,
                                         .pause_kind = pause_kind,
                                         .is_freeing = is_copying,
                                         .settled = has_no_collection_set,

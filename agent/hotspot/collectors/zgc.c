@@ -39,7 +39,8 @@ static bool open_zgc(uintptr_t heap, rs_heap_shape *shape, rs_snapshot *snapshot
                              .span = space,
                              .capacity = rs_z.capacity,
                              .unit_shift = RS_Z_GRANULE_SHIFT,
-                             .scattered = true};
+                             .scattered = true,
+                             .hides_stalls = !rs_z.stalled};
     shape->humongous_bytes = largest_in_shared_page(snapshot->jvm.release);
     colour.now = rs_z.generational && snapshot->jvm.tested ? rs_z.store_mask : NULL;
     snapshot->jvm.generational = rs_z.generational;
@@ -116,6 +117,17 @@ static void follow_marking(void) {
         colour.marking &= colour.marking & MARKED_YOUNG ? MARKED_OLD : 0;
 }
 
+/* With generations, the old one begins to move its objects only after a marking of both. */
+static bool marked_whole_heap(void) {
+    if (!colour.now || !colour.before_pause)
+        return !rs_z.generational;
+    return (rs_z_moves_seen(colour.before_pause) ^ rs_z_moves_seen(*colour.now)) & 1 << RS_Z_OLD;
+}
+
+static bool is_stalled(void) {
+    return rs_z.stalled && *rs_z.stalled;
+}
+
 static uint32_t status(void) {
     bool marking = rs_z.phase ? *rs_z.phase == PHASE_MARK : colour.marking != 0;
     return (moving ? RS_STATUS_EVACUATING : 0) | (marking ? RS_STATUS_MARKING : 0);
@@ -135,6 +147,8 @@ const rs_collector_ops rs_zgc = {.flag = "UseZGC",
                                  .refresh = refresh,
                                  .pause_start = note_colour,
                                  .pause_finish = follow_marking,
+                                 .marked_whole_heap = marked_whole_heap,
+                                 .is_stalled = is_stalled,
                                  .is_freeing = is_freeing,
                                  .settled = settled,
                                  .status = status,

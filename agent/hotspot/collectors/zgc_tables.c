@@ -2,13 +2,14 @@
 
 #include "hotspot/flags.h"
 #include "hotspot/vmstructs.h"
+#include "os/memory.h"
 #include "snapshot/common.h"
 
 #include <stdio.h>
 #include <string.h>
 
 /* ZGC lays the copies of a per-node value a page apart. */
-enum { PARTITION_STRIDE = 4096, NAME_SIZE = 64 };
+enum { PARTITION_STRIDE = 4096, NAME_SIZE = 64, MOST_THREADS = 1 << 20 };
 
 rs_z_tables rs_z;
 
@@ -87,6 +88,21 @@ static bool open_allocator(uintptr_t allocator) {
     return true;
 }
 
+static bool is_link(uintptr_t word) {
+    return word % RS_Z_GRANULE && rs_word_at(word);
+}
+
+/* The queue of stalled allocations is not exported. It is the allocator's first list after its counts of
+ * bytes: two links, which lead back to it while it is empty, and a length. */
+static void search_for_stalled(uintptr_t allocator) {
+    const volatile uintptr_t *words = (const uintptr_t *)allocator;
+    size_t first = (size_t)offset("PageAllocator", "_used|_partitions") / sizeof *words;
+    for (size_t i = first; !rs_z.stalled && i + 3 <= size_of("PageAllocator") / sizeof *words; i++) {
+        if (is_link(words[i]) && is_link(words[i + 1]) && words[i + 2] < MOST_THREADS)
+            rs_z.stalled = &words[i + 2];
+    }
+}
+
 /* A table may end before the address space does. */
 static void limit_granules(size_t length) {
     rs_z.granules = length < rs_z.granules ? length : rs_z.granules;
@@ -138,6 +154,7 @@ bool rs_z_open(uintptr_t collected_heap) {
         return false;
     if (map_at) /* the table's length comes first */
         limit_granules(RS_FIELD(size_t, heap, table_at));
+    search_for_stalled(allocator);
     return open_page() && open_allocator(allocator) &&
            open_forwarding(heap, allocator, heap + (uintptr_t)table_at);
 }

@@ -33,6 +33,7 @@ typedef struct rs_z_tables {
     uintptr_t used; /* the first of used_count byte counts, one for each NUMA partition */
     uint32_t used_count;
     uint64_t capacity;
+    const volatile size_t *stalled; /* how many allocations wait for memory; NULL if it was not found */
 
     struct {
         ptrdiff_t type, sequence, start, extent, top, forwarding;
