@@ -9,9 +9,9 @@ macro(find_system_jar variable)
     find_file(${variable} NAMES ${ARGN} PATHS /usr/share/java /usr/local/share/java REQUIRED)
 endmacro()
 
-# Adds TARGET, which compiles SOURCES into JAR. PAGE files are packed under /page/.
+# Adds TARGET, which compiles SOURCES into JAR. PAGE files are packed under /page/, and RESOURCES under /.
 function(add_java_archive target)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "ALL" "JAR;RELEASE;JAVAC;MANIFEST" "SOURCES;CLASSPATH;FLAGS;PAGE")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "ALL" "JAR;RELEASE;JAVAC;MANIFEST" "SOURCES;CLASSPATH;FLAGS;PAGE;RESOURCES")
     if(NOT arg_SOURCES)
         add_custom_target(${target})
         return()
@@ -30,15 +30,19 @@ function(add_java_archive target)
         set(copy_page COMMAND "${CMAKE_COMMAND}" -E make_directory "${classes}/page"
                       COMMAND "${CMAKE_COMMAND}" -E copy ${arg_PAGE} "${classes}/page")
     endif()
+    set(copy_resources "")
+    if(arg_RESOURCES)
+        set(copy_resources COMMAND "${CMAKE_COMMAND}" -E copy ${arg_RESOURCES} "${classes}")
+    endif()
     cmake_path(GET arg_JAR FILENAME name)
     add_custom_command(OUTPUT "${arg_JAR}"
         COMMAND "${CMAKE_COMMAND}" -E rm -rf "${classes}"
         COMMAND "${arg_JAVAC}" ${quick_jvm} -encoding UTF-8 -g -proc:none ${arg_FLAGS}
                 -cp "${classpath}" -d "${classes}" ${arg_SOURCES}
-        ${copy_page}
+        ${copy_page} ${copy_resources}
         COMMAND "${Java_JAR_EXECUTABLE}" ${quick_jvm} --create --no-compress --file "${arg_JAR}"
                 --manifest "${classes}.mf" -C "${classes}" .
-        DEPENDS ${arg_SOURCES} ${arg_CLASSPATH} ${arg_PAGE} "${classes}.mf"
+        DEPENDS ${arg_SOURCES} ${arg_CLASSPATH} ${arg_PAGE} ${arg_RESOURCES} "${classes}.mf"
         COMMENT "Building ${name}"
         COMMAND_EXPAND_LISTS VERBATIM)
     if(arg_ALL)

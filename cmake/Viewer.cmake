@@ -32,7 +32,7 @@ endif()
 file(GLOB_RECURSE viewer_sources CONFIGURE_DEPENDS java-viewer/src/*.java)
 set(viewer_jar "${jar_dir}/regionscope-viewer.jar")
 add_java_archive(viewer ALL JAR "${viewer_jar}" RELEASE 17 SOURCES ${viewer_sources}
-                 CLASSPATH ${viewer_libraries} PAGE ${page_files}
+                 CLASSPATH ${viewer_libraries} PAGE ${page_files} RESOURCES "${PROJECT_SOURCE_DIR}/docs/reference.md"
                  FLAGS ${product_lint} -XDstringConcat=inline  # linking each concatenation would slow start-up
                  MANIFEST "Main-Class: regionscope.viewer.Main\nClass-Path: picocli.jar gson.jar\n")
 

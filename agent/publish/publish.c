@@ -167,7 +167,7 @@ static void write_kept(rs_snapshot *snapshot, rs_occasion occasion) {
 
 void rs_publish(rs_context *context, rs_occasion occasion) {
     rs_snapshot *snapshot = context->snapshot;
-    run.state = occasion == RS_ON_EXIT ? "exited" : occasion == RS_ON_STOP ? "stopped" : "running";
+    run.state = occasion == RS_ON_EXIT ? RS_EXITED : occasion == RS_ON_STOP ? RS_STOPPED : RS_RUNNING;
     if (occasion == RS_ON_STOP)
         rs_mirror_withdraw();
     if (occasion <= RS_ON_REQUEST)

@@ -2,7 +2,7 @@
  * None can fail: an output that does not work says why, and is tried again. */
 #pragma once
 
-#include "publish/table_agent.h"
+#include "publish/run.h"
 
 /* From RS_ON_DIGEST on, every table is brought up to date; from RS_ON_REQUEST on, every output too. */
 typedef enum rs_occasion {

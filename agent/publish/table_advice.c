@@ -1,127 +1,52 @@
-#include "advice/demand.h"
-#include "advice/policy.h"
+#include "publish/evidence_keys.h"
 #include "publish/tables.h"
 
-void rs_table_advice(rs_json *json, const rs_snapshot *snapshot) {
-    static const char *const confidences[] = {"low", "medium", "high"};
-    static const char *const severities[] = {"info", "warning", "critical"};
-    const rs_findings *findings = &snapshot->advice.findings;
-    rs_json_array(json, NULL);
-    for (const rs_finding *finding = findings->list; finding < findings->list + findings->count; finding++) {
-        rs_json_object(json, NULL);
-        rs_json_string(json, "kind", finding->kind);
-        rs_json_string(json, "severity", severities[finding->severity]);
-        rs_json_string(json, "summary", finding->summary);
-        rs_json_raw(json, "evidence", finding->evidence[0] ? finding->evidence : "{}");
-        rs_json_string(json, "action", finding->action);
-        rs_json_string(json, "confidence", confidences[finding->confidence]);
-        rs_json_real(json, "effect", finding->effect);
-        rs_json_array(json, "regions");
-        for (uint32_t i = 0; i < finding->region_count; i++)
-            rs_json_uint(json, NULL, finding->regions[i]);
-        rs_json_end_array(json);
-        rs_json_end_object(json);
-    }
-    rs_json_end_array(json);
+/* Each has a series in the metric of findings. */
+static const char *const KINDS[] = {
+    "growth",          "heap-pressure",   "class-loader-leak", "finalizer-backlog",
+    "humongous-churn", "humongous-waste", "false-sharing",     "true-sharing",
+    "pinning",         "place-regions",   "place-threads",     "use-numa",
+    "interleave",      "bind-to-node",    "nothing-to-gain",   "not-enough-data"};
+static const char *const CONFIDENCES[] = {"low", "medium", "high"};
+static const char *const SEVERITIES[] = {"info", "warning", "critical"};
+
+static void write_evidence(const rs_cursor *at, const char *key) {
+    const rs_finding *finding = at->row;
+    rs_json_raw(at->json, key, finding->evidence[0] ? finding->evidence : "{}");
 }
 
-static void write_place(rs_json *json, const char *key, const rs_topology *topology, uint8_t place) {
-    if (place == RS_SPREAD)
-        rs_json_string(json, key, "spread");
-    else
-        rs_json_known(json, key, place == RS_NO_PLACE ? RS_UNKNOWN : topology->nodes[place].id);
-}
+static const rs_figure FINDING[] = {
+    {"kind", RS_VALUE(rs_finding, kind), RS_TEXT, "What was found.", RS_WORDS(KINDS)},
+    {"severity", RS_VALUE(rs_finding, severity), RS_TEXT, "How grave it is.", RS_WORDS(SEVERITIES)},
+    {"summary", RS_VALUE(rs_finding, summary), RS_TEXT, "The finding in words."},
+    {"evidence", RS_WRITTEN(write_evidence, "", RS_EVIDENCE_KEYS), RS_PARTS,
+     "The figures behind it. Each kind has some of the keys below."},
+    {"action", RS_VALUE(rs_finding, action), RS_TEXT, "What to do."},
+    {"confidence", RS_VALUE(rs_finding, confidence), RS_TEXT, "How sure the agent is.",
+     RS_WORDS(CONFIDENCES)},
+    {"effect", RS_VALUE(rs_finding, effect), RS_SHARE, "The share of the JVM's time or heap at stake."},
+    {"regions", RS_LIST(rs_finding, regions, region_count), RS_IDENTIFIER, "The regions that it concerns."},
+    {0}};
 
-static void write_policies(rs_json *json, const rs_placement *placement) {
-    rs_json_array(json, "policies");
-    for (rs_policy policy = 0; policy < RS_POLICY_COUNT; policy++) {
-        const rs_score *score = &placement->scores[policy];
-        rs_json_object(json, NULL);
-        rs_json_string(json, "name", rs_policy_name(policy));
-        if (placement->scored_samples) {
-            rs_json_real(json, "cost", score->cost);
-            rs_json_real(json, "remote_share", score->remote_share);
-            rs_json_uint(json, "moves", score->moves);
-        } else {
-            rs_json_null(json, "cost");
-            rs_json_null(json, "remote_share");
-            rs_json_null(json, "moves");
-        }
-        rs_json_end_object(json);
-    }
-    rs_json_end_array(json);
-}
+RS_TABLE(advice, RS_DIGESTED, RS_ROWS(rs_snapshot, advice.findings.list, advice.findings.count, FINDING),
+         RS_PARTS, "The [findings](advice.md), gravest first.");
 
-static void write_region_nodes(rs_json *json, const rs_placement *placement) {
-    if (!placement->pages_known) {
-        rs_json_null(json, "region_nodes");
-        return;
-    }
-    rs_json_array(json, "region_nodes");
-    for (uint32_t region = 0; region < placement->demand.heap->count; region++)
-        write_place(json, NULL, placement->topology, rs_demand_present(&placement->demand, region));
-    rs_json_end_array(json);
-}
+static const char *const STATES[] = {[RS_VERDICT_UNKNOWN] = "unknown",
+                                     [RS_VERDICT_CLEAR] = "clear",
+                                     [RS_VERDICT_RISING] = "rising",
+                                     [RS_VERDICT_TROUBLE] = "trouble",
+                                     [RS_VERDICT_FAILED] = "failed"};
 
-/* The regions with samples, and those that references draw to a node. */
-static void write_rows(rs_json *json, const rs_placement *placement) {
-    const rs_demand *demand = &placement->demand;
-    rs_json_array(json, "table");
-    for (uint32_t region = 0; region < demand->heap->count; region++) {
-        if (!demand->totals[region] && placement->plan[region] >= RS_SPREAD)
-            continue;
-        rs_json_object(json, NULL);
-        rs_json_uint(json, "region", region);
-        rs_json_array(json, "samples");
-        for (uint32_t node = 0; node < placement->topology->node_count; node++)
-            rs_json_uint(json, NULL, rs_demand_row(demand, region)[node]);
-        rs_json_end_array(json);
-        uint8_t present = rs_demand_present(demand, region);
-        uint8_t advised = placement->plan[region];
-        write_place(json, "present", placement->topology, present);
-        write_place(json, "advised", placement->topology, advised == RS_STAY ? present : advised);
-        rs_json_end_object(json);
-    }
-    rs_json_end_array(json);
-}
+static const rs_figure VERDICT[] = {
+    {"state", RS_VALUE(rs_verdict, state), RS_TEXT, "The answer in a word.", RS_WORDS(STATES)},
+    {"summary", RS_VALUE(rs_verdict, summary), RS_TEXT, "The answer in a sentence or two."},
+    {"action", RS_VALUE(rs_verdict, action), RS_TEXT, "What to do.", RS_OR_NULL},
+    {"kind", RS_VALUE(rs_verdict, kind), RS_TEXT, "The kind of the finding behind it.", RS_OR_NULL},
+    {"holder", RS_VALUE(rs_verdict, holder), RS_TEXT, "The field to change.", RS_OR_NULL},
+    {"watched_ms", RS_VALUE(rs_verdict, watched_ns), RS_WHOLE_DURATION,
+     "The time that the figures behind it cover."},
+    {0}};
 
-static void write_applied(rs_json *json, const rs_placement *placement) {
-    const rs_applied *applied = &placement->applied;
-    if (!placement->moving_memory && !placement->moving_threads && !applied->rounds) {
-        rs_json_null(json, "applied");
-        return;
-    }
-    rs_json_object(json, "applied");
-    rs_json_bool(json, "memory", placement->moving_memory);
-    rs_json_bool(json, "threads", placement->moving_threads);
-    rs_json_uint(json, "rounds", applied->rounds);
-    rs_json_uint(json, "pages_placed", applied->pages_placed);
-    rs_json_uint(json, "pages_failed", applied->pages_failed);
-    rs_json_uint(json, "regions_pending", applied->regions_pending);
-    rs_json_uint(json, "regions_bound", applied->regions_bound);
-    rs_json_uint(json, "threads_bound", applied->threads_bound);
-    rs_json_uint(json, "threads_failed", applied->threads_failed);
-    rs_json_end_object(json);
-}
-
-void rs_table_placement(rs_json *json, const rs_snapshot *snapshot) {
-    const rs_placement *placement = &snapshot->placement;
-    const rs_topology *topology = placement->topology;
-    if (!topology) {
-        rs_json_null(json, NULL);
-        return;
-    }
-    rs_json_object(json, NULL);
-    rs_json_array(json, "nodes");
-    for (uint32_t node = 0; node < topology->node_count; node++)
-        rs_json_known(json, NULL, topology->nodes[node].id);
-    rs_json_end_array(json);
-    rs_json_string(json, "policy", rs_policy_name(placement->policy));
-    rs_json_bool(json, "automatic", placement->automatic);
-    rs_json_uint(json, "scored_samples", placement->scored_samples);
-    write_policies(json, placement);
-    write_region_nodes(json, placement);
-    write_rows(json, placement);
-    write_applied(json, placement);
-    rs_json_end_object(json);
-}
+RS_TABLE(verdict, RS_DIGESTED | RS_FOLLOWS_CLOCK, RS_OBJECT(rs_snapshot, verdict, VERDICT), RS_PARTS,
+         "The answer that the terminal, the page and the metrics lead with.",
+         RS_WHEN(rs_snapshot, verdict.summary));

@@ -1,64 +1,44 @@
-#include "publish/table_collections.h"
-
+#include "publish/tables.h"
 #include "text/largest.h"
 
-static const char *const KIND_NAMES[] = {[RS_COLLECTION_YOUNG] = "young",
-                                         [RS_COLLECTION_FULL] = "full",
-                                         [RS_COLLECTION_CONCURRENT] = "concurrent"};
+static const char *const KINDS[] = {[RS_COLLECTION_YOUNG] = "young",
+                                    [RS_COLLECTION_FULL] = "full",
+                                    [RS_COLLECTION_CONCURRENT] = "concurrent"};
 
-static void write_ms(rs_json *json, const char *key, bool known, uint64_t nanoseconds) {
-    if (known)
-        rs_json_ms(json, key, nanoseconds);
-    else
-        rs_json_null(json, key);
-}
+static const rs_figure GROUP[] = {
+    {"kind", RS_VALUE(rs_pause_group, kind), RS_TEXT,
+     "G1's mixed collections are young, and Shenandoah's degenerated ones full. A pause within a concurrent "
+     "cycle is concurrent.",
+     RS_WORDS(KINDS)},
+    {"cause", RS_VALUE(rs_pause_group, cause), RS_TEXT,
+     "In the JVM's words. A concurrent pause has the cause of its cycle.", RS_OR_NULL},
+    {"count", RS_VALUE(rs_pause_group, count), RS_NUMBER,
+     "Pauses by kind and cause, since the agent started.", RS_METRIC("collections_total{kind,cause}")},
+    {"pause_ms", RS_VALUE(rs_pause_group, pause_ns), RS_DURATION,
+     "Length of those pauses, without the wait for the safepoint, as in the GC log.", RS_OR_NULL,
+     RS_METRIC("collection_pause_seconds_total{kind,cause}")},
+    {"longest_ms", RS_VALUE(rs_pause_group, longest_ns), RS_DURATION, "The longest of them.",
+     RS_WHEN(rs_pause_group, pause_ns), RS_METRIC("collection_longest_pause_seconds{kind,cause}")},
+    {0}};
 
 static bool took_longer(const void *group, const void *other) {
     return ((const rs_pause_group *)group)->pause_ns > ((const rs_pause_group *)other)->pause_ns;
 }
 
-void rs_table_collections(rs_json *json, const rs_snapshot *snapshot) {
-    const rs_collections *collections = &snapshot->collections;
-    if (!collections->known)
-        return;
+static void write_groups(const rs_cursor *at, const char *key) {
+    const rs_collections *collections = &at->snapshot->collections;
     rs_pause_group sorted[RS_MAX_CAUSES];
     uint32_t count = 0;
     for (uint32_t i = 0; i < collections->group_count; i++)
         (void)rs_keep_largest(sorted, &count, RS_MAX_CAUSES, &collections->groups[i], sizeof *sorted,
                               took_longer);
-    rs_json_array(json, NULL);
-    for (const rs_pause_group *group = sorted; group < sorted + count; group++) {
-        rs_json_object(json, NULL);
-        rs_json_string(json, "kind", KIND_NAMES[group->kind]);
-        rs_json_string(json, "cause", group->cause[0] ? group->cause : NULL);
-        rs_json_uint(json, "count", group->count);
-        write_ms(json, "pause_ms", group->pause_ns, group->pause_ns);
-        write_ms(json, "longest_ms", group->pause_ns, group->longest_ns);
-        rs_json_end_object(json);
-    }
-    rs_json_end_array(json);
+    rs_json_array(at->json, key);
+    for (uint32_t i = 0; i < count; i++)
+        rs_figure_write_row(at, NULL, GROUP, &sorted[i], i);
+    rs_json_end_array(at->json);
 }
 
-static void write_figure(rs_json *json, const char *key, const char *quality_key, int64_t value,
-                         const rs_collections *collections) {
-    bool known = collections->known && value != RS_UNKNOWN;
-    rs_json_known(json, key, known ? value : RS_UNKNOWN);
-    rs_json_string(json, quality_key, rs_quality_name(known ? collections->quality : RS_UNAVAILABLE));
-}
-
-void rs_write_collection_totals(rs_json *json, const rs_collections *collections) {
-    uint64_t pauses = 0;
-    uint64_t pause_ns = 0;
-    for (uint32_t i = 0; i < collections->group_count; i++) {
-        pauses += collections->groups[i].count;
-        pause_ns += collections->groups[i].pause_ns;
-    }
-    const char *since = collections->since_jvm_start ? "jvm-start" : "agent-start";
-    rs_json_known(json, "pauses", collections->known ? (int64_t)pauses : RS_UNKNOWN);
-    write_ms(json, "pause_ms", collections->known, pause_ns);
-    rs_json_string(json, "pauses_since", collections->known ? since : NULL);
-    write_figure(json, "used_after_collection_bytes", "used_after_collection_quality",
-                 collections->used_after_bytes, collections);
-    write_figure(json, "allocation_bytes_per_s", "allocation_quality", collections->allocation_bytes_per_s,
-                 collections);
-}
+RS_TABLE(
+    collections, RS_DIGESTED, RS_WRITTEN(write_groups, "[]", GROUP), RS_PARTS,
+    "The [collector's pauses](collections.md): a row for each kind and cause, the one with most time first.",
+    RS_WHEN(rs_snapshot, collections.known));

@@ -1,83 +1,82 @@
 #include "publish/tables.h"
 
-static const char *const kind_names[] = {"static", "field", "stack", "jni", "soft", "finalizer"};
+static const char *const KINDS[] = {"static", "field", "stack", "jni", "soft", "finalizer"};
 
-static void write_classes(rs_json *json, const rs_holder *holder) {
-    rs_json_array(json, "classes");
-    for (uint32_t i = 0; i < holder->class_count; i++) {
-        rs_json_object(json, NULL);
-        rs_json_string(json, "name", holder->classes[i].name);
-        rs_json_uint(json, "objects", holder->classes[i].objects);
-        rs_json_uint(json, "bytes", holder->classes[i].bytes);
-        rs_json_end_object(json);
-    }
-    rs_json_end_array(json);
+static const char *within(const rs_cursor *at) {
+    const rs_holder *holder = at->row;
+    return holder->within < 0 ? NULL : at->snapshot->scan.holders.list[holder->within].name;
 }
 
-static void write_holder(rs_json *json, const rs_snapshot *snapshot, uint32_t index) {
-    const rs_holder *list = snapshot->scan.holders.list;
-    const rs_holder *holder = &list[index];
-    rs_json_object(json, NULL);
-    rs_json_string(json, "name", holder->name);
-    rs_json_string(json, "kind", kind_names[holder->kind]);
-    rs_json_uint(json, "retained_bytes", holder->bytes);
-    rs_json_uint(json, "retained_objects", holder->objects);
-    rs_json_uint(json, "native_bytes", holder->native_bytes);
-    rs_json_uint(json, "loaders", holder->loaders);
-    rs_json_string(json, "within", holder->within < 0 ? NULL : list[holder->within].name);
-    rs_json_array(json, "path");
-    for (uint32_t i = 0; i < holder->path_length; i++)
-        rs_json_string(json, NULL, holder->path[i]);
-    rs_json_end_array(json);
-    write_classes(json, holder);
-    rs_json_array(json, "regions");
-    for (uint32_t region = 0; region < snapshot->heap.count; region++) {
+static void write_regions(const rs_cursor *at, const char *key) {
+    const rs_holder *holder = at->row;
+    rs_json_array(at->json, key);
+    for (uint32_t region = 0; region < at->snapshot->heap.count; region++) {
         if (holder->regions[region / 64] >> region % 64 & 1)
-            rs_json_uint(json, NULL, region);
+            rs_json_uint(at->json, NULL, region);
     }
-    rs_json_end_array(json);
-    rs_json_real(json, "growth_bytes_per_s", snapshot->history.growth_bytes_per_s[index]);
-    rs_json_end_object(json);
+    rs_json_end_array(at->json);
 }
 
-void rs_table_holders(rs_json *json, const rs_snapshot *snapshot) {
-    if (!snapshot->scan.holders.number) {
-        rs_json_null(json, NULL);
-        return;
-    }
-    rs_json_array(json, NULL);
-    for (uint32_t i = 0; i < snapshot->scan.holders.count; i++)
-        write_holder(json, snapshot, i);
-    rs_json_end_array(json);
+static double growth(const rs_cursor *at) {
+    return at->snapshot->history.growth_bytes_per_s[at->index];
 }
 
-void rs_table_holders_quality(rs_json *json, const rs_snapshot *snapshot) {
-    rs_json_string(json, NULL, rs_quality_name(snapshot->scan.holders.quality));
+static const rs_figure CLASS[] = {
+    {"name", RS_VALUE(rs_holder_class, name), RS_CLASS_NAME, "The class."},
+    {"objects", RS_VALUE(rs_holder_class, objects), RS_NUMBER, "Its objects that the holder retains."},
+    {"bytes", RS_VALUE(rs_holder_class, bytes), RS_BYTES, "Their size."},
+    {0}};
+
+static const rs_figure HOLDER[] = {
+    {"name", RS_VALUE(rs_holder, name), RS_TEXT,
+     "Such as `com.shop.Cart.lines`. No two holders have the same."},
+    {"kind", RS_VALUE(rs_holder, kind), RS_TEXT, "What holds.", RS_WORDS(KINDS)},
+    {"retained_bytes", RS_VALUE(rs_holder, bytes), RS_BYTES,
+     "What it alone keeps alive. Holders nest, so these do not add up."},
+    {"retained_objects", RS_VALUE(rs_holder, objects), RS_NUMBER, "The objects in that."},
+    {"native_bytes", RS_VALUE(rs_holder, native_bytes), RS_BYTES,
+     "The capacity of the direct buffers among them."},
+    {"loaders", RS_VALUE(rs_holder, loaders), RS_NUMBER, "The class loaders among them."},
+    {"within", RS_COMPUTED(within), RS_TEXT, "The smallest other holder that retains 99% of this one.",
+     RS_OR_NULL},
+    {"path", RS_LIST(rs_holder, path, path_length), RS_TEXT, "The fields on one way to it from a root."},
+    {"classes", RS_ROWS(rs_holder, classes, class_count, CLASS), RS_PARTS,
+     "The largest classes in what it retains."},
+    {"regions", RS_WRITTEN(write_regions, "[]", NULL), RS_IDENTIFIER,
+     "The regions in which that lies, until their contents move."},
+    {"growth_bytes_per_s", RS_COMPUTED(growth), RS_BYTES_PER_S, "The trend of its history.", RS_OR_NULL},
+    {0}};
+
+RS_TABLE(holders, RS_SCANNED, RS_ROWS(rs_snapshot, scan.holders.list, scan.holders.count, HOLDER), RS_PARTS,
+         "The [holders](holders.md), largest first.", RS_WHEN(rs_snapshot, scan.holders.number));
+
+RS_TABLE(holders_quality, RS_SCANNED, RS_VALUE(rs_snapshot, scan.holders.quality), RS_QUALITY,
+         "The same as `holding.quality`.");
+
+static void write_pair(const rs_cursor *at, const char *key) {
+    const rs_shared_holding *shared = at->row;
+    rs_json_array(at->json, key);
+    rs_json_string(at->json, NULL, shared->names[0]);
+    rs_json_string(at->json, NULL, shared->names[1]);
+    rs_json_end_array(at->json);
 }
 
-void rs_table_holding(rs_json *json, const rs_snapshot *snapshot) {
-    const rs_holders *holders = &snapshot->scan.holders;
-    if (!holders->number) {
-        rs_json_null(json, NULL);
-        return;
-    }
-    rs_json_object(json, NULL);
-    rs_json_uint(json, "number", holders->number);
-    rs_json_known(json, "timestamp_ms", holders->timestamp_ms);
-    rs_json_string(json, "quality", rs_quality_name(holders->quality));
-    rs_json_uint(json, "live_bytes", holders->live_bytes);
-    rs_json_uint(json, "unheld_bytes", holders->unheld_bytes);
-    rs_json_array(json, "shared");
-    for (uint32_t i = 0; i < holders->shared_count; i++) {
-        rs_json_object(json, NULL);
-        rs_json_array(json, "names");
-        rs_json_string(json, NULL, holders->shared[i].names[0]);
-        rs_json_string(json, NULL, holders->shared[i].names[1]);
-        rs_json_end_array(json);
-        rs_json_uint(json, "bytes", holders->shared[i].bytes);
-        rs_json_end_object(json);
-    }
-    rs_json_end_array(json);
-    rs_json_string(json, "omitted", holders->omitted[0] ? holders->omitted : NULL);
-    rs_json_end_object(json);
-}
+static const rs_figure SHARED[] = {
+    {"names", RS_WRITTEN(write_pair, "[]", NULL), RS_TEXT, "The fields."},
+    {"bytes", RS_VALUE(rs_shared_holding, bytes), RS_BYTES, "What they retain together, and none alone."},
+    {0}};
+
+static const rs_figure HOLDING[] = {
+    {"number", RS_VALUE(rs_holders, number), RS_IDENTIFIER, "Rises with each measurement."},
+    {"timestamp_ms", RS_VALUE(rs_holders, timestamp_ms), RS_TIMESTAMP, "When the holders were found.",
+     RS_METRIC("holders_timestamp_seconds")},
+    {"quality", RS_VALUE(rs_holders, quality), RS_QUALITY, "Of all their figures."},
+    {"live_bytes", RS_VALUE(rs_holders, live_bytes), RS_BYTES, "The live heap at that time."},
+    {"unheld_bytes", RS_VALUE(rs_holders, unheld_bytes), RS_BYTES, "What no single holder retains."},
+    {"shared", RS_ROWS(rs_holders, shared, shared_count, SHARED), RS_PARTS,
+     "Fields that retain data only together, largest first."},
+    {"omitted", RS_VALUE(rs_holders, omitted), RS_TEXT, "What was left out at a limit.", RS_OR_NULL},
+    {0}};
+
+RS_TABLE(holding, RS_SCANNED, RS_OBJECT(rs_snapshot, scan.holders, HOLDING), RS_PARTS,
+         "The measurement behind `holders`.", RS_WHEN(rs_snapshot, scan.holders.number));

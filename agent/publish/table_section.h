@@ -3,22 +3,17 @@
 #pragma once
 
 #include "perfdata/writer.h"
-#include "publish/table_agent.h"
-
-#define RS_MAX_TABLES 32
-
-/* What has happened since the last update. */
-enum { RS_REFRESHED = 1, RS_SCANNED = 2, RS_DIGESTED = 4 };
+#include "publish/tables.h"
 
 /* Start with a zeroed one. */
 typedef struct rs_table_section {
     rs_image image;
     struct {
         size_t offset, capacity;
-    } slots[RS_MAX_TABLES];
+        bool owed; /* there was no memory for it */
+    } slots[RS_TABLE_COUNT];
     rs_json json;
     uint64_t access_revision, allocations_revision;
-    uint32_t owed; /* a bit for each table that there was no memory for */
 } rs_table_section;
 
 /* A table that there is no memory for is left empty, which reads as unknown, until a later digest. Returns

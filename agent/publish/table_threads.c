@@ -1,54 +1,69 @@
 #include "publish/tables.h"
 
-#include <stdio.h>
-
-/* Writes one thread's row, which starts at touch. Returns where the next row starts. */
-static const rs_touch *write_regions(rs_json *json, int32_t tid, const rs_touch *touch, const rs_touch *end) {
-    rs_json_object(json, "regions");
-    while (touch != end && touch->tid == tid) {
-        uint16_t region = touch->region;
-        uint64_t samples = 0;
-        for (; touch != end && touch->tid == tid && touch->region == region; touch++)
-            samples += touch->samples;
-        char key[8];
-        (void)snprintf(key, sizeof key, "%u", region);
-        rs_json_uint(json, key, samples);
-    }
-    rs_json_end_object(json);
-    return touch;
+static int64_t samples(const rs_cursor *at) {
+    return (int64_t)rs_thread_samples(&at->snapshot->access, at->index);
 }
 
-void rs_table_threads(rs_json *json, const rs_snapshot *snapshot) {
-    const rs_touch *touch = snapshot->access.window;
-    const rs_touch *end = touch ? touch + snapshot->access.window_count : NULL;
-    rs_json_array(json, NULL);
-    for (uint32_t i = 0; i < snapshot->threads.count; i++) {
-        const rs_thread *thread = &snapshot->threads.list[i];
-        while (touch != end && touch->tid < thread->tid)
-            touch++;
-        rs_json_object(json, NULL);
-        rs_json_uint(json, "tid", (uint64_t)thread->tid);
-        rs_json_string(json, "name", thread->name);
-        rs_json_bool(json, "selected", thread->selected);
-        rs_json_uint(json, "samples", rs_thread_samples(&snapshot->access, i));
-        touch = write_regions(json, thread->tid, touch, end);
-        rs_json_end_object(json);
+/* The place of a thread's first touch, or of the next thread's. */
+static uint32_t first_touch(const rs_access *access, int32_t tid) {
+    uint32_t low = 0;
+    for (uint32_t high = access->window_count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (access->window[middle].tid < tid)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    rs_json_end_array(json);
+    return low;
 }
 
-void rs_table_selection(rs_json *json, const rs_snapshot *snapshot) {
-    const rs_threads *threads = &snapshot->threads;
-    if (!threads->list) {
-        rs_json_null(json, NULL);
-        return;
+static void write_regions(const rs_cursor *at, const char *key) {
+    const rs_access *access = &at->snapshot->access;
+    int32_t tid = ((const rs_thread *)at->row)->tid;
+    uint32_t end = first_touch(access, tid + 1);
+    rs_json_object(at->json, key);
+    for (uint32_t i = first_touch(access, tid); i < end;) {
+        uint16_t region = access->window[i].region;
+        uint64_t sum = 0;
+        for (; i < end && access->window[i].region == region; i++)
+            sum += access->window[i].samples;
+        rs_json_uint(at->json, rs_json_key(region).text, sum);
     }
-    rs_json_object(json, NULL);
-    rs_json_string(json, "pattern", threads->pattern[0] ? threads->pattern : "none");
-    rs_json_uint(json, "matched", threads->matched);
-    rs_json_array(json, "near_names");
+    rs_json_end_object(at->json);
+}
+
+static const rs_figure THREAD[] = {
+    {"tid", RS_VALUE(rs_thread, tid), RS_IDENTIFIER, "In the JVM's own pid namespace."},
+    {"name", RS_VALUE(rs_thread, name), RS_TEXT, "Its name in Java."},
+    {"selected", RS_VALUE(rs_thread, selected), RS_BOOLEAN, "Whether it is sampled."},
+    {"samples", RS_COMPUTED(samples), RS_NUMBER,
+     "Its samples in the window, in the heap or not. Its share is of `sampling.samples`, which includes "
+     "ended threads."},
+    {"regions", RS_WRITTEN(write_regions, ".*", NULL), RS_NUMBER,
+     "Its samples by region. A region drops out when the collector moves its contents."},
+    {0}};
+
+RS_TABLE(threads, RS_ACCESS_CHANGED, RS_ROWS(rs_snapshot, threads.list, threads.count, THREAD), RS_PARTS,
+         "Each running [Java thread](threads.md).");
+
+static const char *pattern(const rs_cursor *at) {
+    return at->snapshot->threads.pattern[0] ? at->snapshot->threads.pattern : "none";
+}
+
+static void write_near_names(const rs_cursor *at, const char *key) {
+    const rs_threads *threads = &at->snapshot->threads;
+    rs_json_array(at->json, key);
     for (uint32_t i = 0; i < threads->near_count; i++)
-        rs_json_string(json, NULL, threads->list[threads->near[i]].name);
-    rs_json_end_array(json);
-    rs_json_end_object(json);
+        rs_json_string(at->json, NULL, threads->list[threads->near[i]].name);
+    rs_json_end_array(at->json);
 }
+
+static const rs_figure SELECTION[] = {
+    {"pattern", RS_COMPUTED(pattern), RS_TEXT, "The pattern in force."},
+    {"matched", RS_VALUE(rs_snapshot, threads.matched), RS_NUMBER, "The threads that it selects."},
+    {"near_names", RS_WRITTEN(write_near_names, "[]", NULL), RS_TEXT,
+     "The names most like a pattern that matches nothing."},
+    {0}};
+
+RS_TABLE(selection, RS_ACCESS_CHANGED, RS_GROUP(SELECTION), RS_PARTS, "What `threads=` selects.",
+         RS_WHEN(rs_snapshot, threads.list));

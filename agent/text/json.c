@@ -82,6 +82,13 @@ rs_json rs_json_into(char *buffer, size_t size) {
     return (rs_json){.text = buffer, .capacity = size, .fixed = true};
 }
 
+rs_json_number_key rs_json_key(uint32_t number) {
+    rs_json_number_key key;
+    rs_json digits = rs_json_into(key.text, sizeof key.text);
+    put_digits(&digits, number, 10, 1);
+    return key;
+}
+
 void rs_json_raw(rs_json *json, const char *key, const char *value) {
     begin_value(json, key);
     put(json, value, strlen(value));

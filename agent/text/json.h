@@ -15,6 +15,13 @@ typedef struct rs_json {
     bool failed; /* out of room or memory: the text is not whole */
 } rs_json;
 
+/* A number as a key. */
+typedef struct rs_json_number_key {
+    char text[sizeof "4294967295"];
+} rs_json_number_key;
+
+rs_json_number_key rs_json_key(uint32_t number);
+
 rs_json rs_json_into(char *buffer, size_t size);
 
 void rs_json_object(rs_json *json, const char *key);

@@ -24,7 +24,7 @@ enum { REGIONS = 300, MOST_CLASSES = 400, FILE_ROOM = 4 << 20 };
 static unsigned short seed[3] = {1, 2, 3};
 static rs_snapshot snapshot;
 static rs_options options;
-static const rs_run run = {.options = &options, .write_options = rs_options_describe, .state = "running"};
+static const rs_run run = {.options = &options, .write_options = rs_options_describe};
 static rs_live_file file = {.path = "sample.counters"};
 static rs_counter_file counters;
 

@@ -53,7 +53,7 @@ static void a_month_fits_with_gaps_in_proportion_to_age(void **state) {
 static void the_table_has_null_where_a_name_was_not_listed(void **state) {
     (void)state;
     rs_json json = {0};
-    rs_table_history(&json, &snapshot);
+    rs_figure_write(&(rs_cursor){.json = &json, .snapshot = &snapshot}, NULL, &rs_history_table.figure);
     assert_string_equal(json.text, "null");
     mark(1, 100);
     hold("A.a", 60);
@@ -66,7 +66,7 @@ static void the_table_has_null_where_a_name_was_not_listed(void **state) {
     hold("A.a", 70);
     rs_history_add_holders(&snapshot);
     json.length = 0;
-    rs_table_history(&json, &snapshot);
+    rs_figure_write(&(rs_cursor){.json = &json, .snapshot = &snapshot}, NULL, &rs_history_table.figure);
     assert_string_equal(json.text, "{\"timestamps_ms\":[1000,2000,3000],\"live_bytes\":[100,200,300],"
                                    "\"has_holders\":[true,false,true],"
                                    "\"holders\":{\"A.a\":[60,null,70],\"B.\\u0022b\":[null,null,200]},"

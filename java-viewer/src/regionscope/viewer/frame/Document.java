@@ -16,11 +16,6 @@ import java.util.Map;
 /** The one JSON document of every command. It is streamed, since the references can run to millions. */
 public final class Document {
     private static final int SCHEMA = 1;
-    /** Always there, as null if the agent has none. */
-    private static final List<String> PROMISED_TABLES = List.of("jvm", "agent", "features", "heap", "scan",
-            "scan_plan", "matrix", "classes", "region_classes", "humongous", "threads", "selection", "sampling",
-            "hot", "pins", "natives", "advice", "placement", "holders", "holders_quality", "holding", "history",
-            "collections", "allocations", "allocation_sampling", "out_of_memory");
     private static final List<String> OWN_KEYS =
             List.of("schema", "timestamp_ms", "age_ms", "status", "regions", "references_quality",
                     "references_partial", "references");
@@ -58,7 +53,8 @@ public final class Document {
     }
 
     private static void tables(JsonWriter json, Frame frame) throws IOException {
-        var names = new LinkedHashSet<>(PROMISED_TABLES);
+        // Those of the reference are always there, as null if the agent has none.
+        var names = new LinkedHashSet<>(Reference.tables());
         names.addAll(frame.tables().keySet());
         names.removeAll(OWN_KEYS);
         for (String name : names) {

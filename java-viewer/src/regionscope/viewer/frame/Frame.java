@@ -36,6 +36,16 @@ public record Frame(long sequence, long timestampMs, long readMs, int status, lo
         return Tables.parse(tables.get(name));
     }
 
+    /** The value at a path such as "heap.live_bytes". */
+    public Node at(String path) {
+        String[] keys = path.split("\\.");
+        Node node = table(keys[0]);
+        for (int i = 1; i < keys.length; i++) {
+            node = node.get(keys[i]);
+        }
+        return node;
+    }
+
     /** "running", "stopped" (the agent) or "exited" (the JVM). */
     public String state() {
         return table("jvm").get("state").text("running");

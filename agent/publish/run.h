@@ -1,4 +1,4 @@
-/* The tables about the JVM and the agent itself. */
+/* What the tables tell of this run of the JVM and the agent, beyond the snapshot. */
 #pragma once
 
 #include "os/process.h"
@@ -8,11 +8,12 @@
 /* Writes an object with every option's value. */
 typedef void rs_options_writer(rs_json *json, const char *key, const rs_options *options);
 
-/* What they tell beyond the snapshot. */
+typedef enum rs_run_state { RS_RUNNING, RS_STOPPED, RS_EXITED } rs_run_state;
+
 typedef struct rs_run {
     const rs_options *options;
     rs_options_writer *write_options;
-    const char *state; /* "running", "stopped" or "exited" */
+    rs_run_state state;
     rs_process process;
     char main[RS_NAME_SIZE];
 } rs_run;
@@ -22,8 +23,3 @@ typedef struct rs_run {
 #define RS_DIED_NEARLY_FULL "\"state\":\"running\",\"heap_nearly_full\":true"
 
 void rs_run_begin(rs_run *run, const rs_context *context, rs_options_writer *write_options);
-
-void rs_table_jvm(rs_json *json, const rs_snapshot *snapshot, const rs_run *run);
-void rs_table_agent(rs_json *json, const rs_snapshot *snapshot, const rs_run *run);
-void rs_table_features(rs_json *json, const rs_snapshot *snapshot);
-void rs_table_out_of_memory(rs_json *json, const rs_snapshot *snapshot);
