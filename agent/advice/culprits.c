@@ -1,13 +1,11 @@
 #include "advice/culprits.h"
 
+#include "advice/cures.h"
 #include "advice/wording.h"
 
 #include <math.h>
 #include <string.h>
 
-#define NEARLY_ALL 0.8
-/* A field that more objects have is their payload, and whatever collects them is the better answer. */
-#define FEW_OWNERS 4
 /* JVMTI samples allocations from this release on. */
 #define FIRST_SAMPLING_RELEASE 11
 
@@ -20,46 +18,73 @@ const rs_holder *rs_holder_named(const rs_snapshot *snapshot, const char *name) 
     return NULL;
 }
 
-static uint32_t owners_of(const rs_history *history, uint32_t holder) {
-    for (uint32_t i = history->point_count; history->column_of[holder] >= 0 && i-- > 0;) {
-        if (history->points[i].has_holders)
-            return history->points[i].owners[history->column_of[holder]];
+static void append_names(const rs_culprit *culprit, char *text, size_t size) {
+    for (uint32_t i = 0; i < culprit->name_count; i++)
+        rs_append(text, size, "%s%s",
+                  !i                            ? ""
+                  : i + 1 < culprit->name_count ? ", "
+                                                : " and ",
+                  culprit->names[i]);
+}
+
+/* "LocalCache.segments" */
+static const char *without_package(const char *field) {
+    const char *start = strrchr(field, '.');
+    while (start && start > field && start[-1] != '.')
+        start--;
+    return start ? start : field;
+}
+
+void rs_append_subject(const rs_culprit *culprit, const char *otherwise, rs_finding *finding) {
+    if (!culprit->name_count) {
+        RS_APPEND(finding->summary, "%s", otherwise);
+    } else if (culprit->name_count > 1) {
+        RS_APPEND(finding->summary, "The data that ");
+        append_names(culprit, finding->summary, sizeof finding->summary);
+        RS_APPEND(finding->summary, " keep together");
+    } else if (culprit->container[0]) {
+        RS_APPEND(finding->summary, "%s (in %s)", culprit->names[0], without_package(culprit->container));
+    } else if (culprit->cure && culprit->cure->subject && rs_belongs_to_jdk(culprit->names[0])) {
+        RS_APPEND(finding->summary, "%s", culprit->cure->subject);
+    } else {
+        RS_APPEND(finding->summary, "%s", culprit->names[0]);
     }
-    return UINT32_MAX;
 }
 
-static const rs_holder *nearest_holder(const rs_snapshot *snapshot, uint64_t (*share)(const rs_holder *)) {
-    const rs_holders *holders = &snapshot->scan.holders;
-    const rs_holder *best = NULL;
-    for (const rs_holder *holder = holders->list; holder < holders->list + holders->count; holder++) {
-        if (holder->kind != RS_HOLDER_SOFT && share(holder) > (best ? share(best) : 0))
-            best = holder;
+void rs_append_cure(const rs_snapshot *snapshot, const rs_culprit *culprit, rs_finding *finding) {
+    static const char *const by_kind[] = {
+        [RS_HOLDER_STATIC] = "Bound %s, or remove its entries when they are done with.",
+        [RS_HOLDER_FIELD] = "Bound %s, or remove its entries when they are done with.",
+        [RS_HOLDER_STACK] = "A local variable collects the data (%s): work on it in parts.",
+        [RS_HOLDER_JNI] = "Native code keeps the data (%s): give each NewGlobalRef its DeleteGlobalRef.",
+        [RS_HOLDER_SOFT] = "Bound what is cached through %s.",
+        [RS_HOLDER_FINALIZER] = "The objects wait for their finalizer (%s): close them, and do without it."};
+    if (culprit->name_count > 1) {
+        RS_APPEND(finding->action, "Remove the entries from each of ");
+        append_names(culprit, finding->action, sizeof finding->action);
+        RS_APPEND(finding->action, " when they are done with: any one of these keeps them.");
+        return;
     }
-    /* A holder comes after the one that it is within, so one pass walks inwards. */
-    for (uint32_t i = 0; best && i < holders->count; i++) {
-        const rs_holder *inner = &holders->list[i];
-        if (inner->within == best - holders->list && inner->kind != RS_HOLDER_SOFT &&
-            (double)share(inner) >= NEARLY_ALL * (double)share(best) &&
-            owners_of(&snapshot->history, i) <= FEW_OWNERS)
-            best = inner;
-    }
-    return best;
+    const rs_holder *holder = rs_holder_named(snapshot, culprit->names[0]);
+    RS_APPEND(finding->action,
+              culprit->cure ? culprit->cure->action : by_kind[holder ? holder->kind : RS_HOLDER_FIELD],
+              culprit->names[0]);
 }
 
-static uint64_t bytes_of(const rs_holder *holder) {
-    return holder->bytes;
-}
-
-static uint64_t loaders_of(const rs_holder *holder) {
-    return holder->loaders;
-}
-
-const rs_holder *rs_holder_of_bytes(const rs_snapshot *snapshot) {
-    return nearest_holder(snapshot, bytes_of);
-}
-
-const rs_holder *rs_holder_of_loaders(const rs_snapshot *snapshot) {
-    return nearest_holder(snapshot, loaders_of);
+void rs_cite_culprit(const rs_snapshot *snapshot, const rs_culprit *culprit, rs_finding *finding,
+                     rs_json *json) {
+    const rs_holder *holder = rs_holder_named(snapshot, culprit->names[0]);
+    if (holder && culprit->name_count == 1)
+        rs_finding_holder_regions(finding, holder);
+    RS_APPEND(finding->holder, "%s", culprit->names[0]);
+    rs_json_string(json, "holder", culprit->name_count ? culprit->names[0] : NULL);
+    rs_json_array(json, "holders");
+    for (uint32_t i = 0; i < culprit->name_count; i++)
+        rs_json_string(json, NULL, culprit->names[i]);
+    rs_json_end_array(json);
+    rs_json_string(json, "container", culprit->container[0] ? culprit->container : NULL);
+    rs_json_string(json, "trap", culprit->cure ? culprit->cure->trap : NULL);
+    rs_json_known(json, "retained_bytes", culprit->name_count ? (int64_t)culprit->bytes : RS_UNKNOWN);
 }
 
 static bool allocates(const rs_allocation_site *site, const char *class_name) {

@@ -2,14 +2,21 @@
 #pragma once
 
 #include "snapshot/snapshot.h"
+#include "text/json.h"
 
 /* One of scan.holders, or NULL. */
 const rs_holder *rs_holder_named(const rs_snapshot *snapshot, const char *name);
 
-/* The holder that has most bytes, or most class loaders; but a field within it, if that has nearly all of
- * them and few objects have that field. NULL if there is none. */
-const rs_holder *rs_holder_of_bytes(const rs_snapshot *snapshot);
-const rs_holder *rs_holder_of_loaders(const rs_snapshot *snapshot);
+/* Adds a culprit to a finding's summary, as the subject of a singular verb; otherwise, if it names nothing.
+ */
+void rs_append_subject(const rs_culprit *culprit, const char *otherwise, rs_finding *finding);
+
+/* Adds to a finding's action what to do about a culprit that names something. */
+void rs_append_cure(const rs_snapshot *snapshot, const rs_culprit *culprit, rs_finding *finding);
+
+/* Gives a finding its holder and regions, and adds the culprit to its open evidence. */
+void rs_cite_culprit(const rs_snapshot *snapshot, const rs_culprit *culprit, rs_finding *finding,
+                     rs_json *json);
 
 /* The site that allocates most of a class, or NULL. */
 const rs_allocation_site *rs_site_of_class(const rs_snapshot *snapshot, const char *class_name);

@@ -19,14 +19,19 @@
 
 /* Whether the backlog has stayed, at about its size or growing, through several markings. */
 static bool has_lasted(const rs_history *history) {
-    const rs_point *points = history->points;
-    for (uint32_t back = 2; back <= history->point_count; back++) {
-        const rs_point *earlier = &points[history->point_count - back];
-        if (earlier->finalizable_objects < FEWEST_OBJECTS ||
-            earlier[1].finalizable_objects < earlier->finalizable_objects / 10 * 9)
+    const rs_point *last = NULL;
+    const rs_point *later = NULL;
+    uint32_t markings = 0;
+    for (uint32_t i = history->point_count; i-- > 0;) {
+        const rs_point *point = &history->points[i];
+        if (!point->marked)
+            continue;
+        if (later && (point->finalizable_objects < FEWEST_OBJECTS ||
+                      later->finalizable_objects < point->finalizable_objects / 10 * 9))
             return false;
-        if (back >= LASTING_POINTS &&
-            points[history->point_count - 1].time_ns - earlier->time_ns >= LASTING_NS)
+        last = last ? last : point;
+        later = point;
+        if (++markings >= LASTING_POINTS && last->time_ns - point->time_ns >= LASTING_NS)
             return true;
     }
     return false;

@@ -1,4 +1,5 @@
 /* class-loader-leak: many live class loaders of one class have each defined the same classes. */
+#include "advice/blame.h"
 #include "advice/culprits.h"
 #include "advice/finders.h"
 #include "advice/wording.h"
@@ -19,7 +20,7 @@ static uint32_t count_rises(const rs_history *history, uint64_t start_up_ns) {
     uint32_t level = UINT32_MAX;
     for (uint32_t i = history->point_count; i-- > 0;) {
         const rs_point *point = &history->points[i];
-        if (point->repeated_loaders < level) {
+        if (point->marked && point->repeated_loaders < level) {
             rises += level != UINT32_MAX;
             level = point->repeated_loaders;
         }
@@ -38,8 +39,8 @@ void rs_find_class_loader_leak(const rs_snapshot *snapshot, rs_findings *finding
     rs_finding *finding = rs_findings_add(findings, "class-loader-leak", 0);
     if (!finding)
         return;
-    const rs_holder *holder = rs_holder_of_loaders(snapshot);
-    holder = holder && holder->loaders * 2 >= repeated->loaders ? holder : NULL;
+    rs_culprit culprit = rs_blame_loaders(snapshot, repeated->loaders);
+    const rs_holder *holder = rs_holder_named(snapshot, culprit.names[0]);
     bool rising = count_rises(history, 0) >= FEWEST_RISES;
     if (holder && snapshot->jvm.max_heap_bytes)
         finding->effect = fmin(1, (double)holder->bytes / (double)snapshot->jvm.max_heap_bytes);
@@ -57,7 +58,6 @@ void rs_find_class_loader_leak(const rs_snapshot *snapshot, rs_findings *finding
                   "When a loader is done with, remove its objects and classes from %s. Each one keeps the "
                   "loader, with all of its classes and their static fields.",
                   holder->name);
-        rs_finding_holder_regions(finding, holder);
     } else {
         RS_APPEND(
             finding->action,
@@ -73,7 +73,6 @@ void rs_find_class_loader_leak(const rs_snapshot *snapshot, rs_findings *finding
     rs_json_string(&json, "class", repeated->example_class);
     rs_json_uint(&json, "repeated_classes", repeated->shared_names);
     rs_json_bool(&json, "rising", rising);
-    rs_json_string(&json, "holder", holder ? holder->name : NULL);
-    rs_json_known(&json, "retained_bytes", holder ? (int64_t)holder->bytes : RS_UNKNOWN);
+    rs_cite_culprit(snapshot, &culprit, finding, &json);
     rs_json_end_object(&json);
 }

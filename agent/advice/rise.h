@@ -1,9 +1,9 @@
-/* Finds a lasting rise in the history, and the holder that is nearest to its cause. */
+/* Finds a rise in the history, and what to blame for it. Pure. */
 #pragma once
 
 #include "snapshot/snapshot.h"
 
-/* The rise that goes on at the history's last point. The history's own is taken as the one found before. */
+/* The trend at the history's end. The history's own rise is taken as the one found before. */
 rs_rise rs_find_rise(const rs_snapshot *snapshot);
 
 /* The growth of one of scan.holders, in bytes a second: during the history's rise if there is one, or else

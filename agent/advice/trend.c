@@ -2,167 +2,151 @@
 
 #include <math.h>
 
-#define QUARTERS 4
-#define SHORTEST_SECONDS 15.0
-/* While it lasts, a warm-up or a batch looks like a leak. So a rise must have taken a share of the room that
- * it began with: this one after half a minute, and half as much after four times as long. */
+/* A rise is looked at in thirds of its time. Each must have this share of all that it has added. */
+#define LEAST_THIRD 0.15
+/* A rise that leaves room for longer than this is none. */
+#define HORIZON_SECONDS (60 * 86400.0)
+/* While it lasts, a warm-up or a batch looks like a leak. So a leak must have taken a share of the room that
+ * it began with: this one after half a minute, half as much after four times as long, and never less than the
+ * second. */
 #define SHARE_AT_30_SECONDS 0.4
 #define LEAST_SHARE 0.05
-#define NOISES 3.0
-/* Each part of a rise must keep up this share of the whole's pace. */
-#define LEAST_PACE 0.35
-/* The last so much of a rise's time shows whether it goes on. */
-#define TAIL 0.2
-#define FEWEST_TAIL_POINTS 3
-/* A level that was reached before, and given up again, must be passed by this share of its height. */
-#define PAST_PEAK 0.25
+/* No step between two figures may be this share of a leak. */
+#define LARGEST_STEP 0.5
+/* A leak must also have added this many times the most that was ever given back. */
+#define PAST_FALLS 2.0
 
-static double weight(const rs_series *series, uint32_t i, uint32_t first, uint32_t end) {
-    const double *at = series->seconds;
-    double before = i > first ? at[i] - at[i - 1] : at[i + 1] - at[i];
-    return before + (i + 1 < end ? at[i + 1] - at[i] : before);
-}
+/* The floor from one point to the last. */
+typedef struct stretch {
+    uint32_t first;
+    double since, span, bytes;
+    double thirds[3]; /* the bytes that each added */
+    bool gradual;     /* no step from one point to the next is most of it */
+} stretch;
 
-rs_line rs_series_fit(const rs_series *series, uint32_t first, uint32_t end) {
-    if (end < first + 2 || series->seconds[end - 1] <= series->seconds[first])
-        return (rs_line){.slope = NAN};
-    double total = 0, squares = 0, x = 0, y = 0, xx = 0, xy = 0, yy = 0;
-    for (uint32_t i = first; i < end; i++) {
-        double w = weight(series, i, first, end);
-        double dx = series->seconds[i] - series->seconds[first];
-        double dy = series->bytes[i] - series->bytes[first];
-        total += w;
-        squares += w * w;
-        x += w * dx;
-        y += w * dy;
-        xx += w * dx * dx;
-        xy += w * dx * dy;
-        yy += w * dy * dy;
-    }
-    xx = (xx - x * x / total) / total;
-    xy = (xy - x * y / total) / total;
-    yy = (yy - y * y / total) / total;
-    double points = total * total / squares; /* as many of equal weight would tell as much */
-    double variance = fmax(0, yy - xy * xy / xx) * points / fmax(1, points - 2);
-    return (rs_line){.slope = xy / xx, .scatter = sqrt(variance), .spread = sqrt(xx * points)};
-}
-
-uint32_t rs_series_from(const rs_series *series, double seconds) {
+/* Reads y at an x between the points of a line on which neither falls. */
+static double along(const double *xs, const double *ys, uint32_t count, double x) {
     uint32_t i = 0;
-    while (i < series->count && series->seconds[i] < seconds)
+    while (i + 1 < count && xs[i] < x)
         i++;
-    return i;
+    return i && xs[i] > x ? ys[i] - (ys[i] - ys[i - 1]) * (xs[i] - x) / (xs[i] - xs[i - 1]) : ys[i];
 }
 
-static double span_since(const rs_series *series, uint32_t first) {
-    return series->seconds[series->count - 1] - series->seconds[first];
-}
-
-/* The lowest point of each quarter of the time, which neither a batch nor a sawtooth's tip can raise.
- * RS_UNKNOWN for a quarter without points. */
-static void find_floors(const rs_series *series, uint32_t first, int floors[QUARTERS]) {
-    double span = span_since(series, first);
-    for (int quarter = 0; quarter < QUARTERS; quarter++)
-        floors[quarter] = RS_UNKNOWN;
-    for (uint32_t i = first; i < series->count && span > 0; i++) {
-        int quarter =
-            (int)fmin(QUARTERS - 1, (series->seconds[i] - series->seconds[first]) / span * QUARTERS);
-        if (floors[quarter] < 0 || series->bytes[i] < series->bytes[floors[quarter]])
-            floors[quarter] = (int)i;
+static stretch stretch_from(const rs_series *series, const rs_series *floor, uint32_t first) {
+    uint32_t last = floor->count - 1;
+    stretch it = {.first = first,
+                  .since = floor->seconds[first],
+                  .span = floor->seconds[last] - floor->seconds[first],
+                  .bytes = floor->bytes[last] - floor->bytes[first],
+                  .gradual = true};
+    double level = floor->bytes[first];
+    for (int third = 0; third < 3; third++) {
+        double end = it.since + it.span * (third + 1) / 3;
+        it.thirds[third] = along(floor->seconds, floor->bytes, floor->count, end) - level;
+        level += it.thirds[third];
     }
+    /* The floor ends at the last figure, with all of its error. */
+    it.thirds[2] = fmin(it.thirds[2], rs_series_slope(series, it.since + it.span * 2 / 3) * it.span / 3);
+    for (uint32_t i = first; i < last; i++)
+        it.gradual &= floor->bytes[i + 1] - floor->bytes[i] < LARGEST_STEP * it.bytes;
+    return it;
 }
 
-double rs_series_floor_rise(const rs_series *series, uint32_t first) {
-    int floors[QUARTERS];
-    find_floors(series, first, floors);
-    return floors[0] < 0 ? 0 : series->bytes[floors[QUARTERS - 1]] - series->bytes[floors[0]];
+static bool climbs(const stretch *it, double room_bytes) {
+    return it->span >= RS_TREND_SECONDS && it->bytes / it->span * HORIZON_SECONDS > room_bytes &&
+           fmin(it->thirds[0], fmin(it->thirds[1], it->thirds[2])) >= LEAST_THIRD * it->bytes;
 }
 
-static bool large_enough(double rise, double span, const rs_trend_limits *limits) {
-    double share = fmax(LEAST_SHARE, SHARE_AT_30_SECONDS * sqrt(30 / span));
-    return rise > fmax(share * (limits->room_bytes + rise), NOISES * limits->noise_bytes);
-}
-
-static bool floors_climb(const rs_series *series, uint32_t first, double pace) {
-    int floors[QUARTERS];
-    find_floors(series, first, floors);
-    for (int quarter = 1; quarter < QUARTERS; quarter++) {
-        if (floors[quarter] < 0)
-            return false;
-        double step = series->bytes[floors[quarter]] - series->bytes[floors[quarter - 1]];
-        double time = series->seconds[floors[quarter]] - series->seconds[floors[quarter - 1]];
-        if (step < LEAST_PACE * pace * fmax(time, span_since(series, first) / QUARTERS))
-            return false;
+/* Whether the floor now takes more than twice as long to rise beyond the error as it ever did before. So an
+ * even rise ends at the first figure that stands still, and one that comes in steps outlasts its pauses. */
+static bool has_stopped(const rs_series *floor, const stretch *it, double error) {
+    uint32_t last = floor->count - 1;
+    double resting_since = along(floor->bytes, floor->seconds, floor->count, floor->bytes[last] - error);
+    double longest = it->span * error / it->bytes;
+    for (uint32_t i = it->first; floor->seconds[i] < resting_since; i++) {
+        double since = along(floor->bytes, floor->seconds, floor->count, floor->bytes[i] - error);
+        if (floor->bytes[i] > floor->bytes[it->first] + 2 * error) /* the time before the rise is no pause */
+            longest = fmax(longest, floor->seconds[i] - since);
     }
-    return true;
+    return floor->seconds[last] - resting_since > 2 * longest;
 }
 
-/* The latest point that is at least so old, or else the first. */
-static uint32_t tail_start(const rs_series *series, double seconds) {
-    uint32_t first = series->count - 1;
-    while (first && span_since(series, first) < seconds)
-        first--;
-    return first;
+/* A cache that fills gets more hits, and slows down in step with its size. A leak keeps more of its pace than
+ * it has left of its room, so it will not stop short of the limit. */
+static bool will_reach_the_limit(const stretch *it, double room_bytes) {
+    double taken = it->bytes / (it->bytes + room_bytes);
+    return it->gradual && taken > fmax(LEAST_SHARE, SHARE_AT_30_SECONDS * sqrt(30 / it->span)) &&
+           it->thirds[2] >= (1 - taken) * it->thirds[0];
 }
 
-static bool tail_climbs(const rs_series *series, double span, double pace) {
-    uint32_t first = tail_start(series, TAIL * span);
-    return rs_series_fit(series, first, series->count).slope >= 2 * LEAST_PACE * pace;
-}
-
-/* A cache that fills gets more hits, and slows down in step with its size. At the rate at which this rise
- * has slowed, would it stop before the heap is full? */
-static bool levels_off(const rs_series *series, uint32_t first, double rise, const rs_trend_limits *limits) {
-    uint32_t middle = rs_series_from(series, series->seconds[first] + span_since(series, first) / 2);
-    rs_line early = rs_series_fit(series, first, middle);
-    rs_line late = rs_series_fit(series, middle, series->count);
-    double scatter = fmax(rs_series_fit(series, first, series->count).scatter, limits->noise_bytes / 4);
-    double error = 1.5 * scatter * hypot(1 / early.spread, 1 / late.spread);
-    return !(late.slope - error >= 0.9 * early.slope * limits->room_bytes / (limits->room_bytes + rise));
-}
-
-static bool was_there_before(const rs_series *series, uint32_t first) {
-    double peak_seconds = series->peak_seconds;
-    double peak = peak_seconds < series->seconds[first] ? series->peak_bytes : 0;
-    for (uint32_t i = 0; i < first; i++) {
-        if (series->bytes[i] > peak) {
-            peak = series->bytes[i];
-            peak_seconds = series->seconds[i];
-        }
+/* The most that was ever given back. */
+static double largest_fall(const rs_series *series) {
+    double fall = 0;
+    double peak = 0;
+    for (uint32_t i = 0; i < series->count; i++) {
+        peak = fmax(
+            peak, fmax(series->bytes[i], series->peak_seconds < series->seconds[i] ? series->peak_bytes : 0));
+        fall = fmax(fall, peak - series->bytes[i]);
     }
-    double valley = series->bytes[first];
-    for (uint32_t i = rs_series_from(series, peak_seconds); i < first; i++)
-        valley = fmin(valley, series->bytes[i]);
-    return series->bytes[series->count - 1] <= peak + PAST_PEAK * (peak - valley);
+    return fall;
 }
 
-int rs_series_rise(const rs_series *series, const rs_trend_limits *limits) {
-    for (uint32_t first = 0; first + QUARTERS <= series->count; first++) {
-        double span = span_since(series, first);
-        double rise = series->bytes[series->count - 1] - series->bytes[first];
-        if (span < SHORTEST_SECONDS || !large_enough(rise, span, limits))
+static uint32_t count_drops(const rs_series *series, double bytes) {
+    uint32_t drops = 0;
+    for (uint32_t i = 1; i < series->count; i++)
+        drops += series->bytes[i - 1] - series->bytes[i] > bytes;
+    return drops;
+}
+
+bool rs_recurs(const rs_series *series, double since) {
+    return rs_series_gain(series, since) <= PAST_FALLS * largest_fall(series);
+}
+
+/* The first fifth is left out: the stretch may begin a little before the rise did, or with a start-up. */
+double rs_rate_since(const rs_series *series, double since) {
+    return series->count ? rs_series_slope(series, since + (series->seconds[series->count - 1] - since) / 5)
+                         : 0;
+}
+
+static rs_trend trend_over(const rs_series *series, const stretch *it, rs_trend_state state) {
+    return (rs_trend){.state = state,
+                      .since = it->since,
+                      .span = it->span,
+                      .points = series->count - it->first,
+                      .bytes = it->bytes,
+                      .bytes_per_s =
+                          fmax(rs_rate_since(series, it->since), LEAST_THIRD * it->bytes / it->span),
+                      .recurs = rs_recurs(series, it->since)};
+}
+
+static bool ends_at_a_new_height(const rs_series *series, double error) {
+    double peak = series->peak_bytes;
+    for (uint32_t i = 0; i + 1 < series->count; i++)
+        peak = fmax(peak, series->bytes[i]);
+    return series->bytes[series->count - 1] > peak + error;
+}
+
+rs_trend rs_trend_of(const rs_series *series, double room_bytes, double noise_bytes, const rs_trend *before) {
+    uint32_t last = series->count - 1;
+    if (!series->count || series->seconds[last] - series->seconds[0] < RS_TREND_SECONDS)
+        return (rs_trend){.state = RS_TREND_UNKNOWN};
+    double error = 2 * noise_bytes; /* of the difference of two figures */
+    double least_leak = PAST_FALLS * fmax(error, largest_fall(series));
+    rs_series floor = *series;
+    for (uint32_t i = last; i-- > 0;)
+        floor.bytes[i] = fmin(floor.bytes[i], floor.bytes[i + 1]);
+    rs_trend trend = {.state = ends_at_a_new_height(series, error) ? RS_TREND_UNKNOWN : RS_TREND_STEADY};
+    for (uint32_t first = 0; first + 2 <= last && floor.bytes[last] - floor.bytes[first] > error; first++) {
+        stretch it = stretch_from(series, &floor, first);
+        if (!climbs(&it, room_bytes))
             continue;
-        double pace = rs_series_fit(series, first, series->count).slope;
-        if (large_enough(pace * span, span, limits) && floors_climb(series, first, pace) &&
-            tail_climbs(series, span, pace) && !levels_off(series, first, rise, limits) &&
-            !was_there_before(series, first))
-            return (int)first;
+        bool known = before->state == RS_TREND_LEAKING && first <= rs_series_from(series, before->since);
+        bool large = fmin(it.bytes, rs_series_slope(series, it.since) * it.span) > least_leak;
+        if ((known || (large && will_reach_the_limit(&it, room_bytes))) && !has_stopped(&floor, &it, error))
+            return trend_over(series, &it, RS_TREND_LEAKING);
+        /* What has gone up and down twice before is taken to do so again. */
+        if (trend.state != RS_TREND_RISING && (large || count_drops(series, fmax(error, it.bytes / 2)) < 2))
+            trend = trend_over(series, &it, RS_TREND_RISING);
     }
-    return RS_UNKNOWN;
-}
-
-/* The tail is made as long as it takes for its slope to stand out from the noise. */
-bool rs_series_goes_on(const rs_series *series, double since, double span, double pace) {
-    uint32_t start = rs_series_from(series, since);
-    if (start + 1 >= series->count ||
-        series->bytes[series->count - 1] - series->bytes[start] < pace * span / 2)
-        return false;
-    for (uint32_t first = tail_start(series, TAIL * span);; first--) {
-        rs_line tail = rs_series_fit(series, first, series->count);
-        double error = series->count - first < FEWEST_TAIL_POINTS ? INFINITY : tail.scatter / tail.spread;
-        if (tail.slope + 2 * error < LEAST_PACE * pace)
-            return false;
-        if (tail.slope - 2 * error > LEAST_PACE * pace || !first || span_since(series, first) >= span)
-            return tail.slope >= LEAST_PACE * pace;
-    }
+    return trend;
 }

@@ -1,40 +1,25 @@
-/* Whether a series of byte counts, taken at irregular times and with noise, is on its way to fill the heap.
- */
+/* The one rule for whether some memory is steady, rises or leaks: the heap, a holder, or a part of native
+ * memory. It goes by the floor: at each time, the lowest figure from then on. That is what has come and has
+ * never been given back, so neither a batch nor a sawtooth's tip counts. Pure. */
 #pragma once
 
-#include "snapshot/history.h"
+#include "advice/series.h"
 
-typedef struct rs_series {
-    uint32_t count;
-    double seconds[RS_HISTORY_POINTS]; /* rising */
-    double bytes[RS_HISTORY_POINTS];
-    double peak_seconds, peak_bytes; /* the highest figure that is no longer among them */
-} rs_series;
+/* No trend is told from less. */
+#define RS_TREND_SECONDS 15.0
 
-typedef struct rs_line {
-    double slope;   /* bytes a second; not a number without two points apart */
-    double scatter; /* of the points around the line, in bytes */
-    double spread;  /* scatter / spread is the slope's standard error */
-} rs_line;
+/* room_bytes is what is left until the limit. noise_bytes is the most by which one figure may be off, either
+ * way; it should also cover changes that are too small to care about. before is the last result, or zeroed:
+ * it takes less to keep a leak than to find it. */
+rs_trend rs_trend_of(const rs_series *series, double room_bytes, double noise_bytes, const rs_trend *before);
 
-/* Fits the points from first up to, but not including, end. Each weighs as much as the time around it, so
- * that the many recent ones do not outvote the few old ones. */
-rs_line rs_series_fit(const rs_series *series, uint32_t first, uint32_t end);
+/* Bytes a second during a rise that began at about a time. */
+double rs_rate_since(const rs_series *series, double since);
 
-/* The first point at or after a time; the count if there is none. */
-uint32_t rs_series_from(const rs_series *series, double seconds);
+/* Whether a series has ever given back about as much as it has gained since a time. */
+bool rs_recurs(const rs_series *series, double since);
 
-/* The lowest figure of the last quarter of the time since first, less that of the first quarter. */
-double rs_series_floor_rise(const rs_series *series, uint32_t first);
-
-typedef struct rs_trend_limits {
-    double room_bytes;  /* left in the heap now */
-    double noise_bytes; /* by which a figure may be off */
-} rs_trend_limits;
-
-/* The first point of the longest lasting rise that reaches the last point, or RS_UNKNOWN. */
-int rs_series_rise(const rs_series *series, const rs_trend_limits *limits);
-
-/* Whether a rise that began at since, and was seen to keep a pace for span seconds, still does. This asks for
- * less than finding it did, so that noise does not end it. */
-bool rs_series_goes_on(const rs_series *series, double since, double span, double pace);
+/* From 0 to 1, and the larger the sooner a limit is reached: the effect of a rise, so that rises compare. */
+static inline double rs_urgency(double seconds_left) {
+    return 1 / (1 + seconds_left / 3600);
+}

@@ -2,6 +2,7 @@
 
 #include "advice/failure.h"
 #include "advice/fullness.h"
+#include "advice/timeline.h"
 
 #include <string.h>
 

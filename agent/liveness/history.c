@@ -1,10 +1,15 @@
 #include "liveness/history.h"
 
+#include "advice/finders.h"
+#include "advice/series.h"
+#include "advice/timeline.h"
+#include "advice/wording.h"
+
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define KEPT_POINTS 16
 /* The other columns remember classes that were among the largest before. */
 #define LISTED_CLASSES 32
 
@@ -16,6 +21,8 @@ void rs_history_clear(rs_history *history) {
         history->growth_bytes_per_s[i] = NAN;
         history->column_of[i] = RS_UNKNOWN;
     }
+    for (size_t i = 0; i < RS_MAX_SHARED; i++)
+        history->shared_column_of[i] = RS_UNKNOWN;
 }
 
 static void raise_peak(rs_peak *peak, uint64_t bytes, uint64_t time_ns) {
@@ -23,20 +30,15 @@ static void raise_peak(rs_peak *peak, uint64_t bytes, uint64_t time_ns) {
         *peak = (rs_peak){bytes, time_ns};
 }
 
-/* The point whose loss leaves the smallest gap for its age. One without holders goes more readily. */
-static uint32_t least_needed(const rs_history *history, uint64_t now_ns) {
-    const rs_point *points = history->points;
-    uint32_t best = 1;
-    double least = INFINITY;
-    for (uint32_t i = 1; i < history->point_count - KEPT_POINTS; i++) {
-        double gap = (double)(points[i + 1].time_ns - points[i - 1].time_ns);
-        double loss = gap / (double)(now_ns - points[i].time_ns + 1) * (points[i].has_holders ? 2 : 1);
-        if (loss < least) {
-            least = loss;
-            best = i;
-        }
+/* A point without holders goes more readily. */
+static uint32_t least_needed(const rs_history *history) {
+    rs_series times = {.count = history->point_count};
+    bool has_holders[RS_HISTORY_POINTS];
+    for (uint32_t i = 0; i < history->point_count; i++) {
+        times.seconds[i] = rs_seconds(history->points[i].time_ns);
+        has_holders[i] = history->points[i].has_holders;
     }
-    return best;
+    return rs_series_least_needed(&times, has_holders);
 }
 
 static void drop_point(rs_history *history, uint32_t index) {
@@ -44,10 +46,12 @@ static void drop_point(rs_history *history, uint32_t index) {
     raise_peak(&history->dropped, point->occupied_bytes, point->time_ns);
     for (uint32_t i = 0; i < history->holder_count; i++)
         raise_peak(&history->holders[i].dropped, point->holders[i], point->time_ns);
+    for (uint32_t i = 0; i < history->shared_count; i++)
+        raise_peak(&history->shared[i].dropped, point->shared[i], point->time_ns);
     memmove(point, point + 1, (--history->point_count - index) * sizeof *point);
 }
 
-/* The columns of the holders or of the classes. */
+/* The columns of the holders, of their groups or of the classes. */
 typedef struct table {
     rs_history *history;
     rs_column *columns;
@@ -129,29 +133,51 @@ static void add_classes(rs_history *history, const rs_scan *scan) {
     fill_last_point(&classes, entries, count, column_of);
 }
 
+/* Whatever is known of the time from the new point on takes the place of what was. */
+static rs_point *add_point(rs_snapshot *snapshot, uint64_t time_ns, uint64_t live_bytes,
+                           uint64_t soft_bytes) {
+    rs_history *history = &snapshot->history;
+    while (history->point_count && rs_last_point(history)->time_ns >= time_ns)
+        history->point_count--;
+    if (history->point_count == RS_HISTORY_POINTS)
+        drop_point(history, least_needed(history));
+    soft_bytes = soft_bytes < live_bytes ? soft_bytes : live_bytes;
+    rs_point *point = &history->points[history->point_count++];
+    *point = (rs_point){.timestamp_ms = snapshot->now_ms - (int64_t)(snapshot->now_ns - time_ns) / 1000000,
+                        .time_ns = time_ns,
+                        .live_bytes = live_bytes,
+                        .soft_bytes = soft_bytes,
+                        .occupied_bytes = live_bytes - soft_bytes};
+    history->unchanged_ns = time_ns;
+    history->kept_bytes = snapshot->collections.used_after_bytes;
+    history->least_kept_bytes = history->kept_bytes > 0 ? (uint64_t)history->kept_bytes : live_bytes;
+    history->settled_bytes = snapshot->heap.used_bytes;
+    history->revision++;
+    return point;
+}
+
+void rs_history_add_bound(rs_snapshot *snapshot, uint64_t time_ns, uint64_t live_bytes, uint64_t soft_bytes) {
+    add_point(snapshot, time_ns, live_bytes, soft_bytes);
+}
+
 void rs_history_add_marking(rs_snapshot *snapshot) {
     rs_history *history = &snapshot->history;
     const rs_scan *scan = &snapshot->scan;
-    if (history->point_count == RS_HISTORY_POINTS)
-        drop_point(history, least_needed(history, snapshot->now_ns));
-    uint64_t occupied = scan->live_bytes > scan->soft_bytes ? scan->live_bytes - scan->soft_bytes : 0;
+    rs_point *point = add_point(snapshot, snapshot->now_ns, scan->live_bytes, scan->soft_bytes);
     uint64_t waste = 0;
     for (uint32_t i = 0; i < scan->humongous_count; i++)
         waste += scan->humongous[i].waste_bytes;
     /* Which humongous objects are held softly is not known, so they bear their share of the waste. */
     if (scan->live_bytes)
-        occupied += (uint64_t)((double)waste * (double)occupied / (double)scan->live_bytes);
-    history->points[history->point_count++] = (rs_point){.timestamp_ms = scan->timestamp_ms,
-                                                         .time_ns = snapshot->now_ns,
-                                                         .live_bytes = scan->live_bytes,
-                                                         .occupied_bytes = occupied,
-                                                         .finalizable_objects = scan->finalizable.objects,
-                                                         .repeated_loaders = scan->repeated_loaders.loaders};
+        point->occupied_bytes +=
+            (uint64_t)((double)waste * (double)point->occupied_bytes / (double)scan->live_bytes);
+    point->timestamp_ms = scan->timestamp_ms;
+    point->marked = true;
+    point->finalizable_objects = scan->finalizable.objects;
+    point->repeated_loaders = scan->repeated_loaders.loaders;
     add_classes(history, scan);
     int64_t present_waste = snapshot->heap.humongous_waste_bytes;
-    history->least_used_bytes = UINT64_MAX;
     history->marked_waste_bytes = present_waste > 0 ? (uint64_t)present_waste : 0;
-    history->revision++;
 }
 
 /* The class that declares a holder's field. */
@@ -199,6 +225,22 @@ static void count_owners(rs_history *history, const rs_scan *scan, uint32_t coun
     }
 }
 
+static void add_shared(rs_history *history, const rs_holders *holders) {
+    char names[RS_MAX_SHARED][RS_NAME_SIZE] = {""};
+    entry entries[RS_MAX_SHARED];
+    for (uint32_t i = 0; i < holders->shared_count; i++) {
+        const rs_shared_holding *shared = &holders->shared[i];
+        uint64_t key = 0; /* the same in whatever order the fields come */
+        for (size_t name = 0; name < RS_COUNT(shared->names); name++)
+            key += rs_finding_key(shared->names[name]);
+        RS_APPEND(names[i], "%" PRIx64, key);
+        entries[i] = (entry){names[i], shared->bytes};
+    }
+    table columns = {history, history->shared, &history->shared_count, RS_MAX_SHARED,
+                     offsetof(rs_point, shared)};
+    fill_last_point(&columns, entries, holders->shared_count, history->shared_column_of);
+}
+
 void rs_history_add_holders(rs_snapshot *snapshot) {
     rs_history *history = &snapshot->history;
     const rs_holders *holders = &snapshot->scan.holders;
@@ -211,6 +253,7 @@ void rs_history_add_holders(rs_snapshot *snapshot) {
     fill_last_point(&columns, entries, count, history->column_of);
     for (uint32_t i = count; i < RS_MAX_HOLDERS; i++)
         history->column_of[i] = RS_UNKNOWN;
+    add_shared(history, holders);
     count_owners(history, &snapshot->scan, count);
     history->points[history->point_count - 1].has_holders = true;
     history->revision++;

@@ -3,6 +3,8 @@
 const rs_figure RS_EVIDENCE_KEYS[] = {
     {"holder", RS_KEY, RS_TEXT, "The field to change."},
     {"holders", RS_KEY, RS_TEXT, "The fields to change, if it takes several."},
+    {"container", RS_KEY, RS_TEXT, "The field of a library or of the JDK that has the holder's data."},
+    {"trap", RS_KEY, RS_TEXT, "The [well-known trap](advice.md#cures) that the holder is in."},
     {"retained_bytes", RS_KEY, RS_BYTES, "What the holder retains."},
     {"class", RS_KEY, RS_CLASS_NAME, "The class concerned."},
     {"site", RS_KEY, RS_TEXT, "The line that allocates it."},
@@ -25,6 +27,7 @@ const rs_figure RS_EVIDENCE_KEYS[] = {
     {"advised_heap_bytes", RS_KEY, RS_BYTES, "A limit that would leave enough room."},
     {"full_collections", RS_KEY, RS_NUMBER, "Full collections in that time."},
     {"full_collection_share", RS_KEY, RS_SHARE, "Their share of it."},
+    {"stalled_share", RS_KEY, RS_SHARE, "The share of it in which threads waited for memory between pauses."},
 
     /* Loaders and finalizers */
     {"loader_class", RS_KEY, RS_CLASS_NAME, "The loaders' class."},

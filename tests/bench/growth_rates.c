@@ -7,9 +7,9 @@
 
 static void quiet_row(model_shape shape, double noise, unsigned runs) {
     model_tally tally = model_try(shape, noise, FIRST_SEED, runs);
-    printf("| %s | %.0f%% | %.1f%% | %.1f%% | %.3f%% |\n", model_names[shape], 100 * noise,
+    printf("| %s | %.0f%% | %.1f%% | %.1f%% | %.3f%% | %.1f%% |\n", model_names[shape], 100 * noise,
            100.0 * tally.alarmed / runs, 100.0 * tally.late / runs,
-           100.0 * tally.alarmed_surveys / tally.surveys);
+           100.0 * tally.alarmed_surveys / tally.surveys, 100.0 * tally.rising_surveys / tally.surveys);
 }
 
 static void leak_row(model_shape shape, double noise, unsigned runs) {
@@ -23,7 +23,7 @@ static void leak_row(model_shape shape, double noise, unsigned runs) {
 int main(int count, char **arguments) {
     unsigned runs = count > 1 ? (unsigned)strtoul(arguments[1], NULL, 10) : 500;
     printf("%u seeded services in each row.\n\n| no leak | noise | ever alarmed | alarmed after two cycles | "
-           "surveys with an alarm |\n| --- | --- | --- | --- | --- |\n",
+           "surveys with an alarm | with `rising` |\n| --- | --- | --- | --- | --- | --- |\n",
            runs);
     for (model_shape shape = STEADY; shape < LEAK; shape++) {
         quiet_row(shape, 0.02, runs);

@@ -2,6 +2,7 @@
 #include "advice/rise.h"
 #include "advice/wording.h"
 #include "advice_world.h"
+#include "liveness/history_follow.h"
 #include "unit.h"
 
 #include <math.h>
@@ -52,10 +53,9 @@ static void mark(uint64_t seconds, uint64_t live_mib) {
     snapshot->now_ns += (seconds - 1) * RS_SECOND;
     snapshot->scan.number++;
     snapshot->scan.live_bytes = live_mib * MIB;
-    rs_history_add_marking(snapshot);
-    if (snapshot->scan.holders.count)
-        rs_history_add_holders(snapshot);
-    snapshot->history.rise = rs_find_rise(snapshot);
+    snapshot->scan.holders.number += snapshot->scan.holders.count > 0;
+    snapshot->scan.holders.live_bytes = snapshot->scan.live_bytes;
+    rs_history_follow(snapshot);
     world_run(w, 1);
 }
 
@@ -103,8 +103,8 @@ static void growth_names_the_collection_and_not_its_owner_or_its_payload(void **
     assert_string_equal(finding->summary,
                         "Shop.orders grows by 6.0 MiB a second: the heap of 1.0 GiB is full in about 80 s. "
                         "The rise has lasted 70 s. It retains 424 MiB, most of all byte[].");
-    ASSERT_HAS(finding->evidence,
-               "\"holder\":\"Shop.orders\",\"bytes_per_s\":6291456.0000,\"seconds_until_full\":80.0000");
+    ASSERT_HAS(finding->evidence, "\"holder\":\"Shop.orders\"");
+    ASSERT_HAS(finding->evidence, "\"bytes_per_s\":6291456.0000,\"seconds_until_full\":80.0000");
     ASSERT_HAS(finding->action, "regionscope allocations 4711");
     assert_int_equal(finding->severity, RS_SEVERITY_CRITICAL);
     assert_int_equal(finding->regions[0], 1);
@@ -186,10 +186,14 @@ static void slow_growth_is_a_warning_and_lapses_when_the_jvm_goes_idle(void **st
     ASSERT_HAS(found("growth")->summary, "11 MiB an hour");
     ASSERT_HAS(found("growth")->summary, "full in about 2.3 days");
     assert_int_equal(found("growth")->severity, RS_SEVERITY_WARNING);
-    snapshot->now_ns += 50000 * RS_SECOND;
+    /* No marking says that it has ended, but the bytes in use do. */
+    snapshot->heap.used_bytes = 500 * MIB;
+    snapshot->now_ns += 100000 * RS_SECOND;
+    rs_history_follow(snapshot);
     world_run(w, 1);
     found("growth");
-    snapshot->now_ns += 50000 * RS_SECOND;
+    snapshot->history.settled_bytes = snapshot->heap.used_bytes;
+    rs_history_follow(snapshot);
     world_run(w, 1);
     assert_null(world_finding(w, "growth"));
 }
@@ -234,10 +238,12 @@ static void pressure_is_of_what_no_collection_can_free(void **state) {
     mark(10, 900);
     assert_string_equal(
         found("heap-pressure")->summary,
-        "Live data takes 900 MiB, 88% of the maximum heap, which leaves the collector too little "
-        "room. The largest holder is Shop.orders, with 800 MiB.");
+        "Shop.orders holds 800 MiB, and live data takes 900 MiB, 88% of the maximum heap: the collector has "
+        "too little room.");
     assert_string_equal(found("heap-pressure")->action, "-Xmx1920m");
-    snapshot->history.least_used_bytes = 300 * MIB;
+    snapshot->heap.used_bytes = 300 * MIB;
+    snapshot->heap.used_quality = RS_EXACT;
+    rs_history_follow(snapshot);
     world_run(w, 4);
     assert_null(world_finding(w, "heap-pressure"));
 }

@@ -49,7 +49,7 @@ typedef struct model {
 typedef struct model_result {
     double first_alarm, last_alarm; /* negative if there was none */
     double filled_at_alarm;         /* the share of the leak's time to fill the heap that had passed */
-    unsigned surveys, alarmed, wrong_holder, onsets;
+    unsigned surveys, rising, alarmed, wrong_holder, onsets;
     double rate_error; /* relative, at the last alarm */
 } model_result;
 
@@ -164,19 +164,21 @@ static inline model_result model_run(model *m) {
     const rs_rise *rise = &snapshot.history.rise;
     double time = 3;
     while (time < m->duration) {
-        bool before = rise->found;
+        bool before = rise->trend.state == RS_TREND_LEAKING;
         model_survey(m, &snapshot, time);
         result.surveys++;
-        if (rise->found) {
+        result.rising += rise->trend.state == RS_TREND_RISING;
+        if (rise->trend.state == RS_TREND_LEAKING) {
             if (!result.alarmed++) {
                 result.first_alarm = time;
                 result.filled_at_alarm = (time - m->leak_start) / m->fill_time;
             }
             result.last_alarm = time;
             result.onsets += !before;
-            result.wrong_holder += strcmp(rise->holder, m->shape < LEAK ? "Shop.buffer" : "Shop.orders") != 0;
+            result.wrong_holder +=
+                strcmp(rise->culprit.names[0], m->shape < LEAK ? "Shop.buffer" : "Shop.orders") != 0;
             result.rate_error =
-                fabs(rise->bytes_per_s / (model_leak_room(m) * MODEL_HEAP / m->fill_time) - 1);
+                fabs(rise->trend.bytes_per_s / (model_leak_room(m) * MODEL_HEAP / m->fill_time) - 1);
         }
         time = model_next_survey(m, time);
     }
@@ -185,7 +187,7 @@ static inline model_result model_run(model *m) {
 
 /* What became of many services of one shape. */
 typedef struct model_tally {
-    unsigned runs, surveys, alarmed_surveys, wrong_holder, onsets;
+    unsigned runs, surveys, rising_surveys, alarmed_surveys, wrong_holder, onsets;
     unsigned alarmed; /* runs */
     unsigned late;    /* runs with an alarm after their second period, or with none by 3/4 of their leak */
     double filled_at_alarm, rate_error; /* summed over the runs with an alarm */
@@ -197,6 +199,7 @@ static inline model_tally model_try(model_shape shape, double noise, uint64_t fi
         model m = model_new(shape, first_seed + run, noise);
         model_result result = model_run(&m);
         tally.surveys += result.surveys;
+        tally.rising_surveys += result.rising;
         tally.alarmed_surveys += result.alarmed;
         tally.wrong_holder += result.wrong_holder;
         tally.onsets += result.onsets;

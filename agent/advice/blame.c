@@ -1,0 +1,214 @@
+#include "advice/blame.h"
+
+#include "advice/cures.h"
+#include "advice/timeline.h"
+#include "advice/trend.h"
+#include "advice/wording.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The share of the whole that a culprit must have. */
+#define EXPLAINS 0.3
+/* The share of a holder with which a more telling one takes its place. Under a half, for two equal leaks. */
+#define TAKES_OVER 0.45
+/* Holders with this much of each other's amount are taken to be the same data. */
+#define ALIKE 0.8
+#define SOFTLY 0.25
+/* Without a history to tell by, a field that more objects have is a payload. */
+#define FEW_OWNERS 4
+
+/* The later is the more telling. */
+typedef enum standing { NO_SUSPECT, OF_THE_JDK, OF_A_LIBRARY, OF_THE_APPLICATION } standing;
+
+typedef struct suspects {
+    const rs_holders *holders;
+    double amounts[RS_MAX_HOLDERS];
+    bool payloads[RS_MAX_HOLDERS];
+    double shared_amounts[RS_MAX_SHARED];
+} suspects;
+
+static bool lies_within(const rs_holders *holders, int inner, int outer) {
+    while (inner > outer)
+        inner = holders->list[inner].within;
+    return inner == outer;
+}
+
+bool rs_holds_softly(const rs_holders *holders, const rs_holder *holder) {
+    for (uint32_t i = 0; i < holders->count; i++) {
+        if (holders->list[i].kind == RS_HOLDER_SOFT)
+            return lies_within(holders, (int)i, (int)(holder - holders->list)) &&
+                   (double)holders->list[i].bytes >= SOFTLY * (double)holder->bytes;
+    }
+    return false;
+}
+
+static standing standing_of(const suspects *all, int index) {
+    const rs_holder *holder = &all->holders->list[index];
+    if (all->payloads[index] || all->amounts[index] <= 0 || rs_holds_softly(all->holders, holder))
+        return NO_SUSPECT;
+    bool is_field = holder->kind == RS_HOLDER_STATIC || holder->kind == RS_HOLDER_FIELD;
+    return !is_field || rs_belongs_to_jdk(holder->name) ? OF_THE_JDK : OF_THE_APPLICATION;
+}
+
+/* Of the suspects of some standing at least, and within a holder unless that is RS_UNKNOWN, the one with the
+ * largest amount; and of several that are alike in that, the smallest. RS_UNKNOWN if none has least_amount.
+ */
+static int heaviest(const suspects *all, standing least, int outer, double least_amount) {
+    int best = RS_UNKNOWN;
+    double most = 0;
+    for (int i = outer + 1; i < (int)all->holders->count; i++) {
+        if (all->amounts[i] < fmax(least_amount, ALIKE * most) || !lies_within(all->holders, i, outer) ||
+            standing_of(all, i) < least)
+            continue;
+        best = i;
+        most = fmax(most, all->amounts[i]);
+    }
+    return best;
+}
+
+static int innermost(const suspects *all, standing least, int holder) {
+    for (int inner = holder; inner >= 0;
+         inner = heaviest(all, least, holder, TAKES_OVER * all->amounts[holder]))
+        holder = inner;
+    return holder;
+}
+
+/* A library's field is one holder for all of its users, so it need not lie within the one that grows. */
+static int container_of(const suspects *all, int answer) {
+    const rs_holder *list = all->holders->list;
+    int container = innermost(all, OF_THE_JDK, answer);
+    for (int i = 0; container == answer && i < (int)all->holders->count; i++) {
+        double ratio = all->amounts[i] / all->amounts[answer];
+        if (standing_of(all, i) != NO_SUSPECT && standing_of(all, i) < standing_of(all, answer) &&
+            ratio >= ALIKE && ratio <= 1 / ALIKE && !lies_within(all->holders, answer, i) &&
+            strcmp(list[i].classes[0].name, list[answer].classes[0].name) == 0)
+            container = innermost(all, OF_THE_JDK, i);
+    }
+    return container;
+}
+
+static rs_culprit one_holder(const suspects *all, int answer) {
+    const rs_holder *holder = &all->holders->list[answer];
+    const rs_holder *container = &all->holders->list[container_of(all, answer)];
+    rs_culprit culprit = {.name_count = 1,
+                          .cure = rs_cure_for(holder, container),
+                          .bytes = holder->bytes,
+                          .amount = all->amounts[answer]};
+    RS_APPEND(culprit.names[0], "%s", holder->name);
+    if (container != holder)
+        RS_APPEND(culprit.container, "%s", container->name);
+    return culprit;
+}
+
+static rs_culprit several_holders(const suspects *all, uint32_t index) {
+    const rs_shared_holding *shared = &all->holders->shared[index];
+    rs_culprit culprit = {.bytes = shared->bytes, .amount = all->shared_amounts[index]};
+    for (; culprit.name_count < RS_COUNT(shared->names); culprit.name_count++)
+        RS_APPEND(culprit.names[culprit.name_count], "%s", shared->names[culprit.name_count]);
+    return culprit;
+}
+
+static rs_culprit blame(const suspects *all, double whole) {
+    int answer = heaviest(all, OF_THE_JDK, RS_UNKNOWN, EXPLAINS * whole);
+    double amount = answer < 0 ? 0 : all->amounts[answer];
+    uint32_t shared = 0;
+    for (uint32_t i = 1; i < all->holders->shared_count; i++)
+        shared = all->shared_amounts[i] * ALIKE > all->shared_amounts[shared] ? i : shared;
+    for (standing least = OF_THE_APPLICATION; answer >= 0; least--) {
+        int telling = heaviest(all, least, RS_UNKNOWN, TAKES_OVER * amount);
+        if (telling >= 0) {
+            answer = innermost(all, least, telling);
+            break;
+        }
+    }
+    /* A holder around several fields has their data too, but says less than they do. */
+    double together = all->shared_amounts[shared];
+    if (together > EXPLAINS * whole && (answer < 0 || together >= ALIKE * all->amounts[answer]))
+        return several_holders(all, shared);
+    return answer < 0 ? (rs_culprit){0} : one_holder(all, answer);
+}
+
+static const rs_point *last_with_holders(const rs_history *history) {
+    for (uint32_t i = history->point_count; i-- > 0;) {
+        if (history->points[i].has_holders)
+            return &history->points[i];
+    }
+    return NULL;
+}
+
+/* Whether the field has grown only because there are ever more objects that have it. */
+static bool owners_multiply(const rs_history *history, int column, double since) {
+    const rs_point *last = last_with_holders(history);
+    const rs_point *first = history->points;
+    while (first < last && (rs_seconds(first->time_ns) < since || !first->holders[column]))
+        first++;
+    if (first == last)
+        return last->owners[column] > FEW_OWNERS;
+    if (last->owners[column] < (uint64_t)first->owners[column] + 2)
+        return false;
+    double new_owners = 1 - (double)first->owners[column] / last->owners[column];
+    double new_bytes = 1 - (double)first->holders[column] / (double)last->holders[column];
+    return new_owners >= new_bytes / 2;
+}
+
+static suspects suspects_since(const rs_snapshot *snapshot, double since,
+                               double (*amount)(const rs_series *, double)) {
+    const rs_history *history = &snapshot->history;
+    suspects all = {.holders = &snapshot->scan.holders};
+    rs_series series;
+    for (uint32_t i = 0; i < all.holders->count && history->column_of[i] >= 0; i++) {
+        rs_holder_series(history, i, &series);
+        all.amounts[i] = amount(&series, since);
+        all.payloads[i] = owners_multiply(history, history->column_of[i], since);
+    }
+    for (uint32_t i = 0; i < all.holders->shared_count; i++) {
+        rs_shared_series(history, i, &series);
+        all.shared_amounts[i] = amount(&series, since);
+    }
+    return all;
+}
+
+static double rate_of(const rs_series *series, double since) {
+    return rs_series_gain(series, since) > 0 ? rs_rate_since(series, since) : 0;
+}
+
+static double lasting_rate_of(const rs_series *series, double since) {
+    return series->count && rs_recurs(series, since) ? 0 : rate_of(series, since);
+}
+
+rs_culprit rs_blame_growth(const rs_snapshot *snapshot, double since, double bytes_per_s, bool lasting_only) {
+    suspects all = suspects_since(snapshot, since, lasting_only ? lasting_rate_of : rate_of);
+    return blame(&all, bytes_per_s);
+}
+
+rs_culprit rs_blame_gain(const rs_snapshot *snapshot, double since, double bytes) {
+    suspects all = suspects_since(snapshot, since, rs_series_gain);
+    return blame(&all, bytes);
+}
+
+static suspects present_suspects(const rs_snapshot *snapshot) {
+    const rs_history *history = &snapshot->history;
+    const rs_point *last = last_with_holders(history);
+    suspects all = {.holders = &snapshot->scan.holders};
+    for (uint32_t i = 0; i < all.holders->count; i++)
+        all.payloads[i] =
+            !last || history->column_of[i] < 0 || last->owners[history->column_of[i]] > FEW_OWNERS;
+    return all;
+}
+
+rs_culprit rs_blame_bytes(const rs_snapshot *snapshot) {
+    suspects all = present_suspects(snapshot);
+    for (uint32_t i = 0; i < all.holders->count; i++)
+        all.amounts[i] = (double)all.holders->list[i].bytes;
+    for (uint32_t i = 0; i < all.holders->shared_count; i++)
+        all.shared_amounts[i] = (double)all.holders->shared[i].bytes;
+    return blame(&all, 0);
+}
+
+rs_culprit rs_blame_loaders(const rs_snapshot *snapshot, double loaders) {
+    suspects all = present_suspects(snapshot);
+    for (uint32_t i = 0; i < all.holders->count; i++)
+        all.amounts[i] = (double)all.holders->list[i].loaders;
+    return blame(&all, loaders);
+}

@@ -1,0 +1,47 @@
+/* The doubt that the heap's figures are too few, or too old, for an all-clear. */
+#include "advice/finders.h"
+#include "advice/fullness.h"
+#include "advice/timeline.h"
+#include "advice/trend.h"
+
+#include <math.h>
+
+/* Figures hold for as long as they cover, and for this long at least. */
+#define LEAST_SHELF_SECONDS 120.0
+/* They are overtaken when what collections leave has risen by this share of the maximum heap. */
+#define OVERTAKEN 0.1
+
+static rs_words what_is_missing(const rs_snapshot *snapshot) {
+    const rs_history *history = &snapshot->history;
+    double watched = rs_seconds(rs_watched_ns(history));
+    rs_words words = {""};
+    if (watched < RS_TREND_SECONDS)
+        return (rs_words){"Too early to tell"};
+    double age = rs_seconds(snapshot->now_ns - history->points[0].time_ns) - watched;
+    double filled = (double)snapshot->collections.used_after_bytes - (double)history->least_kept_bytes;
+    if (history->rise.trend.state == RS_TREND_UNKNOWN)
+        RS_APPEND(words.text, "Live data has just reached a new height");
+    else if (filled >= OVERTAKEN * (double)snapshot->jvm.max_heap_bytes && !snapshot->jvm.concurrent)
+        RS_APPEND(words.text, "The heap has filled by %s since the last figures",
+                  rs_bytes_words(filled).text);
+    else if (age > fmax(LEAST_SHELF_SECONDS, watched))
+        RS_APPEND(words.text, "The last figures are %s old", rs_time_words(age).text);
+    return words;
+}
+
+void rs_find_missing_figures(const rs_snapshot *snapshot, rs_findings *findings) {
+    const char *reason = snapshot->scan.plan.survey_reason;
+    rs_words missing = what_is_missing(snapshot);
+    rs_finding *finding =
+        missing.text[0] || reason[0] ? rs_findings_add(findings, "missing-figures", 0) : NULL;
+    if (!finding)
+        return;
+    finding->doubt = RS_DOUBT_UNKNOWN;
+    finding->effect = 1; /* of all the memory whose figures are missing, the heap is named */
+    RS_APPEND(finding->summary, "%s: %s.", missing.text[0] ? missing.text : "The figures may be behind",
+              rs_fullness_words(snapshot).text);
+    if (reason[0])
+        RS_APPEND(finding->summary, " There are no newer ones: %s.", reason);
+    else if (snapshot->scan.plan.surveying)
+        RS_APPEND(finding->summary, " A survey is under way.");
+}
