@@ -3,7 +3,7 @@
 
 # find_jdk VERSION: prints its home. REGIONSCOPE_JDK_<VERSION> names one that is elsewhere.
 find_jdk() {
-    local version=$1 named=REGIONSCOPE_JDK_$1 home
+    local version=$1 named=REGIONSCOPE_JDK_${1//./_} home
     for home in "${!named:-}" "${cache:?}/jdk-$version/lib/jvm" "$cache/jdk-$version" \
         /usr/lib/jvm/*-"$version"{,-*,.*}; do
         if [[ -n $home && -x $home/bin/javac ]]; then
@@ -17,22 +17,27 @@ find_jdk() {
 install_jdk() {
     local version=$1
     if ! command -v micromamba >/dev/null; then
-        say "JDK $version is missing: install micromamba so that it can be fetched, or set REGIONSCOPE_JDK_$version"
+        say "JDK $version is missing: install micromamba so that it can be fetched, or set REGIONSCOPE_JDK_${version//./_}"
         return 1
     fi
     say "installing JDK $version into $cache"
     micromamba create -q -y -p "$cache/jdk-$version" -c conda-forge "openjdk=$version" >&2
 }
 
+# With REGIONSCOPE_OLD_UPDATES these stand in for their releases. They have faults that later updates mended.
+declare -A old_updates=([11]=11.0.15 [17]=17.0.8 [21]=21.0.1)
+
 # Leaves a link build/jdks/VERSION to each JDK that could be had. The harness reports the others.
 need_jdks() {
-    local version home links=$REGIONSCOPE_BUILD/jdks
+    local release version home links=$REGIONSCOPE_BUILD/jdks
     mkdir -p "$links"
-    for version in 8 11 17 21 25; do
+    for release in 8 11 17 21 25; do
+        version=$release
+        [[ -z ${REGIONSCOPE_OLD_UPDATES:-} ]] || version=${old_updates[$release]:-$release}
         if home=$(find_jdk "$version") || { install_jdk "$version" && home=$(find_jdk "$version"); }; then
-            ln -sfn "$home" "$links/$version"
+            ln -sfn "$home" "$links/$release"
         else
-            rm -f "$links/$version"
+            rm -f "$links/$release"
         fi
     done
 }

@@ -94,6 +94,11 @@ full)
     export REGIONSCOPE_FULL=1
     shift
     ;;
+old-updates)
+    export REGIONSCOPE_OLD_UPDATES=1 REGIONSCOPE_JDKS=${REGIONSCOPE_JDKS:-11,17,21}
+    shift
+    (($#)) || set -- Redefinition Allocations Collections BlackBox Scan Survey
+    ;;
 aarch64) exec scripts/aarch64.sh "${@:2}" ;;
 esac
 (($#)) || set -- unit asan tsan jvm browser

@@ -92,6 +92,8 @@ static void replace_table(rs_site_table *fresh, const rs_sampling_plan *plan) {
     interval =
         plan->expected_bytes_per_s > 0 ? interval_for((double)plan->expected_bytes_per_s) : JVM_INTERVAL;
     pthread_mutex_unlock(&lock);
+    if (old)
+        rs_frame_names_sweep(&old->names);
     rs_release(old, sizeof *old);
 }
 
@@ -136,6 +138,13 @@ uint32_t rs_allocation_sampler_largest(rs_site sites[RS_MAX_ALLOCATION_SITES], r
     return count;
 }
 
+const char *rs_allocation_sampler_frame_name(const jvmtiFrameInfo *frame) {
+    pthread_mutex_lock(&lock);
+    const char *name = rs_frame_names_find(&table->names, frame);
+    pthread_mutex_unlock(&lock);
+    return name;
+}
+
 void rs_allocation_sampler_thread_start(void) {
     /* The first use of a thread-local variable costs an allocation. */
     if (interval != JVM_INTERVAL)
@@ -149,6 +158,18 @@ static bool describe(jvmtiEnv *jvmti, jclass type, jlong size, rs_site_key *key)
                JVMTI_ERROR_NONE;
 }
 
+/* Called with the lock, which it lets go while it names a frame. */
+static void count_sample(jvmtiEnv *jvmti, JNIEnv *jni, const rs_site_key *key, uint64_t bytes) {
+    for (const jvmtiFrameInfo *frame = NULL; table && (frame = rs_site_table_add(table, key, bytes));) {
+        pthread_mutex_unlock(&lock);
+        char name[2 * RS_NAME_SIZE];
+        rs_frame_name(jvmti, jni, frame, name, sizeof name);
+        pthread_mutex_lock(&lock);
+        if (table)
+            rs_frame_names_add(&table->names, frame, name);
+    }
+}
+
 void rs_allocation_sampler_take(jvmtiEnv *jvmti, JNIEnv *jni, jclass type, jlong size) {
     /* Distances are exponential, so an object is sampled with the chance 1 - exp(-size / interval). */
     uint64_t bytes = (uint64_t)((double)size / -expm1(-(double)size / drawn_with));
@@ -159,8 +180,8 @@ void rs_allocation_sampler_take(jvmtiEnv *jvmti, JNIEnv *jni, jclass type, jlong
                   !rs_tlab_sample_is_spurious(jni, (uint64_t)size) && describe(jvmti, type, size, &key);
 
     pthread_mutex_lock(&lock);
-    if (table && wanted)
-        rs_site_table_add(table, &key, bytes);
+    if (wanted)
+        count_sample(jvmti, jni, &key, bytes);
     sample_ns += (fmin((double)(rs_now_ns() - began_ns), LONGEST_SAMPLE_NS) - sample_ns) / STRETCH_SAMPLES;
     /* The JVM's part of a sample costs as much on a thread that is not selected. */
     stretch.samples++;

@@ -23,6 +23,8 @@ void rs_allocation_sampler_weigh_load(void);
 /* These two are the table's, under its lock. */
 void rs_allocation_sampler_turn(void);
 uint32_t rs_allocation_sampler_largest(rs_site sites[RS_MAX_ALLOCATION_SITES], rs_site_sums *all);
+/* For a frame of one of those sites. The text lasts until the next turn, opening or closing. */
+const char *rs_allocation_sampler_frame_name(const jvmtiFrameInfo *frame);
 
 void rs_allocation_sampler_thread_start(void);
 void rs_allocation_sampler_take(jvmtiEnv *jvmti, JNIEnv *jni, jclass type, jlong size);

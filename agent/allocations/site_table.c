@@ -27,15 +27,20 @@ static void add(rs_site_sums *sums, uint64_t bytes) {
     sums->samples[0]++;
 }
 
-void rs_site_table_add(rs_site_table *table, const rs_site_key *key, uint64_t bytes) {
-    add(&table->all, bytes);
+const jvmtiFrameInfo *rs_site_table_add(rs_site_table *table, const rs_site_key *key, uint64_t bytes) {
     uint16_t *place = place_of(table, key);
-    if (!*place && table->count < RS_SITE_TABLE_SIZE) {
+    if (!*place && table->count < RS_SITE_TABLE_SIZE && table->names.count < RS_MAX_FRAME_NAMES) {
+        for (jint i = 0; i < key->depth; i++) {
+            if (!rs_frame_names_find(&table->names, &key->frames[i]))
+                return &key->frames[i];
+        }
         table->sites[table->count++] = (rs_site){.key = *key};
         *place = (uint16_t)table->count;
     }
+    add(&table->all, bytes);
     if (*place)
         add(&table->sites[*place - 1].sums, bytes);
+    return NULL;
 }
 
 static void turn(rs_site_sums *sums) {
@@ -54,7 +59,10 @@ void rs_site_table_turn(rs_site_table *table) {
         uint16_t *place = place_of(table, &site->key);
         table->sites[table->count++] = *site;
         *place = (uint16_t)table->count;
+        for (jint i = 0; i < site->key.depth; i++)
+            rs_frame_names_want(&table->names, &site->key.frames[i]);
     }
+    rs_frame_names_sweep(&table->names);
 }
 
 typedef struct ranked {

@@ -2,9 +2,8 @@
  * Pure logic, with no lock of its own. */
 #pragma once
 
+#include "allocations/frame_names.h"
 #include "snapshot/allocations.h"
-
-#include <jvmti.h>
 
 #define RS_SITE_TABLE_SIZE 4096
 
@@ -31,12 +30,14 @@ typedef struct rs_site_table {
     uint32_t count;
     uint16_t places[2 * RS_SITE_TABLE_SIZE]; /* by hash: 1 + the place in sites, or 0 */
     rs_site sites[RS_SITE_TABLE_SIZE];
+    rs_frame_names names; /* of every frame of those sites */
 } rs_site_table;
 
-/* bytes is what the sample stands for. */
-void rs_site_table_add(rs_site_table *table, const rs_site_key *key, uint64_t bytes);
+/* Counts a sample that stands for so many bytes, and returns NULL. If it would begin a site with a frame that
+ * has no name, it returns that frame instead: add it to the names, and call again. */
+const jvmtiFrameInfo *rs_site_table_add(rs_site_table *table, const rs_site_key *key, uint64_t bytes);
 
-/* Begins a new period, and drops the sites that had no sample in the one that ends. */
+/* Begins a new period, and drops the sites that had no sample in the one that ends, and their names. */
 void rs_site_table_turn(rs_site_table *table);
 
 /* Copies the sites with the most bytes, largest first, and returns their number. */

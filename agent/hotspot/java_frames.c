@@ -43,7 +43,6 @@ static int line_of(jvmtiEnv *jvmti, const jvmtiFrameInfo *frame) {
 void rs_frame_name(jvmtiEnv *jvmti, JNIEnv *jni, const jvmtiFrameInfo *frame, char *name, size_t size) {
     jclass type = NULL;
     char *method = NULL;
-    /* The reference keeps the class loaded for the other calls. */
     if ((*jvmti)->GetMethodDeclaringClass(jvmti, frame->method, &type) == JVMTI_ERROR_NONE &&
         rs_java_class_name(jvmti, type, name, size) &&
         (*jvmti)->GetMethodName(jvmti, frame->method, &method, NULL, NULL) == JVMTI_ERROR_NONE) {
@@ -52,7 +51,7 @@ void rs_frame_name(jvmtiEnv *jvmti, JNIEnv *jni, const jvmtiFrameInfo *frame, ch
         (void)snprintf(name + length, size - length, line ? ".%s:%d" : ".%s", method, line);
         (void)(*jvmti)->Deallocate(jvmti, (unsigned char *)method);
     } else {
-        (void)snprintf(name, size, "(unloaded)");
+        (void)snprintf(name, size, "(unknown)");
     }
     if (type)
         (*jni)->DeleteLocalRef(jni, type);

@@ -1,13 +1,18 @@
 #include "allocations/site_table.h"
 #include "unit.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static rs_site largest[RS_MAX_ALLOCATION_SITES];
 
 static void add(rs_site_table *table, jlocation place, uint64_t bytes) {
     rs_site_key key = {.frames = {{.location = place}}, .depth = 1, .class_name = "[B"};
-    rs_site_table_add(table, &key, bytes);
+    for (const jvmtiFrameInfo *frame = NULL; (frame = rs_site_table_add(table, &key, bytes));) {
+        char name[32];
+        (void)snprintf(name, sizeof name, "line %d", (int)place);
+        rs_frame_names_add(&table->names, frame, name);
+    }
 }
 
 static void a_full_table_keeps_its_total_and_makes_room_at_a_turn(void **state) {
@@ -31,11 +36,30 @@ static void a_full_table_keeps_its_total_and_makes_room_at_a_turn(void **state) 
     assert_int_equal(rs_site_table_largest(table, largest), 2);
     assert_int_equal(rs_both_periods(largest[0].sums.bytes), 100001);
     assert_int_equal(rs_both_periods(table->all.bytes), 100006);
+    assert_string_equal(rs_frame_names_find(&table->names, &largest[0].key.frames[0]), "line 7");
+    assert_int_equal(table->names.count, 2);
+    rs_frame_names_sweep(&table->names);
+    free(table);
+}
+
+static void with_no_room_for_names_a_sample_counts_in_the_total(void **state) {
+    (void)state;
+    rs_site_table *table = calloc(1, sizeof *table);
+    add(table, 0, 1);
+    for (jlocation place = 1; place <= RS_MAX_FRAME_NAMES; place++)
+        rs_frame_names_add(&table->names, &(jvmtiFrameInfo){.location = place}, "other");
+    add(table, -1, 10);
+    add(table, 0, 100);
+    assert_int_equal(rs_site_table_largest(table, largest), 1);
+    assert_int_equal(largest[0].sums.bytes[0], 101);
+    assert_int_equal(table->all.bytes[0], 111);
+    rs_frame_names_sweep(&table->names);
     free(table);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_full_table_keeps_its_total_and_makes_room_at_a_turn)};
+        cmocka_unit_test(a_full_table_keeps_its_total_and_makes_room_at_a_turn),
+        cmocka_unit_test(with_no_room_for_names_a_sample_counts_in_the_total)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
