@@ -114,9 +114,11 @@ struct rs_figure {
     .source = {RS_COUNTED, RS_ELEMENTS(type, list), .count = RS_MEMBER(type, length), .parts = (figures)}
 #define RS_LIST(type, list, length) RS_ROWS(type, list, length, NULL)
 /* A list of one member from each row of an array. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): offsetof takes no brackets */
 #define RS_COLUMN(type, array, length, member)                                                    \
     .source = {RS_COUNTED, .value = RS_MEMBER(type, array[0].member), .stride = sizeof RS_OF(type, array)[0], \
                .count = RS_MEMBER(type, length)}
+/* NOLINTEND(bugprone-macro-parentheses) */
 /* An array of rows that ends before the first in which the member `last` is zero. */
 #define RS_ROWS_UNTIL_ZERO(type, list, row_type, last, figures)                                   \
     .source = {RS_UNTIL_ZERO, RS_ELEMENTS(type, list), .most = RS_COUNT(RS_OF(type, list)),       \
@@ -132,7 +134,7 @@ struct rs_figure {
     .source = {RS_WRITER, .function = (void (*)(void))_Generic((write), rs_figure_writer *: (write)), \
                .shape = (path_shape), .parts = (figures)}
 /* For a figure that is only described here, among the parts of an RS_WRITTEN one. */
-#define RS_KEY .source = {RS_NO_FORM}
+#define RS_KEY .source = {.form = RS_NO_FORM}
 
 /* What may follow the meaning. It can be unknown, which a member says by RS_UNKNOWN if it is signed, by 0 if it
  * is unsigned, and otherwise by NULL, an empty text or not a number. */

@@ -1,6 +1,6 @@
 // The agent's findings. Choosing one shows its evidence and lights up its regions.
 import { h } from './dom.js';
-import { UNKNOWN, bytes, className, duration, percent, printable, rate, words } from './format.js';
+import { printable, words } from './format.js';
 import { wasteIn } from './frame.js';
 import { choiceButton, choosable, empty, facts, note } from './widgets.js';
 
@@ -12,53 +12,21 @@ const keysOf = (findings) =>
     findings.map(({ kind }, index) => `${kind} ${findings.slice(0, index).filter((other) => other.kind === kind).length}`);
 
 /**
- * @param {string} key
- * @param {unknown} value
- * @returns {string}
- */
-function evidenceText(key, value) {
-    if (value === null) return UNKNOWN;
-    if (Array.isArray(value)) {
-        const items = value.map((item) => evidenceText(key, item)).join(typeof value[0] === 'object' ? '\n' : ', ');
-        // Without brackets, the list of node 0 alone would read as a count.
-        return typeof value[0] === 'number' ? `[${items}]` : items || 'none';
-    }
-    if (typeof value === 'object') {
-        return Object.entries(value).map(([inner, item]) => `${label(inner)} ${evidenceText(inner, item)}`).join(', ');
-    }
-    if (typeof value !== 'number') return printable(key.endsWith('class') ? className(String(value)) : String(value));
-    if (key.endsWith('bytes_per_s')) return rate(value);
-    if (key.startsWith('seconds_')) return duration(1000 * value);
-    if (key.includes('share')) return percent(value);
-    if (key.endsWith('bytes')) return bytes(value);
-    return key.endsWith('_ms') ? duration(value) : String(Number(value.toFixed(3)));
-}
-
-/** @param {string} key its unit goes with the value */
-const label = (key) => printable(words(key.replace(/^seconds_|_(bytes|ms|per_s)$/g, '')));
-
-/**
  * @param {Finding} finding
  * @param {boolean} open
  */
-function card({ kind, summary, action, severity, confidence, evidence }, open) {
+function card({ kind, summary, action, severity, confidence, facts: evidence }, open) {
     const title = kind[0].toUpperCase() + words(kind).slice(1).replace('numa', 'NUMA');
-    const entries = open ? Object.entries(evidence) : [];
     return h(
         'article.finding',
         h('div.heading', choiceButton(open, title), severity && h('span.pill.severe', severity),
             h('span.pill', `${confidence} confidence`)),
         h('p', printable(summary)),
         action && action !== 'None.' && h('code', action.split('\n').map(printable).join('\n')),
-        entries.length > 0 && h('div', h('h3', 'Evidence'), facts(entries.map(([key, value]) => [label(key), evidenceText(key, value)]))),
+        open && evidence.length > 0 && h('div', h('h3', 'Evidence'),
+            facts(evidence.map(({ label, lines }) => [printable(label), lines.map(printable).join('\n')]))),
     );
 }
-
-/**
- * Whether a finding asks for something. The others only say why there is no advice on placement.
- * @param {Finding} finding
- */
-export const matters = ({ kind, severity }) => severity !== 'info' && kind !== 'nothing-to-gain' && kind !== 'not-enough-data';
 
 /**
  * The regions in which the finding's humongous objects end; those of all such objects, if it names none.
@@ -80,10 +48,10 @@ export const advicePanel = {
     title: 'Advice',
     render({ advice = [] }, { chosen }) {
         const keys = keysOf(advice);
-        const cards = advice.flatMap((finding, at) => (matters(finding) ? [choosable(card(finding, keys[at] === chosen), keys[at], chosen)] : []));
+        const cards = advice.flatMap((finding, at) => (finding.footnote ? [] : [choosable(card(finding, keys[at] === chosen), keys[at], chosen)]));
         return [
             ...(cards.length ? cards : [empty('The agent has found nothing to mend.')]),
-            ...advice.filter((finding) => !matters(finding)).map(({ summary }) => note(`On placement: ${summary}`)),
+            ...advice.filter(({ footnote }) => footnote).map(({ summary }) => note(`On placement: ${summary}`)),
         ];
     },
     lit(frame, key) {

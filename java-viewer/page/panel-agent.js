@@ -43,6 +43,7 @@ export const agentPanel = {
         const off = Object.entries(features ?? {}).filter(([, { available }]) => !available);
         return [
             agent ? note(`Version ${agent.version}. CPU time so far: ${duration(agent.cpu_ms)}.`) : null,
+            agent?.memory_bytes ? note(`Memory: ${bytes(agent.memory_bytes)} now, and ${bytes(agent.peak_memory_bytes)} at most.`) : null,
             jvm?.tested === false ? note(`It has not been tested on JDK ${jvm.version}.`) : null,
             ...marking(frame),
             h('h3', 'Features that are off'),

@@ -36,29 +36,22 @@ function changeOf({ history, holding, advice }, { name, growth_bytes_per_s: rate
 const changeText = (change) => (change === 0 ? 'steady' : growth(change));
 
 /**
- * Whether a branch could hold this much beside the children that it has.
- * @param {Branch | undefined} part
- * @param {number} size
- */
-const hasRoom = (part, size) => part !== undefined && part.children.reduce((rest, child) => rest - child.size, part.size) >= size;
-
-/**
  * @param {Frame} frame
  * @returns {Tree}
  */
 export function holdersTree(frame) {
-    const { holders, holding } = frame;
+    const { holders, holding, nesting } = frame;
     const tree = { tab: TAB, title: 'Who holds the memory', format: bytes };
     if (!holders || !holding) return { ...tree, root: null, note: whyNoHolders(frame) };
     const root = branch(null, '', 'live', holding.live_bytes);
     /** @type {Map<string | null | undefined, Branch>} */
     const made = new Map();
-    for (const holder of holders) {
+    for (const [at, holder] of holders.entries()) {
         const change = changeOf(frame, holder);
         const weak = holder.kind === 'soft' || holder.kind === 'finalizer';
-        // Data that is also reached in another way is within no holder. Like the terminal, draw it under one on its path.
-        const through = !holder.within && holder.path.findLast((step) => hasRoom(made.get(step), holder.retained_bytes));
-        const part = branch(made.get(through || holder.within) ?? root, holder.name, holder.name, holder.retained_bytes);
+        const above = nesting?.above[at];
+        const through = !holder.within && above;
+        const part = branch(made.get(above) ?? root, holder.name, holder.name, holder.retained_bytes);
         part.look = [(change ?? 0) > 0 ? 'growing' : weak && 'weak', through && 'through'].filter(Boolean).join('.');
         part.remark = [KINDS[holder.kind], change !== null && changeText(change), through && 'the holder above may not retain all of it']
             .filter(Boolean).join(' · ');
@@ -109,7 +102,7 @@ export const holdersPanel = {
         const { holders, holding } = frame;
         if (!holders || !holding) return [empty(whyNoHolders(frame)), failure(frame)];
         const shared = (/** @type {boolean} */ leading) => holding.shared
-            .filter((pair) => pair.bytes > (holders[0]?.retained_bytes ?? 0) === leading)
+            .filter((_, at) => at < (frame.nesting?.leading ?? 0) === leading)
             .map((pair) => h(leading ? 'p.finding' : 'p.note', printable(`${pair.names.join(' and ')} together retain ${bytes(pair.bytes)} that neither does alone.`)));
         return [
             ...shared(true),

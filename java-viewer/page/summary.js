@@ -2,7 +2,6 @@
 import { byId, h, patch } from './dom.js';
 import { age, bytes, count, duration, percent, printable, rate, words } from './format.js';
 import { whyNoMarking, whyNoSamples } from './frame.js';
-import { matters } from './panel-advice.js';
 import { figure, link } from './widgets.js';
 
 /** @type {Record<SourceState['state'], string>} */
@@ -58,10 +57,10 @@ export function renderState({ state, message }, following) {
 
 /** @param {Frame} frame */
 function renderVerdict({ verdict, advice = [] }) {
-    const findings = advice.filter(matters).length;
-    for (const name of ['critical', 'warning', 'ok']) byId('headline').classList.toggle(name, verdict?.severity === name);
-    patch(byId('verdict'), printable(verdict?.text ?? ''));
-    patch(byId('next'), verdict?.next && `Next: ${printable(verdict.next.split('\n')[0])} `,
+    const findings = advice.filter(({ footnote }) => !footnote).length;
+    byId('headline').dataset.state = verdict?.state;
+    patch(byId('verdict'), printable(verdict?.summary ?? ''));
+    patch(byId('next'), verdict?.action && `Next: ${printable(verdict.action.split('\n')[0])} `,
         findings > 0 && link('Advice', '', findings > 1 ? `All ${findings} findings` : 'The finding'));
 }
 

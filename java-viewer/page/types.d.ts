@@ -1,4 +1,4 @@
-// What the viewer sends to the page. docs/counters.md describes the agent's tables.
+// What the viewer sends to the page. docs/reference.md describes the agent's tables.
 
 /// <reference types="uplot" />
 
@@ -14,6 +14,8 @@ interface HotSpot {
 interface Finding {
     kind: string; summary: string; evidence: Record<string, unknown>; action: string;
     severity?: 'critical' | 'warning' | 'info'; confidence: string; effect: number; regions: number[] | null;
+    /** The viewer adds these: whether it only says why there is no advice on placement, and its evidence in words. */
+    footnote: boolean; facts: { label: string; lines: string[] }[];
 }
 interface Pin {
     thread: string; method: string | null; held_ms: number; longest_ms: number; count: number;
@@ -52,10 +54,9 @@ interface Parts {
     live?: Figure[];
     references?: References;
     jvm?: { pid: number; version: string; collector: string; max_heap_bytes: Figure; main: string | null; state: string; out_of_memory: boolean; tested?: boolean };
-    /** The viewer's own, as `status` prints it. */
-    verdict?: { text: string; severity: string; next: string | null };
+    verdict?: { state: string; summary: string; action: string | null; kind: string | null; holder: string | null };
     out_of_memory?: { timestamp_ms: Figure; thread: string | null; stack: string[] | null };
-    agent?: { version: string; cpu_ms: Figure; options: Record<string, string> };
+    agent?: { version: string; cpu_ms: Figure; memory_bytes?: number; peak_memory_bytes?: number; options: Record<string, string> };
     features?: Record<string, { available: boolean; reason: string | null }>;
     heap?: {
         region_bytes: number; joined: number; used_bytes: Figure; used_quality: string; committed_bytes: Figure;
@@ -71,6 +72,8 @@ interface Parts {
     matrix?: { quality: string; timestamp_ms: Figure; reached_bytes: Figure; used_bytes: Figure };
     classes?: { name: string; objects: number; bytes: number; loaders?: number }[];
     holders?: Holder[];
+    /** From HolderTree.java: the holder that each one is drawn below, and how many of `holding.shared` come first. */
+    nesting?: { above: (string | null)[]; leading: number };
     holding?: {
         timestamp_ms: Figure; quality: string; live_bytes: number; unheld_bytes: number;
         shared: { names: string[]; bytes: number }[]; omitted: string | null;

@@ -24,7 +24,7 @@ export function answers(rig) {
         assert.match(verdict, /Shop\.CARTS/);
         const words = (text) => text.replace(/\s+/g, ' ');
         assert.ok(words(await viewer('status', rig.record(shop(20)))).includes(verdict), verdict);
-        assert.equal(await page.locator('#headline.critical').count(), 1);
+        assert.equal(await page.locator('#headline[data-state=trouble]').count(), 1);
         const [carts, , products, stacks] = (await rows()).map(words);
         assert.match(carts, /^Shop.CARTS com.shop 120 MiB 71% \+4 MiB\/s/);
         assert.match(products, /^Catalogue.PRODUCTS com.shop 30 MiB 18% steady/);
@@ -37,6 +37,7 @@ export function answers(rig) {
         await shows(page, '#panel .note', 'There is one NUMA node.');
         assert.equal(await page.locator('.finding').count(), 1);
         await page.getByRole('button', { name: 'Growth' }).click();
+        await shows(page, '.finding', /rate\s*4 MiB\/s\s*time until full\s*22 s\s*time\s*2023-11-14T22:13:20Z/);
         await shows(page, '#caption', '120 regions lit');
     });
 

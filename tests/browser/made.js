@@ -126,7 +126,7 @@ export function shop(second) {
             {
                 kind: 'growth', severity: 'critical', confidence: 'high', effect: 0.5, regions: null, action: 'Bound or clear com.shop.Shop.CARTS.',
                 summary: 'com.shop.Shop.CARTS grows by 4 MiB a second, and will fill the heap in 22 s.',
-                evidence: { holder: 'com.shop.Shop.CARTS', bytes_per_s: 4 * MIB, seconds_until_full: 22 },
+                evidence: { holder: 'com.shop.Shop.CARTS', bytes_per_s: 4 * MIB, seconds_until_full: 22, timestamp_ms: START },
             },
             { kind: 'nothing-to-gain', severity: 'info', confidence: 'high', effect: 0, regions: null, action: 'None.', summary: 'There is one NUMA node.', evidence: {} },
         ],

@@ -47,6 +47,7 @@ class JvmStateTest {
         String text = Viewer.run("status", kept).ok();
         assertTrue(text.startsWith("The JVM ended abruptly"), text);
         shows(text, "ended without closing this file");
+        assertEquals("failed", Viewer.json("status", kept).getAsJsonObject("verdict").get("state").getAsString());
     }
 
     @Test

@@ -10,6 +10,7 @@ import static regionscope.support.ViewerChecks.shows;
 import static regionscope.support.ViewerChecks.subject;
 
 import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -22,6 +23,7 @@ import regionscope.support.Result;
 import regionscope.support.Target;
 import regionscope.support.Viewer;
 import regionscope.support.Vm;
+import regionscope.viewer.frame.Document;
 import regionscope.viewer.frame.Frame;
 import regionscope.viewer.source.Source;
 import regionscope.viewer.text.Line;
@@ -29,7 +31,6 @@ import regionscope.viewer.text.Names;
 import regionscope.viewer.text.Page;
 import regionscope.viewer.view.Shading;
 import regionscope.viewer.view.StatusView;
-import regionscope.viewer.view.Verdict;
 
 /** The text views, on a file of known content and on a real JVM. */
 class ViewerTextTest {
@@ -44,7 +45,7 @@ class ViewerTextTest {
                 "8 of 1 MiB", "#0 EOHo*!._", "E eden 1", "O old 3", "! pinned 1", "50 MiB in 1,234,567 objects (exact,",
                 "References at least 10,000, 40% of them across 2 region pairs (partial:",
                 "12 pauses, 80.5 ms since the agent started", "3 of 4 selected",
-                "worker-1 600 60% #1 50%, #2 17%", "false-sharing: Two threads write",
+                "worker-1 600 60% #1 50%, #2 17%", "last seen: Two threads write",
                 "Unavailable pages: move_pages is not permitted");
     }
 
@@ -80,9 +81,7 @@ class ViewerTextTest {
     @Test
     void statusOpensWithTheVerdictThenTheHoldersAndTheirTrend() {
         String text = Viewer.run("status", leak().write()).ok();
-        assertEquals("Shop.CARTS was growing by 2 MiB/s when last seen.", text.lines().findFirst().get());
-        assertVerdict("critical: Shop.CARTS grows by 2 MiB/s: the heap is full in about 28 s.",
-                leak().set("regionscope.regions.timestamp", Long.MAX_VALUE));
+        assertTrue(text.startsWith("When last seen: com.shop.Shop.CARTS grows by 2 MiB/s"), text);
         shows(text.substring(0, text.indexOf("Heap ")), "largest holders (estimated,",
                 "150 MiB 75% +2 MiB/s com.shop.Shop.CARTS", "95 MiB 48% +1 MiB/s ├ com.shop.Cart$Line.picture");
         shows(text, "200 MiB in 1,234,567 objects (estimated,", "10 MiB of it held only softly",
@@ -97,27 +96,35 @@ class ViewerTextTest {
     }
 
     @Test
-    void verdictIsTheGravestThingKnown() {
-        String calm = "[{'kind':'nothing-to-gain','summary':'There is one NUMA node.'}]";
-        assertVerdict("ok: No trouble when last seen: about 200 MiB live, 78% of 256 MiB.",
-                leak().table("advice", calm));
-        assertVerdict("warning: The heap is nearly full: 250 MiB live, 98% of 256 MiB.",
-                leak().table("advice", calm).table("heap", "{'live_bytes':" + 250 * MIB + "}"));
-        assertVerdict("unknown: No findings, but live bytes are unknown; 1 MiB used, 0.4% of 256 MiB.",
-                leak().table("advice", calm).table("heap", "{'used_bytes':" + MIB + "}"));
-        assertVerdict("warning: Two threads write neighbouring fields of shop.Counter.",
-                new MadeCounters().withTables());
+    void theVerdictIsTheAgentsUnlessItsFiguresAreNoLongerRenewed() {
+        for (String state : List.of("failed", "trouble", "rising", "unknown", "clear")) {
+            MadeCounters made = fresh(leak()).table("verdict",
+                    "{'state':'" + state + "','summary':'One. Two, so three.','action':'Act.','watched_ms':7}");
+            assertVerdict(state + ": One. Two, so three.", made);
+            assertVerdict(state.replace("clear", "unknown") + ": When last seen: One. Two, so three.",
+                    made.set("regionscope.regions.timestamp", MadeCounters.TIMESTAMP));
+            assertVerdict(state + ": When last seen: One. Two, so three.", made.table("jvm", "{'state':'exited'}"));
+        }
+        Path rising = fresh(leak()).table("verdict", "{'state':'rising','summary':'Up.','action':'Wait.'}").write();
+        String text = Viewer.run("status", rising).ok();
+        assertEquals("Up.", text.lines().findFirst().get());
+        shows(text, "Next Wait.", "Advice growth:");
+    }
+
+    @Test
+    void withoutOneFromTheAgentItIsTheFirstFinding() {
+        String growth = "com.shop.Shop.CARTS grows by 2 MiB/s, and retains 150 MiB. The rise has lasted 2 min.";
+        assertVerdict("trouble: " + growth, fresh(leak()));
+        assertVerdict("unknown: No findings, and no verdict from the agent.",
+                fresh(leak()).table("advice", "[{'kind':'nothing-to-gain','summary':'There is one NUMA node.'}]"));
         String error = "{'thread':'order-7','stack':['java.util.Arrays.copyOf:1','shop.Cart.add:12'],'timestamp_ms':";
-        MadeCounters failed = leak().table("out_of_memory", error + (MadeCounters.TIMESTAMP - 4000) + "}");
-        assertVerdict("critical: Out of memory: Shop.CARTS holds about 150 MiB of 256 MiB.", failed);
+        MadeCounters failed = fresh(leak()).table("out_of_memory", error + (MadeCounters.TIMESTAMP - 4000) + "}");
+        assertVerdict("failed: Out of memory. " + growth, failed);
         for (String command : List.of("status", "holders", "advise")) {
             shows(Viewer.run(command, failed.write()).ok(), "in thread order-7", "at shop.Cart.add:12");
         }
         failed.table("holding", "{'shared':[{'names':['a.Index.byId','a.Index.byName'],'bytes':" + 230 * MIB + "}]}");
-        assertVerdict("critical: Out of memory: Index.byId and Index.byName hold about 230 MiB of 256 MiB.", failed);
         shows(Viewer.run("status", failed.write()).ok(), "Index.byId and Index.byName together 150 MiB");
-        assertVerdict("critical: It has run out of memory before; now about 200 MiB live, 78% of 256 MiB.",
-                leak().table("out_of_memory", error + (MadeCounters.TIMESTAMP - 3_600_000) + "}"));
     }
 
     @Test
@@ -189,9 +196,14 @@ class ViewerTextTest {
         return new MadeCounters().region('O', MIB, MIB, 0).withLeak();
     }
 
+    private static MadeCounters fresh(MadeCounters made) {
+        return made.set("regionscope.regions.timestamp", Long.MAX_VALUE);
+    }
+
     private static void assertVerdict(String expected, MadeCounters made) {
-        Verdict verdict = Verdict.of(Source.open(made.write().toString()).latest());
-        assertEquals(expected, verdict.severity().label() + ": " + verdict.text());
+        JsonObject verdict = JsonParser.parseString(Document.text(Source.open(made.write().toString()).latest(), false))
+                .getAsJsonObject().getAsJsonObject("verdict");
+        assertEquals(expected, verdict.get("state").getAsString() + ": " + verdict.get("summary").getAsString());
     }
 
     @Test
@@ -218,11 +230,21 @@ class ViewerTextTest {
     @Test
     void adviseShowsEvidenceActionPoliciesAndHomes() {
         String plain = Viewer.run("advise", file).ok();
-        shows(plain, "1. false-sharing confidence high", "fields: hits, misses", "time share: 25%", "waste: 424 KiB",
-                "Action -XX:G1HeapRegionSize=2m");
+        shows(plain, "1. false-sharing confidence high", "fields: hits, misses", "share of samples: 25%",
+                "waste: 424 KiB", "Action -XX:G1HeapRegionSize=2m");
         assertFalse(plain.contains("Policies") || plain.contains("Homes"), plain);
         shows(Viewer.run("advise", file, "--policies", "--table").ok(), "local 1.5 50% 0", "* hottest 1.1 10% 9",
                 "region node 0 node 2 present advised", "#1 10 290 0 2", "#2 50 50 unknown spread");
+    }
+
+    @Test
+    void evidenceIsShownByItsUnit() {
+        Path made = leak().table("advice", "[{'kind':'growth','evidence':{'timestamp_ms':1700000000000,'span_ms':90000,"
+                + "'samples':12345,'tids':[12345],'class':'[B','heap_bytes_per_s':1048576,'later_key':1e3,"
+                + "'groups':[{'node':0,'remote_share':0.5}]}}]").write();
+        shows(Viewer.run("advise", made).ok(), "time: 2023-11-14T22:13:20Z", "span: 90 s", "samples: 12,345",
+                "tids: [12345]", "class: byte[]", "heap rate: 1 MiB/s", "later key: 1e3",
+                "groups: - node: 0, remote share: 50%");
     }
 
     @Test

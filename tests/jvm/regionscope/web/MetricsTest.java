@@ -59,8 +59,10 @@ final class MetricsTest {
                 assertLine(text, "findings" + pid + ",kind=\"humongous-waste\"} 1");
                 assertLine(text, "heap_live_info" + pid + ",quality=\"exact\"} 1");
                 assertLine(text, "out_of_memory_seen" + pid + "} 0");
+                assertLine(text, "verdict" + pid + ",state=\"trouble\"} 1");
+                assertLine(text, "verdict" + pid + ",state=\"clear\"} 0");
                 assertEquals(Set.of("pid", "main", "version", "collector", "agent", "feature", "kind", "flag",
-                        "quality", "cause"), Pattern.compile("[{,](\\w+)=\"").matcher(text).results()
+                        "quality", "cause", "state"), Pattern.compile("[{,](\\w+)=\"").matcher(text).results()
                                 .map(found -> found.group(1)).collect(Collectors.toSet()));
                 assertFalse(text.contains("onerror") || text.contains("Link"), "thread and class names stay inside");
 
@@ -72,6 +74,7 @@ final class MetricsTest {
 
                 jvm.kill();
                 assertLine(scrape(url), "up" + pid + "} 0");
+                assertLine(scrape(url), "verdict" + pid + ",state=\"failed\"} 1");
                 assertFalse(scrape(url).contains("heap_used_bytes"), "a dead JVM has no current figures");
             }
         }

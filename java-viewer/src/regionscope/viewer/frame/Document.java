@@ -58,7 +58,7 @@ public final class Document {
         names.addAll(frame.tables().keySet());
         names.removeAll(OWN_KEYS);
         for (String name : names) {
-            Node table = frame.table(name);
+            Node table = "verdict".equals(name) ? new Node(Verdict.of(frame).json()) : frame.table(name);
             if (table.json() instanceof JsonObject object && object.has("timestamp_ms")) {
                 object.addProperty("age_ms", frame.ageMs(table));
             }

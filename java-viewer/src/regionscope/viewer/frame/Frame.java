@@ -62,6 +62,10 @@ public record Frame(long sequence, long timestampMs, long readMs, int status, lo
         return !observedState().over();
     }
 
+    public boolean sawOutOfMemory() {
+        return at("jvm.out_of_memory").isTrue() || table("out_of_memory").present();
+    }
+
     public Frame observed(JvmState state) {
         JsonObject jvm = jvm();
         jvm.addProperty("observed_state", state.label());

@@ -14,7 +14,6 @@ import java.util.Map;
  * tables and packed with the viewer, so it also serves for files that an older agent wrote.
  */
 public final class Reference {
-    private static final String EVIDENCE = "advice[].evidence.";
     private static final List<String> TABLES = new ArrayList<>();
     /** By each figure's path, its unit or the words that it can be. */
     private static final Map<String, String> UNITS = new LinkedHashMap<>();
@@ -58,15 +57,9 @@ public final class Reference {
         return List.of(bare(UNITS.get(path)).split(", "));
     }
 
-    /** The unit of each key of a finding's evidence. */
-    public static Map<String, Unit> evidenceUnits() {
-        var units = new LinkedHashMap<String, Unit>();
-        for (Map.Entry<String, String> figure : UNITS.entrySet()) {
-            if (figure.getKey().startsWith(EVIDENCE)) {
-                units.put(figure.getKey().substring(EVIDENCE.length()), Unit.named(figure.getValue()));
-            }
-        }
-        return units;
+    /** A figure that only a later agent has is shown as it was written, as an identifier is. */
+    public static Unit unit(String path) {
+        return UNITS.containsKey(path) ? Unit.named(UNITS.get(path)) : Unit.IDENTIFIER;
     }
 
     /** The series is "name", or "name{label,label=key}". */
@@ -77,7 +70,7 @@ public final class Reference {
             String[] sides = names[i].split("=");
             labels.put(sides[0], sides[sides.length - 1]);
         }
-        return new Metric(names[0], labels, path, Unit.named(UNITS.get(path)), meaning);
+        return new Metric(names[0], labels, path, unit(path), meaning);
     }
 
     private static String bare(String cell) {

@@ -11,7 +11,7 @@ import regionscope.viewer.frame.Node;
  * The agent's flat list of holders as a tree, in which each is below the one that it is within. One that is within
  * none, because some of its data is reached another way too, goes below a holder on its path.
  */
-final class HolderTree {
+public final class HolderTree {
     /** Far more than the agent lists. */
     private static final int MOST = 1024;
 
@@ -48,8 +48,9 @@ final class HolderTree {
     private final List<Branch> roots = new ArrayList<>();
     /** Largest first, and each behind the one that it is within. */
     private final List<Branch> all = new ArrayList<>();
+    private final List<String> above = new ArrayList<>();
 
-    HolderTree(Frame frame) {
+    public HolderTree(Frame frame) {
         var named = new HashMap<String, Branch>();
         for (Node holder : Words.first(frame.table("holders").items(), MOST)) {
             var branch = new Branch(holder, new ArrayList<>());
@@ -60,11 +61,12 @@ final class HolderTree {
             (outer == null ? roots : outer.branches).add(branch);
             named.put(branch.name(), branch);
             all.add(branch);
+            above.add(outer == null ? null : outer.name());
         }
     }
 
     /** The pairs of holders that together retain more than any one does alone. */
-    static List<Node> leadingPairs(Frame frame) {
+    public static List<Node> leadingPairs(Frame frame) {
         List<Node> holders = frame.table("holders").items();
         long single = holders.isEmpty() ? 0 : holders.get(0).get("retained_bytes").orZero();
         List<Node> pairs = frame.table("holding").get("shared").items();
@@ -79,6 +81,11 @@ final class HolderTree {
             names.add(Words.withoutPackage(name));
         }
         return String.join(" and ", names);
+    }
+
+    /** For each of the agent's holders, the name of the one that it is below, or null. */
+    public List<String> above() {
+        return above;
     }
 
     List<Branch> roots() {

@@ -2,7 +2,6 @@ package regionscope.viewer.view;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import regionscope.viewer.frame.Frame;
 import regionscope.viewer.frame.Node;
 import regionscope.viewer.text.Grid;
@@ -63,10 +62,8 @@ public final class PlacementView {
     /** What apply= has done, if it is on. */
     public static void applied(Page page, Frame frame) {
         var facts = new ArrayList<String>();
-        for (Map.Entry<String, Node> fact : frame.table("placement").get("applied").members().entrySet()) {
-            if (fact.getValue().present()) {
-                facts.add(AdviceView.fact(fact.getKey(), fact.getValue()));
-            }
+        for (Fact fact : Fact.of("placement.applied.", frame.at("placement.applied"))) {
+            facts.add(fact.toString());
         }
         if (!facts.isEmpty()) {
             page.line();

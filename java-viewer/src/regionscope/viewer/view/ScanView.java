@@ -1,6 +1,7 @@
 package regionscope.viewer.view;
 
 import java.util.List;
+import regionscope.viewer.frame.Findings;
 import regionscope.viewer.frame.Frame;
 import regionscope.viewer.frame.Node;
 import regionscope.viewer.text.Grid;
@@ -35,7 +36,7 @@ public final class ScanView {
         classes(page, frame, most);
         references.strongest(page);
         humongous(page, frame, most);
-        List<Node> findings = Verdict.findings(frame);
+        List<Node> findings = Findings.of(frame);
         if (!findings.isEmpty()) {
             page.line();
             AdviceView.brief(page, findings, ADVICE_LINES);

@@ -2,8 +2,8 @@ package regionscope.viewer.view;
 
 import java.util.List;
 import regionscope.viewer.frame.Frame;
+import regionscope.viewer.frame.Verdict;
 import regionscope.viewer.text.Page;
-import regionscope.viewer.text.Style;
 
 /** Everything at a glance, the verdict first. The tables and the map share the lines that the sentences leave. */
 public final class StatusView {
@@ -13,6 +13,7 @@ public final class StatusView {
     private static final int MOST_CAUSE_LINES = 5;
     private static final int MOST_MAP_LINES = 18;
     private static final int MOST_THREAD_LINES = 13;
+    private static final int VERDICT_LINES = 3;
     private static final int ERROR_FRAMES = 5;
     private static final int STRONGEST = 20;
 
@@ -24,7 +25,7 @@ public final class StatusView {
         boolean roomy = rows >= ROOMY;
         int noteLines = roomy ? Page.ALL : 2;
         Verdict verdict = Verdict.of(frame);
-        page.wrap(page.line(), 0, style(verdict.severity()), verdict.text(), noteLines);
+        AdviceView.verdict(page, verdict, roomy ? Page.ALL : VERDICT_LINES);
         Summary.title(page, frame, live);
         Summary.outOfMemory(page, frame, roomy ? ERROR_FRAMES : 1);
 
@@ -45,6 +46,9 @@ public final class StatusView {
         threadsView.summary(threads, noteLines);
         Page advice = section(page, roomy);
         Page notes = section(page, false);
+        if (roomy) {
+            Summary.agent(notes, frame);
+        }
         Summary.unavailable(notes, frame, noteLines);
         List<Page> sections = List.of(holders, heap, regions, references, threads, advice, notes);
 
@@ -69,15 +73,6 @@ public final class StatusView {
 
     public static void references(Page page, Frame frame) {
         new ReferencesView(frame, STRONGEST).strongest(page);
-    }
-
-    static Style style(Verdict.Severity severity) {
-        return switch (severity) {
-            case CRITICAL -> Style.ALARM;
-            case WARNING -> Style.YELLOW;
-            case OK -> Style.GREEN;
-            case UNKNOWN -> Style.BOLD;
-        };
     }
 
     private static Page section(Page page, boolean setApart) {

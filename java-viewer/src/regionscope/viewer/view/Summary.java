@@ -52,7 +52,7 @@ public final class Summary {
     /** The thread that failed, with all of its stack if `mostFrames` allows, or else with the part that says most. */
     static void outOfMemory(Page page, Frame frame, int mostFrames) {
         Node error = frame.table("out_of_memory");
-        if (!error.present() && !frame.table("jvm").get("out_of_memory").isTrue()) {
+        if (!frame.sawOutOfMemory()) {
             return;
         }
         page.labelled(Style.ALARM, "Error", "An OutOfMemoryError was thrown" + (error.present() ? " "
@@ -128,6 +128,16 @@ public final class Summary {
             facts.add("'regionscope scan' would pause for about " + Units.duration(pause));
         }
         page.labelled(Style.BOLD, "Live", String.join(DOT, facts), mostLines);
+    }
+
+    /** What the agent itself has cost. */
+    static void agent(Page page, Frame frame) {
+        Node agent = frame.table("agent");
+        if (agent.get("memory_bytes").present()) {
+            page.labelled("Agent", Units.duration(agent.get("cpu_ms").real()) + " of CPU time" + DOT
+                    + Units.bytes(agent.get("memory_bytes").whole()) + " of memory, "
+                    + Units.bytes(agent.get("peak_memory_bytes").whole()) + " at most");
+        }
     }
 
     /** Features that are off, those with the same reason together. */

@@ -11,6 +11,7 @@ import regionscope.viewer.frame.Node;
 import regionscope.viewer.frame.Reference;
 import regionscope.viewer.frame.Region;
 import regionscope.viewer.frame.Unit;
+import regionscope.viewer.frame.Verdict;
 
 /**
  * One JVM's aggregate figures as Prometheus metrics: those that the reference names, and some that are worked out here.
@@ -42,6 +43,7 @@ final class Metrics {
         boolean running = frame.running();
         metrics.add("up", UP, running ? 1 : 0);
         metrics.identity();
+        metrics.verdict();
         for (Reference.Metric metric : Reference.metrics()) {
             if (running || metric.path().startsWith("agent.")) {
                 metrics.described(metric);
@@ -73,14 +75,24 @@ final class Metrics {
                 "version", jvm.get("version").text(""), "collector", jvm.get("collector").text(""),
                 "agent", frame.table("agent").get("version").text(""));
         add("update_timestamp_seconds", "When the agent last published.", frame.timestampMs() / MS_PER_SECOND);
-        add("out_of_memory_seen", "Whether the agent has seen the heap run out.",
-                jvm.get("out_of_memory").isTrue() || frame.table("out_of_memory").present() ? 1 : 0);
+        add("out_of_memory_seen", "Whether the agent has seen the heap run out.", frame.sawOutOfMemory() ? 1 : 0);
         Node features = frame.table("features");
         for (String feature : Reference.words("features.*")) {
             Node available = features.get(feature).get("available");
             if (available.present()) {
                 add("feature_available", "Whether a feature works in this JVM.", available.isTrue() ? 1 : 0,
                         "feature", feature);
+            }
+        }
+    }
+
+    /** Of a JVM that has gone, only a failure still holds. */
+    private void verdict() {
+        Verdict.State present = Verdict.of(frame).state();
+        if (frame.running() || present == Verdict.State.FAILED) {
+            for (Verdict.State state : Verdict.State.values()) {
+                add("verdict", "1 for the verdict's state, and 0 for the others.", state == present ? 1 : 0,
+                        "state", state.label());
             }
         }
     }

@@ -5,16 +5,22 @@ import com.google.gson.JsonObject;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import regionscope.viewer.frame.Findings;
 import regionscope.viewer.frame.Frame;
 import regionscope.viewer.frame.Kind;
+import regionscope.viewer.frame.Node;
 import regionscope.viewer.frame.Region;
-import regionscope.viewer.view.Verdict;
+import regionscope.viewer.frame.Verdict;
+import regionscope.viewer.view.Fact;
+import regionscope.viewer.view.HolderTree;
 
 /** Cuts successive frames into parts, and does the work only for those that have changed. */
 final class Packer {
     private static final Gson GSON = new Gson();
+    private static final Set<String> REWRITTEN = Set.of("verdict", "advice");
 
     private Map<String, Made> previous = Map.of();
     private Map<String, Made> current = new HashMap<>();
@@ -27,10 +33,18 @@ final class Packer {
     PackedFrame pack(Frame frame, Point point) {
         previous = current;
         current = new HashMap<>();
-        frame.tables().forEach((name, json) -> put(name, json, () -> json));
-        // The verdict reads many tables, and those that it turns on change far less often than a frame.
-        put("verdict", Arrays.asList(frame.timestampMs() / 1000, frame.tables().get("jvm"), frame.tables().get("scan"),
-                frame.tables().get("advice"), frame.tables().get("holding")), () -> verdict(frame));
+        Map<String, String> tables = frame.tables();
+        tables.forEach((name, json) -> {
+            if (!"null".equals(json) && !REWRITTEN.contains(name)) {
+                put(name, json, () -> json);
+            }
+        });
+        // What the terminal works out too is worked out here, so that the page cannot differ from it.
+        put("verdict", Arrays.asList(tables.get("verdict"), tables.get("jvm"), tables.get("advice"),
+                tables.get("out_of_memory")), () -> Verdict.of(frame).json().toString());
+        put("advice", Arrays.asList(tables.get("advice")), () -> advice(frame));
+        put("nesting", Arrays.asList(tables.get("holders"), tables.get("holding")), () -> GSON.toJson(
+                Map.of("above", new HolderTree(frame).above(), "leading", HolderTree.leadingPairs(frame).size())));
         boolean committedKnown = frame.table("heap").get("committed_bytes").present();
         putColumn("kinds", frame, region -> kind(region, committedKnown));
         putColumn("flags", frame, Region::flags);
@@ -50,13 +64,16 @@ final class Packer {
         return new PackedFrame(point, frame.timestampMs(), frame.statusNames(), Map.copyOf(parts));
     }
 
-    private static String verdict(Frame frame) {
-        Verdict verdict = Verdict.of(frame);
-        var json = new JsonObject();
-        json.addProperty("severity", verdict.severity().label());
-        json.addProperty("text", verdict.text());
-        json.addProperty("next", verdict.next());
-        return json.toString();
+    private static String advice(Frame frame) {
+        Node advice = frame.table("advice");
+        for (Node finding : advice.items()) {
+            if (finding.json() instanceof JsonObject json) {
+                json.addProperty("footnote", Findings.isFootnote(finding));
+                json.add("facts", GSON.toJsonTree(Fact.behind(finding).stream()
+                        .map(fact -> Map.of("label", fact.label(), "lines", fact.lines())).toList()));
+            }
+        }
+        return advice.present() ? advice.json().toString() : null;
     }
 
     /** A region is "empty" if it is free or uncommitted, and the collector does not show which. */
