@@ -1,5 +1,4 @@
 /* The last stage before publishing: it turns the snapshot into findings and a verdict. */
-#include "advice/ranking.h"
 #include "advice/verdict.h"
 #include "snapshot/stage.h"
 
@@ -8,12 +7,12 @@
 static rs_ranking ranking;
 
 static void digest(rs_context *context) {
-    rs_ranking_step(&ranking, context->snapshot);
-    context->snapshot->verdict = rs_verdict_of(context->snapshot);
+    rs_advise(&ranking, context->snapshot);
 }
 
 static void stop(rs_context *context) {
     context->snapshot->advice.findings.count = 0;
+    context->snapshot->advice.failure_ms = 0;
     context->snapshot->verdict = (rs_verdict){0};
     memset(ranking.memos, 0, sizeof ranking.memos);
 }

@@ -1,19 +1,126 @@
 #include "advice/failure.h"
 
-#include "advice/wording.h"
+#include "advice/blame.h"
+#include "advice/culprits.h"
+#include "advice/fullness.h"
+#include "advice/timeline.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The blame goes to what took the last so much of the maximum heap. */
+#define LAST_SHARE 0.05
+/* A rise explains the error if it would have filled this share of the heap by then. */
+#define RISEN_SHARE 0.5
+
+static const rs_point *with_holders_before(const rs_history *history, const rs_point *point) {
+    while (point > history->points) {
+        if ((--point)->has_holders)
+            return point;
+    }
+    return NULL;
+}
+
+/* It takes holders of the error's own time, or of a heap that was already full. Then the rise may lie further
+ * back than the marking before. */
+static bool blame_last_gain(const rs_snapshot *snapshot, rs_culprit *culprit) {
+    const rs_history *history = &snapshot->history;
+    const rs_point *last = with_holders_before(history, history->points + history->point_count);
+    bool full = last && rs_is_crowded(&snapshot->jvm, (double)last->occupied_bytes);
+    if (!last || (!full && last->timestamp_ms < snapshot->out_of_memory.timestamp_ms))
+        return false;
+    for (const rs_point *from = with_holders_before(history, last); from;
+         from = full ? with_holders_before(history, from) : NULL) {
+        double gain = (double)last->occupied_bytes - (double)from->occupied_bytes;
+        if (gain >= LAST_SHARE * (double)snapshot->jvm.max_heap_bytes) {
+            *culprit = rs_blame_gain(snapshot, rs_seconds(from->time_ns), gain);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool rise_explains_it(const rs_snapshot *snapshot) {
+    const rs_rise *rise = &snapshot->history.rise;
+    if (!rise->culprit.name_count)
+        return false;
+    const rs_point *last = rs_last_point(&snapshot->history);
+    double since_then = rise->trend.bytes_per_s * rs_seconds(snapshot->now_ns - last->time_ns);
+    return (double)last->occupied_bytes + since_then >= RISEN_SHARE * (double)snapshot->jvm.max_heap_bytes;
+}
+
+static void explain_unnamed(const rs_snapshot *snapshot, rs_finding *cause) {
+    const rs_history *history = &snapshot->history;
+    if (!history->point_count || rs_is_crowded(&snapshot->jvm, (double)rs_strong_bytes(snapshot))) {
+        RS_APPEND(cause->summary, "No one field is known to have filled the heap.");
+        RS_APPEND(cause->action, "See what holds the heap: regionscope holders %d --now", snapshot->jvm.pid);
+        return;
+    }
+    RS_APPEND(cause->summary, "The heap had room %s before, with %s: much was asked for at once.",
+              rs_time_words(rs_seconds(snapshot->now_ns - rs_last_point(history)->time_ns)).text,
+              rs_fullness_words(snapshot).text);
+    RS_APPEND(cause->action, "See what that thread reads or builds whole, and work on it in parts.");
+}
+
+/* What grew last is to blame, and the largest holder only if nothing is known to have grown. */
+static void explain_heap(const rs_snapshot *snapshot, rs_finding *cause) {
+    rs_culprit culprit = {0};
+    rs_words deed = {""};
+    if (blame_last_gain(snapshot, &culprit)) {
+        RS_APPEND(deed.text, "grew last, to");
+    } else if (rise_explains_it(snapshot)) {
+        culprit = snapshot->history.rise.culprit;
+        RS_APPEND(deed.text, "had been growing by %s, to", rs_rate_words(culprit.amount).text);
+    } else if (rs_is_crowded(&snapshot->jvm, (double)rs_strong_bytes(snapshot))) {
+        culprit = rs_blame_bytes(snapshot);
+        RS_APPEND(deed.text, "held");
+    }
+    if (!culprit.name_count) {
+        explain_unnamed(snapshot, cause);
+        return;
+    }
+    rs_append_subject(&culprit, "", cause);
+    RS_APPEND(cause->summary, " %s %s of %s.", deed.text, rs_bytes_words((double)culprit.bytes).text,
+              rs_bytes_words((double)snapshot->jvm.max_heap_bytes).text);
+    rs_append_cure(snapshot, &culprit, cause);
+    RS_APPEND(cause->holder, "%s", culprit.names[0]);
+}
+
+void rs_follow_failure(rs_snapshot *snapshot) {
+    rs_advice *advice = &snapshot->advice;
+    int64_t error_ms = snapshot->out_of_memory.timestamp_ms;
+    bool may_know_more = !advice->failure.holder[0] && advice->failure.key != snapshot->scan.holders.number &&
+                         rs_is_crowded(&snapshot->jvm, (double)rs_strong_bytes(snapshot));
+    if (!error_ms || (error_ms == advice->failure_ms && !may_know_more))
+        return;
+    advice->failure_ms = error_ms;
+    advice->failure = (rs_finding){.key = snapshot->scan.holders.number};
+    explain_heap(snapshot, &advice->failure);
+}
+
+static const char *failed_frame(const rs_out_of_memory *error) {
+    for (uint32_t i = 0; i < error->depth; i++) {
+        if (!rs_belongs_to_jdk(error->stack[i]))
+            return error->stack[i];
+    }
+    return error->depth ? error->stack[0] : NULL;
+}
 
 void rs_explain_failure(const rs_snapshot *snapshot, rs_verdict *verdict) {
     const rs_out_of_memory *error = &snapshot->out_of_memory;
-    const rs_finding *first = &snapshot->advice.findings.list[0];
+    const rs_finding *cause = &snapshot->advice.failure;
+    const char *frame = failed_frame(error);
+    double age = (double)(snapshot->now_ms - error->timestamp_ms) / 1e3;
     verdict->state = RS_VERDICT_FAILED;
-    RS_APPEND(verdict->summary, "Out of memory %s ago",
-              rs_time_words((double)(snapshot->now_ms - error->timestamp_ms) / 1e3).text);
+    verdict->kind = cause->kind;
+    RS_APPEND(verdict->summary, "Out of memory");
+    if (age >= 1) /* a file that was saved at the error must not say "0 s ago" for ever */
+        RS_APPEND(verdict->summary, " %s ago,", rs_time_words(age).text);
     if (error->thread[0])
-        RS_APPEND(verdict->summary, ", in thread \"%s\"", error->thread);
-    RS_APPEND(verdict->summary, ".");
-    if (snapshot->advice.findings.count && first->severity >= RS_SEVERITY_WARNING) {
-        verdict->kind = first->kind;
-        RS_APPEND(verdict->action, "%s", first->action);
-        RS_APPEND(verdict->holder, "%s", first->holder);
-    }
+        RS_APPEND(verdict->summary, " in thread \"%.100s\"", error->thread);
+    if (frame)
+        RS_APPEND(verdict->summary, " at %.160s", frame);
+    RS_APPEND(verdict->summary, ". %s", cause->summary);
+    RS_APPEND(verdict->action, "%s", cause->action);
+    RS_APPEND(verdict->holder, "%s", cause->holder);
 }

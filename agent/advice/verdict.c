@@ -2,6 +2,7 @@
 
 #include "advice/failure.h"
 #include "advice/fullness.h"
+#include "advice/precedence.h"
 #include "advice/timeline.h"
 
 #include <string.h>
@@ -17,7 +18,7 @@ static void adopt(rs_verdict *verdict, rs_verdict_state state, const rs_finding 
     RS_APPEND(verdict->holder, "%s", finding->holder);
 }
 
-rs_verdict rs_verdict_of(const rs_snapshot *snapshot) {
+static rs_verdict verdict_of(const rs_snapshot *snapshot) {
     const rs_advice *advice = &snapshot->advice;
     const rs_finding *first = &advice->findings.list[0];
     rs_verdict verdict = {.watched_ns = rs_watched_ns(&snapshot->history)};
@@ -34,4 +35,11 @@ rs_verdict rs_verdict_of(const rs_snapshot *snapshot) {
                   rs_time_words((double)verdict.watched_ns / 1e9).text, rs_fullness_words(snapshot).text);
     }
     return verdict;
+}
+
+void rs_advise(rs_ranking *ranking, rs_snapshot *snapshot) {
+    rs_ranking_step(ranking, snapshot);
+    rs_settle_precedence(&snapshot->advice.findings);
+    rs_follow_failure(snapshot);
+    snapshot->verdict = verdict_of(snapshot);
 }

@@ -1,6 +1,7 @@
-/* The one answer, from a snapshot whose findings have been ranked. Pure. */
+/* From a snapshot to its findings and its one answer. Pure. */
 #pragma once
 
-#include "snapshot/snapshot.h"
+#include "advice/ranking.h"
 
-rs_verdict rs_verdict_of(const rs_snapshot *snapshot);
+/* Renews the snapshot's advice and its verdict. */
+void rs_advise(rs_ranking *ranking, rs_snapshot *snapshot);

@@ -45,4 +45,6 @@ typedef struct rs_findings {
 typedef struct rs_advice {
     rs_findings findings; /* by severity, then by effect */
     rs_finding doubt;     /* the gravest, and of those the one with most effect; see its own doubt */
+    rs_finding failure;   /* why there was an OutOfMemoryError, as known at its time */
+    int64_t failure_ms;   /* that error's timestamp */
 } rs_advice;

@@ -4,7 +4,7 @@
 #include "advice/demand.h"
 #include "advice/grouping.h"
 #include "advice/planner.h"
-#include "advice/ranking.h"
+#include "advice/verdict.h"
 #include "liveness/history.h"
 #include "os/clock.h"
 #include "os/topology.h"
@@ -119,9 +119,10 @@ static inline void world_sort(world *w) {
 /* One digest, a second after the last, of a window that is sorted. */
 static inline void world_decide(world *w) {
     w->snapshot.now_ns += RS_SECOND;
+    w->snapshot.now_ms = (int64_t)(w->snapshot.now_ns / 1000000);
     rs_planner_step(w->planner, &w->snapshot);
     rs_group_threads(&w->snapshot, w->pinned);
-    rs_ranking_step(&w->ranking, &w->snapshot);
+    rs_advise(&w->ranking, &w->snapshot);
 }
 
 static inline void world_run(world *w, int seconds) {

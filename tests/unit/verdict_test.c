@@ -1,37 +1,204 @@
-/* Which of the five states a snapshot gets, and in what words. */
-#include "advice/verdict.h"
-#include "advice_world.h"
-#include "liveness/history_follow.h"
-#include "unit.h"
+/* Which of the five states a heap gets, what is blamed, and in what words. */
+#include "advice/precedence.h"
+#include "heap_world.h"
 
-static void an_all_clear_needs_evidence_and_an_error_outranks_all(void **state) {
-    (void)state;
-    world *w = world_new("one-node", 64);
-    rs_snapshot *snapshot = &w->snapshot;
-    snapshot->jvm.max_heap_bytes = snapshot->jvm.tenured_bytes = snapshot->heap.used_bytes = 1024 * MIB;
-    snapshot->scan.quality = RS_ESTIMATED;
-    snapshot->scan.live_bytes = 100 * MIB;
-    for (int marking = 0; marking < 3; marking++) {
-        world_run(w, 10);
-        assert_int_equal(rs_verdict_of(snapshot).state, RS_VERDICT_UNKNOWN);
-        snapshot->scan.number++;
+#define ASSERT_STATE(expected)                                                      \
+    do {                                                                            \
+        if (snapshot->verdict.state != (expected))                                  \
+            fail_msg("%d: %s", snapshot->verdict.state, snapshot->verdict.summary); \
+    } while (0)
+
+/* Seconds without a marking. */
+static void pass(uint64_t seconds) {
+    for (; seconds; seconds--) {
         rs_history_follow(snapshot);
+        world_run(w, 1);
     }
-    world_run(w, 1);
-    assert_string_equal(rs_verdict_of(snapshot).summary,
+}
+
+static void use(uint64_t mib) {
+    snapshot->heap.used_bytes = mib * MIB;
+    snapshot->heap.used_quality = RS_EXACT;
+}
+
+static void leave(rs_live_bound *bound, uint64_t mib) {
+    use(mib);
+    *bound = (rs_live_bound){bound->count + 1, snapshot->now_ns, mib * MIB};
+    snapshot->collections.used_after_bytes = (int64_t)(mib * MIB);
+    pass(2);
+}
+
+static void fail_in(const char *thread) {
+    snapshot->out_of_memory = (rs_out_of_memory){.timestamp_ms = snapshot->now_ms,
+                                                 .stack = {"java.util.Arrays.copyOf:1", "Report.export:71"},
+                                                 .depth = 2};
+    RS_APPEND(snapshot->out_of_memory.thread, "%s", thread);
+}
+
+static void an_all_clear_needs_figures_that_are_fresh(void **state) {
+    (void)state;
+    use(200);
+    for (int marking = 0; marking < 3; marking++) {
+        ASSERT_STATE(RS_VERDICT_UNKNOWN);
+        mark(10, 100);
+    }
+    assert_string_equal(snapshot->verdict.summary,
                         "No trouble found in 20 s: about 100 MiB live, 10% of 1.0 GiB.");
-    snapshot->scan.live_bytes = 1000 * MIB;
-    snapshot->scan.number++;
-    rs_history_follow(snapshot);
-    world_run(w, 1);
-    assert_int_equal(rs_verdict_of(snapshot).state, RS_VERDICT_TROUBLE);
-    snapshot->out_of_memory.timestamp_ms = 1;
-    assert_int_equal(rs_verdict_of(snapshot).state, RS_VERDICT_FAILED);
-    world_free(w);
+    use(300);
+    pass(121);
+    ASSERT_STATE(RS_VERDICT_UNKNOWN);
+    ASSERT_HAS(snapshot->verdict.summary, "The last figures are 2 min old");
+    mark(10, 100);
+    ASSERT_STATE(RS_VERDICT_CLEAR);
+    snapshot->collections.used_after_bytes = 250 * MIB;
+    pass(1);
+    ASSERT_HAS(snapshot->verdict.summary, "The heap has filled by 150 MiB since");
+}
+
+static void an_idle_jvm_is_clear_after_one_marking(void **state) {
+    (void)state;
+    use(200);
+    mark(3, 100);
+    pass(20);
+    ASSERT_STATE(RS_VERDICT_CLEAR);
+    pass(1000);
+    ASSERT_STATE(RS_VERDICT_CLEAR);
+}
+
+static void a_leak_is_rising_from_its_third_marking_and_is_no_finding_yet(void **state) {
+    (void)state;
+    leak_orders(10, 2);
+    ASSERT_STATE(RS_VERDICT_RISING);
+    ASSERT_HAS(snapshot->verdict.summary, "Shop.orders has risen by 6.0 MiB a second for 20 s");
+    assert_string_equal(snapshot->verdict.holder, "Shop.orders");
+    assert_null(world_finding(w, "growth"));
+}
+
+static void growth_stays_without_surveys_and_goes_when_the_bytes_in_use_fall(void **state) {
+    (void)state;
+    leak_orders(10, 7);
+    use(900);
+    pass(600);
+    ASSERT_STATE(RS_VERDICT_TROUBLE);
+    use(130);
+    pass(1);
+    assert_null(world_finding(w, "growth"));
+}
+
+static void full_collections_carry_a_leak_on_to_the_limit_and_it_stays_first(void **state) {
+    (void)state;
+    leak_orders(10, 8);
+    collect(RS_COLLECTION_FULL, "Allocation Failure", 100, 55);
+    for (uint64_t mib = 620; mib < 4000; mib += 12) {
+        leave(&snapshot->collections.after_full, mib < 1020 ? mib : 1020);
+        assert_string_equal(snapshot->verdict.kind, "growth");
+        assert_string_equal(snapshot->verdict.holder, "Shop.orders");
+    }
+    ASSERT_HAS(snapshot->verdict.summary, "Shop.orders has filled the heap");
+    ASSERT_HAS(found("heap-pressure")->summary, "takes 1020 MiB, 100% of the maximum heap");
+    ASSERT_HAS(found("heap-pressure")->action, "Stop the growth");
+}
+
+static void stalls_and_two_cycles_that_free_little_show_a_full_heap(void **state) {
+    (void)state;
+    snapshot->jvm.concurrent = true;
+    snapshot->collections.lost_in_minute =
+        (rs_lost_time){.span_ns = 60 * RS_SECOND, .stalled_ns = 36 * RS_SECOND};
+    leave(&snapshot->collections.after_cycle, 1000);
+    assert_string_equal(snapshot->verdict.summary, "Waits for memory took 60% of the last 60 s.");
+    leave(&snapshot->collections.after_cycle, 1000);
+    ASSERT_HAS(snapshot->verdict.summary, "Live data takes 1000 MiB");
+}
+
+static void a_full_collection_that_keeps_a_soft_cache_is_no_pressure(void **state) {
+    (void)state;
+    snapshot->scan.soft_bytes = 300 * MIB;
+    mark(10, 400);
+    pass(5);
+    leave(&snapshot->collections.after_full, 1000);
+    assert_null(world_finding(w, "heap-pressure"));
+}
+
+static void fields_that_keep_data_only_together_are_all_named(void **state) {
+    (void)state;
+    snapshot->scan.holders.shared_count = 1;
+    for (uint64_t step = 1; step < 9; step++) {
+        hold(0, "Panel.model", 59 * step, NONE);
+        holders[0].kind = RS_HOLDER_FIELD;
+        instances(0, "Panel", 1000 * step);
+        snapshot->scan.holders.shared[0] =
+            (rs_shared_holding){.names = {"Bus.listeners", "Theme.painted"}, .bytes = 60 * step * MIB};
+        mark(10, 20 + 60 * step);
+    }
+    ASSERT_HAS(snapshot->verdict.summary,
+               "The data that Bus.listeners and Theme.painted keep together grows");
+    ASSERT_HAS(found("growth")->evidence, "\"holders\":[\"Bus.listeners\",\"Theme.painted\"]");
+}
+
+static void an_error_is_put_down_to_what_grew_last(void **state) {
+    (void)state;
+    hold(0, "App.CACHE", 600, NONE);
+    mark(10, 620);
+    fail_in("export");
+    hold(1, "stack of export", 380, NONE);
+    holders[1].kind = RS_HOLDER_STACK;
+    mark(2, 1000);
+    hold(0, "App.CACHE", 600, NONE);
+    mark(60, 620);
+    ASSERT_STATE(RS_VERDICT_FAILED);
+    ASSERT_HAS(snapshot->verdict.summary,
+               "Out of memory 62 s ago, in thread \"export\" at Report.export:71.");
+    assert_string_equal(snapshot->verdict.holder, "stack of export");
+}
+
+static void an_error_that_no_marking_saw_coming_blames_no_steady_holder(void **state) {
+    (void)state;
+    hold(0, "App.CACHE", 600, NONE);
+    mark(10, 620);
+    mark(10, 620);
+    fail_in("export");
+    pass(1);
+    assert_string_equal(snapshot->verdict.holder, "");
+    ASSERT_HAS(snapshot->verdict.summary, "much was asked for at once");
+}
+
+static void two_region_sizes_are_never_advised_at_once(void **state) {
+    (void)state;
+    rs_findings *findings = &snapshot->advice.findings;
+    findings->list[0] = (rs_finding){.kind = "humongous-waste", .action = "-XX:G1HeapRegionSize=8m"};
+    findings->list[1] = (rs_finding){.kind = "humongous-churn", .action = "-XX:G1HeapRegionSize=2m   # or"};
+    findings->count = 2;
+    rs_settle_precedence(findings);
+    ASSERT_HAS(findings->list[1].action, "Try -XX:G1HeapRegionSize=8m first");
+}
+
+static void a_cause_ranks_above_the_pressure_and_that_above_lost_time(void **state) {
+    (void)state;
+    rs_findings *findings = &snapshot->advice.findings;
+    findings->list[0] = (rs_finding){.kind = "true-sharing", .severity = RS_SEVERITY_WARNING, .effect = 1};
+    findings->list[1] = (rs_finding){.kind = "heap-pressure", .severity = RS_SEVERITY_WARNING, .effect = 0.9};
+    findings->list[2] =
+        (rs_finding){.kind = "finalizer-backlog", .severity = RS_SEVERITY_WARNING, .effect = 0.4};
+    findings->count = 3;
+    rs_settle_precedence(findings);
+    assert_string_equal(findings->list[0].kind, "finalizer-backlog");
+    assert_string_equal(findings->list[1].kind, "heap-pressure");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(an_all_clear_needs_evidence_and_an_error_outranks_all)};
+        TEST(an_all_clear_needs_figures_that_are_fresh),
+        TEST(an_idle_jvm_is_clear_after_one_marking),
+        TEST(a_leak_is_rising_from_its_third_marking_and_is_no_finding_yet),
+        TEST(growth_stays_without_surveys_and_goes_when_the_bytes_in_use_fall),
+        TEST(full_collections_carry_a_leak_on_to_the_limit_and_it_stays_first),
+        TEST(stalls_and_two_cycles_that_free_little_show_a_full_heap),
+        TEST(a_full_collection_that_keeps_a_soft_cache_is_no_pressure),
+        TEST(fields_that_keep_data_only_together_are_all_named),
+        TEST(an_error_is_put_down_to_what_grew_last),
+        TEST(an_error_that_no_marking_saw_coming_blames_no_steady_holder),
+        TEST(two_region_sizes_are_never_advised_at_once),
+        TEST(a_cause_ranks_above_the_pressure_and_that_above_lost_time),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
