@@ -2,6 +2,7 @@
 #include "advice/finders.h"
 #include "advice/wording.h"
 #include "text/json.h"
+#include "text/long_names.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -209,11 +210,14 @@ static void write_starvation(const rs_snapshot *snapshot, const starvation *star
 
 static void write_summary(const rs_snapshot *snapshot, const culprit *sum, rs_finding *finding) {
     char others[48] = "";
+    char method[200];
+    char thread[160];
     char who[440];
     if (sum->thread_count > 1)
         (void)snprintf(others, sizeof others, " and %u more", sum->thread_count - 1);
-    (void)snprintf(who, sizeof who, "%.200s on thread \"%.160s\"%s",
-                   sum->method[0] ? sum->method : "native code", sum->threads[0]->thread, others);
+    (void)snprintf(who, sizeof who, "%s on thread \"%s\"%s",
+                   rs_name_copy(method, sizeof method, sum->method[0] ? sum->method : "native code"),
+                   rs_name_copy(thread, sizeof thread, sum->threads[0]->thread), others);
     double longest_ms = (double)sum->impact.longest_ns / MS;
     uint32_t collections = sum->impact.collections;
     if (snapshot->jvm.pins_regions)
@@ -224,8 +228,9 @@ static void write_summary(const rs_snapshot *snapshot, const culprit *sum, rs_fi
     else if (sum->open_ns)
         (void)snprintf(finding->summary, sizeof finding->summary,
                        "A JNI critical section in %s has been open for %.0f ms. No collection can run, and "
-                       "thread \"%.160s\" is stalled.",
-                       who, (double)sum->open_ns / MS, snapshot->pins.stalled_thread);
+                       "thread \"%s\" is stalled.",
+                       who, (double)sum->open_ns / MS,
+                       rs_name_copy(thread, sizeof thread, snapshot->pins.stalled_thread));
     else if (sum->starves)
         write_starvation(snapshot, sum->starves, who, finding);
     else
@@ -238,10 +243,10 @@ static void write_summary(const rs_snapshot *snapshot, const culprit *sum, rs_fi
 static void write_action(const rs_jvm *jvm, const culprit *sum, rs_finding *finding) {
     const char *method = sum->method[0] ? sum->method : "the native code";
     if (sum->starves && !sum->open_ns)
-        RS_APPEND(finding->action, RETRY_FLAGS "   # or give %.200s a direct ByteBuffer.", method);
+        RS_APPEND(finding->action, RETRY_FLAGS "   # or give %s a direct ByteBuffer.", method);
     else
         RS_APPEND(finding->action,
-                  "Give %.200s less to do in each call (64 KiB is plenty) or a direct ByteBuffer, and never "
+                  "Give %s less to do in each call (64 KiB is plenty) or a direct ByteBuffer, and never "
                   "block between Get and Release.",
                   method);
     if (jvm->pins_regions)

@@ -3,6 +3,7 @@
 #include "advice/finders.h"
 #include "advice/grouping.h"
 #include "text/java_names.h"
+#include "text/long_names.h"
 
 #define LISTED_GROUPS 8
 #define LISTED_TIDS 16
@@ -16,13 +17,11 @@ static const rs_thread *member_of(const rs_snapshot *snapshot, const rs_group *g
 
 static const char *name_of(const rs_snapshot *snapshot, const rs_group *group, char *text, size_t size) {
     const char *first = member_of(snapshot, group, 0)->name;
+    char words[RS_NAME_SIZE];
     if (group->whole_pool)
-        return rs_pool_name(first, text, size);
-    if (group->count == 1)
-        (void)snprintf(text, size, "%.*s", (int)size - 1, first);
-    else
-        (void)snprintf(text, size, "%.*s and %u more", (int)size / 2, first, group->count - 1);
-    return text;
+        return rs_name_copy(text, size, rs_pool_name(first, words, sizeof words));
+    (void)snprintf(words, sizeof words, " and %u more", group->count - 1);
+    return RS_NAME_JOIN(text, size, first, group->count > 1 ? words : "");
 }
 
 static void summarise(const rs_snapshot *snapshot, rs_finding *finding) {

@@ -1,5 +1,8 @@
 #include "hotspot/java_frames.h"
 
+#include "snapshot/common.h"
+#include "text/long_names.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -9,13 +12,9 @@ bool rs_java_class_name(jvmtiEnv *jvmti, jclass type, char *name, size_t size) {
         return false;
     /* "Ljava/lang/String;" loses its ends. A dot in a signature comes before a hidden class's suffix. */
     bool plain = signature[0] == 'L';
-    size_t length = strlen(signature) - (plain ? 2 : 0);
-    length = length < size ? length : size - 1;
-    for (size_t i = 0; i < length; i++) {
-        char letter = signature[i + plain];
-        name[i] = (char)(letter == '/' ? '.' : letter == '.' ? '/' : letter);
-    }
-    name[length] = '\0';
+    rs_name_copy_bytes(name, size, signature + plain, strlen(signature) - (plain ? 2 : 0));
+    for (char *letter = name; *letter; letter++)
+        *letter = (char)(*letter == '/' ? '.' : *letter == '.' ? '/' : *letter);
     (void)(*jvmti)->Deallocate(jvmti, (unsigned char *)signature);
     return true;
 }
@@ -43,12 +42,14 @@ static int line_of(jvmtiEnv *jvmti, const jvmtiFrameInfo *frame) {
 void rs_frame_name(jvmtiEnv *jvmti, JNIEnv *jni, const jvmtiFrameInfo *frame, char *name, size_t size) {
     jclass type = NULL;
     char *method = NULL;
+    char class_name[RS_NAME_SIZE];
     if ((*jvmti)->GetMethodDeclaringClass(jvmti, frame->method, &type) == JVMTI_ERROR_NONE &&
-        rs_java_class_name(jvmti, type, name, size) &&
+        rs_java_class_name(jvmti, type, class_name, sizeof class_name) &&
         (*jvmti)->GetMethodName(jvmti, frame->method, &method, NULL, NULL) == JVMTI_ERROR_NONE) {
-        size_t length = strlen(name);
         int line = line_of(jvmti, frame);
-        (void)snprintf(name + length, size - length, line ? ".%s:%d" : ".%s", method, line);
+        char number[16];
+        (void)snprintf(number, sizeof number, ":%d", line);
+        RS_NAME_JOIN(name, size, class_name, ".", method, line ? number : "");
         (void)(*jvmti)->Deallocate(jvmti, (unsigned char *)method);
     } else {
         (void)snprintf(name, size, "(unknown)");

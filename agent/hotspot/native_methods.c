@@ -5,6 +5,7 @@
 #include "hotspot/vmstructs.h"
 #include "os/memory.h"
 #include "snapshot/common.h"
+#include "text/long_names.h"
 
 #include <string.h>
 
@@ -41,7 +42,7 @@ static bool find_layout(void) {
 }
 
 /* The collector may move the Class object under the read, which the name then shows. A hidden class's name
- * ends in a number that JVMTI spells in its own way. */
+ * ends in a number that JVMTI spells in its own way, and a long one has a gap. */
 static uintptr_t klass_of(JNIEnv *jni, jclass type, const char *signature) {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         jobject fresh = (*jni)->NewLocalRef(jni, type);
@@ -49,7 +50,7 @@ static uintptr_t klass_of(JNIEnv *jni, jclass type, const char *signature) {
         (*jni)->DeleteLocalRef(jni, fresh);
         char name[RS_NAME_SIZE];
         if (klass && rs_symbol_text(rs_follow(klass, at.klass_name), name, sizeof name) &&
-            strncmp(name, signature + 1, strcspn(name, "+")) == 0)
+            strncmp(name, signature + 1, strcspn(name, "+" RS_NAME_GAP)) == 0)
             return klass;
     }
     return 0;

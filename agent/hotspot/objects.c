@@ -5,6 +5,7 @@
 #include "hotspot/layout.h"
 #include "hotspot/vmstructs.h"
 #include "os/memory.h"
+#include "text/long_names.h"
 
 #include <pthread.h>
 
@@ -56,9 +57,16 @@ bool rs_symbol_text(uintptr_t symbol, char *text, size_t size) {
     uint16_t length = 0;
     if (!know_symbols() || !rs_read_safely(&length, symbol + (uintptr_t)symbols.length, sizeof length))
         return false;
-    size_t kept = length < size ? length : size - 1;
-    text[kept] = '\0';
-    return kept && rs_read_safely(text, symbol + (uintptr_t)symbols.body, kept);
+    rs_name_writer writer = rs_name_start(text, size);
+    char piece[RS_NAME_SIZE];
+    bool read = length;
+    for (size_t done = 0; read && done < length; done += sizeof piece) {
+        size_t count = length - done < sizeof piece ? length - done : sizeof piece;
+        read = rs_read_safely(piece, symbol + (uintptr_t)symbols.body + done, count);
+        rs_name_add(&writer, piece, read ? count : 0);
+    }
+    rs_name_end(&writer);
+    return read;
 }
 
 bool rs_klass_name(uintptr_t klass, char *name, size_t size) {

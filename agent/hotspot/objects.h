@@ -19,10 +19,10 @@ typedef struct rs_object {
 /* False unless a plausible object starts at the address. */
 bool rs_object_at(uintptr_t address, rs_object *object);
 
-/* Writes the name as Class.getName() gives it, cut to fit. */
+/* Writes the name as Class.getName() gives it, shortened if it does not fit. */
 bool rs_klass_name(uintptr_t klass, char *name, size_t size);
 
-/* Writes the text of a JVM Symbol, cut to fit. */
+/* Writes the text of a JVM Symbol, shortened if it does not fit. */
 bool rs_symbol_text(uintptr_t symbol, char *text, size_t size);
 
 /* The address that a compressed reference stands for; 0 if references are not compressed.

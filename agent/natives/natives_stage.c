@@ -6,6 +6,7 @@
 #include "jni/listing.h"
 #include "natives/table.h"
 #include "snapshot/stage.h"
+#include "text/long_names.h"
 
 #include <string.h>
 
@@ -20,7 +21,9 @@ static bool classes_unread; /* by the last rebinding */
 
 /* Writes "pkg.Class.method". */
 static void full_name(const char *class_signature, const char *method, char name[NAME_SIZE]) {
-    (void)snprintf(name, NAME_SIZE, "%.*s.%s", (int)strlen(class_signature) - 2, class_signature + 1, method);
+    char class_name[RS_NAME_SIZE];
+    rs_name_copy_bytes(class_name, sizeof class_name, class_signature + 1, strlen(class_signature) - 2);
+    RS_NAME_JOIN(name, NAME_SIZE, class_name, ".", method);
     for (char *slash = strchr(name, '/'); slash; slash = strchr(slash, '/'))
         *slash = '.';
 }

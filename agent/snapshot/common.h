@@ -8,7 +8,7 @@
 /* A heap with more regions joins neighbours; "region" in a snapshot always means the joined cell. */
 #define RS_MAX_REGIONS 4096
 
-/* Names are UTF-8, and are cut to fit. */
+/* Names are UTF-8. text/long_names.h shortens those that do not fit. */
 #define RS_NAME_SIZE 256
 
 /* The value of a signed figure that is not known. It is published as null, never as zero. */

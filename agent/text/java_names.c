@@ -1,7 +1,8 @@
 #include "text/java_names.h"
 
+#include "text/long_names.h"
+
 #include <stdbool.h>
-#include <stdio.h>
 #include <string.h>
 
 #define DIGITS "0123456789"
@@ -65,8 +66,9 @@ const char *rs_source_name(const char *class_name, char *name, size_t size) {
         const char *code = strchr(codes, *element);
         element = code ? primitives[code - codes] : element + 1;
     }
-    size_t length = (size_t)snprintf(name, size, "%.*s", (int)strcspn(element, ";"), element);
-    for (; dimensions && length + 2 < size; dimensions--, length += 2)
-        memcpy(name + length, "[]", sizeof "[]");
-    return name;
+    rs_name_writer writer = rs_name_start(name, size);
+    rs_name_add(&writer, element, strcspn(element, ";"));
+    for (; dimensions; dimensions--)
+        rs_name_add(&writer, "[]", 2);
+    return rs_name_end(&writer);
 }

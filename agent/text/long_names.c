@@ -1,0 +1,70 @@
+#include "text/long_names.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { MARK_BYTES = 2 * (sizeof RS_NAME_GAP - 1) + 8 };
+
+rs_name_writer rs_name_start(char *name, size_t size) {
+    return (rs_name_writer){.name = name, .size = size, .hash = 2166136261U};
+}
+
+/* The first half of the buffer keeps the start of the name. The second slides along, and keeps the end. */
+void rs_name_add(rs_name_writer *writer, const char *text, size_t length) {
+    size_t room = writer->size - 1;
+    size_t half = room / 2;
+    for (size_t i = 0; i < length; i++)
+        writer->hash = (writer->hash ^ (uint8_t)text[i]) * 16777619U;
+    for (size_t count; length; text += count, length -= count) {
+        count = length < half ? length : half;
+        if (writer->length + count > room) {
+            size_t excess = writer->length + count - room;
+            writer->length -= excess;
+            memmove(writer->name + half, writer->name + half + excess, writer->length - half);
+            writer->shortened = true;
+        }
+        memcpy(writer->name + writer->length, text, count);
+        writer->length += count;
+    }
+}
+
+static bool continues_character(char byte) {
+    return (byte & 0xC0) == 0x80;
+}
+
+const char *rs_name_end(rs_name_writer *writer) {
+    char *name = writer->name;
+    name[writer->length] = '\0';
+    if (!writer->shortened)
+        return name;
+    size_t head = writer->length / 2 - MARK_BYTES / 2;
+    size_t tail = head + MARK_BYTES;
+    while (head && continues_character(name[head]))
+        head--;
+    while (continues_character(name[tail]))
+        tail++;
+    /* With both a letter and a digit it counts as a hash, which the name of a thread's pool leaves out. */
+    char mark[MARK_BYTES + 1];
+    (void)snprintf(mark, sizeof mark, RS_NAME_GAP "%c%06x%c" RS_NAME_GAP, 'a' + (char)(writer->hash >> 30),
+                   writer->hash & 0xFFFFFF, '0' + (char)(writer->hash >> 24 & 7));
+    memcpy(name + head, mark, MARK_BYTES);
+    memmove(name + head + MARK_BYTES, name + tail, writer->length + 1 - tail);
+    return name;
+}
+
+const char *rs_name_copy_bytes(char *name, size_t size, const char *text, size_t length) {
+    rs_name_writer writer = rs_name_start(name, size);
+    rs_name_add(&writer, text, length);
+    return rs_name_end(&writer);
+}
+
+const char *rs_name_copy(char *name, size_t size, const char *text) {
+    return rs_name_copy_bytes(name, size, text, strlen(text));
+}
+
+const char *rs_name_join(char *name, size_t size, const char *const *texts) {
+    rs_name_writer writer = rs_name_start(name, size);
+    for (; *texts; texts++)
+        rs_name_add(&writer, *texts, strlen(*texts));
+    return rs_name_end(&writer);
+}
