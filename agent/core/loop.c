@@ -5,6 +5,8 @@
 #include "core/heap_alarm.h"
 #include "core/idle.h"
 #include "core/mailbox.h"
+#include "core/out_of_memory.h"
+#include "core/paths.h"
 #include "core/stages.h"
 #include "liveness/liveness.h"
 #include "os/clock.h"
@@ -19,7 +21,6 @@
 #define COLLECTION_WAIT RS_SECOND
 #define EXIT_LIMIT (5 * RS_SECOND)
 #define OUT_OF_MEMORY_PAUSE (20 * RS_SECOND)
-#define OUT_OF_MEMORY_LIMIT (30 * RS_SECOND)
 
 enum { LOCAL_REFERENCES = 256 };
 /* The default follows ulimit -s, which may leave too little for the advice and for calls into Java. No
@@ -28,7 +29,6 @@ enum { STACK_BYTES = 1024 * 1024 };
 
 /* A global reference, which outlasts the thread: only whoever loads the agent uses or deletes it. */
 static _Atomic jthread agent_thread;
-static JNIEnv *_Atomic agent_jni;
 
 static struct {
     rs_context context;
@@ -81,6 +81,7 @@ static void catch_up_with_marking(void) {
 static void pass(rs_occasion occasion) {
     read_clocks();
     uint64_t now_ns = loop.context.snapshot->now_ns;
+    loop.context.snapshot->out_of_memory.count = rs_out_of_memory_count();
     loop.next_refresh_ns = next_after(loop.next_refresh_ns, loop.options->interval_ns, now_ns);
     rs_stages_refresh(&loop.context);
     if (occasion != RS_ON_REFRESH) {
@@ -94,34 +95,30 @@ static void pass(rs_occasion occasion) {
         renew_frame();
 }
 
-/* The JVM logs a line whenever it posts this event, so it is on only while there is a file to save to. */
-static void watch_out_of_memory(bool wanted) {
-    jvmtiEnv *jvmti = loop.context.jvmti;
-    if (wanted)
-        (void)(*jvmti)->AddCapabilities(
-            jvmti, &(jvmtiCapabilities){.can_generate_resource_exhaustion_heap_events = 1});
-    (void)(*jvmti)->SetEventNotificationMode(jvmti, wanted ? JVMTI_ENABLE : JVMTI_DISABLE,
-                                             JVMTI_EVENT_RESOURCE_EXHAUSTED, NULL);
-    rs_mailbox_expect_out_of_memory(wanted);
-}
-
 static void keep_in_file(void) {
     rs_publish_keep(&loop.context);
-    watch_out_of_memory(loop.options->file[0]);
+    rs_out_of_memory_hold(loop.options->file[0]);
 }
 
-static void explain_out_of_memory(const rs_failed_thread *thread) {
+/* With file=, the first thread to run out of heap waits for a scan, and so still holds its data. */
+static void explain_out_of_memory(const rs_out_of_memory *error) {
+    loop.context.snapshot->out_of_memory = *error;
+    if (!rs_out_of_memory_holds(error->kind)) {
+        rs_mailbox_release_error();
+        pass(RS_ON_REQUEST);
+        return;
+    }
     read_clocks();
-    rs_failed_thread_record(&loop.context, thread);
     (void)rs_scan_now(&loop.context, OUT_OF_MEMORY_PAUSE, true);
     pass(RS_ON_OUT_OF_MEMORY);
-    watch_out_of_memory(false);
+    rs_out_of_memory_hold(false);
+    rs_mailbox_release_error();
 }
 
 /* Leaves the answer in loop.request.message, and loop.request.stop set if the loop is to end. */
 static bool act_on(const char *text) {
     rs_request *request = &loop.request;
-    if (!rs_options_parse(loop.options, text, request)) {
+    if (!rs_options_parse(loop.options, text, request) || !rs_paths_are_writable(request)) {
         request->stop = false;
         return false;
     }
@@ -148,7 +145,7 @@ static bool act_on(const char *text) {
 /* The last figures are published first: a stage empties its section when it stops. */
 static void finish(void) {
     rs_publish(&loop.context, loop.context.exiting ? RS_ON_EXIT : RS_ON_STOP);
-    watch_out_of_memory(false);
+    rs_out_of_memory_unwatch(&loop.context);
     rs_stages_stop(&loop.context);
 }
 
@@ -204,7 +201,6 @@ static bool step(void) {
 }
 
 static void note_own_thread(jvmtiEnv *jvmti, JNIEnv *jni) {
-    agent_jni = jni;
     jthread self = NULL;
     if ((*jvmti)->GetCurrentThread(jvmti, &self) == JVMTI_ERROR_NONE)
         agent_thread = (*jni)->NewGlobalRef(jni, self);
@@ -214,6 +210,8 @@ static void run(void) {
     renew_frame();
     note_own_thread(loop.context.jvmti, loop.context.jni);
     loop.context.snapshot->out_of_memory.timestamp_ms = 0;
+    rs_out_of_memory_hold(loop.options->file[0]);
+    rs_out_of_memory_watch(&loop.context);
     read_clocks();
     rs_stages_start(&loop.context);
     rs_stages_configure(&loop.context);
@@ -223,7 +221,6 @@ static void run(void) {
     while (step()) {
     }
     rs_publish_close();
-    agent_jni = NULL;
     if (loop.in_frame)
         (void)(*loop.context.jni)->PopLocalFrame(loop.context.jni, NULL);
 }
@@ -282,14 +279,6 @@ bool rs_loop_is_suspended(jvmtiEnv *jvmti) {
     jint state = 0;
     return thread && (*jvmti)->GetThreadState(jvmti, thread, &state) == JVMTI_ERROR_NONE &&
            (state & JVMTI_THREAD_STATE_SUSPENDED);
-}
-
-void rs_loop_out_of_memory(jvmtiEnv *jvmti, JNIEnv *jni) {
-    if (jni == agent_jni)
-        return;
-    rs_failed_thread thread;
-    rs_failed_thread_capture(jvmti, jni, &thread);
-    rs_mailbox_out_of_memory(&thread, OUT_OF_MEMORY_LIMIT);
 }
 
 void rs_loop_exit(void) {

@@ -7,9 +7,6 @@
  * and the context's snapshot are that thread's. On failure it says why, and abandons the stages. */
 bool rs_loop_start(const rs_context *context, rs_options *options);
 
-/* For the ResourceExhausted event: holds the calling thread until the heap has been scanned and saved. */
-void rs_loop_out_of_memory(jvmtiEnv *jvmti, JNIEnv *jni);
-
 /* Whether a debugger holds the thread, so that it would answer nothing. Not beside rs_loop_start. */
 bool rs_loop_is_suspended(jvmtiEnv *jvmti);
 

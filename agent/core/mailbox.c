@@ -8,9 +8,8 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 static bool is_open;
-static bool expects_out_of_memory;
 static rs_mail mail;
-static rs_failed_thread first_to_fail;
+static rs_out_of_memory posted_error;
 static rs_answer answer;
 
 /* False at the deadline. */
@@ -53,11 +52,9 @@ void rs_mailbox_answer(bool accepted) {
     announce_and_unlock();
 }
 
-void rs_mailbox_expect_out_of_memory(bool expected) {
+void rs_mailbox_release_error(void) {
     pthread_mutex_lock(&lock);
-    expects_out_of_memory = expected;
-    if (!expected)
-        mail.out_of_memory = NULL;
+    mail.out_of_memory = NULL;
     announce_and_unlock();
 }
 
@@ -80,15 +77,19 @@ rs_answer rs_mailbox_request(const char *text) {
     return copy;
 }
 
-void rs_mailbox_out_of_memory(const rs_failed_thread *thread, uint64_t limit_ns) {
-    uint64_t until_ns = rs_now_ns() + limit_ns;
-    pthread_mutex_lock(&lock);
-    if (expects_out_of_memory && !mail.out_of_memory) {
-        first_to_fail = *thread;
-        mail.out_of_memory = &first_to_fail;
-        pthread_cond_broadcast(&changed);
+static void await_release(uint64_t until_ns) {
+    while (mail.out_of_memory && until_ns && await_change(until_ns)) {
     }
-    while (mail.out_of_memory && await_change(until_ns)) {
+}
+
+void rs_mailbox_out_of_memory(const rs_out_of_memory *error, uint64_t until_ns) {
+    pthread_mutex_lock(&lock);
+    await_release(until_ns);
+    if (is_open && !mail.out_of_memory) {
+        posted_error = *error;
+        mail.out_of_memory = &posted_error;
+        pthread_cond_broadcast(&changed);
+        await_release(until_ns);
     }
     pthread_mutex_unlock(&lock);
 }

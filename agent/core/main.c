@@ -2,6 +2,8 @@
 #include "core/loop.h"
 #include "core/mailbox.h"
 #include "core/options.h"
+#include "core/out_of_memory.h"
+#include "core/paths.h"
 #include "core/stages.h"
 #include "hotspot/vmstructs.h"
 #include "os/library.h"
@@ -44,14 +46,6 @@ static void JNICALL on_vm_death(jvmtiEnv *jvmti, JNIEnv *jni) {
     rs_loop_exit();
 }
 
-static void JNICALL on_exhausted(jvmtiEnv *jvmti, JNIEnv *jni, jint flags, const void *reserved,
-                                 const char *description) {
-    (void)reserved;
-    (void)description;
-    if (flags & JVMTI_RESOURCE_EXHAUSTED_JAVA_HEAP)
-        rs_loop_out_of_memory(jvmti, jni);
-}
-
 /* The environment is made once and kept: disposing of it would undo none of its cost. */
 static bool connect_to(JavaVM *vm) {
     if (context.jvmti)
@@ -61,7 +55,7 @@ static bool connect_to(JavaVM *vm) {
         return false;
     }
     jvmtiEventCallbacks callbacks = {
-        .VMInit = on_vm_init, .VMDeath = on_vm_death, .ResourceExhausted = on_exhausted};
+        .VMInit = on_vm_init, .VMDeath = on_vm_death, .ResourceExhausted = rs_on_resource_exhausted};
     rs_stages_callbacks(&callbacks);
     jvmtiEnv *jvmti = NULL;
     jint offer = (*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2);
@@ -86,13 +80,13 @@ static bool connect_to(JavaVM *vm) {
 
 /* While no loop runs. The options start from their defaults, unless the agent was already named at start-up.
  */
-static bool take_options(const char *text, rs_request *request) {
+static bool take_options(const char *text, bool late, rs_request *request) {
     if (!awaiting_init) {
         rs_options_default(&options);
         memset(&snapshot.features, 0, sizeof snapshot.features);
         rs_log_direct(options.log);
     }
-    bool good = rs_options_parse(&options, text, request);
+    bool good = rs_options_parse(&options, text, request) && (!late || rs_paths_are_writable(request));
     if (request->message[0])
         rs_reply("%s", request->message);
     if (good) {
@@ -104,7 +98,7 @@ static bool take_options(const char *text, rs_request *request) {
 
 static jint load_early(JavaVM *vm, const char *text) {
     rs_request request;
-    if (!take_options(text, &request))
+    if (!take_options(text, false, &request))
         return JNI_EINVAL;
     if (request.scan_now) {
         rs_reply("option scan-now is for a JVM that is running; at start-up give scan=PERIOD");
@@ -146,7 +140,7 @@ static jint load_late(JavaVM *vm, const char *text) {
     if (answer != RS_UNANSWERED)
         return result_of(answer);
     rs_request request;
-    if (!take_options(text, &request))
+    if (!take_options(text, true, &request))
         return JNI_EINVAL;
     if (request.stop || request.help)
         return JNI_OK;

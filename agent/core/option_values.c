@@ -116,6 +116,7 @@ static const char *parse_topology(const rs_option *option, const char *value, rs
 }
 
 static const char *parse_log(const rs_option *option, const char *value, rs_request *request) {
+    request->names_log = true;
     if (rs_same_word(value, "off") || rs_same_word(value, "none"))
         return store_text(option, "off", request);
     if (rs_same_word(value, "stdout"))

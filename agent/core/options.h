@@ -14,7 +14,7 @@ typedef struct rs_request {
     uint64_t scan_now_pause_ns;
     uint64_t allocations_now_ns; /* 0 unless it is asked for */
     bool sample_now;
-    bool names_file; /* file= was given, even if with the value that it had */
+    bool names_file, names_log; /* the option was given, even if with the value that it had */
     bool help;
     bool stop;
     char message[RS_MESSAGE_SIZE]; /* what is wrong, or the help if that was asked for; else empty */

@@ -1,17 +1,19 @@
-/* The thread that met an OutOfMemoryError, and where. Neither call allocates in the Java heap. */
+/* Watches for OutOfMemoryErrors of every kind. The failing thread describes its own, and posts it to the
+ * agent's thread through the mailbox. */
 #pragma once
 
 #include "snapshot/stage.h"
 
-typedef struct rs_failed_thread {
-    int64_t timestamp_ms;
-    char name[RS_NAME_SIZE];
-    jvmtiFrameInfo frames[RS_OUT_OF_MEMORY_DEPTH];
-    jint depth, whole_depth;
-} rs_failed_thread;
+/* These four are for the agent's thread. */
+void rs_out_of_memory_watch(const rs_context *context);
+void rs_out_of_memory_unwatch(const rs_context *context);
+/* Whether a thread that runs out of heap waits until the agent has dealt with its error. */
+void rs_out_of_memory_hold(bool wanted);
+bool rs_out_of_memory_holds(rs_out_of_memory_kind kind);
 
-/* On the failing thread. */
-void rs_failed_thread_capture(jvmtiEnv *jvmti, JNIEnv *jni, rs_failed_thread *thread);
+/* Those that came too soon after another to be posted are counted too. */
+uint64_t rs_out_of_memory_count(void);
 
-/* On the agent's thread: names the frames, into the snapshot. */
-void rs_failed_thread_record(rs_context *context, const rs_failed_thread *thread);
+/* The ResourceExhausted event. */
+void JNICALL rs_on_resource_exhausted(jvmtiEnv *jvmti, JNIEnv *jni, jint flags, const void *reserved,
+                                      const char *description);

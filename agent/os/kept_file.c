@@ -13,6 +13,8 @@
 #include <time.h>
 #include <unistd.h>
 
+enum { DRAFT_SIZE = PATH_MAX + sizeof ".XXXXXX" };
+
 bool rs_kept_path(char path[PATH_MAX], const char *pattern) {
     size_t length = 0;
     for (; *pattern; pattern++) {
@@ -67,13 +69,27 @@ static bool copy(int target, int source, size_t bytes) {
     return true;
 }
 
+static int open_draft(char draft[DRAFT_SIZE], const char *path) {
+    (void)snprintf(draft, DRAFT_SIZE, "%s.XXXXXX", path);
+    return mkostemp(draft, O_CLOEXEC);
+}
+
+const char *rs_kept_try(const char *path) {
+    char draft[DRAFT_SIZE];
+    int fd = open_draft(draft, path);
+    if (fd < 0)
+        return rs_lasting_error_text(errno);
+    close(fd);
+    (void)unlink(draft);
+    return check_replaceable(path);
+}
+
 const char *rs_kept_save(const char *path, int source, size_t bytes) {
     const char *problem = check_replaceable(path);
     if (problem)
         return problem;
-    char draft[PATH_MAX + sizeof ".XXXXXX"];
-    (void)snprintf(draft, sizeof draft, "%s.XXXXXX", path);
-    int fd = mkostemp(draft, O_CLOEXEC);
+    char draft[DRAFT_SIZE];
+    int fd = open_draft(draft, path);
     if (fd < 0)
         return rs_error_text(errno);
     int error = copy(fd, source, bytes) ? 0 : errno;

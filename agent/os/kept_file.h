@@ -13,6 +13,9 @@ bool rs_kept_path(char path[PATH_MAX], const char *pattern);
  * file is ever replaced, and no link is followed. */
 const char *rs_kept_save(const char *path, int source, size_t bytes);
 
+/* NULL, or why nothing could be saved there. It leaves nothing behind. */
+const char *rs_kept_try(const char *path);
+
 /* Whether it is a counter file that holds a text of under 64 bytes. */
 bool rs_kept_contains(const char *path, const char *text);
 

@@ -30,13 +30,31 @@ const char *rs_error_text(int error) {
     return rs_error_description(error);
 }
 
+const char *rs_lasting_error_text(int error) {
+    return error == EMFILE || error == ENFILE ? NULL : rs_error_text(error);
+}
+
+static int open_file(const char *path) {
+    return open(path, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
+}
+
+const char *rs_log_try(const char *destination) {
+    if (strcmp(destination, "stderr") == 0 || strcmp(destination, "off") == 0)
+        return NULL;
+    int fd = open_file(destination);
+    if (fd < 0)
+        return rs_lasting_error_text(errno);
+    close(fd);
+    return NULL;
+}
+
 /* The file is opened for each line, so that rotation works and no descriptor is held. */
 static void emit(const char *text) {
     if (!target[0]) {
         (void)dprintf(STDERR_FILENO, PREFIX "%s\n", text);
         return;
     }
-    int fd = open(target, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
+    int fd = open_file(target);
     if (fd < 0 || dprintf(fd, PREFIX "%s\n", text) < 0)
         (void)dprintf(STDERR_FILENO, PREFIX "%s (cannot write log=%s: %s)\n", text, target,
                       rs_error_text(errno));

@@ -4,6 +4,9 @@
 /* "stderr", "off" or a path. */
 void rs_log_direct(const char *destination);
 
+/* NULL, or why such a destination cannot be written. It creates the file. */
+const char *rs_log_try(const char *destination);
+
 /* Writes "regionscope: ", the text and a newline, in one call. */
 __attribute__((format(printf, 1, 2))) void rs_log(const char *format, ...);
 
@@ -17,3 +20,5 @@ void rs_reply_end(void);
 
 /* The text of an errno value, in English. Safe on any thread. */
 const char *rs_error_text(int error);
+/* The same, but NULL for a lack of file descriptors, which says nothing of a path and may soon pass. */
+const char *rs_lasting_error_text(int error);

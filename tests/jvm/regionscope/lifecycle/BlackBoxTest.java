@@ -2,6 +2,7 @@ package regionscope.lifecycle;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static regionscope.support.Residents.at;
 
@@ -134,11 +135,12 @@ class BlackBoxTest {
     }
 
     @Test
-    void withoutAFileTheErrorIsLeftAlone() {
+    void withoutAFileTheErrorIsSeenButNothingIsScanned() {
         try (Target target = Residents.publishing(Residents.on(Vm.DEFAULT).flags("-Xmx32m").agent("file=kept"))) {
-            target.viewer("attach", "file=none").ok();
+            target.viewer("attach", "file=none,scan=off").ok();
             target.ask("leak");
-            assertFalse(at(target.json("status"), "jvm.out_of_memory").getAsBoolean());
+            JsonObject status = target.awaitStatus("the error", now -> at(now, "jvm.out_of_memory").getAsBoolean());
+            assertNotEquals("exact", at(status, "heap.live_quality").getAsString());
             assertEquals(new Result(0, "ready\nsurvived\n", ""), target.finish());
         }
     }

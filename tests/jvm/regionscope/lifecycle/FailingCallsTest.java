@@ -41,7 +41,7 @@ class FailingCallsTest {
                     .forEach(line -> failed.add(line.substring(MARK.length())));
         }
         // The JVM's thread and the agent's take turns differently in each run, so a single place may be passed over.
-        assertTrue(failed.size() >= 25 && failed.containsAll(List.of("realloc", "mmap", "open")),
+        assertTrue(failed.size() >= 25 && failed.containsAll(List.of("malloc", "mmap", "open")),
                 failed::toString);
     }
 

@@ -58,6 +58,23 @@ class OptionsTest {
     }
 
     @Test
+    void aPathThatCannotBeWrittenFailsAnAttachAndChangesNothing() throws IOException {
+        try (Target target = Residents.ready(Residents.on(Vm.DEFAULT))) {
+            assertCannotWrite(target, "file=absent/x,log=new", "absent/x: No such file or directory");
+            assertFalse(Residents.threads(target.pid()).contains("regionscope"));
+
+            target.viewer("attach", "file=kept").ok();
+            assertCannotWrite(target, "window=9s,file=absent/x", "absent/x: No such file or directory");
+            assertCannotWrite(target, "window=9s,file=.", ".: it is not a regular file");
+            assertCannotWrite(target, "file=other,log=absent/x", "absent/x: No such file or directory");
+            assertEquals(List.of("60s", "kept", "stderr"),
+                    List.of(option(target, "window"), option(target, "file"), option(target, "log")));
+            assertEquals(new Result(0, Residents.READY, ""), target.finish());
+            assertEquals(List.of(target.folder().resolve("kept")), Residents.list(target.folder()));
+        }
+    }
+
+    @Test
     void jcmdLoadsChangesAndStopsTheAgent() throws IOException {
         try (Target target = Residents.ready(Residents.on(Vm.DEFAULT))) {
             assertTrue(load(target, Build.AGENT, "\"sample=100\""));
@@ -172,6 +189,12 @@ class OptionsTest {
 
     private static boolean load(Target target, Path library, String options) {
         return target.jcmd("JVMTI.agent_load", library.toString(), options).contains("return code: 0");
+    }
+
+    private static void assertCannotWrite(Target target, String options, String reason) {
+        Result result = target.viewer("attach", options);
+        assertNotEquals(0, result.status());
+        assertOneLine(result.err(), "cannot write " + reason);
     }
 
     private static void assertRefused(Result result) {

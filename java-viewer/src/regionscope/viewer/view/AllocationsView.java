@@ -12,6 +12,8 @@ import regionscope.viewer.text.Units;
 
 /** Where objects are allocated: the sites with most bytes, each with its class and the top of its stack. */
 public final class AllocationsView {
+    /** How an entry begins that stands for frames which the agent left out. */
+    private static final String GAP = "... ";
     private static final int RATE_END = 12;
     private static final int SHARE_END = 19;
     private static final int NAME_AT = 21;
@@ -80,21 +82,23 @@ public final class AllocationsView {
     }
 
     static void frame(Page page, int indent, String method, Names names) {
-        Line line = page.line().padTo(indent).add(Style.DIM, method.startsWith("(") ? "   " : "at ");
+        boolean gap = method.startsWith("(") || method.startsWith(GAP);
+        Line line = page.line().padTo(indent).add(Style.DIM, gap ? "   " : "at ");
         line.add(names.fit(method, page.width() - line.columns()));
     }
 
     /** The top of a stack. Where that is deep in the JDK it skips to the application's frames, which can be changed. */
     static List<String> frames(List<String> stack, int most) {
         int own = 0;
-        while (own < stack.size() && inJdk(stack.get(own))) {
+        while (own < stack.size() && (inJdk(stack.get(own)) || stack.get(own).startsWith(GAP))) {
             own++;
         }
         if (own == stack.size() || own < Math.min(most, 3)) {
             return Words.first(stack, most);
         }
+        boolean whole = stack.subList(0, own).stream().allMatch(AllocationsView::inJdk);
         var shown = new ArrayList<>(most < 3 ? List.<String>of()
-                : List.of(stack.get(0), "(" + (own - 1) + " more in the JDK)"));
+                : List.of(stack.get(0), "(" + (whole ? own - 1 + " " : "") + "more in the JDK)"));
         shown.addAll(stack.subList(own, stack.size()));
         return Words.first(shown, most);
     }
