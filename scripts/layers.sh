@@ -11,6 +11,7 @@ declare -A allowed=(
     [publish]="advice $jvm"
     [placement]="advice $jvm"
     [liveness]="advice scan survey $jvm"
+    [memory]="advice $jvm"
     [scan]=$jvm
     [survey]=$jvm
     [sampling]="threads $jvm"

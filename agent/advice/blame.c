@@ -212,3 +212,9 @@ rs_culprit rs_blame_loaders(const rs_snapshot *snapshot, double loaders) {
         all.amounts[i] = (double)all.holders->list[i].loaders;
     return blame(&all, loaders);
 }
+
+rs_culprit rs_blame_amounts(const rs_snapshot *snapshot, const double *amounts, double whole) {
+    suspects all = present_suspects(snapshot);
+    memcpy(all.amounts, amounts, all.holders->count * sizeof *amounts);
+    return blame(&all, whole);
+}

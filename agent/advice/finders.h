@@ -25,6 +25,12 @@ void rs_find_missing_figures(const rs_snapshot *snapshot, rs_findings *findings)
 void rs_find_heap_pressure(const rs_snapshot *snapshot, rs_findings *findings);
 void rs_find_class_loader_leak(const rs_snapshot *snapshot, rs_findings *findings);
 void rs_find_finalizer_backlog(const rs_snapshot *snapshot, rs_findings *findings);
+void rs_find_missing_memory_figures(const rs_snapshot *snapshot, rs_findings *findings);
+void rs_find_container_limit(const rs_snapshot *snapshot, rs_findings *findings);
+void rs_find_direct_memory(const rs_snapshot *snapshot, rs_findings *findings);
+void rs_find_metaspace(const rs_snapshot *snapshot, rs_findings *findings);
+void rs_find_thread_leak(const rs_snapshot *snapshot, rs_findings *findings);
+void rs_find_native_growth(const rs_snapshot *snapshot, rs_findings *findings);
 void rs_find_humongous_churn(const rs_snapshot *snapshot, rs_findings *findings);
 void rs_find_humongous_waste(const rs_snapshot *snapshot, rs_findings *findings);
 void rs_find_thread_placement(const rs_snapshot *snapshot, rs_findings *findings);

@@ -87,6 +87,13 @@ bool rs_code_open(void) {
     return heap_count > 0;
 }
 
+bool rs_code_bounds(uintptr_t *start, uintptr_t *end) {
+    bool opened = rs_code_open();
+    *start = lowest;
+    *end = highest;
+    return opened;
+}
+
 bool rs_code_contains(uintptr_t pc) {
     return pc < highest && pc >= lowest;
 }

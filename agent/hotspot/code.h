@@ -10,6 +10,9 @@
 /* False if this JVM does not describe its code cache; then nothing is ever found. May be called again. */
 bool rs_code_open(void);
 
+/* Opens it, and gives the range that is reserved for it. */
+bool rs_code_bounds(uintptr_t *start, uintptr_t *end);
+
 /* Whether the JVM generated the code at this address. Safe in a signal handler. */
 bool rs_code_contains(uintptr_t pc);
 

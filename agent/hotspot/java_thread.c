@@ -78,14 +78,19 @@ bool rs_java_thread_is_carrier(jvmtiEnv *jvmti, JNIEnv *jni, jobject thread) {
     return carrier;
 }
 
-int32_t rs_java_thread_tid(JNIEnv *jni, jobject thread) {
-    uintptr_t native = rs_java_thread_behind(jni, thread);
+int32_t rs_java_thread_tid_at(uintptr_t native) {
     uintptr_t os_thread = 0;
     int32_t tid = 0;
     if (!native || os_thread_offset < 0 || tid_offset < 0 ||
         !rs_read_safely(&os_thread, native + (uintptr_t)os_thread_offset, sizeof os_thread) ||
         !rs_read_safely(&tid, os_thread + (uintptr_t)tid_offset, sizeof tid))
         return 0;
+    return tid;
+}
+
+int32_t rs_java_thread_tid(JNIEnv *jni, jobject thread) {
+    uintptr_t native = rs_java_thread_behind(jni, thread);
+    int32_t tid = rs_java_thread_tid_at(native);
     /* The JVM clears the field before it frees what we read. */
     return rs_java_thread_behind(jni, thread) == native ? tid : 0;
 }

@@ -20,6 +20,9 @@ uintptr_t rs_java_thread_behind(JNIEnv *jni, jobject thread);
 /* The kernel's id of a running platform thread; 0 if it has ended, or its id cannot be told. */
 int32_t rs_java_thread_tid(JNIEnv *jni, jobject thread);
 
+/* The same from a JavaThread, which may have been freed: then the answer is 0, or nonsense. */
+int32_t rs_java_thread_tid_at(uintptr_t native);
+
 bool rs_java_thread_alive(JNIEnv *jni, jobject thread);
 
 /* Whether it is one of the platform threads that run virtual ones. */

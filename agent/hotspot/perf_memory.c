@@ -99,18 +99,10 @@ const volatile void *rs_perf_memory_find(const char *name) {
     return start && *start ? rs_perf_find(*start, name) : NULL;
 }
 
-/* FindClass would run the application's class loader, which takes locks and searches its jars. */
-static jclass find_boot_class(JNIEnv *jni, const char *name) {
-    jclass (*find)(JNIEnv *, const char *) = rs_vm_symbol("JVM_FindClassFromBootLoader");
-    jclass type = find ? find(jni, name) : NULL;
-    (*jni)->ExceptionClear(jni);
-    return type;
-}
-
 /* Appending entries from here would race with the JVM's own appends, so it is asked to make them. */
 static bool find_perf(JNIEnv *jni) {
-    jclass type = find_boot_class(jni, "jdk/internal/perf/Perf");
-    type = type ? type : find_boot_class(jni, "sun/misc/Perf");
+    jclass type = rs_vm_boot_class(jni, "jdk/internal/perf/Perf");
+    type = type ? type : rs_vm_boot_class(jni, "sun/misc/Perf");
     if (!type)
         return false;
     memory.create_long =

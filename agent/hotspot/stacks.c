@@ -1,5 +1,6 @@
 #include "hotspot/stacks.h"
 
+#include "hotspot/code.h"
 #include "hotspot/collectors/zgc_colours.h"
 #include "hotspot/frames.h"
 #include "hotspot/guesses.h"
@@ -15,6 +16,7 @@
 #include <limits.h>
 
 enum { WORD = sizeof(uintptr_t), MAX_THREAD = 4096, MAX_THREADS = 1 << 22, REMEMBERED = 251 };
+enum { LARGEST_STACK = 1 << 30 };
 /* A thread that is running Java code has no recorded stack pointer. Its outermost frames are all we can read.
  */
 enum { OUTERMOST_BYTES = 16384 };
@@ -107,6 +109,32 @@ bool rs_visit_thread_objects(const rs_root_query *query, rs_root_visitor *visito
 static void begin_stack(rs_stack *stack, uintptr_t thread, const char *copy) {
     uintptr_t base = RS_FIELD(uintptr_t, copy, threads.base);
     rs_stack_begin(stack, thread, copy + threads.anchor, base - RS_FIELD(size_t, copy, threads.size), base);
+}
+
+void rs_visit_stack_ranges(rs_part_visitor *visitor, void *argument) {
+    _Alignas(uintptr_t) char copy[MAX_THREAD];
+    for (uint32_t i = 0; next_thread(i, copy); i++) {
+        uintptr_t base = RS_FIELD(uintptr_t, copy, threads.base);
+        size_t size = RS_FIELD(size_t, copy, threads.size);
+        /* A thread that has just ended may have left anything here. */
+        if (size < base && size <= LARGEST_STACK && (base | size) % RS_PAGE == 0)
+            visitor((rs_part_range){base - size, base, RS_PART_STACKS}, argument);
+    }
+}
+
+uint32_t rs_own_methods(uintptr_t thread, uintptr_t *methods, uint32_t most) {
+    static rs_stack stack; /* the caller's own may be nearly full */
+    if (!thread || !threads.bytes)
+        return 0;
+    begin_stack(&stack, thread, (const char *)thread);
+    uint32_t count = 0;
+    for (rs_frame frame; count < most && rs_stack_next(&stack, &frame);) {
+        rs_code code;
+        bool compiled = frame.kind == RS_FRAME_COMPILED && rs_code_at(frame.pc, &code);
+        methods[count] = compiled ? code.method : frame.kind == RS_FRAME_INTERPRETED ? frame.method : 0;
+        count += methods[count] != 0;
+    }
+    return count;
 }
 
 static bool is_running_java(const char *copy) {

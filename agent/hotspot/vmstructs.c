@@ -146,8 +146,20 @@ bool rs_vm_owns(uintptr_t address) {
     return address >= libjvm.start && address < libjvm.end;
 }
 
+jclass rs_vm_boot_class(JNIEnv *jni, const char *name) {
+    jclass (*find_class)(JNIEnv *, const char *) = rs_vm_symbol("JVM_FindClassFromBootLoader");
+    jclass type = find_class ? find_class(jni, name) : NULL;
+    (*jni)->ExceptionClear(jni);
+    return type;
+}
+
+const uintptr_t *rs_vm_static_words(size_t *count) {
+    *count = (libjvm.data_end - libjvm.data) / sizeof(uintptr_t);
+    return (const uintptr_t *)libjvm.data;
+}
+
 uintptr_t rs_vm_next_copy(uintptr_t value, uintptr_t after) {
-    for (uintptr_t at = after ? after + sizeof at : libjvm.data; at + sizeof at <= libjvm.end;
+    for (uintptr_t at = after ? after + sizeof at : libjvm.data; at + sizeof at <= libjvm.data_end;
          at += sizeof at) {
         if (RS_FIELD(uintptr_t, at, 0) == value)
             return at;

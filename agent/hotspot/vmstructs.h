@@ -21,9 +21,14 @@ size_t rs_vm_size(const char *type);
 int64_t rs_vm_constant(const char *name, int64_t otherwise);
 /* A symbol that libjvm exports, or NULL. */
 void *rs_vm_symbol(const char *name);
+/* A class of the boot loader, or NULL. FindClass would run the application's class loader, which takes locks and
+ * searches its jars. */
+jclass rs_vm_boot_class(JNIEnv *jni, const char *name);
 /* Whether an address lies in libjvm's own image. */
 bool rs_vm_owns(uintptr_t address);
 
+/* libjvm's static data. */
+const uintptr_t *rs_vm_static_words(size_t *count);
 /* The next word of libjvm's static data that holds a value, or 0. Begin with after = 0. */
 uintptr_t rs_vm_next_copy(uintptr_t value, uintptr_t after);
 

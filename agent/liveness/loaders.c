@@ -101,6 +101,10 @@ bool rs_find_repeated_loaders(const rs_mark *mark, rs_repeated_loaders *found) {
     search state = {.mark = mark, .list = (definition *)memory, .distinct = (bool *)(memory + list_bytes)};
     list_definitions(&state);
     find_most_repeated(&state, found);
+    found->all_classes = mark->heap->class_count;
+    found->live_classes = 0;
+    for (uint32_t i = 0; i < mark->heap->class_count; i++)
+        found->live_classes += !mark->heap->classes[i].unit || mark->units[mark->heap->classes[i].unit];
     rs_release(memory, bytes);
     return true;
 }

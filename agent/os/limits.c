@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define CGROUPS "/sys/fs/cgroup"
@@ -161,4 +162,34 @@ uint64_t rs_spare_memory(void) {
     rs_memory_limit_find(&group);
     uint64_t kib = read_number("/proc", "meminfo", "MemAvailable:", 0);
     return kib != NONE && kib * 1024 < spare_of(&group) ? kib * 1024 : spare_of(&group);
+}
+
+static void tighten_tasks(const char *folder, const char *below, void *argument) {
+    (void)below;
+    uint64_t *spare = argument;
+    uint64_t most = read_number(folder, "pids.max", "", 0);
+    uint64_t used = most == NONE ? NONE : read_number(folder, "pids.current", "", 0);
+    if (used != NONE && (used > most || most - used < *spare))
+        *spare = used > most ? 0 : most - used;
+}
+
+uint64_t rs_thread_limit(uint64_t threads, const char **name) {
+    uint64_t spare = NONE;
+    visit_groups("pids", tighten_tasks, &spare);
+    struct rlimit of_user;
+    uint64_t mappings = read_number("/proc/sys/vm", "max_map_count", "", 0);
+    const struct {
+        const char *name;
+        uint64_t threads;
+    } limits[] = {
+        {"the container's pids.max", spare == NONE ? NONE : threads + spare},
+        {"ulimit -u", getuid() && getrlimit(RLIMIT_NPROC, &of_user) == 0 ? of_user.rlim_cur : NONE},
+        {"vm.max_map_count", mappings == NONE ? NONE : mappings / 2}, /* a stack, and its guard */
+        {"kernel.pid_max", read_number("/proc/sys/kernel", "pid_max", "", 0)},
+        {"kernel.threads-max", read_number("/proc/sys/kernel", "threads-max", "", 0)}};
+    size_t tightest = 0;
+    for (size_t i = 1; i < sizeof limits / sizeof *limits; i++)
+        tightest = limits[i].threads < limits[tightest].threads ? i : tightest;
+    *name = limits[tightest].name;
+    return limits[tightest].threads;
 }

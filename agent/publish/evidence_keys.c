@@ -31,10 +31,23 @@ const rs_figure RS_EVIDENCE_KEYS[] = {
 
     /* Loaders and finalizers */
     {"loader_class", RS_KEY, RS_CLASS_NAME, "The loaders' class."},
-    {"loaders", RS_KEY, RS_NUMBER, "Live loaders that define the same classes."},
+    {"loaders", RS_KEY, RS_NUMBER, "Loaders of that class which multiply, or define the same classes."},
     {"repeated_classes", RS_KEY, RS_NUMBER, "Those classes."},
     {"rising", RS_KEY, RS_BOOLEAN, "Whether the loaders grow in number."},
     {"lasting", RS_KEY, RS_BOOLEAN, "Whether the finalizer's queue has failed to shrink."},
+
+    /* Memory outside the heap */
+    {"used_bytes", RS_KEY, RS_BYTES, "What is in use of the memory concerned."},
+    {"limit_bytes", RS_KEY, RS_BYTES, "Its limit."},
+    {"part", RS_KEY, RS_TEXT, "The [part](memory.md#the-parts) that grows."},
+    {"projected_bytes", RS_KEY, RS_BYTES, "What the container may use once the heap has grown to its maximum."},
+    {"native_bytes", RS_KEY, RS_BYTES, "The direct memory that the holder keeps."},
+    {"class_pattern", RS_KEY, RS_TEXT, "The name of the classes that multiply, with `*` for what varies."},
+    {"classes", RS_KEY, RS_NUMBER, "Loaded classes of that name."},
+    {"thread_pattern", RS_KEY, RS_TEXT, "The name of the threads that multiply, with `*` for what varies."},
+    {"started_in", RS_KEY, RS_TEXT, "The innermost method outside the JDK that started one of them."},
+    {"threads_per_s", RS_KEY, RS_PER_S, "The rate at which the threads grow in number."},
+    {"thread_limit", RS_KEY, RS_NUMBER, "The most threads that the process could have."},
 
     /* Humongous objects */
     {"collections", RS_KEY, RS_NUMBER, "Collections in that time."},

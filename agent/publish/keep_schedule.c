@@ -18,7 +18,8 @@ void rs_keep_note(rs_kept_state *kept, const rs_snapshot *snapshot, uint64_t new
                             .holders = snapshot->scan.holders.number,
                             .sampled_ms = sampled_ms(&snapshot->allocations),
                             .used_after_bytes = snapshot->collections.used_after_bytes,
-                            .finding_count = findings->count};
+                            .container_used_bytes = snapshot->memory.resources[RS_RESOURCE_CONTAINER].gauge.used,
+.finding_count = findings->count};
     for (uint32_t i = 0; i < findings->count; i++) {
         kept->findings[i].kind = findings->list[i].kind;
         kept->findings[i].key = findings->list[i].key;
@@ -52,11 +53,25 @@ uint64_t rs_keep_alarm_bytes(const rs_kept_state *kept, const rs_jvm *jvm) {
     return next_step > (int64_t)nearly_full_bytes(jvm) ? (uint64_t)next_step : nearly_full_bytes(jvm);
 }
 
+bool rs_container_nearly_full(const rs_snapshot *snapshot) {
+    const rs_gauge *container = &snapshot->memory.resources[RS_RESOURCE_CONTAINER].gauge;
+    return container->limit > 0 && container->used >= container->limit / 100 * NEARLY_FULL_PERCENT;
+}
+
+/* The kernel gives no warning, so the copies come ever closer: whenever a fifth of the room has been taken. */
+static bool container_has_filled(const rs_kept_state *kept, const rs_memory *memory) {
+    const rs_gauge *container = &memory->resources[RS_RESOURCE_CONTAINER].gauge;
+    int64_t taken = container->used - kept->container_used_bytes;
+    return container->limit > 0 && taken >= container->limit / 100 &&
+           taken >= (container->limit - kept->container_used_bytes) / 5;
+}
+
 bool rs_keep_is_due(const rs_kept_state *kept, const rs_snapshot *snapshot, uint64_t news) {
     uint64_t sampled = sampled_ms(&snapshot->allocations);
     return !kept->ns ||
            snapshot->now_ns - kept->ns >= (news != kept->news ? RS_BUSY_KEEP_NS : RS_QUIET_KEEP_NS) ||
            snapshot->scan.number != kept->markings || snapshot->scan.holders.number != kept->holders ||
            (sampled && sampled != kept->sampled_ms) || has_new_finding(kept, &snapshot->advice.findings) ||
+           container_has_filled(kept, &snapshot->memory) ||
            snapshot->collections.used_after_bytes >= (int64_t)rs_keep_alarm_bytes(kept, &snapshot->jvm);
 }

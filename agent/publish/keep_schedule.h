@@ -11,7 +11,7 @@
 typedef struct rs_kept_state {
     uint64_t ns, news;
     uint64_t markings, holders, sampled_ms;
-    int64_t used_after_bytes;
+    int64_t used_after_bytes, container_used_bytes;
     struct {
         const char *kind;
         uint64_t key;
@@ -25,5 +25,7 @@ bool rs_keep_is_due(const rs_kept_state *kept, const rs_snapshot *snapshot, uint
 
 /* Whether the last collection left the heap nearly full. */
 bool rs_heap_nearly_full(const rs_snapshot *snapshot);
+/* Whether so much of the container's limit is in use that the kernel may soon kill the JVM. */
+bool rs_container_nearly_full(const rs_snapshot *snapshot);
 /* The used bytes after a collection from which on the copy is out of date. */
 uint64_t rs_keep_alarm_bytes(const rs_kept_state *kept, const rs_jvm *jvm);

@@ -18,8 +18,9 @@ typedef struct rs_run {
     char main[RS_NAME_SIZE];
 } rs_run;
 
-/* Texts of the jvm table, by which a counter file is known to be the record of a full heap. */
+/* Texts of the jvm table, by which a counter file is known to be the record of a full heap or container. */
 #define RS_SAW_OUT_OF_MEMORY "\"out_of_memory\":true"
 #define RS_DIED_NEARLY_FULL "\"state\":\"running\",\"heap_nearly_full\":true"
+#define RS_DIED_IN_FULL_CONTAINER "\"container_nearly_full\":true,\"state\":\"running\""
 
 void rs_run_begin(rs_run *run, const rs_context *context, rs_options_writer *write_options);

@@ -12,6 +12,10 @@ static bool nearly_full(const rs_cursor *at) {
     return rs_heap_nearly_full(at->snapshot);
 }
 
+static bool container_nearly_full(const rs_cursor *at) {
+    return rs_container_nearly_full(at->snapshot);
+}
+
 static const rs_figure JVM[] = {
     {"pid", RS_VALUE(rs_snapshot, jvm.pid), RS_IDENTIFIER, "In the JVM's own namespace."},
     {"start_ticks", RS_VALUE(rs_run, process.start_ticks), RS_IDENTIFIER,
@@ -25,6 +29,8 @@ static const rs_figure JVM[] = {
     {"max_heap_bytes", RS_VALUE(rs_snapshot, jvm.max_heap_bytes), RS_BYTES, "The heap's limit.", RS_OR_NULL,
      RS_METRIC("heap_max_bytes")},
     {"main", RS_VALUE(rs_run, main), RS_TEXT, "The main class or jar, without arguments.", RS_OR_NULL},
+    {"container_nearly_full", RS_COMPUTED(container_nearly_full), RS_BOOLEAN,
+     "Whether 80% of the container's memory limit is in use."},
     {"state", RS_VALUE(rs_run, state), RS_TEXT, "It stays `running` in the file of a JVM that was killed.",
      RS_WORDS(STATES)},
     {"heap_nearly_full", RS_COMPUTED(nearly_full), RS_BOOLEAN,
@@ -83,7 +89,8 @@ RS_TABLE(agent, RS_DIGESTED | RS_FOLLOWS_CLOCK, RS_GROUP(AGENT), RS_PARTS, "The 
 static const char *const FEATURE_NAMES[] = {[RS_FEATURE_REGIONS] = "regions",
                                             [RS_FEATURE_SCAN] = "scan",
                                             [RS_FEATURE_SURVEY] = "survey",
-                                            [RS_FEATURE_THREADS] = "threads",
+                                            [RS_FEATURE_MEMORY] = "memory",
+[RS_FEATURE_THREADS] = "threads",
                                             [RS_FEATURE_SAMPLING] = "sampling",
                                             [RS_FEATURE_FIELDS] = "fields",
                                             [RS_FEATURE_METHODS] = "methods",

@@ -67,6 +67,10 @@ bool rs_table_section_update(rs_table_section *section, const rs_snapshot *snaps
         section->allocations_revision = snapshot->allocations.revision;
         events |= RS_ALLOCATIONS_CHANGED;
     }
+    if (snapshot->memory.revision != section->memory_revision) {
+        section->memory_revision = snapshot->memory.revision;
+        events |= RS_MEMORY_CHANGED;
+    }
     bool news = false;
     for (size_t i = 0; i < RS_COUNT(TABLES); i++) {
         unsigned wanted = TABLES[i]->events | (section->slots[i].owed ? RS_DIGESTED : 0U);

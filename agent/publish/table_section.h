@@ -13,7 +13,7 @@ typedef struct rs_table_section {
         bool owed; /* there was no memory for it */
     } slots[RS_TABLE_COUNT];
     rs_json json;
-    uint64_t access_revision, allocations_revision;
+    uint64_t access_revision, allocations_revision, memory_revision;
 } rs_table_section;
 
 /* A table that there is no memory for is left empty, which reads as unknown, until a later digest. Returns

@@ -11,8 +11,9 @@ enum {
     RS_DIGESTED = 4,             /* each second, and after each request */
     RS_ACCESS_CHANGED = 8,       /* at a digest that found the threads or their samples changed */
     RS_ALLOCATIONS_CHANGED = 16, /* when allocations.revision has changed */
+    RS_MEMORY_CHANGED = 32,      /* when memory.revision has changed */
     /* Add this if it changes even in an idle JVM. Its changes then neither wake the agent nor renew file=. */
-    RS_FOLLOWS_CLOCK = 32
+    RS_FOLLOWS_CLOCK = 64
 };
 
 typedef struct rs_table {
@@ -26,13 +27,13 @@ typedef struct rs_table {
 /* Those that change most often come first, to share pages of the file. */
 /* clang-format off */
 #define RS_EACH_TABLE(X) \
-    X(heap) X(agent) X(verdict) X(collections) X(scan_plan) \
+    X(heap) X(agent) X(verdict) X(memory) X(collections) X(scan_plan) \
     X(sampling) X(selection) X(threads) X(hot) \
     X(jvm) X(features) X(pins) X(natives) \
     X(advice) X(placement) X(out_of_memory) \
     X(allocation_sampling) X(allocations) \
     X(scan) X(matrix) X(classes) X(region_classes) X(humongous) \
-    X(holders) X(holders_quality) X(holding) X(history)
+    X(holders) X(holders_quality) X(holding) X(history) X(memory_history)
 /* clang-format on */
 
 #define RS_DECLARE_TABLE(name) extern const rs_table rs_##name##_table;

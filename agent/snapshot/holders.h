@@ -62,6 +62,7 @@ typedef struct rs_repeated_loaders {
     char example_class[RS_NAME_SIZE]; /* one that each of them defines; never a hidden or a generated one */
     uint32_t loaders;                 /* that define it; 0 if no name is defined twice */
     uint32_t shared_names;            /* that at least half as many of them define */
+    uint32_t all_classes, live_classes; /* of every loader; the others wait to be unloaded */
 } rs_repeated_loaders;
 
 /* Objects that nothing but their pending finalizer keeps. */

@@ -10,6 +10,7 @@
 #include "snapshot/heap.h"
 #include "snapshot/history.h"
 #include "snapshot/jvm.h"
+#include "snapshot/memory.h"
 #include "snapshot/native.h"
 #include "snapshot/out_of_memory.h"
 #include "snapshot/placement.h"
@@ -26,6 +27,7 @@ typedef struct rs_snapshot {
     rs_collections collections;
     rs_scan scan;
     rs_history history;
+    rs_memory memory;
     rs_allocations allocations;
     rs_threads threads;
     rs_access access;

@@ -51,6 +51,7 @@ extern const rs_stage rs_threads_stage;
 extern const rs_stage rs_api_stage;
 extern const rs_stage rs_liveness_stage;
 extern const rs_stage rs_history_stage;
+extern const rs_stage rs_memory_stage;
 extern const rs_stage rs_sampling_stage;
 extern const rs_stage rs_pins_stage;
 extern const rs_stage rs_natives_stage;

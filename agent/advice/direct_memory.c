@@ -1,0 +1,79 @@
+/* direct-memory: live direct buffers are near their limit, or on their way to it. */
+#include "advice/blame.h"
+#include "advice/culprits.h"
+#include "advice/finders.h"
+#include "advice/resources.h"
+#include "advice/wording.h"
+
+#include <string.h>
+
+#define NEARLY_FULL 0.9
+
+static rs_culprit largest_holder(const rs_snapshot *snapshot, double live_bytes) {
+    const rs_holders *holders = &snapshot->scan.holders;
+    double amounts[RS_MAX_HOLDERS];
+    for (uint32_t i = 0; i < holders->count; i++)
+        amounts[i] = rs_holder_share(&holders->list[i], RS_RESOURCE_DIRECT);
+    return rs_blame_amounts(snapshot, amounts, live_bytes);
+}
+
+/* Under whatever package a library has moved its copy of Netty to. */
+static bool is_netty_pool(const char *field) {
+    return strstr(field, "netty.buffer.Pool") != NULL;
+}
+
+static void write_action(const rs_snapshot *snapshot, const rs_culprit *culprit, bool dead, rs_finding *finding) {
+    if (dead)
+        RS_APPEND(finding->action,
+                  "Replace -XX:+DisableExplicitGC with -XX:+ExplicitGCInvokesConcurrent, so that the JVM can free dead "
+                  "buffers when it needs their room; or reuse the buffers.");
+    else if (is_netty_pool(culprit->names[0]) || is_netty_pool(culprit->container))
+        RS_APPEND(finding->action,
+                  "Netty's pool takes a ByteBuf back only at its release(): call that on every path, also for a "
+                  "message that is dropped. To see where the lost ones were last used, run with "
+                  "-Dio.netty.leakDetection.level=advanced and look for LEAK in the log.");
+    else if (culprit->name_count)
+        rs_append_cure(snapshot, culprit, finding);
+    else
+        RS_APPEND(finding->action, "See which holders keep native bytes: regionscope holders %d --now.",
+                  snapshot->jvm.pid);
+    if (!dead && !finding->doubt)
+        RS_APPEND(finding->action, " If they are all needed, raise -XX:MaxDirectMemorySize.");
+}
+
+void rs_find_direct_memory(const rs_snapshot *snapshot, rs_findings *findings) {
+    const rs_memory *memory = &snapshot->memory;
+    const rs_watched *direct = &memory->resources[RS_RESOURCE_DIRECT];
+    double live_bytes = rs_live_direct_bytes(&snapshot->scan.holders);
+    double nearly = NEARLY_FULL * (double)direct->gauge.limit;
+    bool full = nearly > 0 && (double)direct->gauge.used >= nearly && live_bytes >= nearly;
+    /* At the limit the JVM collects, and so frees the dead ones, unless it is forbidden to. */
+    bool dead = !full && direct->fate == RS_FATE_GARBAGE;
+    bool rises = direct->trend.state >= RS_TREND_RISING && (!dead || memory->explicit_gc_disabled);
+    bool certain = full || (direct->trend.state == RS_TREND_LEAKING && direct->fate != RS_FATE_UNKNOWN);
+    rs_finding *finding =
+        full || rises ? rs_resource_finding(memory, RS_RESOURCE_DIRECT, "direct-memory", certain, findings) : NULL;
+    if (!finding)
+        return;
+    rs_culprit culprit = dead ? (rs_culprit){0} : rs_blame_resource(snapshot, RS_RESOURCE_DIRECT, direct->added);
+    if (full && !culprit.name_count)
+        culprit = largest_holder(snapshot, live_bytes);
+
+    RS_APPEND(finding->summary, dead ? "The memory of dead direct buffers" : "Direct memory");
+    if (culprit.name_count)
+        RS_APPEND(finding->summary, " in %s", is_netty_pool(culprit.names[0]) ? "Netty's pool" : culprit.names[0]);
+    if (rises && !full)
+        rs_append_outlook(memory, RS_RESOURCE_DIRECT, finding);
+    else
+        RS_APPEND(finding->summary, " is nearly at its limit: %s of %s (%s).", rs_bytes_words((double)direct->gauge.used).text,
+                  rs_bytes_words((double)direct->gauge.limit).text, direct->gauge.limit_name);
+    const rs_holder *holder = rs_holder_named(snapshot, culprit.names[0]);
+    if (holder && !finding->doubt)
+        RS_APPEND(finding->summary, " %s keeps %s.", holder->name, rs_bytes_words((double)holder->native_bytes).text);
+    write_action(snapshot, &culprit, dead, finding);
+
+    rs_json json = rs_resource_evidence(memory, RS_RESOURCE_DIRECT, finding);
+    rs_cite_culprit(snapshot, &culprit, finding, &json);
+    rs_json_known(&json, "native_bytes", holder ? (int64_t)holder->native_bytes : RS_UNKNOWN);
+    rs_json_end_object(&json);
+}

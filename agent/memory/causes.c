@@ -1,0 +1,165 @@
+#include "memory/causes.h"
+
+#include "advice/finders.h"
+#include "advice/resources.h"
+#include "hotspot/code.h"
+#include "hotspot/defined_classes.h"
+#include "hotspot/thread_starts.h"
+#include "memory/census.h"
+#include "os/clock.h"
+
+#include <string.h>
+
+#define CENSUS_PERIOD (4 * RS_SECOND)
+#define CENSUS_CPU_SHARE 0.005
+#define FRESH_HOLDERS_MS 15000
+
+/* What a marking found of a resource. */
+typedef struct marking {
+    uint64_t number; /* of its holders; 0 for none */
+    double all, live;
+    uint32_t holder_count;
+    uint64_t keys[RS_MAX_HOLDERS];
+    double shares[RS_MAX_HOLDERS];
+} marking;
+
+static struct causes {
+    rs_census classes, loaders, threads;
+    uint64_t next_census_ns;
+    marking latest[RS_RESOURCES], before_rise[RS_RESOURCES];
+} state;
+
+static bool rises(const rs_memory *memory, rs_resource resource) {
+    return memory->resources[resource].trend.state >= RS_TREND_RISING;
+}
+
+static void add_loader(const char *name, void *argument) {
+    (void)argument;
+    rs_census_add(&state.loaders, name);
+}
+
+static void add_class(const char *name, void *argument) {
+    (void)argument;
+    rs_census_add(&state.classes, name);
+}
+
+static void count_classes(rs_memory *memory) {
+    if (rises(memory, RS_RESOURCE_METASPACE) &&
+        rs_visit_defined_classes(&(rs_class_visitor){add_loader, add_class, NULL})) {
+        memory->classes = rs_census_finish(&state.classes);
+        memory->loaders = rs_census_finish(&state.loaders);
+        return;
+    }
+    rs_census_clear(&state.classes);
+    rs_census_clear(&state.loaders);
+    memory->classes = memory->loaders = (rs_name_group){0};
+}
+
+/* Only the start of a thread that is still running, and is of the kind that multiplies, says anything. */
+static void note_starter(const rs_thread_start *start, void *argument) {
+    rs_snapshot *snapshot = argument;
+    rs_memory *memory = &snapshot->memory;
+    const rs_thread *thread = rs_threads_find(&snapshot->threads, start->tid);
+    char pattern[RS_NAME_SIZE];
+    if (!thread)
+        return;
+    rs_name_pattern(thread->name, pattern);
+    if (strcmp(pattern, memory->threads.pattern) != 0)
+        return;
+    memory->starter_depth = 0;
+    for (uint32_t i = 0; i < start->depth; i++)
+        memory->starter_depth += rs_method_name(start->methods[i], memory->starter[memory->starter_depth], RS_NAME_SIZE);
+}
+
+static void count_threads(rs_context *context) {
+    rs_snapshot *snapshot = context->snapshot;
+    rs_memory *memory = &snapshot->memory;
+    bool rising = rises(memory, RS_RESOURCE_THREADS);
+    for (uint32_t i = 0; rising && i < snapshot->threads.count; i++)
+        rs_census_add(&state.threads, snapshot->threads.list[i].name);
+    rs_name_group leader = rs_census_finish(&state.threads);
+    if (!rising)
+        rs_census_clear(&state.threads);
+    if (strcmp(leader.pattern, memory->threads.pattern) != 0)
+        memory->starter_depth = 0;
+    memory->threads = leader;
+    rs_thread_starts_take(note_starter, snapshot);
+    rs_thread_starts_watch(context->vm, rising && !memory->starter_depth && rs_code_open());
+}
+
+static void note_holders(const rs_holders *holders, rs_resource resource, marking *into) {
+    into->holder_count = holders->count;
+    for (uint32_t i = 0; i < holders->count; i++) {
+        into->keys[i] = rs_finding_key(holders->list[i].name);
+        into->shares[i] = rs_holder_share(&holders->list[i], resource);
+    }
+}
+
+static double share_before(const marking *before, uint64_t key) {
+    for (uint32_t i = 0; i < before->holder_count; i++) {
+        if (before->keys[i] == key)
+            return before->shares[i];
+    }
+    return 0;
+}
+
+/* Compares the latest marking with the last one before the rise was noticed. */
+static void compare_markings(rs_snapshot *snapshot, rs_resource resource, double all, double live) {
+    const rs_holders *holders = &snapshot->scan.holders;
+    rs_watched *watched = &snapshot->memory.resources[resource];
+    marking *latest = &state.latest[resource];
+    marking *before = &state.before_rise[resource];
+    bool is_new = holders->number != latest->number;
+    if (is_new) {
+        *latest = (marking){.number = holders->number, .all = all, .live = live};
+        note_holders(holders, resource, latest);
+    }
+    bool catches_up = before->number != latest->number && (!before->number || !rises(&snapshot->memory, resource));
+    if (catches_up)
+        *before = *latest;
+    if (!is_new && !catches_up)
+        return;
+    watched->added = latest->all - before->all;
+    watched->fate = watched->added <= 0                                   ? RS_FATE_UNKNOWN
+                    : 2 * (latest->live - before->live) >= watched->added ? RS_FATE_KEPT
+                                                                          : RS_FATE_GARBAGE;
+    for (uint32_t i = 0; i < latest->holder_count; i++)
+        watched->gains[i] = latest->shares[i] - share_before(before, latest->keys[i]);
+}
+
+static void follow_markings(rs_snapshot *snapshot) {
+    rs_memory *memory = &snapshot->memory;
+    const rs_scan *scan = &snapshot->scan;
+    bool stale = snapshot->now_ms - scan->holders.timestamp_ms > FRESH_HOLDERS_MS;
+    memory->wants_holders = stale && (rises(memory, RS_RESOURCE_DIRECT) || rises(memory, RS_RESOURCE_METASPACE) ||
+                                      rises(memory, RS_RESOURCE_NATIVE));
+    double native = (double)memory->resources[RS_RESOURCE_NATIVE].gauge.used;
+    compare_markings(snapshot, RS_RESOURCE_NATIVE, native, native);
+    compare_markings(snapshot, RS_RESOURCE_DIRECT, (double)memory->resources[RS_RESOURCE_DIRECT].gauge.used,
+                     rs_live_direct_bytes(&scan->holders));
+    compare_markings(snapshot, RS_RESOURCE_METASPACE, scan->repeated_loaders.all_classes,
+                     scan->repeated_loaders.live_classes);
+}
+
+void rs_causes_follow(rs_context *context) {
+    rs_snapshot *snapshot = context->snapshot;
+    rs_memory *memory = &snapshot->memory;
+    follow_markings(snapshot);
+    bool wanted = rises(memory, RS_RESOURCE_METASPACE) || rises(memory, RS_RESOURCE_THREADS) ||
+                  state.classes.has_baseline || state.threads.has_baseline;
+    if (!wanted || snapshot->now_ns < state.next_census_ns)
+        return;
+    uint64_t began_ns = rs_thread_cpu_ns();
+    count_classes(memory);
+    count_threads(context);
+    uint64_t rest_ns = (uint64_t)((double)(rs_thread_cpu_ns() - began_ns) / CENSUS_CPU_SHARE);
+    state.next_census_ns = snapshot->now_ns + (rest_ns > CENSUS_PERIOD ? rest_ns : CENSUS_PERIOD);
+}
+
+void rs_causes_stop(rs_context *context) {
+    rs_thread_starts_watch(context->vm, false);
+    rs_census_clear(&state.classes);
+    rs_census_clear(&state.loaders);
+    rs_census_clear(&state.threads);
+    state = (struct causes){0};
+}
