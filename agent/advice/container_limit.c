@@ -8,7 +8,8 @@
 /* With the heap grow the collector's tables and remembered sets, by up to this share of it. */
 #define HEAP_OVERHEAD 0.1
 #define FULL 0.98
-/* The advised heap leaves this much for what a warm-up adds: a share of the limit, and at least some bytes. */
+/* The advised heap leaves this much for what a warm-up adds: a share of the limit, and at least some bytes.
+ */
 #define MARGIN 0.1
 #define LEAST_MARGIN_BYTES (48.0 * RS_MIB)
 #define HEAP_STEP_BYTES (8.0 * RS_MIB)
@@ -20,8 +21,8 @@
 
 typedef struct budget {
     double limit, used;
-    double rest;      /* of what is used, all but this JVM's heap */
-    double projected; /* with a full heap */
+    double rest;         /* of what is used, all but this JVM's heap */
+    double projected;    /* with a full heap */
     double fitting_heap; /* 0 if no heap that is large enough would fit */
     double needed_limit; /* for the present maximum */
 } budget;
@@ -35,8 +36,10 @@ static budget budget_of(const rs_snapshot *snapshot) {
     it.rest = fmax(0, it.used - (max_heap - to_come));
     it.projected = it.used + to_come * (1 + HEAP_OVERHEAD);
     double margin = fmax(MARGIN * it.limit, LEAST_MARGIN_BYTES);
-    double heap = floor((it.limit - margin - it.rest) / (1 + HEAP_OVERHEAD) / HEAP_STEP_BYTES) * HEAP_STEP_BYTES;
-    double least = fmax(SMALLEST_HEAP_BYTES, HEAP_FOR_LIVE * (double)(snapshot->scan.live_bytes - snapshot->scan.soft_bytes));
+    double heap =
+        floor((it.limit - margin - it.rest) / (1 + HEAP_OVERHEAD) / HEAP_STEP_BYTES) * HEAP_STEP_BYTES;
+    double least = fmax(SMALLEST_HEAP_BYTES,
+                        HEAP_FOR_LIVE * (double)(snapshot->scan.live_bytes - snapshot->scan.soft_bytes));
     it.fitting_heap = heap >= least && heap < max_heap ? heap : 0;
     it.needed_limit = fmax(it.projected / (1 - MARGIN), it.projected + LEAST_MARGIN_BYTES);
     return it;
@@ -58,26 +61,33 @@ static const char *growing_part(const rs_memory *memory) {
 static void write_rise(const rs_snapshot *snapshot, const budget *it, const char *part, rs_finding *finding) {
     const rs_memory *memory = &snapshot->memory;
     const rs_trend *trend = &memory->resources[RS_RESOURCE_CONTAINER].trend;
-    RS_APPEND(finding->summary, "The container's memory %s by %s, %s%s: %sit reaches its limit of %s in about %s.",
+    RS_APPEND(finding->summary,
+              "The container's memory %s by %s, %s%s: %sit reaches its limit of %s in about %s.",
               finding->doubt ? "has been rising" : "grows", rs_rate_words(trend->bytes_per_s).text,
-              part ? "mostly in " : "outside this JVM", part ? part : "", finding->doubt ? "at that rate " : "",
-              rs_bytes_words(it->limit).text,
+              part ? "mostly in " : "outside this JVM", part ? part : "",
+              finding->doubt ? "at that rate " : "", rs_bytes_words(it->limit).text,
               rs_time_words(rs_room_of(memory, RS_RESOURCE_CONTAINER).amount / trend->bytes_per_s).text);
     if (part)
-        RS_APPEND(finding->action, "Stop that growth: regionscope memory %d shows the parts.", snapshot->jvm.pid);
+        RS_APPEND(finding->action, "Stop that growth: regionscope memory %d shows the parts.",
+                  snapshot->jvm.pid);
     else
-        RS_APPEND(finding->action, "Look for other processes in the container, and for files in its tmpfs or /dev/shm.");
+        RS_APPEND(finding->action,
+                  "Look for other processes in the container, and for files in its tmpfs or /dev/shm.");
     if (it->fitting_heap > 0 && !finding->doubt)
-        RS_APPEND(finding->action, " What is in use now would fit with -Xmx%lldm.", llround(it->fitting_heap / RS_MIB));
+        RS_APPEND(finding->action, " What is in use now would fit with -Xmx%lldm.",
+                  llround(it->fitting_heap / RS_MIB));
 }
 
 static void write_misfit(const rs_snapshot *snapshot, const budget *it, rs_finding *finding) {
     if (it->used >= FULL * it->limit)
-        RS_APPEND(finding->summary, "The container is nearly full: %s of its %s are in use, and %s of that is not the heap.",
-                  rs_bytes_words(it->used).text, rs_bytes_words(it->limit).text, rs_bytes_words(it->rest).text);
+        RS_APPEND(finding->summary,
+                  "The container is nearly full: %s of its %s are in use, and %s of that is not the heap.",
+                  rs_bytes_words(it->used).text, rs_bytes_words(it->limit).text,
+                  rs_bytes_words(it->rest).text);
     else
         RS_APPEND(finding->summary,
-                  "A heap of %s is too large for the container's %s: once it is all in use, it and the rest may take %s. "
+                  "A heap of %s is too large for the container's %s: once it is all in use, it and the rest "
+                  "may take %s. "
                   "Besides the heap %s are in use already, and the collector's tables grow with it.",
                   rs_bytes_words((double)snapshot->jvm.max_heap_bytes).text, rs_bytes_words(it->limit).text,
                   rs_bytes_words(it->projected).text, rs_bytes_words(it->rest).text);
@@ -87,7 +97,8 @@ static void write_misfit(const rs_snapshot *snapshot, const budget *it, rs_findi
                   llround(it->fitting_heap / RS_MIB), (int)(100 * it->fitting_heap / it->limit));
     else
         RS_APPEND(finding->action, "No heap that is large enough would fit: raise");
-    RS_APPEND(finding->action, " the container's limit to %lld MiB.", (long long)ceil(it->needed_limit / RS_MIB));
+    RS_APPEND(finding->action, " the container's limit to %lld MiB.",
+              (long long)ceil(it->needed_limit / RS_MIB));
 }
 
 void rs_find_container_limit(const rs_snapshot *snapshot, rs_findings *findings) {
@@ -100,8 +111,9 @@ void rs_find_container_limit(const rs_snapshot *snapshot, rs_findings *findings)
     bool leaks = container->trend.state == RS_TREND_LEAKING;
     bool rises = leaks || (!misfit && container->trend.state == RS_TREND_RISING);
     bool certain = misfit || rs_outlasts_warm_up(memory, RS_RESOURCE_CONTAINER);
-    rs_finding *finding =
-        misfit || rises ? rs_resource_finding(memory, RS_RESOURCE_CONTAINER, "container-limit", certain, findings) : NULL;
+    rs_finding *finding = misfit || rises ? rs_resource_finding(memory, RS_RESOURCE_CONTAINER,
+                                                                "container-limit", certain, findings)
+                                          : NULL;
     if (!finding)
         return;
     finding->effect *= AFTER_CAUSES;

@@ -22,16 +22,18 @@ static bool is_netty_pool(const char *field) {
     return strstr(field, "netty.buffer.Pool") != NULL;
 }
 
-static void write_action(const rs_snapshot *snapshot, const rs_culprit *culprit, bool dead, rs_finding *finding) {
+static void write_action(const rs_snapshot *snapshot, const rs_culprit *culprit, bool dead,
+                         rs_finding *finding) {
     if (dead)
-        RS_APPEND(finding->action,
-                  "Replace -XX:+DisableExplicitGC with -XX:+ExplicitGCInvokesConcurrent, so that the JVM can free dead "
-                  "buffers when it needs their room; or reuse the buffers.");
+        RS_APPEND(finding->action, "Replace -XX:+DisableExplicitGC with -XX:+ExplicitGCInvokesConcurrent, so "
+                                   "that the JVM can free dead "
+                                   "buffers when it needs their room; or reuse the buffers.");
     else if (is_netty_pool(culprit->names[0]) || is_netty_pool(culprit->container))
-        RS_APPEND(finding->action,
-                  "Netty's pool takes a ByteBuf back only at its release(): call that on every path, also for a "
-                  "message that is dropped. To see where the lost ones were last used, run with "
-                  "-Dio.netty.leakDetection.level=advanced and look for LEAK in the log.");
+        RS_APPEND(
+            finding->action,
+            "Netty's pool takes a ByteBuf back only at its release(): call that on every path, also for a "
+            "message that is dropped. To see where the lost ones were last used, run with "
+            "-Dio.netty.leakDetection.level=advanced and look for LEAK in the log.");
     else if (culprit->name_count)
         rs_append_cure(snapshot, culprit, finding);
     else
@@ -52,24 +54,29 @@ void rs_find_direct_memory(const rs_snapshot *snapshot, rs_findings *findings) {
     bool rises = direct->trend.state >= RS_TREND_RISING && (!dead || memory->explicit_gc_disabled);
     bool certain = full || (direct->trend.state == RS_TREND_LEAKING && direct->fate != RS_FATE_UNKNOWN);
     rs_finding *finding =
-        full || rises ? rs_resource_finding(memory, RS_RESOURCE_DIRECT, "direct-memory", certain, findings) : NULL;
+        full || rises ? rs_resource_finding(memory, RS_RESOURCE_DIRECT, "direct-memory", certain, findings)
+                      : NULL;
     if (!finding)
         return;
-    rs_culprit culprit = dead ? (rs_culprit){0} : rs_blame_resource(snapshot, RS_RESOURCE_DIRECT, direct->added);
+    rs_culprit culprit =
+        dead ? (rs_culprit){0} : rs_blame_resource(snapshot, RS_RESOURCE_DIRECT, direct->added);
     if (full && !culprit.name_count)
         culprit = largest_holder(snapshot, live_bytes);
 
     RS_APPEND(finding->summary, dead ? "The memory of dead direct buffers" : "Direct memory");
     if (culprit.name_count)
-        RS_APPEND(finding->summary, " in %s", is_netty_pool(culprit.names[0]) ? "Netty's pool" : culprit.names[0]);
+        RS_APPEND(finding->summary, " in %s",
+                  is_netty_pool(culprit.names[0]) ? "Netty's pool" : culprit.names[0]);
     if (rises && !full)
         rs_append_outlook(memory, RS_RESOURCE_DIRECT, finding);
     else
-        RS_APPEND(finding->summary, " is nearly at its limit: %s of %s (%s).", rs_bytes_words((double)direct->gauge.used).text,
+        RS_APPEND(finding->summary, " is nearly at its limit: %s of %s (%s).",
+                  rs_bytes_words((double)direct->gauge.used).text,
                   rs_bytes_words((double)direct->gauge.limit).text, direct->gauge.limit_name);
     const rs_holder *holder = rs_holder_named(snapshot, culprit.names[0]);
     if (holder && !finding->doubt)
-        RS_APPEND(finding->summary, " %s keeps %s.", holder->name, rs_bytes_words((double)holder->native_bytes).text);
+        RS_APPEND(finding->summary, " %s keeps %s.", holder->name,
+                  rs_bytes_words((double)holder->native_bytes).text);
     write_action(snapshot, &culprit, dead, finding);
 
     rs_json json = rs_resource_evidence(memory, RS_RESOURCE_DIRECT, finding);

@@ -13,7 +13,8 @@
 /* Of a limit that is near, with nothing rising towards it. */
 #define STANDING_EFFECT 0.5
 
-/* A thread takes at least this much: the touched pages of its stack, and the JVM's and the kernel's records. */
+/* A thread takes at least this much: the touched pages of its stack, and the JVM's and the kernel's records.
+ */
 #define THREAD_BYTES (100 * 1024.0)
 
 rs_room rs_room_of(const rs_memory *memory, rs_resource resource) {
@@ -34,7 +35,8 @@ static double objects_of(const rs_holder *holder, const char *class_name) {
 }
 
 rs_zlib_streams rs_zlib_streams_of(const rs_holder *holder) {
-    return (rs_zlib_streams){objects_of(holder, "java.util.zip.Deflater"), objects_of(holder, "java.util.zip.Inflater")};
+    return (rs_zlib_streams){objects_of(holder, "java.util.zip.Deflater"),
+                             objects_of(holder, "java.util.zip.Inflater")};
 }
 
 double rs_holder_share(const rs_holder *holder, rs_resource resource) {
@@ -90,7 +92,8 @@ static rs_words amount_words(rs_resource resource, double amount) {
 static rs_words rate_words(rs_resource resource, double per_s) {
     rs_words words = {""};
     bool slow = per_s * 60 < 2;
-    RS_APPEND(words.text, "%lld %s", llround(fmax(1, per_s * (slow ? 3600 : 60))), slow ? "an hour" : "a minute");
+    RS_APPEND(words.text, "%lld %s", llround(fmax(1, per_s * (slow ? 3600 : 60))),
+              slow ? "an hour" : "a minute");
     return resource == RS_RESOURCE_THREADS ? words : rs_rate_words(per_s);
 }
 
@@ -100,7 +103,8 @@ void rs_append_outlook(const rs_memory *memory, rs_resource resource, rs_finding
     rs_room room = rs_room_of(memory, resource);
     rs_words rate = rate_words(resource, watched->trend.bytes_per_s);
     if (finding->doubt)
-        RS_APPEND(finding->summary, " has risen by %s for %s", rate.text, rs_time_words(watched->trend.span).text);
+        RS_APPEND(finding->summary, " has risen by %s for %s", rate.text,
+                  rs_time_words(watched->trend.span).text);
     else
         RS_APPEND(finding->summary, " grows by %s", rate.text);
     if (isfinite(room.amount)) {
@@ -109,7 +113,8 @@ void rs_append_outlook(const rs_memory *memory, rs_resource resource, rs_finding
             RS_APPEND(finding->summary, "the limit of %s (%s) is reached",
                       amount_words(resource, (double)watched->gauge.limit).text, watched->gauge.limit_name);
         else if (container->limit >= 0)
-            RS_APPEND(finding->summary, "the container of %s is full", rs_bytes_words((double)container->limit).text);
+            RS_APPEND(finding->summary, "the container of %s is full",
+                      rs_bytes_words((double)container->limit).text);
         else
             RS_APPEND(finding->summary, "the machine's memory is used up");
         RS_APPEND(finding->summary, " in about %s", rs_time_words(seconds_left(memory, resource)).text);
@@ -135,14 +140,18 @@ rs_json rs_resource_evidence(const rs_memory *memory, rs_resource resource, rs_f
 void rs_find_missing_memory_figures(const rs_snapshot *snapshot, rs_findings *findings) {
     const char *reason = snapshot->features.reason[RS_FEATURE_MEMORY];
     bool too_few = false;
-    for (const rs_watched *it = snapshot->memory.resources; it < snapshot->memory.resources + RS_RESOURCES; it++)
+    for (const rs_watched *it = snapshot->memory.resources; it < snapshot->memory.resources + RS_RESOURCES;
+         it++)
         too_few |= it->series.count && it->trend.state == RS_TREND_UNKNOWN;
     rs_finding *finding = *reason || too_few ? rs_findings_add(findings, "native-growth", 0) : NULL;
     if (!finding)
         return;
     finding->doubt = RS_DOUBT_UNKNOWN;
     if (*reason)
-        RS_APPEND(finding->summary, "No trouble found in the heap, but the memory outside it cannot be told apart: %s.", reason);
+        RS_APPEND(finding->summary,
+                  "No trouble found in the heap, but the memory outside it cannot be told apart: %s.",
+                  reason);
     else
-        RS_APPEND(finding->summary, "Memory outside the heap has just reached a new height. The next seconds will tell whether it goes on.");
+        RS_APPEND(finding->summary, "Memory outside the heap has just reached a new height. The next seconds "
+                                    "will tell whether it goes on.");
 }

@@ -22,16 +22,16 @@ typedef struct rs_zlib_streams {
 
 rs_zlib_streams rs_zlib_streams_of(const rs_holder *holder);
 
-/* What a holder keeps of a resource: bytes of direct buffers, class loaders, or the bytes that its objects have
- * from malloc, as far as their number tells. */
+/* What a holder keeps of a resource: bytes of direct buffers, class loaders, or the bytes that its objects
+ * have from malloc, as far as their number tells. */
 double rs_holder_share(const rs_holder *holder, rs_resource resource);
 double rs_live_direct_bytes(const rs_holders *holders);
 
 /* The holder that has gained most of a resource during its rise, if that is a good part of so much. */
 rs_culprit rs_blame_resource(const rs_snapshot *snapshot, rs_resource resource, double whole);
 
-/* Whether a resource leaks, and for longer than the compilers' memory rises in a warm-up; or has taken more than
- * it has left, so that there is no time to wait and see. */
+/* Whether a resource leaks, and for longer than the compilers' memory rises in a warm-up; or has taken more
+ * than it has left, so that there is no time to wait and see. */
 bool rs_outlasts_warm_up(const rs_memory *memory, rs_resource resource);
 
 /* Adds a finding about a resource that rises or is nearly used up, or returns NULL. Unless it is certain, the

@@ -31,17 +31,21 @@ static void write_action(const rs_snapshot *snapshot, bool named, const char *fr
     const rs_memory *memory = &snapshot->memory;
     const char *place = frame ? frame : "the code that starts them";
     if (!named)
-        RS_APPEND(finding->action, "No Java threads of one name explain it, so a native library may start them: "
-                                   "cat /proc/%d/task/*/comm lists their names.", snapshot->jvm.pid);
+        RS_APPEND(finding->action,
+                  "No Java threads of one name explain it, so a native library may start them: "
+                  "cat /proc/%d/task/*/comm lists their names.",
+                  snapshot->jvm.pid);
     else if (starts_through(memory, "java.util.Timer."))
         RS_APPEND(finding->action, "In %s, share one Timer, or cancel() each when it is done with.", place);
     else if (starts_through(memory, "java.util.concurrent."))
         RS_APPEND(finding->action,
-                  "In %s, share one executor with a bounded number of threads, or shutdown() each when it is done with.",
+                  "In %s, share one executor with a bounded number of threads, or shutdown() each when it is "
+                  "done with.",
                   place);
     else
         RS_APPEND(finding->action,
-                  "In %s, let each thread end, or use one bounded pool. To see what they wait for: jcmd %d Thread.print",
+                  "In %s, let each thread end, or use one bounded pool. To see what they wait for: jcmd %d "
+                  "Thread.print",
                   place, snapshot->jvm.pid);
 }
 
@@ -51,19 +55,23 @@ void rs_find_thread_leak(const rs_snapshot *snapshot, rs_findings *findings) {
     const rs_trend *trend = &threads->trend;
     if (trend->state < RS_TREND_RISING)
         return;
-    bool certain = trend->state == RS_TREND_LEAKING &&
-                   (trend->bytes > LARGEST_USUAL_POOL || trend->bytes > rs_room_of(memory, RS_RESOURCE_THREADS).amount);
+    bool certain =
+        trend->state == RS_TREND_LEAKING &&
+        (trend->bytes > LARGEST_USUAL_POOL || trend->bytes > rs_room_of(memory, RS_RESOURCE_THREADS).amount);
     rs_finding *finding = rs_resource_finding(memory, RS_RESOURCE_THREADS, "thread-leak", certain, findings);
     if (!finding)
         return;
     const rs_name_group *group = &memory->threads;
-    bool named = group->gained && group->gained >= EXPLAINS * group->all_gained && group->count >= EXPLAINS * trend->bytes;
+    bool named = group->gained && group->gained >= EXPLAINS * group->all_gained &&
+                 group->count >= EXPLAINS * trend->bytes;
     const char *frame = named ? starting_frame(snapshot) : NULL;
 
     RS_APPEND(finding->summary, "The number of threads");
     if (named)
-        RS_APPEND(finding->summary, " named %.160s%s%s", group->pattern, frame ? " that are started in " : "", frame ? frame : "");
-    RS_APPEND(finding->summary, ", now %lld,", named ? (long long)group->count : (long long)threads->gauge.used);
+        RS_APPEND(finding->summary, " named %.160s%s%s", group->pattern, frame ? " that are started in " : "",
+                  frame ? frame : "");
+    RS_APPEND(finding->summary, ", now %lld,",
+              named ? (long long)group->count : (long long)threads->gauge.used);
     rs_append_outlook(memory, RS_RESOURCE_THREADS, finding);
     if (named || certain)
         write_action(snapshot, named, frame, finding);

@@ -5,10 +5,10 @@
 
 #include <stdatomic.h>
 
-static const rs_stage *const STAGES[] = {&rs_heap_stage,        &rs_collections_stage, &rs_threads_stage,
-                                         &rs_api_stage,         &rs_liveness_stage,    &rs_history_stage,
-                                         &rs_memory_stage, &rs_sampling_stage,    &rs_pins_stage,        &rs_natives_stage,
-                                         &rs_allocations_stage, &rs_placement_stage,   &rs_advice_stage};
+static const rs_stage *const STAGES[] = {
+    &rs_heap_stage,        &rs_collections_stage, &rs_threads_stage,  &rs_api_stage,  &rs_liveness_stage,
+    &rs_history_stage,     &rs_memory_stage,      &rs_sampling_stage, &rs_pins_stage, &rs_natives_stage,
+    &rs_allocations_stage, &rs_placement_stage,   &rs_advice_stage};
 
 static const jvmtiEvent EVENTS[] = {JVMTI_EVENT_THREAD_START, JVMTI_EVENT_THREAD_END,
                                     JVMTI_EVENT_GARBAGE_COLLECTION_START,

@@ -56,7 +56,8 @@ static void find_bounds(const uintptr_t *words, size_t count, int depth) {
     for (size_t i = 0; i + 1 < count; i++) {
         uint64_t bytes = words[i + 1] - words[i];
         uintptr_t part[PART_WORDS];
-        if (may_start_table(words[i]) && (is_table_size(bytes, CARD_BYTES) || is_table_size(bytes, BITMAP_BYTES)))
+        if (may_start_table(words[i]) &&
+            (is_table_size(bytes, CARD_BYTES) || is_table_size(bytes, BITMAP_BYTES)))
             add(RS_PART_COLLECTOR, words[i], bytes);
         else if (depth && words[i] > RS_PAGE && words[i] % (2 * WORD) == 0 && words[i] % RS_PAGE &&
                  !rs_vm_owns(words[i]) && rs_read_safely(part, words[i], sizeof part))
@@ -65,7 +66,8 @@ static void find_bounds(const uintptr_t *words, size_t count, int depth) {
 }
 
 /* Others are a start, and a length in bits or words: those of Parallel and Shenandoah. */
-static void find_lengths(const uintptr_t *words, size_t count, uint64_t bits_a_unit, uint64_t heap_bytes_a_byte) {
+static void find_lengths(const uintptr_t *words, size_t count, uint64_t bits_a_unit,
+                         uint64_t heap_bytes_a_byte) {
     for (size_t i = 0; i + 1 < count; i++) {
         uint64_t bytes = words[i + 1] * bits_a_unit / CHAR_BIT;
         if (is_table_size(bytes, heap_bytes_a_byte) && may_start_table(words[i]))

@@ -1,5 +1,6 @@
-/* The classes that are loaded, dead or alive, from the JVM's records of its loaders. It takes no lock and keeps
- * no class alive; the reads are safe ones, and cost some microseconds for each class. For the agent's thread. */
+/* The classes that are loaded, dead or alive, from the JVM's records of its loaders. It takes no lock and
+ * keeps no class alive; the reads are safe ones, and cost some microseconds for each class. For the agent's
+ * thread. */
 #pragma once
 
 #include <stdbool.h>

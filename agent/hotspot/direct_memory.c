@@ -35,7 +35,8 @@ static jfieldID field_named(jvmtiEnv *jvmti, jclass type, const char *name, cons
     for (jint i = 0; i < field_count && !found; i++) {
         char *its_name = NULL;
         char *its_signature = NULL;
-        if ((*jvmti)->GetFieldName(jvmti, type, fields[i], &its_name, &its_signature, NULL) == JVMTI_ERROR_NONE &&
+        if ((*jvmti)->GetFieldName(jvmti, type, fields[i], &its_name, &its_signature, NULL) ==
+                JVMTI_ERROR_NONE &&
             (strcmp(its_name, name) == 0 || strcmp(its_name, other_name) == 0) &&
             strcmp(its_signature, signature) == 0)
             found = fields[i];

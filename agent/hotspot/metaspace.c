@@ -63,7 +63,8 @@ static uintptr_t list_behind(uintptr_t field) {
                : 0;
 }
 
-/* A list says whether it is the one for classes, or in later releases whether it can grow, which that cannot. */
+/* A list says whether it is the one for classes, or in later releases whether it can grow, which that cannot.
+ */
 static bool is_for_classes(uintptr_t list) {
     bool flag = (uint8_t)rs_word_at(list + known.layout->flag * WORD);
     return known.layout->in_context ? !flag : flag;

@@ -10,7 +10,8 @@ bool rs_metaspace_open(int release);
 /* -XX:MaxMetaspaceSize, or RS_UNKNOWN. */
 int64_t rs_metaspace_limit(void);
 
-/* The committed bytes, which are what the JVM's limits apply to, and the nearer of those limits. Two reads. */
+/* The committed bytes, which are what the JVM's limits apply to, and the nearer of those limits. Two reads.
+ */
 rs_gauge rs_metaspace_gauge(void);
 
 void rs_metaspace_visit(rs_part_visitor *visitor, void *argument);

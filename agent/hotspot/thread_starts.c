@@ -18,11 +18,13 @@ static struct {
 static size_t start_count;
 
 /* HotSpot gives each new thread its own record as the argument. */
-static int create_thread(pthread_t *id, const pthread_attr_t *attributes, void *(*run)(void *), void *thread) {
+static int create_thread(pthread_t *id, const pthread_attr_t *attributes, void *(*run)(void *),
+                         void *thread) {
     int error = pthread_create(id, attributes, run, thread);
     JavaVM *vm = java_vm;
     JNIEnv *jni = NULL;
-    if (error || (*vm)->GetEnv(vm, (void **)&jni, JNI_VERSION_1_8) != JNI_OK || pthread_mutex_trylock(&lock) != 0)
+    if (error || (*vm)->GetEnv(vm, (void **)&jni, JNI_VERSION_1_8) != JNI_OK ||
+        pthread_mutex_trylock(&lock) != 0)
         return error;
     if (start_count < MOST_STARTS) {
         rs_thread_start *start = &starts[start_count].start;

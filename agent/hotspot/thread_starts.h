@@ -1,6 +1,6 @@
-/* Which Java code starts threads. JVMTI tells only the new thread of its start, and rebinding Thread.start0 makes
- * the JVM print a warning. So for a while libjvm's calls of pthread_create pass through here, where the starting
- * thread reads its own frames. For the agent's thread. */
+/* Which Java code starts threads. JVMTI tells only the new thread of its start, and rebinding Thread.start0
+ * makes the JVM print a warning. So for a while libjvm's calls of pthread_create pass through here, where the
+ * starting thread reads its own frames. For the agent's thread. */
 #pragma once
 
 #include "snapshot/memory.h"

@@ -21,8 +21,8 @@ size_t rs_vm_size(const char *type);
 int64_t rs_vm_constant(const char *name, int64_t otherwise);
 /* A symbol that libjvm exports, or NULL. */
 void *rs_vm_symbol(const char *name);
-/* A class of the boot loader, or NULL. FindClass would run the application's class loader, which takes locks and
- * searches its jars. */
+/* A class of the boot loader, or NULL. FindClass would run the application's class loader, which takes locks
+ * and searches its jars. */
 jclass rs_vm_boot_class(JNIEnv *jni, const char *name);
 /* Whether an address lies in libjvm's own image. */
 bool rs_vm_owns(uintptr_t address);

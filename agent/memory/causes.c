@@ -68,7 +68,8 @@ static void note_starter(const rs_thread_start *start, void *argument) {
         return;
     memory->starter_depth = 0;
     for (uint32_t i = 0; i < start->depth; i++)
-        memory->starter_depth += rs_method_name(start->methods[i], memory->starter[memory->starter_depth], RS_NAME_SIZE);
+        memory->starter_depth +=
+            rs_method_name(start->methods[i], memory->starter[memory->starter_depth], RS_NAME_SIZE);
 }
 
 static void count_threads(rs_context *context) {
@@ -114,7 +115,8 @@ static void compare_markings(rs_snapshot *snapshot, rs_resource resource, double
         *latest = (marking){.number = holders->number, .all = all, .live = live};
         note_holders(holders, resource, latest);
     }
-    bool catches_up = before->number != latest->number && (!before->number || !rises(&snapshot->memory, resource));
+    bool catches_up =
+        before->number != latest->number && (!before->number || !rises(&snapshot->memory, resource));
     if (catches_up)
         *before = *latest;
     if (!is_new && !catches_up)
@@ -131,8 +133,9 @@ static void follow_markings(rs_snapshot *snapshot) {
     rs_memory *memory = &snapshot->memory;
     const rs_scan *scan = &snapshot->scan;
     bool stale = snapshot->now_ms - scan->holders.timestamp_ms > FRESH_HOLDERS_MS;
-    memory->wants_holders = stale && (rises(memory, RS_RESOURCE_DIRECT) || rises(memory, RS_RESOURCE_METASPACE) ||
-                                      rises(memory, RS_RESOURCE_NATIVE));
+    memory->wants_holders =
+        stale && (rises(memory, RS_RESOURCE_DIRECT) || rises(memory, RS_RESOURCE_METASPACE) ||
+                  rises(memory, RS_RESOURCE_NATIVE));
     double native = (double)memory->resources[RS_RESOURCE_NATIVE].gauge.used;
     compare_markings(snapshot, RS_RESOURCE_NATIVE, native, native);
     compare_markings(snapshot, RS_RESOURCE_DIRECT, (double)memory->resources[RS_RESOURCE_DIRECT].gauge.used,

@@ -48,13 +48,15 @@ void rs_census_add(rs_census *census, const char *name) {
 rs_name_group rs_census_finish(rs_census *census) {
     rs_name_group leader = census->leader;
     if (census->has_baseline) {
-        leader.all_gained = census->total > census->baseline_total ? census->total - census->baseline_total : 0;
+        leader.all_gained =
+            census->total > census->baseline_total ? census->total - census->baseline_total : 0;
         rs_index_clear(&census->counts);
     } else {
         census->baseline = census->counts;
         census->baseline_total = census->total;
     }
-    *census = (rs_census){.baseline = census->baseline, .has_baseline = true, .baseline_total = census->baseline_total};
+    *census = (rs_census){
+        .baseline = census->baseline, .has_baseline = true, .baseline_total = census->baseline_total};
     return leader;
 }
 

@@ -1,5 +1,5 @@
-/* Finds which kind of thing is multiplying, by counting names again and again. Names that differ only in their
- * numbers are of one kind. The first count is the baseline. */
+/* Finds which kind of thing is multiplying, by counting names again and again. Names that differ only in
+ * their numbers are of one kind. The first count is the baseline. */
 #pragma once
 
 #include "mark/index.h"

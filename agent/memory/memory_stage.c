@@ -104,7 +104,8 @@ static void split_into_parts(rs_context *context, reading *now) {
     memory->resident_bytes = rs_parts_of(&split, !failure, &counts, parts);
     for (rs_part part = 0; part <= RS_PART_OTHER; part++)
         memory->parts[part].resident_bytes = parts[part];
-    /* Without a split, the least that can be to come. Huge pages are set aside, and charged to no container. */
+    /* Without a split, the least that can be to come. Huge pages are set aside, and charged to no container.
+     */
     uint64_t heap = failure ? memory->resident_bytes : (uint64_t)parts[RS_PART_HEAP];
     memory->heap_to_come_bytes = heap < max_heap && !now->totals.hugetlb_bytes ? max_heap - heap : 0;
     memory->swapped_bytes = now->totals.swapped_bytes;
@@ -127,8 +128,9 @@ static void set_gauges(rs_memory *memory, const reading *now) {
     threads->used = (int64_t)now->totals.threads;
     uint64_t most_threads = rs_thread_limit(now->totals.threads, &threads->limit_name);
     threads->limit = most_threads == RS_NO_LIMIT ? RS_UNKNOWN : (int64_t)most_threads;
-    memory->resources[RS_RESOURCE_NATIVE].gauge = (rs_gauge){
-        from_malloc < 0 ? RS_UNKNOWN : from_malloc + memory->parts[RS_PART_OTHER].resident_bytes, RS_UNKNOWN, NULL};
+    memory->resources[RS_RESOURCE_NATIVE].gauge =
+        (rs_gauge){from_malloc < 0 ? RS_UNKNOWN : from_malloc + memory->parts[RS_PART_OTHER].resident_bytes,
+                   RS_UNKNOWN, NULL};
     if (now->direct.limit >= 0)
         memory->parts[RS_PART_DIRECT].limit_bytes = now->direct.limit;
 }
@@ -192,7 +194,8 @@ static void start(rs_context *context) {
     memory->parts[RS_PART_HEAP].limit_bytes = (int64_t)snapshot->jvm.max_heap_bytes;
     memory->parts[RS_PART_METASPACE].limit_bytes = rs_metaspace_limit();
     int64_t direct_limit = rs_flag("MaxDirectMemorySize", 0);
-    memory->parts[RS_PART_DIRECT].limit_bytes = direct_limit ? direct_limit : (int64_t)snapshot->jvm.max_heap_bytes;
+    memory->parts[RS_PART_DIRECT].limit_bytes =
+        direct_limit ? direct_limit : (int64_t)snapshot->jvm.max_heap_bytes;
     memory->parts[RS_PART_CODE].limit_bytes = rs_flag("ReservedCodeCacheSize", RS_UNKNOWN);
 }
 

@@ -34,7 +34,8 @@ static void add_claim(rs_part_range range, void *argument) {
         all->capacity = capacity;
     }
     size_t page = rs_page_size();
-    all->list[all->count++] = (rs_part_range){range.start / page * page, (range.end + page - 1) / page * page, range.part};
+    all->list[all->count++] =
+        (rs_part_range){range.start / page * page, (range.end + page - 1) / page * page, range.part};
 }
 
 static void add_own_claim(uintptr_t start, size_t bytes, void *argument) {
@@ -132,8 +133,8 @@ const char *rs_split_measure(rs_split *split) {
     uint64_t allocator_bytes = rs_allocator_bytes();
     claims all = {.split = split, .seeks_glibc = !allocator_bytes};
     list_claims(&all);
-    const char *failure =
-        all.failed ? "there is no memory for the list of the JVM's ranges" : rs_walk_mappings(count_mapping, &all);
+    const char *failure = all.failed ? "there is no memory for the list of the JVM's ranges"
+                                     : rs_walk_mappings(count_mapping, &all);
     free(all.list);
     if (!rs_totals_read(&split->totals))
         return "the JVM could not read /proc/self/status";

@@ -26,13 +26,16 @@ static void follow_part(rs_memory *memory, rs_part which, double seconds) {
     rs_memory_part *part = &memory->parts[which];
     rs_series_add(&part->series, seconds, (double)part->resident_bytes);
     bool from_malloc = which == RS_PART_MALLOC || which == RS_PART_OTHER;
-    double room = fmax(0, (double)(part->limit_bytes >= 0 ? part->limit_bytes - part->resident_bytes : memory->spare_bytes));
-    part->trend = part->resident_bytes < 0 ? (rs_trend){0}
-                                           : rs_trend_of(&part->series, room, from_malloc ? MALLOC_NOISE : NOISE, &part->trend);
-    part->growth_bytes_per_s = part->trend.state >= RS_TREND_RISING ? part->trend.bytes_per_s
-                               : part->resident_bytes < 0 || seconds - part->series.seconds[0] < RS_TREND_SECONDS
-                                   ? NAN
-                                   : rs_series_slope(&part->series, seconds - RECENT_SECONDS);
+    double room = fmax(
+        0, (double)(part->limit_bytes >= 0 ? part->limit_bytes - part->resident_bytes : memory->spare_bytes));
+    part->trend = part->resident_bytes < 0
+                      ? (rs_trend){0}
+                      : rs_trend_of(&part->series, room, from_malloc ? MALLOC_NOISE : NOISE, &part->trend);
+    part->growth_bytes_per_s =
+        part->trend.state >= RS_TREND_RISING ? part->trend.bytes_per_s
+        : part->resident_bytes < 0 || seconds - part->series.seconds[0] < RS_TREND_SECONDS
+            ? NAN
+            : rs_series_slope(&part->series, seconds - RECENT_SECONDS);
 }
 
 static void follow_resource(rs_memory *memory, rs_resource which, double seconds) {
@@ -45,7 +48,8 @@ static void follow_resource(rs_memory *memory, rs_resource which, double seconds
         return;
     }
     rs_series_add(&watched->series, seconds, used);
-    double room = fmin(rs_room_of(memory, which).amount, fmax(SCALES[which].most_room, watched->series.bytes[0]));
+    double room =
+        fmin(rs_room_of(memory, which).amount, fmax(SCALES[which].most_room, watched->series.bytes[0]));
     watched->trend = rs_trend_of(&watched->series, room, SCALES[which].noise, &watched->trend);
 }
 

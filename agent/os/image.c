@@ -32,8 +32,10 @@ static int visit(struct dl_phdr_info *library, size_t size, void *argument) {
         return 0;
     wanted->path = library->dlpi_name;
     uintptr_t from = library->dlpi_addr + data->p_vaddr;
-    *wanted->image = (rs_image){
-        .start = start, .end = end, .data = from / sizeof from * sizeof from, .data_end = from + data->p_memsz};
+    *wanted->image = (rs_image){.start = start,
+                                .end = end,
+                                .data = from / sizeof from * sizeof from,
+                                .data_end = from + data->p_memsz};
     return 1;
 }
 
@@ -83,7 +85,8 @@ static int redirect_in(struct dl_phdr_info *library, size_t size, void *argument
         return 0;
     uintptr_t calls = 0;
     size_t bytes = 0;
-    for (const ElfW(Dyn) *entry = (const ElfW(Dyn) *)(library->dlpi_addr + dynamic->p_vaddr); entry->d_tag; entry++) {
+    for (const ElfW(Dyn) *entry = (const ElfW(Dyn) *)(library->dlpi_addr + dynamic->p_vaddr); entry->d_tag;
+         entry++) {
         calls = entry->d_tag == DT_JMPREL ? entry->d_un.d_ptr : calls;
         bytes = entry->d_tag == DT_PLTRELSZ ? entry->d_un.d_val : bytes;
     }

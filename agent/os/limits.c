@@ -181,12 +181,11 @@ uint64_t rs_thread_limit(uint64_t threads, const char **name) {
     const struct {
         const char *name;
         uint64_t threads;
-    } limits[] = {
-        {"the container's pids.max", spare == NONE ? NONE : threads + spare},
-        {"ulimit -u", getuid() && getrlimit(RLIMIT_NPROC, &of_user) == 0 ? of_user.rlim_cur : NONE},
-        {"vm.max_map_count", mappings == NONE ? NONE : mappings / 2}, /* a stack, and its guard */
-        {"kernel.pid_max", read_number("/proc/sys/kernel", "pid_max", "", 0)},
-        {"kernel.threads-max", read_number("/proc/sys/kernel", "threads-max", "", 0)}};
+    } limits[] = {{"the container's pids.max", spare == NONE ? NONE : threads + spare},
+                  {"ulimit -u", getuid() && getrlimit(RLIMIT_NPROC, &of_user) == 0 ? of_user.rlim_cur : NONE},
+                  {"vm.max_map_count", mappings == NONE ? NONE : mappings / 2}, /* a stack, and its guard */
+                  {"kernel.pid_max", read_number("/proc/sys/kernel", "pid_max", "", 0)},
+                  {"kernel.threads-max", read_number("/proc/sys/kernel", "threads-max", "", 0)}};
     size_t tightest = 0;
     for (size_t i = 1; i < sizeof limits / sizeof *limits; i++)
         tightest = limits[i].threads < limits[tightest].threads ? i : tightest;

@@ -40,6 +40,6 @@ bool rs_memory_limit_find(rs_memory_limit *limit);
 /* The memory that can be taken without reaching a limit; RS_NO_LIMIT if nothing tells. */
 uint64_t rs_spare_memory(void);
 
-/* The most threads that this process, which now has so many, could have, and a literal that names the tightest
- * limit. The user's other processes count towards ulimit -u too, and are not known. */
+/* The most threads that this process, which now has so many, could have, and a literal that names the
+ * tightest limit. The user's other processes count towards ulimit -u too, and are not known. */
 uint64_t rs_thread_limit(uint64_t threads, const char **name);

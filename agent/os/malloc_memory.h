@@ -4,7 +4,8 @@
 
 #include "os/residence.h"
 
-/* "glibc", "jemalloc" or "tcmalloc". Any other allocator passes for glibc, and none of its memory is found. */
+/* "glibc", "jemalloc" or "tcmalloc". Any other allocator passes for glibc, and none of its memory is found.
+ */
 const char *rs_allocator_name(void);
 
 /* The most that jemalloc or tcmalloc has resident, by its own count; 0 for glibc. */

@@ -126,7 +126,8 @@ const char *rs_walk_mappings(rs_mapping_visitor *visitor, void *argument) {
                     .rested_ns = rs_now_ns(),
                     .first_page = UINTPTR_MAX / 2};
     if (walk.pagemap < 0)
-        return "the JVM may not read /proc/self/pagemap, as when java has capabilities or has changed its user";
+        return "the JVM may not read /proc/self/pagemap, as when java has capabilities or has changed its "
+               "user";
     FILE *maps = fopen("/proc/self/maps", "re");
     uintptr_t done = 0;
     for (char line[LINE_SIZE]; maps && !walk.failed && read_line(maps, line); pace(&walk)) {

@@ -12,14 +12,15 @@ static uint64_t sampled_ms(const rs_allocations *allocations) {
 
 void rs_keep_note(rs_kept_state *kept, const rs_snapshot *snapshot, uint64_t news) {
     const rs_findings *findings = &snapshot->advice.findings;
-    *kept = (rs_kept_state){.ns = snapshot->now_ns,
-                            .news = news,
-                            .markings = snapshot->scan.number,
-                            .holders = snapshot->scan.holders.number,
-                            .sampled_ms = sampled_ms(&snapshot->allocations),
-                            .used_after_bytes = snapshot->collections.used_after_bytes,
-                            .container_used_bytes = snapshot->memory.resources[RS_RESOURCE_CONTAINER].gauge.used,
-.finding_count = findings->count};
+    *kept =
+        (rs_kept_state){.ns = snapshot->now_ns,
+                        .news = news,
+                        .markings = snapshot->scan.number,
+                        .holders = snapshot->scan.holders.number,
+                        .sampled_ms = sampled_ms(&snapshot->allocations),
+                        .used_after_bytes = snapshot->collections.used_after_bytes,
+                        .container_used_bytes = snapshot->memory.resources[RS_RESOURCE_CONTAINER].gauge.used,
+                        .finding_count = findings->count};
     for (uint32_t i = 0; i < findings->count; i++) {
         kept->findings[i].kind = findings->list[i].kind;
         kept->findings[i].key = findings->list[i].key;
@@ -58,7 +59,8 @@ bool rs_container_nearly_full(const rs_snapshot *snapshot) {
     return container->limit > 0 && container->used >= container->limit / 100 * NEARLY_FULL_PERCENT;
 }
 
-/* The kernel gives no warning, so the copies come ever closer: whenever a fifth of the room has been taken. */
+/* The kernel gives no warning, so the copies come ever closer: whenever a fifth of the room has been taken.
+ */
 static bool container_has_filled(const rs_kept_state *kept, const rs_memory *memory) {
     const rs_gauge *container = &memory->resources[RS_RESOURCE_CONTAINER].gauge;
     int64_t taken = container->used - kept->container_used_bytes;

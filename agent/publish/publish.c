@@ -133,7 +133,8 @@ static bool keep_is_due(const rs_snapshot *snapshot, rs_occasion occasion) {
 static const char *set_record_aside(void) {
     static char problem[128];
     if (!rs_kept_contains(kept.path, RS_SAW_OUT_OF_MEMORY) &&
-        !rs_kept_contains(kept.path, RS_DIED_NEARLY_FULL) && !rs_kept_contains(kept.path, RS_DIED_IN_FULL_CONTAINER))
+        !rs_kept_contains(kept.path, RS_DIED_NEARLY_FULL) &&
+        !rs_kept_contains(kept.path, RS_DIED_IN_FULL_CONTAINER))
         return NULL;
     char aside[PATH_MAX + sizeof RECORD_SUFFIX];
     (void)snprintf(aside, sizeof aside, "%s" RECORD_SUFFIX, kept.path);

@@ -3,10 +3,11 @@
 
 /* Each has a series in the metric of findings. */
 static const char *const KINDS[] = {
-    "growth",          "heap-pressure",   "class-loader-leak", "finalizer-backlog",
-    "container-limit", "direct-memory", "metaspace", "thread-leak", "native-growth", "humongous-churn", "humongous-waste", "false-sharing",     "true-sharing",
-    "pinning",         "place-regions",   "place-threads",     "use-numa",
-    "interleave",      "bind-to-node",    "nothing-to-gain",   "not-enough-data"};
+    "growth",          "heap-pressure", "class-loader-leak", "finalizer-backlog", "container-limit",
+    "direct-memory",   "metaspace",     "thread-leak",       "native-growth",     "humongous-churn",
+    "humongous-waste", "false-sharing", "true-sharing",      "pinning",           "place-regions",
+    "place-threads",   "use-numa",      "interleave",        "bind-to-node",      "nothing-to-gain",
+    "not-enough-data"};
 static const char *const CONFIDENCES[] = {"low", "medium", "high"};
 static const char *const SEVERITIES[] = {"info", "warning", "critical"};
 

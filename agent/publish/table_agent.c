@@ -86,22 +86,15 @@ static const rs_figure AGENT[] = {
 
 RS_TABLE(agent, RS_DIGESTED | RS_FOLLOWS_CLOCK, RS_GROUP(AGENT), RS_PARTS, "The agent itself.");
 
-static const char *const FEATURE_NAMES[] = {[RS_FEATURE_REGIONS] = "regions",
-                                            [RS_FEATURE_SCAN] = "scan",
-                                            [RS_FEATURE_SURVEY] = "survey",
-                                            [RS_FEATURE_MEMORY] = "memory",
-[RS_FEATURE_THREADS] = "threads",
-                                            [RS_FEATURE_SAMPLING] = "sampling",
-                                            [RS_FEATURE_FIELDS] = "fields",
-                                            [RS_FEATURE_METHODS] = "methods",
-                                            [RS_FEATURE_PINS] = "pins",
-                                            [RS_FEATURE_NATIVES] = "natives",
-                                            [RS_FEATURE_API] = "api",
-                                            [RS_FEATURE_PAGES] = "pages",
-                                            [RS_FEATURE_APPLY] = "apply",
-                                            [RS_FEATURE_MIRROR] = "mirror",
-                                            [RS_FEATURE_FILE] = "file",
-                                            [RS_FEATURE_ALLOCATIONS] = "allocations"};
+static const char *const FEATURE_NAMES[] = {
+    [RS_FEATURE_REGIONS] = "regions", [RS_FEATURE_SCAN] = "scan",
+    [RS_FEATURE_SURVEY] = "survey",   [RS_FEATURE_MEMORY] = "memory",
+    [RS_FEATURE_THREADS] = "threads", [RS_FEATURE_SAMPLING] = "sampling",
+    [RS_FEATURE_FIELDS] = "fields",   [RS_FEATURE_METHODS] = "methods",
+    [RS_FEATURE_PINS] = "pins",       [RS_FEATURE_NATIVES] = "natives",
+    [RS_FEATURE_API] = "api",         [RS_FEATURE_PAGES] = "pages",
+    [RS_FEATURE_APPLY] = "apply",     [RS_FEATURE_MIRROR] = "mirror",
+    [RS_FEATURE_FILE] = "file",       [RS_FEATURE_ALLOCATIONS] = "allocations"};
 _Static_assert(RS_COUNT(FEATURE_NAMES) == RS_FEATURE_COUNT, "every feature has a name");
 
 static const char *reason(const rs_cursor *at) {

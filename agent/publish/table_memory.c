@@ -19,8 +19,8 @@ static const rs_figure PART[] = {
     {"name", RS_COMPUTED(part_name), RS_TEXT, "[Which part](memory.md#the-parts).", RS_WORDS(RS_PART_NAMES)},
     {"resident_bytes", RS_VALUE(rs_memory_part, resident_bytes), RS_BYTES, "Resident memory of one part.",
      RS_OR_NULL, RS_METRIC("memory_part_resident_bytes{part=name}")},
-    {"limit_bytes", RS_VALUE(rs_memory_part, limit_bytes), RS_BYTES, "The JVM's limit on that part.", RS_OR_NULL,
-     RS_METRIC("memory_part_limit_bytes{part=name}")},
+    {"limit_bytes", RS_VALUE(rs_memory_part, limit_bytes), RS_BYTES, "The JVM's limit on that part.",
+     RS_OR_NULL, RS_METRIC("memory_part_limit_bytes{part=name}")},
     {"growth_bytes_per_s", RS_VALUE(rs_memory_part, growth_bytes_per_s), RS_BYTES_PER_S,
      "Its rate during its rise, or else over the last minute.", RS_OR_NULL},
     {"trend", RS_COMPUTED(trend), RS_TEXT,
@@ -77,10 +77,11 @@ static void write_parts(const rs_cursor *at, const char *key) {
     rs_json_end_object(at->json);
 }
 
-static const rs_figure HISTORY[] = {
-    {"timestamps_ms", RS_WRITTEN(write_times, "[]", NULL), RS_TIMESTAMP, "The time of each point, oldest first."},
-    {"parts", RS_WRITTEN(write_parts, ".*[]", NULL), RS_BYTES, "By name, each part's resident bytes.", RS_OR_NULL},
-    {0}};
+static const rs_figure HISTORY[] = {{"timestamps_ms", RS_WRITTEN(write_times, "[]", NULL), RS_TIMESTAMP,
+                                     "The time of each point, oldest first."},
+                                    {"parts", RS_WRITTEN(write_parts, ".*[]", NULL), RS_BYTES,
+                                     "By name, each part's resident bytes.", RS_OR_NULL},
+                                    {0}};
 
 RS_TABLE(memory_history, RS_MEMORY_CHANGED | RS_FOLLOWS_CLOCK, RS_GROUP(HISTORY), RS_PARTS,
          "Resident memory by part over time, with fewer points the older they are.",

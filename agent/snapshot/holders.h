@@ -59,9 +59,9 @@ typedef struct rs_holders {
 /* The live class loaders of one class that define the same class names, where there are most of them. */
 typedef struct rs_repeated_loaders {
     char loader_class[RS_NAME_SIZE];
-    char example_class[RS_NAME_SIZE]; /* one that each of them defines; never a hidden or a generated one */
-    uint32_t loaders;                 /* that define it; 0 if no name is defined twice */
-    uint32_t shared_names;            /* that at least half as many of them define */
+    char example_class[RS_NAME_SIZE];   /* one that each of them defines; never a hidden or a generated one */
+    uint32_t loaders;                   /* that define it; 0 if no name is defined twice */
+    uint32_t shared_names;              /* that at least half as many of them define */
     uint32_t all_classes, live_classes; /* of every loader; the others wait to be unloaded */
 } rs_repeated_loaders;
 

@@ -60,7 +60,8 @@ typedef struct rs_watched {
     rs_gauge gauge;
     rs_series series;
     rs_trend trend;
-    /* From the last marking before the rise was noticed, to the latest. All is zero while there is no rise. */
+    /* From the last marking before the rise was noticed, to the latest. All is zero while there is no rise.
+     */
     rs_fate fate;
     double added;                 /* of the metaspace, classes */
     double gains[RS_MAX_HOLDERS]; /* for each of rs_holders.list, in rs_holder_share's measure */
@@ -81,8 +82,8 @@ typedef struct rs_memory_part {
 } rs_memory_part;
 
 typedef struct rs_memory {
-    uint64_t revision;    /* changes with the parts and the gauges; 0 until there are figures */
-    int64_t timestamp_ms; /* at which the parts were measured, or found not to have moved */
+    uint64_t revision;       /* changes with the parts and the gauges; 0 until there are figures */
+    int64_t timestamp_ms;    /* at which the parts were measured, or found not to have moved */
     int64_t clock_origin_ms; /* the wall clock's time at second 0 of the series */
     uint64_t resident_bytes, swapped_bytes;
     int64_t spare_bytes;         /* on the machine and in the container; RS_UNKNOWN if nothing tells */
@@ -94,6 +95,7 @@ typedef struct rs_memory {
     uint32_t part_count; /* all of them */
     rs_watched resources[RS_RESOURCES];
     rs_name_group classes, loaders, threads;
-    char starter[RS_STARTER_DEPTH][RS_NAME_SIZE]; /* methods that started one of those threads, innermost first */
+    char starter[RS_STARTER_DEPTH]
+                [RS_NAME_SIZE]; /* methods that started one of those threads, innermost first */
     uint32_t starter_depth;
 } rs_memory;
