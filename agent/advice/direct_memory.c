@@ -9,12 +9,26 @@
 
 #define NEARLY_FULL 0.9
 
+/* A pool links its chunks both ways, so no field around them retains them. Then the chunks' own field will
+ * do. */
+static rs_culprit blame(const rs_snapshot *snapshot, const double *amounts, double whole) {
+    const rs_holders *holders = &snapshot->scan.holders;
+    rs_culprit culprit = rs_blame_amounts(snapshot, amounts, whole);
+    for (uint32_t i = 0; !culprit.name_count && i < holders->count; i++) {
+        if (whole > 0 && 2 * amounts[i] >= whole && !rs_belongs_to_jdk(holders->list[i].name)) {
+            culprit = (rs_culprit){.name_count = 1, .bytes = holders->list[i].bytes, .amount = amounts[i]};
+            RS_APPEND(culprit.names[0], "%s", holders->list[i].name);
+        }
+    }
+    return culprit;
+}
+
 static rs_culprit largest_holder(const rs_snapshot *snapshot, double live_bytes) {
     const rs_holders *holders = &snapshot->scan.holders;
     double amounts[RS_MAX_HOLDERS];
     for (uint32_t i = 0; i < holders->count; i++)
         amounts[i] = rs_holder_share(&holders->list[i], RS_RESOURCE_DIRECT);
-    return rs_blame_amounts(snapshot, amounts, live_bytes);
+    return blame(snapshot, amounts, live_bytes);
 }
 
 /* Under whatever package a library has moved its copy of Netty to. */
@@ -50,7 +64,7 @@ void rs_find_direct_memory(const rs_snapshot *snapshot, rs_findings *findings) {
     double nearly = NEARLY_FULL * (double)direct->gauge.limit;
     bool full = nearly > 0 && (double)direct->gauge.used >= nearly && live_bytes >= nearly;
     /* At the limit the JVM collects, and so frees the dead ones, unless it is forbidden to. */
-    bool dead = !full && direct->fate == RS_FATE_GARBAGE;
+    bool dead = !full && direct->fate == RS_FATE_NOT_KEPT;
     bool rises = direct->trend.state >= RS_TREND_RISING && (!dead || memory->explicit_gc_disabled);
     bool certain = full || (direct->trend.state == RS_TREND_LEAKING && direct->fate != RS_FATE_UNKNOWN);
     rs_finding *finding =
@@ -58,8 +72,7 @@ void rs_find_direct_memory(const rs_snapshot *snapshot, rs_findings *findings) {
                       : NULL;
     if (!finding)
         return;
-    rs_culprit culprit =
-        dead ? (rs_culprit){0} : rs_blame_resource(snapshot, RS_RESOURCE_DIRECT, direct->added);
+    rs_culprit culprit = dead ? (rs_culprit){0} : blame(snapshot, direct->gains, direct->added);
     if (full && !culprit.name_count)
         culprit = largest_holder(snapshot, live_bytes);
 

@@ -22,7 +22,7 @@ static bool explains(const rs_name_group *group) {
 static void write_cause(const rs_memory *memory, bool by_loaders, const rs_holder *holder,
                         rs_finding *finding) {
     if (by_loaders)
-        RS_APPEND(finding->summary, " There are %u loaders of class %.160s, and their number rises.",
+        RS_APPEND(finding->summary, " There are %u loaders of class %s, and their number rises.",
                   memory->loaders.count, memory->loaders.pattern);
     if (holder)
         RS_APPEND(finding->summary, " %s keeps %llu loaders.", holder->name,
@@ -39,10 +39,10 @@ static void write_action(const rs_snapshot *snapshot, bool by_kind, bool by_load
             "loader. ",
             holder->name);
     if (by_kind)
-        RS_APPEND(finding->action, "Generate each %.160s class once and reuse it%s.", memory->classes.pattern,
+        RS_APPEND(finding->action, "Generate each %s class once and reuse it%s.", memory->classes.pattern,
                   by_loaders ? ", in one loader" : ": a class stays for as long as its loader does");
     else if (by_loaders)
-        RS_APPEND(finding->action, "Reuse one %.160s, or drop each with all of its objects and threads.",
+        RS_APPEND(finding->action, "Reuse one %s, or drop each with all of its objects and threads.",
                   memory->loaders.pattern);
     else
         RS_APPEND(finding->action,
@@ -54,7 +54,7 @@ static void write_action(const rs_snapshot *snapshot, bool by_kind, bool by_load
 void rs_find_metaspace(const rs_snapshot *snapshot, rs_findings *findings) {
     const rs_memory *memory = &snapshot->memory;
     const rs_watched *metaspace = &memory->resources[RS_RESOURCE_METASPACE];
-    if (metaspace->trend.state < RS_TREND_RISING || metaspace->fate == RS_FATE_GARBAGE)
+    if (metaspace->trend.state < RS_TREND_RISING || metaspace->fate == RS_FATE_NOT_KEPT)
         return;
     bool by_kind = explains(&memory->classes);
     bool by_loaders = explains(&memory->loaders) && memory->loaders.gained >= FEWEST_LOADERS;
@@ -72,7 +72,7 @@ void rs_find_metaspace(const rs_snapshot *snapshot, rs_findings *findings) {
 
     RS_APPEND(finding->summary, "The metaspace");
     if (by_kind)
-        RS_APPEND(finding->summary, ", with %u classes named %.160s%s%s,", memory->classes.count,
+        RS_APPEND(finding->summary, ", with %u classes named %s%s%s,", memory->classes.count,
                   memory->classes.pattern, holder ? " kept by " : "", holder ? holder->name : "");
     rs_append_outlook(memory, RS_RESOURCE_METASPACE, finding);
     if (certain)

@@ -46,51 +46,56 @@ static void write_next_steps(const rs_snapshot *snapshot, rs_part part, rs_findi
                                               : "the allocator's heap profiler");
 }
 
+static void write_zlib(const rs_snapshot *snapshot, rs_finding *finding, rs_json *json) {
+    const rs_memory *memory = &snapshot->memory;
+    rs_culprit culprit =
+        rs_blame_resource(snapshot, RS_RESOURCE_NATIVE, memory->resources[RS_RESOURCE_NATIVE].added);
+    rs_zlib_streams streams = rs_live_zlib_streams(&snapshot->scan);
+    bool deflates = streams.deflaters * RS_DEFLATER_BYTES >= streams.inflaters * RS_INFLATER_BYTES;
+    const char *class_name = deflates ? "java.util.zip.Deflater" : "java.util.zip.Inflater";
+    const char *name = strrchr(class_name, '.') + 1;
+    long long objects = (long long)(deflates ? streams.deflaters : streams.inflaters);
+    RS_APPEND(finding->summary, "The native memory of %s objects%s%s", name, culprit.name_count ? " in " : "",
+              culprit.names[0]);
+    rs_append_outlook(memory, RS_RESOURCE_NATIVE, finding);
+    RS_APPEND(finding->summary, " %lld of them are alive.", objects);
+    RS_APPEND(finding->action,
+              "Call end() on each %s when it is done with, or close() on the stream that made it", name);
+    RS_APPEND(finding->action, "%s%s.", culprit.name_count ? ", and remove it from " : "", culprit.names[0]);
+    rs_cite_culprit(snapshot, &culprit, finding, json);
+    rs_json_string(json, "class", class_name);
+    rs_json_known(json, "objects", objects);
+}
+
+static void write_unexplained(const rs_snapshot *snapshot, rs_part part, rs_finding *finding, rs_json *json) {
+    RS_APPEND(finding->summary, "Native memory %s malloc", part == RS_PART_MALLOC ? "from" : "outside");
+    rs_append_outlook(&snapshot->memory, RS_RESOURCE_NATIVE, finding);
+    if (!finding->doubt) {
+        RS_APPEND(finding->summary, " No objects that the agent counts explain it.");
+        write_next_steps(snapshot, part, finding);
+    }
+    rs_json_null(json, "holder");
+}
+
 void rs_find_native_growth(const rs_snapshot *snapshot, rs_findings *findings) {
     const rs_memory *memory = &snapshot->memory;
     const rs_watched *native = &memory->resources[RS_RESOURCE_NATIVE];
-    const rs_trend *trend = &native->trend;
-    if (trend->state < RS_TREND_RISING || has_other_cause(memory))
+    if (native->trend.state < RS_TREND_RISING || has_other_cause(memory))
         return;
-    rs_culprit culprit =
-        native->added > 0 ? rs_blame_resource(snapshot, RS_RESOURCE_NATIVE, native->added) : (rs_culprit){0};
-    const rs_holder *holder = rs_holder_named(snapshot, culprit.names[0]);
+    bool by_zlib = native->fate == RS_FATE_KEPT;
     bool certain =
-        holder ? trend->state == RS_TREND_LEAKING : rs_outlasts_warm_up(memory, RS_RESOURCE_NATIVE);
+        by_zlib ? native->trend.state == RS_TREND_LEAKING : rs_outlasts_warm_up(memory, RS_RESOURCE_NATIVE);
     rs_finding *finding = rs_resource_finding(memory, RS_RESOURCE_NATIVE, "native-growth", certain, findings);
     if (!finding)
         return;
-    rs_part part =
-        memory->parts[RS_PART_OTHER].growth_bytes_per_s > memory->parts[RS_PART_MALLOC].growth_bytes_per_s
-            ? RS_PART_OTHER
-            : RS_PART_MALLOC;
-    rs_zlib_streams streams = holder ? rs_zlib_streams_of(holder) : (rs_zlib_streams){0};
-    bool deflates = streams.deflaters * RS_DEFLATER_BYTES >= streams.inflaters * RS_INFLATER_BYTES;
-    const char *class_name = deflates ? "java.util.zip.Deflater" : "java.util.zip.Inflater";
-    long long objects = (long long)(deflates ? streams.deflaters : streams.inflaters);
-
-    if (holder) {
-        RS_APPEND(finding->summary, "The native memory of the %s objects in %s", strrchr(class_name, '.') + 1,
-                  holder->name);
-        rs_append_outlook(memory, RS_RESOURCE_NATIVE, finding);
-        RS_APPEND(finding->summary, " There are %lld.", objects);
-        RS_APPEND(finding->action,
-                  "Call end() on each %s, or close() on the stream that made it, and remove it from %s when "
-                  "it is done with.",
-                  strrchr(class_name, '.') + 1, holder->name);
-    } else {
-        RS_APPEND(finding->summary,
-                  part == RS_PART_MALLOC ? "Native memory from malloc" : "Native memory outside malloc");
-        rs_append_outlook(memory, RS_RESOURCE_NATIVE, finding);
-        if (certain)
-            RS_APPEND(finding->summary, " No objects that the agent counts explain it.");
-        write_next_steps(snapshot, part, finding);
-    }
-
+    bool outside =
+        memory->parts[RS_PART_OTHER].growth_bytes_per_s > memory->parts[RS_PART_MALLOC].growth_bytes_per_s;
+    rs_part part = outside ? RS_PART_OTHER : RS_PART_MALLOC;
     rs_json json = rs_resource_evidence(memory, RS_RESOURCE_NATIVE, finding);
     rs_json_string(&json, "part", rs_part_name(part));
-    rs_cite_culprit(snapshot, &culprit, finding, &json);
-    rs_json_string(&json, "class", holder ? class_name : NULL);
-    rs_json_known(&json, "objects", holder ? objects : RS_UNKNOWN);
+    if (by_zlib)
+        write_zlib(snapshot, finding, &json);
+    else
+        write_unexplained(snapshot, part, finding, &json);
     rs_json_end_object(&json);
 }

@@ -26,17 +26,18 @@ rs_room rs_room_of(const rs_memory *memory, rs_resource resource) {
     return (rs_room){fmin(own, spare), gauge->limit >= 0 && own <= spare};
 }
 
-static double objects_of(const rs_holder *holder, const char *class_name) {
-    for (uint32_t i = 0; i < holder->class_count; i++) {
-        if (strcmp(holder->classes[i].name, class_name) == 0)
-            return (double)holder->classes[i].objects;
-    }
-    return 0;
+static void count_streams(rs_zlib_streams *streams, const char *class_name, uint64_t objects) {
+    if (strcmp(class_name, "java.util.zip.Deflater") == 0)
+        streams->deflaters += (double)objects;
+    else if (strcmp(class_name, "java.util.zip.Inflater") == 0)
+        streams->inflaters += (double)objects;
 }
 
-rs_zlib_streams rs_zlib_streams_of(const rs_holder *holder) {
-    return (rs_zlib_streams){objects_of(holder, "java.util.zip.Deflater"),
-                             objects_of(holder, "java.util.zip.Inflater")};
+rs_zlib_streams rs_live_zlib_streams(const rs_scan *scan) {
+    rs_zlib_streams streams = {0};
+    for (uint32_t i = 0; i < scan->class_count; i++)
+        count_streams(&streams, scan->classes[i].name, scan->classes[i].objects);
+    return streams;
 }
 
 double rs_holder_share(const rs_holder *holder, rs_resource resource) {
@@ -44,8 +45,10 @@ double rs_holder_share(const rs_holder *holder, rs_resource resource) {
         return (double)holder->loaders;
     if (resource == RS_RESOURCE_DIRECT)
         return (double)holder->native_bytes;
-    rs_zlib_streams streams = rs_zlib_streams_of(holder);
-    return streams.deflaters * RS_DEFLATER_BYTES + streams.inflaters * RS_INFLATER_BYTES;
+    rs_zlib_streams streams = {0};
+    for (uint32_t i = 0; i < holder->class_count; i++)
+        count_streams(&streams, holder->classes[i].name, holder->classes[i].objects);
+    return rs_zlib_bytes(streams);
 }
 
 double rs_live_direct_bytes(const rs_holders *holders) {

@@ -20,7 +20,11 @@ typedef struct rs_zlib_streams {
     double deflaters, inflaters;
 } rs_zlib_streams;
 
-rs_zlib_streams rs_zlib_streams_of(const rs_holder *holder);
+rs_zlib_streams rs_live_zlib_streams(const rs_scan *scan);
+
+static inline double rs_zlib_bytes(rs_zlib_streams streams) {
+    return streams.deflaters * RS_DEFLATER_BYTES + streams.inflaters * RS_INFLATER_BYTES;
+}
 
 /* What a holder keeps of a resource: bytes of direct buffers, class loaders, or the bytes that its objects
  * have from malloc, as far as their number tells. */

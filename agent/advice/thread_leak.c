@@ -68,7 +68,7 @@ void rs_find_thread_leak(const rs_snapshot *snapshot, rs_findings *findings) {
 
     RS_APPEND(finding->summary, "The number of threads");
     if (named)
-        RS_APPEND(finding->summary, " named %.160s%s%s", group->pattern, frame ? " that are started in " : "",
+        RS_APPEND(finding->summary, " named %s%s%s", group->pattern, frame ? " that are started in " : "",
                   frame ? frame : "");
     RS_APPEND(finding->summary, ", now %lld,",
               named ? (long long)group->count : (long long)threads->gauge.used);

@@ -9,13 +9,14 @@ enum { WORD = sizeof(uintptr_t), LIST_WORDS = 7, NODE_WORDS = 5, MOST_NODES = 1 
 /* The JVM does not describe these lists. A static field leads to each, and the places here are in words. */
 typedef struct layout {
     int first_release;
-    bool in_context; /* the field leads to a name and the list */
-    size_t first_node, flag;
+    bool
+        in_context; /* the field leads to a name and the list; else to the list, whose third word is a flag */
+    size_t first_node;
     size_t reserved_words; /* the committed words follow */
     size_t node_start;     /* a node begins with the next one, and has its size in bytes after its start */
 } layout;
 
-static const layout LAYOUTS[] = {{16, true, 2, 3, 5, 1}, {11, false, 0, 2, 3, 2}, {0, false, 0, 2, 3, 3}};
+static const layout LAYOUTS[] = {{16, true, 2, 5, 1}, {11, false, 0, 3, 2}, {0, false, 0, 3, 3}};
 
 static struct {
     const layout *layout;
@@ -52,22 +53,21 @@ static uint64_t reserved_bytes(uintptr_t list) {
     return plausible && walk_nodes(words[known.layout->first_node], NULL, NULL) == reserved ? reserved : 0;
 }
 
-static uintptr_t list_behind(uintptr_t field) {
-    uintptr_t context[2];
-    if (field < RS_PAGE || field % WORD || field >> 56 || rs_vm_owns(field))
+/* The list that a static field leads to, if it leads to one; and whether that is the one for classes. */
+static uintptr_t list_behind(uintptr_t field, bool *for_classes) {
+    uintptr_t words[3];
+    char name[sizeof "class-space"];
+    if (field < RS_PAGE || field % WORD || field >> 56 || rs_vm_owns(field) ||
+        !rs_read_safely(words, field, sizeof words))
         return 0;
-    if (!known.layout->in_context)
+    if (!known.layout->in_context) {
+        *for_classes = (uint8_t)words[2];
         return field;
-    return rs_read_safely(context, field, sizeof context) && rs_vm_owns(context[0]) && !rs_vm_owns(context[1])
-               ? context[1]
-               : 0;
-}
-
-/* A list says whether it is the one for classes, or in later releases whether it can grow, which that cannot.
- */
-static bool is_for_classes(uintptr_t list) {
-    bool flag = (uint8_t)rs_word_at(list + known.layout->flag * WORD);
-    return known.layout->in_context ? !flag : flag;
+    }
+    if (!rs_vm_owns(words[0]) || rs_vm_owns(words[1]) || !rs_read_safely(name, words[0], sizeof name))
+        return 0;
+    *for_classes = memcmp(name, "class-space", sizeof name) == 0;
+    return words[1];
 }
 
 int64_t rs_metaspace_limit(void) {
@@ -83,9 +83,10 @@ bool rs_metaspace_open(int release) {
     size_t count = 0;
     const volatile uintptr_t *statics = rs_vm_static_words(&count);
     for (size_t i = 0; i < count; i++) {
-        uintptr_t list = list_behind(statics[i]);
+        bool for_classes = false;
+        uintptr_t list = list_behind(statics[i], &for_classes);
         uint64_t reserved = list ? reserved_bytes(list) : 0;
-        if (reserved && is_for_classes(list)) {
+        if (reserved && for_classes) {
             known.classes = list;
             known.class_limit_bytes = (int64_t)reserved;
         } else if (reserved) {

@@ -88,7 +88,18 @@ static void count_threads(rs_context *context) {
     rs_thread_starts_watch(context->vm, rising && !memory->starter_depth && rs_code_open());
 }
 
-static void note_holders(const rs_holders *holders, rs_resource resource, marking *into) {
+static void note_marking(const rs_snapshot *snapshot, rs_resource resource, marking *into) {
+    const rs_scan *scan = &snapshot->scan;
+    const rs_holders *holders = &scan->holders;
+    into->number = holders->number;
+    if (resource == RS_RESOURCE_METASPACE) {
+        into->all = scan->repeated_loaders.all_classes;
+        into->live = scan->repeated_loaders.live_classes;
+    } else {
+        into->all = (double)snapshot->memory.resources[resource].gauge.used;
+        into->live = resource == RS_RESOURCE_DIRECT ? rs_live_direct_bytes(holders)
+                                                    : rs_zlib_bytes(rs_live_zlib_streams(scan));
+    }
     into->holder_count = holders->count;
     for (uint32_t i = 0; i < holders->count; i++) {
         into->keys[i] = rs_finding_key(holders->list[i].name);
@@ -105,16 +116,14 @@ static double share_before(const marking *before, uint64_t key) {
 }
 
 /* Compares the latest marking with the last one before the rise was noticed. */
-static void compare_markings(rs_snapshot *snapshot, rs_resource resource, double all, double live) {
+static void compare_markings(rs_snapshot *snapshot, rs_resource resource) {
     const rs_holders *holders = &snapshot->scan.holders;
     rs_watched *watched = &snapshot->memory.resources[resource];
     marking *latest = &state.latest[resource];
     marking *before = &state.before_rise[resource];
     bool is_new = holders->number != latest->number;
-    if (is_new) {
-        *latest = (marking){.number = holders->number, .all = all, .live = live};
-        note_holders(holders, resource, latest);
-    }
+    if (is_new)
+        note_marking(snapshot, resource, latest);
     bool catches_up =
         before->number != latest->number && (!before->number || !rises(&snapshot->memory, resource));
     if (catches_up)
@@ -124,7 +133,7 @@ static void compare_markings(rs_snapshot *snapshot, rs_resource resource, double
     watched->added = latest->all - before->all;
     watched->fate = watched->added <= 0                                   ? RS_FATE_UNKNOWN
                     : 2 * (latest->live - before->live) >= watched->added ? RS_FATE_KEPT
-                                                                          : RS_FATE_GARBAGE;
+                                                                          : RS_FATE_NOT_KEPT;
     for (uint32_t i = 0; i < latest->holder_count; i++)
         watched->gains[i] = latest->shares[i] - share_before(before, latest->keys[i]);
 }
@@ -136,12 +145,9 @@ static void follow_markings(rs_snapshot *snapshot) {
     memory->wants_holders =
         stale && (rises(memory, RS_RESOURCE_DIRECT) || rises(memory, RS_RESOURCE_METASPACE) ||
                   rises(memory, RS_RESOURCE_NATIVE));
-    double native = (double)memory->resources[RS_RESOURCE_NATIVE].gauge.used;
-    compare_markings(snapshot, RS_RESOURCE_NATIVE, native, native);
-    compare_markings(snapshot, RS_RESOURCE_DIRECT, (double)memory->resources[RS_RESOURCE_DIRECT].gauge.used,
-                     rs_live_direct_bytes(&scan->holders));
-    compare_markings(snapshot, RS_RESOURCE_METASPACE, scan->repeated_loaders.all_classes,
-                     scan->repeated_loaders.live_classes);
+    compare_markings(snapshot, RS_RESOURCE_NATIVE);
+    compare_markings(snapshot, RS_RESOURCE_DIRECT);
+    compare_markings(snapshot, RS_RESOURCE_METASPACE);
 }
 
 void rs_causes_follow(rs_context *context) {

@@ -20,7 +20,7 @@ static const struct {
                           [RS_RESOURCE_DIRECT] = {NOISE, ANY_ROOM},
                           [RS_RESOURCE_METASPACE] = {NOISE / 2, 512 * MIB},
                           [RS_RESOURCE_THREADS] = {32, 1000},
-                          [RS_RESOURCE_NATIVE] = {MALLOC_NOISE, 512 * MIB}};
+                          [RS_RESOURCE_NATIVE] = {MALLOC_NOISE, 256 * MIB}};
 
 static void follow_part(rs_memory *memory, rs_part which, double seconds) {
     rs_memory_part *part = &memory->parts[which];

@@ -26,7 +26,7 @@ enum { KIB = 1024, EARLY_DESCRIPTORS = 1024, BLOCK_BYTES = 512, LINE_SIZE = 256 
 static bool read_line(FILE *file, char line[LINE_SIZE]) {
     if (!fgets(line, LINE_SIZE, file))
         return false;
-    for (int last = line[strlen(line) - 1]; last != '\n' && last != EOF;)
+    for (int last = (uint8_t)line[strlen(line) - 1]; last != '\n' && last != EOF;)
         last = getc(file);
     return true;
 }

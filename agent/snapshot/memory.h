@@ -53,8 +53,9 @@ typedef struct rs_gauge {
 
 #define RS_UNKNOWN_GAUGE ((rs_gauge){RS_UNKNOWN, RS_UNKNOWN, NULL})
 
-/* Direct buffers and classes stay until a collection finds them dead, so only a marking tells a leak. */
-typedef enum rs_fate { RS_FATE_UNKNOWN, RS_FATE_KEPT, RS_FATE_GARBAGE } rs_fate;
+/* Direct buffers and classes stay until a collection finds them dead, so only a marking tells a leak. Of
+ * malloc's memory, what is known to be kept is that of live zlib streams. */
+typedef enum rs_fate { RS_FATE_UNKNOWN, RS_FATE_KEPT, RS_FATE_NOT_KEPT } rs_fate;
 
 typedef struct rs_watched {
     rs_gauge gauge;
