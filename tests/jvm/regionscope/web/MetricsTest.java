@@ -62,7 +62,7 @@ final class MetricsTest {
                 assertLine(text, "verdict" + pid + ",state=\"trouble\"} 1");
                 assertLine(text, "verdict" + pid + ",state=\"clear\"} 0");
                 assertEquals(Set.of("pid", "main", "version", "collector", "agent", "feature", "kind", "flag",
-                        "quality", "cause", "state"), Pattern.compile("[{,](\\w+)=\"").matcher(text).results()
+                        "quality", "cause", "part", "state"), Pattern.compile("[{,](\\w+)=\"").matcher(text).results()
                                 .map(found -> found.group(1)).collect(Collectors.toSet()));
                 assertFalse(text.contains("onerror") || text.contains("Link"), "thread and class names stay inside");
 
