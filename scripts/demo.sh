@@ -28,11 +28,10 @@ mkfifo "$demo/input"
 exec 3<>"$demo/input"
 
 start() {
-    local java=("-agentpath:$build/lib/libregionscope.so" -cp "$demo:/usr/share/java/h2.jar" "$@")
+    local java=(-cp "$demo:/usr/share/java/h2.jar" "$@")
     announce java "${java[@]}" '&'
-    "$jdk_bin/java" "${java[@]}" <&3 >/dev/null &
+    "$jdk_bin/java" "${java[@]}" <&3 >"$demo/output" &
     pid=$!
-    await '"schema"'
 }
 
 # await PATTERN: until the JVM's status has it, for two minutes at most.
@@ -51,22 +50,19 @@ stop() {
     pid=''
 }
 
-start -XX:+UseG1GC -Xmx256m PageLeak 4000
-announce regionscope record "$pid" -o "$demo/leak.rec" '&'
-"$regionscope" record "$pid" -o "$demo/leak.rec" >/dev/null 2>&1 &
-recorder=$!
-echo "The shop never forgets a cart. Waiting for the agent to notice, which takes about twenty seconds."
-await '"kind":"growth"'
-show status "$pid"
-show holders "$pid"
-show allocations "$pid" --duration 3s -n 3
-# The recorder ends with the JVM.
+start -XX:+UseG1GC -Xmx256m PageLeak 2500
+echo "The shop never forgets a cart, and runs without the agent. The answer takes about forty seconds."
+until grep -qs ready "$demo/output"; do
+    kill -0 "$pid" 2>/dev/null || die "the JVM has ended"
+    sleep 0.2
+done
+show why "$pid"
+show record "$pid" -o "$demo/leak.rec" --duration 10s
 stop
-wait $recorder || die "the recording failed"
 show report "$demo/leak.rec" -o "$demo/report.html"
 
 for collector in G1 Z; do
-    start "-XX:+Use${collector}GC" -Xmx512m "-Xlog:safepoint:file=$demo/safepoints" H2Work 10000 forever
+    start "-agentpath:$build/lib/libregionscope.so" "-XX:+Use${collector}GC" -Xmx512m "-Xlog:safepoint:file=$demo/safepoints" H2Work 10000 forever
     echo "Four threads fill a table and query it. Waiting for a survey that has seen it full."
     await '"name":"org\.h2\.result\.DefaultRow","objects":([3-9][0-9]{4})'
     await '"name":"org\.h2\.result\.DefaultRow\.data"'

@@ -1,9 +1,6 @@
 package regionscope.viewer;
 
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.PrintWriter;
-import java.nio.charset.StandardCharsets;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -19,8 +16,7 @@ public final class Main {
     public static void main(String[] args) {
         // Left alone, picocli loads these packages at each start to see which converters it can offer.
         System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
-        var err = new PrintWriter(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8);
-        System.exit(run(args, Terminal.standardOutput(), err));
+        System.exit(run(args, Terminal.standardOutput(), Terminal.standardError()));
     }
 
     /** Returns the exit status. Several threads may call this at once. */

@@ -97,11 +97,22 @@ class TopTest {
     void statusFitsOneScreenAndHasColourOnlyOnATerminal() {
         Path file = MadeCounters.random(new Random(9), 4096).withLeak().write();
         type("clear; " + Build.LAUNCHER + " status " + file);
-        assertTrue(screenWith("Unavailable").startsWith("Shop.CARTS was growing"));
+        assertTrue(screenWith("Unavailable").startsWith("When last seen: com.shop.Shop.CARTS grows"));
         assertTrue(tmux("capture-pane", "-p", "-e").contains("\u001b[32m"));
         type("clear; " + Build.LAUNCHER + " status " + file + " | cat; echo piped=$?");
         screenWith("piped=0");
         assertFalse(tmux("capture-pane", "-p", "-e").contains("\u001b["));
+    }
+
+    @Test
+    void whyShowsItsProgressBesideARedirectedAnswerAndErasesIt() {
+        try (Target target = subject(subject(Vm.DEFAULT).agent())) {
+            target.awaitStatus("the agent", document -> true);
+            type("clear; " + Build.LAUNCHER + " why " + target.pid() + " --markdown >/dev/null; echo status=$?");
+            screenWith("Watching for up to 2 min (");
+            target.terminate();
+            assertEquals("status=0", screenWith("status=0").lines().findFirst().orElseThrow());
+        }
     }
 
     private void startTop(Object target) {

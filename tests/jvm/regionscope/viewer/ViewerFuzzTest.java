@@ -38,7 +38,7 @@ class ViewerFuzzTest {
     private static final int[] EDGES = {0, 1, -1, 19, 20, 32, 4096, 127 << 20, Integer.MAX_VALUE, Integer.MIN_VALUE};
     private static final List<String> COMMANDS = List.of("status", "status --map live --references",
             "status --map heat", "status --json --references", "scan --last --workers", "hot",
-            "advise --policies --table", "holders", "allocations",
+            "advise --policies --table", "holders", "allocations", "why", "why --markdown",
             "export --format csv", "export --format shenandoah-log");
     private static final List<String> VALUES = List.of("null", "true", "-1", "0", "1e300", "-1e300", "1e999", "99999",
             "9223372036854775807", "0.5", "''", "'['", "'[L'", "'\\u001b[2J\\ud800'", "[]", "[null,[{}]]", "{}",

@@ -73,7 +73,7 @@ class ViewerLauncherTest {
     void everyCommandHasHelp() {
         String help = Viewer.run("--help").ok();
         for (String command : List.of("list", "attach", "status", "top", "scan", "hot", "advise", "serve", "record",
-                "report", "export", "completion", "holders", "allocations")) {
+                "report", "export", "completion", "holders", "allocations", "why")) {
             shows(help, " " + command + " ");
             shows(Viewer.run(command, "--help").ok(), "Usage: regionscope " + command);
         }

@@ -11,7 +11,7 @@ import regionscope.viewer.frame.Frame;
 import regionscope.viewer.frame.Node;
 import regionscope.viewer.jvm.Control;
 import regionscope.viewer.source.Source;
-import regionscope.viewer.text.Terminal;
+import regionscope.viewer.text.Progress;
 import regionscope.viewer.text.Units;
 import regionscope.viewer.view.AllocationsView;
 import regionscope.viewer.view.Collapsed;
@@ -47,10 +47,12 @@ final class AllocationsCommand implements Runnable {
     @Override
     public void run() {
         int most = limit.rows();
-        output.refuseWithCollapsed(collapsed);
+        output.refuseWith("--collapsed", collapsed);
         target.use(source -> {
             if (!last && source.control().isPresent()) {
-                sample(source, duration == null ? Control.ALLOCATION_TIME : duration);
+                try (var progress = new Progress(spec.commandLine().getErr())) {
+                    sample(source, duration == null ? Control.ALLOCATION_TIME : duration, progress);
+                }
             } else if (duration != null) {
                 throw Failure.usage("--duration is for sampling a running JVM, by its pid and without --last");
             }
@@ -64,13 +66,12 @@ final class AllocationsCommand implements Runnable {
         });
     }
 
-    private void sample(Source source, Duration time) {
+    /** Samples a running JVM for this long, and says so meanwhile. */
+    static void sample(Source source, Duration time, Progress progress) {
         source.control().orElseThrow().sampleAllocations(time);
-        if (Terminal.isTerminal(output.writer())) {
-            spec.commandLine().getErr().println("Sampling allocations for " + Units.duration(time.toMillis()) + ".");
-        }
         // Under allocations=on the sampling goes on after its time.
         source.follow(POLL, time.plus(GRACE), frame -> {
+            progress.show("Sampling allocations for " + Units.duration(time.toMillis()), "");
             Node sampling = frame.table("allocation_sampling");
             return sampling.get("active").isTrue() && sampling.get("duration_ms").orZero() < time.toMillis();
         });

@@ -14,6 +14,7 @@ import regionscope.viewer.web.ServeCommand;
 /** The table of commands, and the parser made from it. */
 public final class Commands {
     private static final List<Entry> TABLE = List.of(
+            new Entry("why", WhyCommand.class),
             new Entry("list", ListCommand.class),
             new Entry("attach", AttachCommand.class),
             new Entry("status", StatusCommand.class),

@@ -76,7 +76,7 @@ final class HoldersCommand implements Runnable {
         if ((since == null ? 0 : 1) + (against == null ? 0 : 1) + (collapsed ? 1 : 0) > 1) {
             throw Failure.usage("give only one of --since, --against and --collapsed");
         }
-        output.refuseWithCollapsed(collapsed);
+        output.refuseWith("--collapsed", collapsed);
     }
 
     private JsonObject changeAgainst(Frame other, Frame latest) {

@@ -30,9 +30,10 @@ final class Output {
         return spec.commandLine().getOut();
     }
 
-    void refuseWithCollapsed(boolean collapsed) {
-        if (collapsed && json) {
-            throw Failure.usage("give only one of --collapsed and --json");
+    /** For an option that also chooses the form of the output. */
+    void refuseWith(String option, boolean given) {
+        if (given && json) {
+            throw Failure.usage("give only one of " + option + " and --json");
         }
     }
 

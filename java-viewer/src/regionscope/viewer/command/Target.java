@@ -3,12 +3,14 @@ package regionscope.viewer.command;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.Consumer;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 import regionscope.viewer.Failure;
 import regionscope.viewer.frame.Frame;
+import regionscope.viewer.jvm.JvmProcess;
 import regionscope.viewer.source.Source;
 import regionscope.viewer.text.Plain;
 
@@ -22,6 +24,11 @@ public final class Target {
 
     public Source open() {
         return Source.open(target);
+    }
+
+    /** Empty if the target is a file. */
+    Optional<JvmProcess> process() {
+        return JvmProcess.isPid(target) ? Optional.of(JvmProcess.of(target)) : Optional.empty();
     }
 
     /** Opens the target for the time of one piece of work, then says on standard error what it could not read. */

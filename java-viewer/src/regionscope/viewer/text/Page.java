@@ -43,6 +43,13 @@ public final class Page {
         return lines.get(lines.size() - 1);
     }
 
+    /** An empty line, unless there is one already or the page is empty. */
+    public void gap() {
+        if (!lines.isEmpty() && lines.get(lines.size() - 1).columns() > 0) {
+            line();
+        }
+    }
+
     /** An empty line, and a title with a remark behind it. */
     public void heading(String title, String remark) {
         line();

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Standard output, and what is behind it. Any other writer is taken for a file. */
+/** Standard output or error, and what is behind it. Any other writer is taken for a file. */
 public final class Terminal extends PrintWriter {
     private static final String CONTROLLING = "/dev/tty";
 
@@ -24,16 +24,24 @@ public final class Terminal extends PrintWriter {
         private static final Size PAPER = new Size(100, 48);
     }
 
-    private Terminal(String device) {
-        super(new FileOutputStream(FileDescriptor.out), false, StandardCharsets.UTF_8);
-        this.device = device;
+    private Terminal(FileDescriptor descriptor, int number, boolean flushLines) {
+        super(new FileOutputStream(descriptor), flushLines, StandardCharsets.UTF_8);
+        device = deviceOf(number);
     }
 
     public static PrintWriter standardOutput() {
+        return new Terminal(FileDescriptor.out, 1, false);
+    }
+
+    public static PrintWriter standardError() {
+        return new Terminal(FileDescriptor.err, 2, true);
+    }
+
+    private static String deviceOf(int descriptor) {
         try {
-            return new Terminal(Files.readSymbolicLink(Path.of("/proc/self/fd/1")).toString());
+            return Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor)).toString();
         } catch (IOException noProc) {
-            return new Terminal("");
+            return "";
         }
     }
 

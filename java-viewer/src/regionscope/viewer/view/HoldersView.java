@@ -73,6 +73,20 @@ public final class HoldersView {
         rows(tree.telling(lines - 1 - leading.size()), "largest holders (" + Words.qualityAndAge(frame, holding) + ")");
     }
 
+    /** The largest in full, and with them the holder of this name, which may be null. */
+    void around(String name, int most) {
+        var chosen = new ArrayList<>(tree.telling(most));
+        for (Branch branch : tree.all()) {
+            if (branch.name().equals(name)) {
+                chosen.add(branch);
+            }
+        }
+        details = true;
+        if (!chosen.isEmpty()) {
+            rows(chosen, "largest holders (" + Words.qualityAndAge(frame, holding) + ")");
+        }
+    }
+
     private String whyUnknown() {
         String off = Words.unavailable(frame, "scan");
         if (!frame.table("scan_plan").members().containsKey("survey_reason")) {

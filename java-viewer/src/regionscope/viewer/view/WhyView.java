@@ -1,0 +1,132 @@
+package regionscope.viewer.view;
+
+import java.util.ArrayList;
+import java.util.List;
+import regionscope.viewer.frame.Findings;
+import regionscope.viewer.frame.Frame;
+import regionscope.viewer.frame.Node;
+import regionscope.viewer.frame.Verdict;
+import regionscope.viewer.text.Markdown;
+import regionscope.viewer.text.Names;
+import regionscope.viewer.text.Page;
+import regionscope.viewer.text.Style;
+import regionscope.viewer.text.Units;
+
+/** The summary for a ticket: the verdict and its action, then the figures behind them. */
+public final class WhyView {
+    private static final int MARKDOWN_COLUMNS = 110;
+    private static final int ERROR_FRAMES = 8;
+    private static final int SITE_FRAMES = 5;
+    private static final int MOST_SITES = 2;
+    private static final int MOST_HOLDERS = 5;
+    private static final int MOST_WASTE = 3;
+    private static final int ADVICE_LINES = 16;
+
+    private final Frame frame;
+    private final boolean live;
+    private final String refusal;
+    private final Verdict verdict;
+
+    /** `refusal` says why allocations could not be sampled, or is null. A recorded frame is not `live`. */
+    public WhyView(Frame frame, boolean live, String refusal) {
+        this.frame = frame;
+        this.live = live;
+        this.refusal = refusal;
+        verdict = Verdict.of(frame);
+    }
+
+    /** Whether an allocating line would add to the verdict: it names a holder, or its finding has a place for one. */
+    public static boolean wantsLine(Frame frame) {
+        Verdict verdict = Verdict.of(frame);
+        return verdict.holder() != null || evidence(frame, verdict).members().containsKey("site");
+    }
+
+    public void draw(Page page) {
+        AdviceView.verdict(page, verdict, Page.ALL);
+        page.line();
+        if (verdict.action() != null) {
+            page.labelled("Next", verdict.action());
+        }
+        figures(page);
+    }
+
+    public List<String> markdown() {
+        var lines = new ArrayList<>(List.of("**Verdict: " + verdict.state().label() + ".** "
+                + Markdown.text(verdict.summary()), ""));
+        if (verdict.action() != null) {
+            lines.addAll(List.of("**Next:** " + Markdown.text(verdict.action()), ""));
+        }
+        var page = new Page(MARKDOWN_COLUMNS);
+        figures(page);
+        lines.addAll(Markdown.block(page));
+        return lines;
+    }
+
+    private void figures(Page page) {
+        line(page);
+        Summary.outOfMemory(page, frame, ERROR_FRAMES);
+        AdviceView.brief(page, Findings.of(frame), ADVICE_LINES);
+        page.gap();
+        new HoldersView(page, frame).around(verdict.holder(), MOST_HOLDERS);
+        page.gap();
+        Summary.title(page, frame, live);
+        Summary.heap(page, frame);
+        Summary.live(page, frame, Page.ALL);
+        CollectionsView.summary(page, frame, Page.ALL);
+        waste(page);
+        Double watchedMs = verdict.details().get("watched_ms").real();
+        if (watchedMs != null) {
+            page.labelled("Watched", "for " + Units.duration(watchedMs) + ", by regionscope "
+                    + Words.name(frame.at("agent.version")));
+        }
+    }
+
+    /** The sites of what the holder retains; else the finding's own site; else why there is none. */
+    private void line(Page page) {
+        List<Node> sites = List.of();
+        for (Node holder : frame.table("holders").items()) {
+            sites = Words.name(holder.get("name")).equals(verdict.holder()) ? holder.get("sites").items() : sites;
+        }
+        for (Node site : Words.first(sites, MOST_SITES)) {
+            page.labelled("Line", Words.className(site.get("class")) + " that it retains, allocated");
+            List<String> stack = AllocationsView.frames(Words.texts(site.get("stack")), SITE_FRAMES);
+            var names = new Names(stack);
+            for (String method : stack) {
+                AllocationsView.frame(page, Page.MARGIN, method, names);
+            }
+        }
+        if (!sites.isEmpty() || !wantsLine(frame)) {
+            return;
+        }
+        String site = evidence(frame, verdict).get("site").text();
+        String reason = refusal != null ? refusal : Words.unavailable(frame, "allocations");
+        if (site != null) {
+            page.labelled("Line", site);
+        } else if (reason != null) {
+            page.labelled(Style.YELLOW, "Line", "unknown: " + reason, Page.ALL);
+        } else if (!frame.table("allocations").present()) {
+            page.labelled("Line", "unknown: allocations were not sampled");
+        } else if (evidence(frame, verdict).present()) {
+            page.labelled("Line", "unknown: the agent has tied none of the sampled allocations to this finding");
+        }
+    }
+
+    private void waste(Page page) {
+        String label = "Waste";
+        for (Node waste : Words.largest(frame.table("waste"), "bytes", MOST_WASTE)) {
+            page.labelled(label, Units.bytes(waste.get("bytes").whole()) + " in "
+                    + Words.name(waste.get("kind")).replace('-', ' ') + ", under " + Words.name(waste.get("field")));
+            label = "";
+        }
+    }
+
+    /** Of the finding behind the verdict. A rise that is not yet called a leak has none. */
+    private static Node evidence(Frame frame, Verdict verdict) {
+        for (Node finding : Findings.of(frame)) {
+            if (Words.name(finding.get("kind")).equals(verdict.kind())) {
+                return finding.get("evidence");
+            }
+        }
+        return Node.ABSENT;
+    }
+}
