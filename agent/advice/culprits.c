@@ -24,7 +24,7 @@ static void append_names(const rs_culprit *culprit, char *text, size_t size) {
                   !i                            ? ""
                   : i + 1 < culprit->name_count ? ", "
                                                 : " and ",
-                  culprit->names[i]);
+                  rs_name_words(culprit->names[i]).text);
 }
 
 /* "LocalCache.segments" */
@@ -153,8 +153,8 @@ const char *rs_site_frame(const rs_allocation_site *site) {
 void rs_append_site(const rs_snapshot *snapshot, const char *class_name, const char *frame,
                     rs_finding *finding) {
     if (frame)
-        RS_APPEND(finding->action, " The %.100s objects most likely come from %.200s.",
-                  rs_class_words(class_name).text, frame);
+        RS_APPEND(finding->action, " The %s objects most likely come from %s.",
+                  rs_class_words(class_name).text, rs_name_words(frame).text);
     else if (snapshot->jvm.release >= FIRST_SAMPLING_RELEASE)
         RS_APPEND(finding->action, " To find the line that allocates them: regionscope allocations %d",
                   snapshot->jvm.pid);

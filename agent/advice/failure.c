@@ -117,9 +117,9 @@ void rs_explain_failure(const rs_snapshot *snapshot, rs_verdict *verdict) {
     if (age >= 1) /* a file that was saved at the error must not say "0 s ago" for ever */
         RS_APPEND(verdict->summary, " %s ago,", rs_time_words(age).text);
     if (error->thread[0])
-        RS_APPEND(verdict->summary, " in thread \"%.100s\"", error->thread);
+        RS_APPEND(verdict->summary, " in thread \"%s\"", rs_name_words(error->thread).text);
     if (frame)
-        RS_APPEND(verdict->summary, " at %.160s", frame);
+        RS_APPEND(verdict->summary, " at %s", rs_name_words(frame).text);
     RS_APPEND(verdict->summary, ". %s", cause->summary);
     RS_APPEND(verdict->action, "%s", cause->action);
     RS_APPEND(verdict->holder, "%s", cause->holder);

@@ -59,9 +59,9 @@ void rs_find_finalizer_backlog(const rs_snapshot *snapshot, rs_findings *finding
               backlog->objects, backlog->class_name, rs_bytes_words((double)backlog->bytes).text,
               rs_percent(share), lasted ? " The Finalizer thread is blocked, or does not keep up." : "");
     RS_APPEND(finding->action,
-              "Close each %.160s after use, and remove its finalize(). `jcmd %d Thread.print` shows what the "
+              "Close each %s after use, and remove its finalize(). `jcmd %d Thread.print` shows what the "
               "Finalizer thread waits for.",
-              backlog->class_name, snapshot->jvm.pid);
+              rs_name_words(backlog->class_name).text, snapshot->jvm.pid);
     rs_append_site(snapshot, backlog->class_name, frame, finding);
 
     rs_json json = rs_json_into(finding->evidence, sizeof finding->evidence);

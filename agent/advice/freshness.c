@@ -20,7 +20,7 @@ static rs_words what_is_missing(const rs_snapshot *snapshot) {
     double age = rs_seconds(snapshot->now_ns - history->points[0].time_ns) - watched;
     double filled = (double)snapshot->collections.used_after_bytes - (double)history->least_kept_bytes;
     if (history->rise.trend.state == RS_TREND_UNKNOWN)
-        RS_APPEND(words.text, "Live data has just reached a new height");
+        RS_APPEND(words.text, "Some live data has just reached a new height");
     else if (filled >= OVERTAKEN * (double)snapshot->jvm.max_heap_bytes && !snapshot->jvm.concurrent)
         RS_APPEND(words.text, "The heap has filled by %s since the last figures",
                   rs_bytes_words(filled).text);

@@ -45,7 +45,7 @@ static void write_summary(const rs_snapshot *snapshot, double seconds_left, rs_f
     } else if (culprit->name_count) {
         RS_APPEND(finding->summary, " It retains %s", rs_bytes_words((double)culprit->bytes).text);
         if (culprit->name_count == 1 && holder && holder->class_count)
-            RS_APPEND(finding->summary, ", most of all %.100s", rs_class_words(holder->classes[0].name).text);
+            RS_APPEND(finding->summary, ", most of all %s", rs_class_words(holder->classes[0].name).text);
         RS_APPEND(finding->summary, ".");
     }
 }

@@ -46,8 +46,8 @@ void rs_find_class_loader_leak(const rs_snapshot *snapshot, rs_findings *finding
         finding->effect = fmin(1, (double)holder->bytes / (double)snapshot->jvm.max_heap_bytes);
     finding->confidence = rising ? RS_CONFIDENCE_HIGH : RS_CONFIDENCE_MEDIUM;
 
-    RS_APPEND(finding->summary, "%u live class loaders of class %.160s have each defined %.160s",
-              repeated->loaders, repeated->loader_class, repeated->example_class);
+    RS_APPEND(finding->summary, "%u live class loaders of class %s have each defined %s", repeated->loaders,
+              rs_name_words(repeated->loader_class).text, rs_name_words(repeated->example_class).text);
     if (repeated->shared_names > 1)
         RS_APPEND(finding->summary, " and %u more of the same classes", repeated->shared_names - 1);
     RS_APPEND(finding->summary, "%s.", rising ? ", and their number rises" : "");

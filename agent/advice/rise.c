@@ -27,13 +27,19 @@ static bool says_more(const rs_trend *trend, const rs_trend *other) {
     return trend->recurs != other->recurs ? other->recurs : trend->span > other->span;
 }
 
-/* A part's own series shows a leak that the swings of other parts hide in the total. But the total must bear
- * it out, since data that is handed over fills nothing; and it must have been measured lately. */
+/* A part's own series shows a leak that the swings of other parts hide in the total, if it has been measured
+ * lately. But data that is handed over fills nothing, so a rise that the total does not bear out, like a
+ * part's new height, only rules out that all is steady. */
 static void consider_part(const heap_series *heap, const rs_series *part, rs_trend *gravest) {
-    rs_trend trend = rs_trend_of(part, heap->room_bytes, heap->noise_bytes, heap->before);
-    if (trend.state < RS_TREND_RISING || rs_series_gain(&heap->occupied, trend.since) < trend.bytes / 2 ||
-        end_of(&heap->occupied) - end_of(part) > trend.span / 3)
+    if (part->count < 2)
         return;
+    rs_trend trend = rs_trend_of(part, heap->room_bytes, heap->noise_bytes, heap->before);
+    if (trend.state == RS_TREND_STEADY || end_of(&heap->occupied) - end_of(part) > trend.span / 3)
+        return;
+    if (trend.state == RS_TREND_UNKNOWN || rs_series_gain(&heap->occupied, trend.since) < trend.bytes / 2) {
+        gravest->state = gravest->state == RS_TREND_STEADY ? RS_TREND_UNKNOWN : gravest->state;
+        return;
+    }
     if (says_more(&trend, gravest))
         *gravest = trend;
 }

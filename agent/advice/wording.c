@@ -1,11 +1,14 @@
 #include "advice/wording.h"
 
 #include "text/java_names.h"
+#include "text/long_names.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+
+#define NAME_IN_SENTENCE 160
 
 void rs_append(char *text, size_t size, const char *format, ...) {
     size_t length = strlen(text);
@@ -54,10 +57,16 @@ rs_words rs_rate_words(double bytes_per_s) {
     return words;
 }
 
+rs_words rs_name_words(const char *name) {
+    rs_words words;
+    rs_name_copy(words.text, NAME_IN_SENTENCE, name);
+    return words;
+}
+
 rs_words rs_class_words(const char *class_name) {
     rs_words words;
     rs_source_name(class_name, words.text, sizeof words.text);
-    return words;
+    return rs_name_words(words.text);
 }
 
 bool rs_belongs_to_jdk(const char *name) {

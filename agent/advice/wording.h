@@ -20,7 +20,9 @@ rs_words rs_bytes_words(double bytes);
 rs_words rs_time_words(double seconds);
 /* "1.5 MiB a minute": over the shortest of a second, a minute, an hour and a day that gives a mebibyte. */
 rs_words rs_rate_words(double bytes_per_s);
-/* "byte[]" for "[B" */
+/* A name, shortened in the middle if it would crowd a sentence. */
+rs_words rs_name_words(const char *name);
+/* "byte[]" for "[B", shortened likewise. */
 rs_words rs_class_words(const char *class_name);
 
 /* Adds to a text, as much as fits. */

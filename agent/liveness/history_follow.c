@@ -3,11 +3,13 @@
 #include "advice/fullness.h"
 #include "advice/rise.h"
 #include "advice/timeline.h"
+#include "advice/trend.h"
 #include "liveness/history.h"
 #include "os/clock.h"
 
-/* A point is carried forward in steps of this, or of an eighth of its age, so an idle JVM costs little. */
-#define LEAST_STEP_NS (5 * RS_SECOND)
+/* A point is carried forward in steps of this, since less would prove nothing; later, of an eighth of its
+ * age. */
+#define LEAST_STEP_NS ((uint64_t)RS_TREND_SECONDS * RS_SECOND)
 /* The collector's figures are taken no closer to another than this. */
 #define LEAST_GAP_NS (2 * RS_SECOND)
 /* The share of the maximum heap that two marking cycles in a row must leave in use. */

@@ -20,11 +20,10 @@ import regionscope.support.Soak;
 import regionscope.support.Target;
 import regionscope.support.Vm;
 
-/** The growth finding on real JVMs. They mostly sleep, so they all run at once. The long form has no options. */
+/** The growth finding on real JVMs, with default options. They mostly sleep, so they all run at once. */
 class GrowthTest {
     private static final String KIND = "growth";
     private static final String HOLDER = "Troubles$Shop.orders";
-    private static final String OPTIONS = Soak.pick("scan=1s", "");
     private static final int FILL_SECONDS = Soak.pick(40, 120);
     private static final int PERIOD_SECONDS = Soak.pick(7, 27);
     private static final long HEAP_BYTES = 128 << 20;
@@ -93,7 +92,7 @@ class GrowthTest {
     }
 
     private Target start(Vm vm, String command) {
-        Target target = Launch.of(vm, "Troubles").flags("-Xmx" + HEAP_BYTES).agent(OPTIONS).start();
+        Target target = Launch.of(vm, "Troubles").flags("-Xmx" + HEAP_BYTES).agent().start();
         started.add(target);
         target.ask(command);
         return target;

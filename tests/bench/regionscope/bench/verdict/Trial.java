@@ -1,0 +1,105 @@
+package regionscope.bench.verdict;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import regionscope.advice.Case;
+import regionscope.support.Await;
+import regionscope.support.Launch;
+import regionscope.support.Target;
+
+/** Watches the verdict on one running case, once a second, with the agent's default options. */
+final class Trial {
+    /** From best to worst. A vague answer sees the trouble, and names no field or no cure. */
+    enum Score { RIGHT, VAGUE, SILENT, WRONG }
+
+    /** seconds is the time of the first right answer; clearSeconds, how long the verdict was {@code clear}. */
+    record Answer(Score score, long seconds, long clearSeconds, String text) {
+    }
+
+    /** lateSeconds are those of the alarm that came after the program had said that its cause was over. */
+    record Calm(long alarmSeconds, long longestLateSeconds, long clearSeconds, String text) {
+    }
+
+    private Trial() {
+    }
+
+    private static String text(JsonObject verdict, String key) {
+        JsonElement value = verdict.get(key);
+        return value == null || value.isJsonNull() ? "" : value.getAsString();
+    }
+
+    private static JsonObject verdictOf(Target target) {
+        Await.sleep(1000);
+        return target.json("status").getAsJsonObject("verdict");
+    }
+
+    private static long secondsSince(long start) {
+        return Math.round((System.nanoTime() - start) / 1e9);
+    }
+
+    static Score score(Case fault, JsonObject verdict) {
+        String summary = text(verdict, "summary");
+        if (List.of("unknown", "clear").contains(text(verdict, "state"))) {
+            return Score.SILENT;
+        }
+        if (fault.isAnsweredBy(summary, text(verdict, "action"))) {
+            return Score.RIGHT;
+        }
+        boolean onTrack = text(verdict, "holder").isEmpty() || fault.names().stream().anyMatch(summary::contains);
+        return onTrack ? Score.VAGUE : Score.WRONG;
+    }
+
+    static String words(JsonObject verdict) {
+        return text(verdict, "state") + ": " + text(verdict, "summary") + " " + text(verdict, "action");
+    }
+
+    /** One wrong answer at any time makes it wrong. */
+    static Answer ofFault(Case fault, Launch launch, int seconds) {
+        try (Target target = launch.agent().start()) {
+            target.expect("ready");
+            Set<Score> seen = EnumSet.noneOf(Score.class);
+            long rightAt = -1;
+            long clear = 0;
+            String text = "";
+            for (long start = System.nanoTime(); secondsSince(start) < seconds;) {
+                JsonObject verdict = verdictOf(target);
+                Score score = score(fault, verdict);
+                clear += text(verdict, "state").equals("clear") ? 1 : 0;
+                rightAt = rightAt < 0 && score == Score.RIGHT ? secondsSince(start) : rightAt;
+                if (!seen.contains(Score.WRONG) && (score != Score.SILENT || rightAt < 0)) {
+                    text = words(verdict);
+                }
+                seen.add(score);
+            }
+            target.kill();
+            return new Answer(seen.contains(Score.WRONG) ? Score.WRONG : seen.iterator().next(), rightAt, clear, text);
+        }
+    }
+
+    static Calm ofHealthy(Launch launch, int seconds) {
+        try (Target target = launch.agent().start()) {
+            target.expect("ready");
+            long alarm = 0;
+            long late = 0;
+            long longestLate = 0;
+            long clear = 0;
+            long ends = 0;
+            String text = "";
+            for (long start = System.nanoTime(); secondsSince(start) < seconds;) {
+                JsonObject verdict = verdictOf(target);
+                boolean alarmed = List.of("trouble", "failed").contains(text(verdict, "state"));
+                long endsNow = target.stdout().lines().filter("over"::equals).count();
+                late = alarmed && (late > 0 || endsNow > ends) ? late + 1 : 0;
+                longestLate = Math.max(longestLate, late);
+                ends = endsNow;
+                alarm += alarmed ? 1 : 0;
+                clear += text(verdict, "state").equals("clear") ? 1 : 0;
+                text = alarmed || alarm == 0 ? words(verdict) : text;
+            }
+            return new Calm(alarm, longestLate, clear, text);
+        }
+    }
+}
