@@ -1,5 +1,6 @@
 /* ZGC: pages scattered over a large address space, packed into stable slots. */
 #include "hotspot/collector.h"
+#include "hotspot/collectors/zgc_ageing.h"
 #include "hotspot/collectors/zgc_pages.h"
 #include "hotspot/flags.h"
 
@@ -43,6 +44,8 @@ static bool open_zgc(uintptr_t heap, rs_heap_shape *shape, rs_snapshot *snapshot
                              .hides_stalls = !rs_z.stalled};
     shape->humongous_bytes = largest_in_shared_page(snapshot->jvm.release);
     colour.now = rs_z.generational && snapshot->jvm.tested ? rs_z.store_mask : NULL;
+    if (colour.now)
+        rs_z_ageing_open();
     snapshot->jvm.generational = rs_z.generational;
     snapshot->jvm.pauses_unprompted = true;
     snapshot->jvm.remaps_pages = true;
@@ -105,12 +108,22 @@ static void note_colour(void) {
     colour.before_pause = colour.now ? *colour.now : 0;
 }
 
+static bool began_moving(int generation) {
+    return (rs_z_moves_seen(colour.before_pause) ^ rs_z_moves_seen(*colour.now)) & 1 << generation;
+}
+
 /* The generations' phases are not exported. Of a cycle's pauses, only the one that ends a marking leaves the
  * colour as it was; a young marking ends before the old one around it. */
-static void follow_marking(void) {
+static void follow_cycle(void) {
     if (!colour.now || !colour.before_pause)
         return;
     uintptr_t flipped = colour.before_pause ^ *colour.now;
+    if (flipped & MARKED_YOUNG)
+        rs_z_ageing_note_young_marking();
+    for (int generation = 0; generation < RS_Z_GENERATIONS; generation++) {
+        if (began_moving(generation))
+            rs_z_ageing_note_moving(generation);
+    }
     if (flipped)
         colour.marking |= flipped & (MARKED_YOUNG | MARKED_OLD);
     else
@@ -121,7 +134,7 @@ static void follow_marking(void) {
 static bool marked_whole_heap(void) {
     if (!colour.now || !colour.before_pause)
         return !rs_z.generational;
-    return (rs_z_moves_seen(colour.before_pause) ^ rs_z_moves_seen(*colour.now)) & 1 << RS_Z_OLD;
+    return began_moving(RS_Z_OLD);
 }
 
 static bool is_stalled(void) {
@@ -146,7 +159,7 @@ const rs_collector_ops rs_zgc = {.flag = "UseZGC",
                                  .used_bytes = rs_z_used_bytes,
                                  .refresh = refresh,
                                  .pause_start = note_colour,
-                                 .pause_finish = follow_marking,
+                                 .pause_finish = follow_cycle,
                                  .marked_whole_heap = marked_whole_heap,
                                  .is_stalled = is_stalled,
                                  .is_freeing = is_freeing,

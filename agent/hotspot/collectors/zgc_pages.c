@@ -1,6 +1,7 @@
 #include "hotspot/collectors/zgc_pages.h"
 
 #include "hotspot/collector.h"
+#include "hotspot/collectors/zgc_ageing.h"
 #include "hotspot/vmstructs.h"
 #include "os/clock.h"
 #include "os/memory.h"
@@ -9,7 +10,7 @@
 #include <stdlib.h>
 
 /* The table has millions of entries, nearly all empty: only the blocks that ever held a page are read. */
-enum { BLOCK = 512, MAX_STRUCT = 256 };
+enum { BLOCK = RS_Z_BLOCK, MAX_STRUCT = 256 };
 enum { PAGE_SMALL, PAGE_MEDIUM, PAGE_LARGE };
 enum { RELOCATING_BIT = 1, PHASE_RELOCATE = 2, OLD_AGE = 15, MEDIUM_ALIGNMENT_SHIFT = 12 };
 
@@ -24,6 +25,9 @@ static struct {
     uint64_t next_search_ns;
     uint32_t newest_sequence;
     bool whole, moving;
+    /* Each pair is of this reading of the table, and of the last. */
+    bool old_moving, old_was_moving;
+    rs_z_moves moves, moves_before;
 } copy;
 
 bool rs_z_pages_open(void) {
@@ -113,6 +117,10 @@ static uint64_t read_page(size_t index) {
         return 0;
     granule->first = (uint32_t)(start >> RS_Z_GRANULE_SHIFT);
     granule->kind = (uint8_t)kind_of(page);
+    if (rs_z.generational && rs_z.page.top >= 0) {
+        granule->age = RS_FIELD(uint8_t, page, rs_z.page.type + 2);
+        granule->top = RS_FIELD(uint64_t, page, rs_z.page.top);
+    }
     return ((granule->page >> 1) * 0x9e3779b1 + ((uint64_t)sequence << 8) + granule->kind) | UINT64_C(1)
                                                                                                  << 63;
 }
@@ -121,23 +129,39 @@ static void set_slot(rs_z_granule *granule, size_t slot_plus_one) {
     atomic_store_explicit(&granule->slot, (uint32_t)slot_plus_one, memory_order_relaxed);
 }
 
+/* Whether a page that reads as another has only grown older. An old collection may fill old pages at any
+ * time. */
+static bool has_only_aged(size_t index, const rs_z_granule *before) {
+    const rs_z_granule *now = &rs_z_granules[index];
+    if (!before->identity || now->age <= before->age || now->first != before->first ||
+        now->top != before->top)
+        return false;
+    bool old_moved = copy.old_was_moving || rs_z_ageing_moves().old != copy.moves_before.old;
+    return !(now->age == OLD_AGE && old_moved) && rs_z_aged_in_place(index, copy.moves_before);
+}
+
 static void update_granule(size_t index, bool stale) {
     rs_z_granule *granule = &rs_z_granules[index];
     uintptr_t page = RS_FIELD(uintptr_t, &rs_z.pages[index], 0);
     for (int i = 0; i < RS_Z_GENERATIONS && rs_z.forwardings[i]; i++)
         read_forwarding(&granule->forwarding[i], RS_FIELD(uintptr_t, &rs_z.forwardings[i][index], 0), stale);
+    copy.old_moving |= granule->forwarding[RS_Z_OLD].unfinished;
     if (!page && !granule->page) {
         copy.moving |= granule->forwarding[0].unfinished || granule->forwarding[1].unfinished;
         return;
     }
     /* A page that stays in the table is used again only after a pause, or after its objects have left. */
     uint64_t identity = granule->identity;
+    bool same = true;
     if (page != granule->page || stale || granule->moving || !identity) {
+        const rs_z_granule before = {
+            .identity = identity, .first = granule->first, .age = granule->age, .top = granule->top};
         granule->page = page;
         identity = read_page(index);
+        same = identity == before.identity || (identity && has_only_aged(index, &before));
     }
     bool moving = granule->forwarding[0].unfinished || granule->forwarding[1].unfinished;
-    if (identity != granule->identity || moving || granule->moving)
+    if (!same || moving || granule->moving)
         rs_heap_renew(address_of(index));
     granule->identity = identity;
     granule->moving = moving;
@@ -170,10 +194,18 @@ static uint64_t give_slots(void) {
 }
 
 static uint64_t read_watched(bool stale) {
-    copy.moving = false;
+    copy.moving = copy.old_moving = false;
+    bool has_young_page = false;
     EACH_WATCHED(index) {
         update_granule(index, stale);
+        has_young_page |= rs_z_granules[index].identity && rs_z_granules[index].age < OLD_AGE;
+        if ((index + 1) % BLOCK == 0) {
+            rs_z_ageing_follow(index / BLOCK, has_young_page);
+            has_young_page = false;
+        }
     }
+    copy.moves_before = copy.moves;
+    copy.old_was_moving = copy.old_moving;
     return give_slots();
 }
 
@@ -192,6 +224,7 @@ static bool search_table(void) {
 }
 
 bool rs_z_pages_update(bool thorough) {
+    copy.moves = rs_z_ageing_moves(); /* first, so that no move in it is later than the count of pauses */
     uint64_t pauses = rs_heap_pause_count();
     uint64_t used = rs_z_used_bytes();
     if (!thorough && copy.whole && !copy.moving && pauses == copy.pauses && used == copy.used)

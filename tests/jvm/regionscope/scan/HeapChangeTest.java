@@ -140,6 +140,26 @@ class HeapChangeTest {
         }
     }
 
+    static Stream<Vm> ageingInPlace() {
+        return Vm.all().filter(vm -> vm.collector() == Collector.ZGC_GENERATIONAL);
+    }
+
+    @ParameterizedTest
+    @MethodSource("ageingInPlace")
+    void whatIsKnownOfAFullPageOutlastsItsAgeingAndPromotion(Vm vm) {
+        List<String> flags = List.of("-XX:+ZCollectionIntervalOnly", "-XX:ZCollectionIntervalMinor=0.5",
+                "-XX:+UnlockDiagnosticVMOptions", "-XX:ZTenuringThreshold=3");
+        try (Lab lab = Lab.launch(new LabSetup(vm, false, flags), OPTIONS, "-Xmx512m")) {
+            lab.connect();
+            lab.ask("arrays 10000 4096");
+            lab.scan();
+            HeapView promoted = lab.eventually(view ->
+                    assertTrue(view.regions(region -> region.kind().equals("old")).size() >= 18));
+            List<Region> known = promoted.regions(region -> region.kind().equals("old") && region.live() != null);
+            assertTrue(known.stream().mapToLong(Region::live).sum() > 32 * MIB, known::toString);
+        }
+    }
+
     @ParameterizedTest
     @MethodSource("generational")
     void aYoungCollectionSparesWhatIsKnownOfOldRegions(Vm vm) throws IOException {
