@@ -86,21 +86,67 @@ static void explain_heap(const rs_snapshot *snapshot, rs_finding *cause) {
     RS_APPEND(cause->holder, "%s", culprit.names[0]);
 }
 
+/* Holders may come only after the error, and still be of the full heap. */
+static bool may_know_more(const rs_snapshot *snapshot) {
+    const rs_finding *cause = &snapshot->advice.failure;
+    return !cause->holder[0] && cause->key != snapshot->scan.holders.number &&
+           rs_is_crowded(&snapshot->jvm, (double)rs_strong_bytes(snapshot));
+}
+
+static const struct {
+    const char *words;
+    const char *findings[2]; /* the kinds that explain it, the better first */
+    const char *action;      /* without one of them */
+} failures[] = {
+    [RS_OUT_OF_HEAP] = {"Out of memory", {NULL}, NULL},
+    [RS_OUT_OF_METASPACE] =
+        {"Out of metaspace",
+         {"metaspace", "class-loader-leak"},
+         "Raise -XX:MaxMetaspaceSize, unless classes are generated or loaded without end."},
+    [RS_OUT_OF_DIRECT] = {"Out of direct memory",
+                          {"direct-memory"},
+                          "Release direct buffers sooner, or raise -XX:MaxDirectMemorySize."},
+    [RS_OUT_OF_THREADS] =
+        {"Out of threads",
+         {"thread-leak"},
+         "Run tasks in a bounded pool, or raise the limit on processes (ulimit -u, pids.max)."},
+};
+
+static const rs_finding *explaining_finding(const rs_advice *advice, rs_out_of_memory_kind kind) {
+    for (size_t i = 0; i < RS_COUNT(failures[kind].findings) && failures[kind].findings[i]; i++) {
+        for (uint32_t at = 0; at <= advice->findings.count; at++) {
+            bool listed = at < advice->findings.count;
+            const rs_finding *finding = listed ? &advice->findings.list[at] : &advice->doubt;
+            if ((listed || finding->doubt == RS_DOUBT_RISING) &&
+                strcmp(finding->kind, failures[kind].findings[i]) == 0)
+                return finding;
+        }
+    }
+    return NULL;
+}
+
 void rs_follow_failure(rs_snapshot *snapshot) {
     rs_advice *advice = &snapshot->advice;
-    int64_t error_ms = snapshot->out_of_memory.timestamp_ms;
-    bool may_know_more = !advice->failure.holder[0] && advice->failure.key != snapshot->scan.holders.number &&
-                         rs_is_crowded(&snapshot->jvm, (double)rs_strong_bytes(snapshot));
-    if (!error_ms || (error_ms == advice->failure_ms && !may_know_more))
+    const rs_out_of_memory *error = &snapshot->out_of_memory;
+    if (!error->timestamp_ms)
         return;
-    advice->failure_ms = error_ms;
-    advice->failure = (rs_finding){.key = snapshot->scan.holders.number};
-    explain_heap(snapshot, &advice->failure);
+    bool is_new = error->timestamp_ms != advice->failure_ms;
+    advice->failure_ms = error->timestamp_ms;
+    const rs_finding *finding = explaining_finding(advice, error->kind);
+    if (finding) {
+        advice->failure = *finding;
+    } else if (error->kind != RS_OUT_OF_HEAP && is_new) {
+        advice->failure = (rs_finding){0};
+        RS_APPEND(advice->failure.action, "%s", failures[error->kind].action);
+    } else if (error->kind == RS_OUT_OF_HEAP && (is_new || may_know_more(snapshot))) {
+        advice->failure = (rs_finding){.key = snapshot->scan.holders.number};
+        explain_heap(snapshot, &advice->failure);
+    }
 }
 
 static const char *failed_frame(const rs_out_of_memory *error) {
     for (uint32_t i = 0; i < error->depth; i++) {
-        if (!rs_belongs_to_jdk(error->stack[i]))
+        if (!rs_belongs_to_jdk(error->stack[i]) && error->stack[i][0] != '.') /* "... 412 frames" */
             return error->stack[i];
     }
     return error->depth ? error->stack[0] : NULL;
@@ -110,17 +156,18 @@ void rs_explain_failure(const rs_snapshot *snapshot, rs_verdict *verdict) {
     const rs_out_of_memory *error = &snapshot->out_of_memory;
     const rs_finding *cause = &snapshot->advice.failure;
     const char *frame = failed_frame(error);
-    double age = (double)(snapshot->now_ms - error->timestamp_ms) / 1e3;
+    double age = rs_seconds(snapshot->now_ns) - rs_seconds(error->time_ns);
     verdict->state = RS_VERDICT_FAILED;
     verdict->kind = cause->kind;
-    RS_APPEND(verdict->summary, "Out of memory");
+    RS_APPEND(verdict->summary, "%s", failures[error->kind].words);
     if (age >= 1) /* a file that was saved at the error must not say "0 s ago" for ever */
         RS_APPEND(verdict->summary, " %s ago,", rs_time_words(age).text);
     if (error->thread[0])
         RS_APPEND(verdict->summary, " in thread \"%s\"", rs_name_words(error->thread).text);
     if (frame)
         RS_APPEND(verdict->summary, " at %s", rs_name_words(frame).text);
-    RS_APPEND(verdict->summary, ". %s", cause->summary);
+    RS_APPEND(verdict->summary, ".%s%.*s", cause->summary[0] ? " " : "", rs_first_sentence(cause->summary),
+              cause->summary);
     RS_APPEND(verdict->action, "%s", cause->action);
     RS_APPEND(verdict->holder, "%s", cause->holder);
 }

@@ -8,12 +8,10 @@
 #include <string.h>
 
 static void adopt(rs_verdict *verdict, rs_verdict_state state, const rs_finding *finding) {
-    const char *stop = strstr(finding->summary, ". ");
-    size_t length =
-        stop && !finding->doubt ? (size_t)(stop + 1 - finding->summary) : strlen(finding->summary);
+    int length = finding->doubt ? (int)strlen(finding->summary) : rs_first_sentence(finding->summary);
     verdict->state = state;
     verdict->kind = finding->doubt == RS_DOUBT_UNKNOWN ? NULL : finding->kind;
-    RS_APPEND(verdict->summary, "%.*s", (int)length, finding->summary);
+    RS_APPEND(verdict->summary, "%.*s", length, finding->summary);
     RS_APPEND(verdict->action, "%s", finding->action);
     RS_APPEND(verdict->holder, "%s", finding->holder);
 }

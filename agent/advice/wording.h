@@ -25,6 +25,9 @@ rs_words rs_name_words(const char *name);
 /* "byte[]" for "[B", shortened likewise. */
 rs_words rs_class_words(const char *class_name);
 
+/* The length of a text's first sentence, with its stop. */
+int rs_first_sentence(const char *text);
+
 /* Adds to a text, as much as fits. */
 __attribute__((format(printf, 3, 4))) void rs_append(char *text, size_t size, const char *format, ...);
 #define RS_APPEND(array, ...) rs_append(array, sizeof(array), __VA_ARGS__)

@@ -29,9 +29,11 @@ static void leave(rs_live_bound *bound, uint64_t mib) {
 }
 
 static void fail_in(const char *thread) {
-    snapshot->out_of_memory = (rs_out_of_memory){.timestamp_ms = snapshot->now_ms,
-                                                 .stack = {"java.util.Arrays.copyOf:1", "Report.export:71"},
-                                                 .depth = 2};
+    snapshot->out_of_memory =
+        (rs_out_of_memory){.timestamp_ms = snapshot->now_ms,
+                           .time_ns = snapshot->now_ns,
+                           .stack = {"java.util.Arrays.copyOf:1", "... 412 frames", "Report.export:71"},
+                           .depth = 3};
     RS_APPEND(snapshot->out_of_memory.thread, "%s", thread);
 }
 
@@ -162,6 +164,20 @@ static void an_error_that_no_marking_saw_coming_blames_no_steady_holder(void **s
     ASSERT_HAS(snapshot->verdict.summary, "much was asked for at once");
 }
 
+static void an_error_outside_the_heap_is_not_put_down_to_the_heap(void **state) {
+    (void)state;
+    leak_orders(10, 14);
+    fail_in("main");
+    snapshot->out_of_memory.kind = RS_OUT_OF_METASPACE;
+    pass(1);
+    ASSERT_HAS(snapshot->verdict.summary, "Out of metaspace");
+    assert_string_equal(snapshot->verdict.holder, "");
+    ASSERT_HAS(snapshot->verdict.action, "MaxMetaspaceSize");
+    snapshot->scan.repeated_loaders = (rs_repeated_loaders){.loader_class = "WebLoader", .loaders = 40};
+    pass(1);
+    assert_string_equal(snapshot->verdict.kind, "class-loader-leak");
+}
+
 static void two_region_sizes_are_never_advised_at_once(void **state) {
     (void)state;
     rs_findings *findings = &snapshot->advice.findings;
@@ -197,6 +213,7 @@ int main(void) {
         TEST(fields_that_keep_data_only_together_are_all_named),
         TEST(an_error_is_put_down_to_what_grew_last),
         TEST(an_error_that_no_marking_saw_coming_blames_no_steady_holder),
+        TEST(an_error_outside_the_heap_is_not_put_down_to_the_heap),
         TEST(two_region_sizes_are_never_advised_at_once),
         TEST(a_cause_ranks_above_the_pressure_and_that_above_lost_time),
     };

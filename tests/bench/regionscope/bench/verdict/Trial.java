@@ -2,9 +2,8 @@ package regionscope.bench.verdict;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import regionscope.advice.Case;
 import regionscope.support.Await;
 import regionscope.support.Launch;
@@ -12,14 +11,17 @@ import regionscope.support.Target;
 
 /** Watches the verdict on one running case, once a second, with the agent's default options. */
 final class Trial {
-    /** From best to worst. A vague answer sees the trouble, and names no field or no cure. */
+    /** A vague answer sees the trouble, and names no field or no cure. */
     enum Score { RIGHT, VAGUE, SILENT, WRONG }
 
-    /** seconds is the time of the first right answer; clearSeconds, how long the verdict was {@code clear}. */
-    record Answer(Score score, long seconds, long clearSeconds, String text) {
+    /**
+     * @param seconds until the verdict was first right; negative if it never was
+     * @param line whether {@code why} gave the allocating line, where the case expects one
+     */
+    record Answer(Score score, long seconds, long clearSeconds, long whySeconds, boolean line, String text) {
     }
 
-    /** lateSeconds are those of the alarm that came after the program had said that its cause was over. */
+    /** The late seconds of an alarm are those after the program had said that its cause was over. */
     record Calm(long alarmSeconds, long longestLateSeconds, long clearSeconds, String text) {
     }
 
@@ -56,26 +58,29 @@ final class Trial {
         return text(verdict, "state") + ": " + text(verdict, "summary") + " " + text(verdict, "action");
     }
 
-    /** One wrong answer at any time makes it wrong. */
+    /** Runs {@code why} on a JVM without the agent, and scores its answer. A wrong verdict at any time overrules it. */
     static Answer ofFault(Case fault, Launch launch, int seconds) {
-        try (Target target = launch.agent().start()) {
+        try (Target target = launch.start()) {
             target.expect("ready");
-            Set<Score> seen = EnumSet.noneOf(Score.class);
+            long start = System.nanoTime();
+            CompletableFuture<JsonObject> why =
+                    CompletableFuture.supplyAsync(() -> target.json("why"), work -> new Thread(work).start());
+            CompletableFuture<Long> whySeconds = why.thenApply(document -> secondsSince(start));
+            Await.until("the agent", () -> why.isDone() || target.viewer("status").status() == 0);
             long rightAt = -1;
             long clear = 0;
-            String text = "";
-            for (long start = System.nanoTime(); secondsSince(start) < seconds;) {
+            JsonObject wrong = null;
+            while (!why.isDone() || secondsSince(start) < seconds) {
                 JsonObject verdict = verdictOf(target);
                 Score score = score(fault, verdict);
                 clear += text(verdict, "state").equals("clear") ? 1 : 0;
                 rightAt = rightAt < 0 && score == Score.RIGHT ? secondsSince(start) : rightAt;
-                if (!seen.contains(Score.WRONG) && (score != Score.SILENT || rightAt < 0)) {
-                    text = words(verdict);
-                }
-                seen.add(score);
+                wrong = score == Score.WRONG ? verdict : wrong;
             }
             target.kill();
-            return new Answer(seen.contains(Score.WRONG) ? Score.WRONG : seen.iterator().next(), rightAt, clear, text);
+            JsonObject verdict = wrong != null ? wrong : why.join().getAsJsonObject("verdict");
+            return new Answer(score(fault, verdict), rightAt, clear, whySeconds.join(),
+                    text(verdict, "action").contains("from cases." + fault.site()), words(verdict));
         }
     }
 

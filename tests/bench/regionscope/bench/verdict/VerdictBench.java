@@ -42,7 +42,8 @@ public final class VerdictBench {
 
     public static void main(String[] arguments) {
         VerdictBench bench = new VerdictBench(arguments);
-        bench.part("faults", "answer | after | `clear` for", one -> !one.names().isEmpty(), bench::fault);
+        bench.part("faults", "answer | right after | `clear` for | `why` took | line", one -> !one.names().isEmpty(),
+                bench::fault);
         bench.part("twins", "alarm | of which after its cause, at most | `clear` for", one -> true, bench::twin);
     }
 
@@ -59,7 +60,8 @@ public final class VerdictBench {
         Trial.Answer answer = Trial.ofFault(one, launch(one, false), number("seconds"));
         String score = answer.score().name().toLowerCase(Locale.ROOT);
         return new Row(score, score + " | " + (answer.seconds() < 0 ? "" : answer.seconds() + " s") + " | "
-                + answer.clearSeconds() + " s | " + answer.text());
+                + answer.clearSeconds() + " s | " + answer.whySeconds() + " s | "
+                + (one.site().isEmpty() ? "" : answer.line() ? "yes" : "no") + " | " + answer.text());
     }
 
     private Row twin(Case one) {
@@ -77,9 +79,10 @@ public final class VerdictBench {
         Corpus.GROUPS.forEach((group, cases) -> cases.stream().filter(takesPart)
                 .filter(one -> picked.isEmpty() || picked.contains(group) || picked.contains(one.name()))
                 .forEach(one -> rows.put(one, CompletableFuture.supplyAsync(() -> trial.apply(one), pool)
-                        .exceptionally(error -> new Row("broken", "the trial failed | | | " + error)))));
+                        .exceptionally(error -> new Row("broken", "the trial failed: " + error)))));
         pool.shutdown();
-        System.out.println("\n| " + name + " | " + columns + " | verdict |\n| --- | --- | --- | --- | --- |");
+        System.out.println("\n| " + name + " | " + columns + " | verdict |\n|"
+                + " --- |".repeat(columns.split("[|]").length + 2));
         StringBuilder totals = new StringBuilder();
         Corpus.GROUPS.forEach((group, cases) -> {
             Map<String, Integer> outcomes = new TreeMap<>();
