@@ -1,5 +1,6 @@
 #include "advice/clusters.h"
 
+#include "text/hash.h"
 #include "text/java_names.h"
 
 #include <stdlib.h>
@@ -114,10 +115,7 @@ static void join_sharers(clustering *state) {
 
 static uint64_t pool_hash(const char *thread_name) {
     char pool[RS_NAME_SIZE];
-    uint64_t hash = 0;
-    for (const char *next = rs_pool_name(thread_name, pool, sizeof pool); *next; next++)
-        hash = (hash ^ (unsigned char)*next) * UINT64_C(0x9e3779b97f4a7c15) + (hash >> 32);
-    return hash;
+    return rs_hash_text(rs_pool_name(thread_name, pool, sizeof pool));
 }
 
 static int by_pool(const void *a, const void *b) {

@@ -3,6 +3,8 @@
 
 #include "snapshot/snapshot.h"
 
+#include "text/hash.h"
+
 /* Returns an empty warning at the end of the list, or NULL when the list is full. */
 static inline rs_finding *rs_findings_add(rs_findings *findings, const char *kind, uint64_t key) {
     if (findings->count == RS_MAX_FINDINGS)
@@ -14,10 +16,7 @@ static inline rs_finding *rs_findings_add(rs_findings *findings, const char *kin
 
 /* A key for the finding about a name, which may be NULL. */
 static inline uint64_t rs_finding_key(const char *name) {
-    uint64_t key = 0;
-    for (; name && *name; name++)
-        key = key * 131 + (uint8_t)*name;
-    return key;
+    return name ? rs_hash_text(name) : 0;
 }
 
 void rs_find_growth(const rs_snapshot *snapshot, rs_findings *findings);

@@ -1,5 +1,6 @@
 #include "allocations/site_table.h"
 
+#include "text/hash.h"
 #include "text/largest.h"
 
 #include <string.h>
@@ -10,11 +11,9 @@ static uint64_t mix(uint64_t hash, uint64_t value) {
 
 /* The key's entry in places, or the empty one that it would take. Half of them are always empty. */
 static uint16_t *place_of(rs_site_table *table, const rs_site_key *key) {
-    uint64_t hash = 0;
+    uint64_t hash = rs_hash_text(key->class_name);
     for (jint i = 0; i < key->depth; i++)
         hash = mix(mix(hash, (uintptr_t)key->frames[i].method), (uint64_t)key->frames[i].location);
-    for (const char *letter = key->class_name; *letter; letter++)
-        hash = mix(hash, (unsigned char)*letter);
     for (hash >>= 32;; hash++) {
         uint16_t *place = &table->places[hash % RS_COUNT(table->places)];
         if (!*place || memcmp(&table->sites[*place - 1].key, key, sizeof *key) == 0)

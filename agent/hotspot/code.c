@@ -5,6 +5,7 @@
 #include "hotspot/vmstructs.h"
 #include "os/memory.h"
 #include "snapshot/common.h"
+#include "text/long_names.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -159,5 +160,5 @@ bool rs_method_name(uintptr_t method, char *name, size_t size) {
     return holder && rs_klass_name(holder, class_name, sizeof class_name) &&
            rs_read_safely(&index, const_method + (uintptr_t)at.name_index, sizeof index) &&
            rs_constant_text(constants, index, own_name, sizeof own_name) &&
-           snprintf(name, size, "%s.%s", class_name, own_name) > 0;
+           RS_NAME_JOIN(name, size, class_name, ".", own_name);
 }

@@ -3,6 +3,7 @@
 #include "hotspot/vmstructs.h"
 #include "os/memory.h"
 #include "snapshot/common.h"
+#include "text/long_names.h"
 
 #include <string.h>
 
@@ -96,8 +97,9 @@ int32_t rs_java_thread_tid(JNIEnv *jni, jobject thread) {
 }
 
 /* JNI's own UTF-8 is the modified kind, in which a name with an emoji would match no pattern. */
-static void to_utf8(const jchar *units, size_t count, char *text, size_t size) {
+static void add_utf8(rs_name_writer *writer, const jchar *units, size_t count) {
     static const uint8_t lead[] = {0, 0xC0, 0xE0, 0xF0};
+    char text[3 * RS_NAME_SIZE];
     size_t length = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t point = units[i];
@@ -106,27 +108,32 @@ static void to_utf8(const jchar *units, size_t count, char *text, size_t size) {
         else if (point == 0 || (point & 0xF800) == 0xD800)
             point = 0xFFFD;
         unsigned tail = (unsigned)(point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
-        if (length + tail + 1 >= size)
-            break;
         text[length++] = (char)(lead[tail] | point >> (6 * tail));
         while (tail--)
             text[length++] = (char)(0x80 | (point >> (6 * tail) & 0x3F));
     }
-    text[length] = '\0';
+    rs_name_add(writer, text, length);
 }
 
 void rs_java_thread_name(JNIEnv *jni, jobject thread, char *name, size_t size) {
-    jchar units[RS_NAME_SIZE];
-    jsize count = 0;
+    /* A name can be a whole query. Beyond this, only its end is read. */
+    enum { MOST_READ = 4 * RS_NAME_SIZE };
+    rs_name_writer writer = rs_name_start(name, size);
     jstring text = (*jni)->GetObjectField(jni, thread, name_field);
-    if (text) {
-        count = (*jni)->GetStringLength(jni, text);
-        count = count < RS_NAME_SIZE ? count : RS_NAME_SIZE;
-        (*jni)->GetStringRegion(jni, text, 0, count, units);
+    jsize length = text ? (*jni)->GetStringLength(jni, text) : 0;
+    for (jsize at = 0, count; at < length; at += count) {
+        jchar units[RS_NAME_SIZE];
+        at = at >= MOST_READ && length - at > RS_NAME_SIZE ? length - RS_NAME_SIZE : at;
+        count = length - at < RS_NAME_SIZE ? length - at : RS_NAME_SIZE;
+        (*jni)->GetStringRegion(jni, text, at, count, units);
         /* -Xcheck:jni wants this after any call that may throw. */
         if ((*jni)->ExceptionCheck(jni))
-            count = 0;
-        (*jni)->DeleteLocalRef(jni, text);
+            break;
+        /* A surrogate pair stays in one piece. */
+        count -= at + count < length && (units[count - 1] & 0xFC00) == 0xD800;
+        add_utf8(&writer, units, (size_t)count);
     }
-    to_utf8(units, (size_t)count, name, size);
+    if (text)
+        (*jni)->DeleteLocalRef(jni, text);
+    rs_name_end(&writer);
 }

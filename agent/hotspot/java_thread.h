@@ -28,5 +28,5 @@ bool rs_java_thread_alive(JNIEnv *jni, jobject thread);
 /* Whether it is one of the platform threads that run virtual ones. */
 bool rs_java_thread_is_carrier(jvmtiEnv *jvmti, JNIEnv *jni, jobject thread);
 
-/* Writes the current name in UTF-8, cut to fit between characters. */
+/* Writes the current name in UTF-8, shortened if it does not fit. */
 void rs_java_thread_name(JNIEnv *jni, jobject thread, char *name, size_t size);

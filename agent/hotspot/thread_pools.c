@@ -2,14 +2,8 @@
 
 #include "hotspot/java_thread.h"
 #include "os/memory.h"
+#include "text/hash.h"
 #include "text/java_names.h"
-
-static uint64_t key_of(const char *name) {
-    uint64_t key = 0;
-    for (; *name; name++)
-        key = rs_mix(key + (uint8_t)*name);
-    return key | 1;
-}
 
 static void add_thread(JNIEnv *jni, jthread thread, rs_thread_pools *pools, rs_index *by_name) {
     char name[RS_NAME_SIZE];
@@ -17,7 +11,7 @@ static void add_thread(JNIEnv *jni, jthread thread, rs_thread_pools *pools, rs_i
     rs_java_thread_name(jni, thread, name, sizeof name);
     rs_pool_name(name, pool, sizeof pool);
     uintptr_t native = rs_java_thread_behind(jni, thread);
-    uint32_t *number = native ? rs_index_place(by_name, key_of(pool)) : NULL;
+    uint32_t *number = native ? rs_index_place(by_name, rs_hash_text(pool) | 1) : NULL;
     uint32_t *place = number ? rs_index_place(&pools->by_thread, native) : NULL;
     if (number && !*number) {
         *number = (uint32_t)by_name->count;

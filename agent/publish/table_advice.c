@@ -38,12 +38,24 @@ static const char *const STATES[] = {[RS_VERDICT_UNKNOWN] = "unknown",
                                      [RS_VERDICT_TROUBLE] = "trouble",
                                      [RS_VERDICT_FAILED] = "failed"};
 
+static void write_grounds(const rs_cursor *at, const char *key) {
+    const rs_advice *advice = &at->snapshot->advice;
+    rs_verdict_state state = at->snapshot->verdict.state;
+    rs_cursor finding = *at;
+    finding.row = state == RS_VERDICT_FAILED    ? &advice->failure
+                  : state == RS_VERDICT_TROUBLE ? advice->findings.list
+                                                : &advice->doubt;
+    write_evidence(&finding, key);
+}
+
 static const rs_figure VERDICT[] = {
     {"state", RS_VALUE(rs_verdict, state), RS_TEXT, "The answer in a word.", RS_WORDS(STATES)},
     {"summary", RS_VALUE(rs_verdict, summary), RS_TEXT, "The answer in a sentence or two."},
     {"action", RS_VALUE(rs_verdict, action), RS_TEXT, "What to do.", RS_OR_NULL},
     {"kind", RS_VALUE(rs_verdict, kind), RS_TEXT, "The kind of the finding behind it.", RS_OR_NULL},
     {"holder", RS_VALUE(rs_verdict, holder), RS_TEXT, "The field to change.", RS_OR_NULL},
+    {"evidence", RS_WRITTEN(write_grounds, "", RS_EVIDENCE_KEYS), RS_PARTS,
+     "That of the finding, or of the rise that is not yet one.", RS_WHEN(rs_verdict, kind)},
     {"watched_ms", RS_VALUE(rs_verdict, watched_ns), RS_WHOLE_DURATION,
      "The time that the figures behind it cover."},
     {0}};

@@ -4,25 +4,12 @@ static int64_t samples(const rs_cursor *at) {
     return (int64_t)rs_thread_samples(&at->snapshot->access, at->index);
 }
 
-/* The place of a thread's first touch, or of the next thread's. */
-static uint32_t first_touch(const rs_access *access, int32_t tid) {
-    uint32_t low = 0;
-    for (uint32_t high = access->window_count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (access->window[middle].tid < tid)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 static void write_regions(const rs_cursor *at, const char *key) {
     const rs_access *access = &at->snapshot->access;
     int32_t tid = ((const rs_thread *)at->row)->tid;
-    uint32_t end = first_touch(access, tid + 1);
+    uint32_t end = RS_PLACE_BY_TID(access->window, access->window_count, tid + 1);
     rs_json_object(at->json, key);
-    for (uint32_t i = first_touch(access, tid); i < end;) {
+    for (uint32_t i = RS_PLACE_BY_TID(access->window, access->window_count, tid); i < end;) {
         uint16_t region = access->window[i].region;
         uint64_t sum = 0;
         for (; i < end && access->window[i].region == region; i++)

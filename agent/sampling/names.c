@@ -1,15 +1,13 @@
 #include "sampling/names.h"
 
 #include "snapshot/common.h"
+#include "text/hash.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static rs_name *bucket_of(rs_names *names, const char *text) {
-    uint32_t hash = 0;
-    for (const char *next = text; *next; next++)
-        hash = (hash + (uint8_t)*next) * 0x9E3779B1;
-    for (hash >>= 16;; hash++) {
+    for (uint64_t hash = rs_hash_text(text);; hash++) {
         rs_name *bucket = &names->buckets[hash % RS_COUNT(names->buckets)];
         if (!*bucket || strcmp(names->texts[*bucket], text) == 0)
             return bucket;

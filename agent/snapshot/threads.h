@@ -2,6 +2,7 @@
 #pragma once
 
 #include "snapshot/common.h"
+#include "text/by_tid.h"
 
 #define RS_NEAR_NAMES 5
 
@@ -24,13 +25,6 @@ typedef struct rs_threads {
 
 /* The running thread with this tid, or NULL. */
 static inline rs_thread *rs_threads_find(const rs_threads *threads, int32_t tid) {
-    uint32_t low = 0;
-    for (uint32_t high = threads->count; low < high;) {
-        uint32_t middle = (low + high) / 2;
-        if (threads->list[middle].tid < tid)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < threads->count && threads->list[low].tid == tid ? &threads->list[low] : NULL;
+    uint32_t place = RS_PLACE_BY_TID(threads->list, threads->count, tid);
+    return place < threads->count && threads->list[place].tid == tid ? &threads->list[place] : NULL;
 }

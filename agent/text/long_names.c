@@ -1,20 +1,21 @@
 #include "text/long_names.h"
 
+#include "text/hash.h"
+
 #include <stdio.h>
 #include <string.h>
 
 enum { MARK_BYTES = 2 * (sizeof RS_NAME_GAP - 1) + 8 };
 
 rs_name_writer rs_name_start(char *name, size_t size) {
-    return (rs_name_writer){.name = name, .size = size, .hash = 2166136261U};
+    return (rs_name_writer){.name = name, .size = size};
 }
 
 /* The first half of the buffer keeps the start of the name. The second slides along, and keeps the end. */
 void rs_name_add(rs_name_writer *writer, const char *text, size_t length) {
     size_t room = writer->size - 1;
     size_t half = room / 2;
-    for (size_t i = 0; i < length; i++)
-        writer->hash = (writer->hash ^ (uint8_t)text[i]) * 16777619U;
+    writer->hash = rs_hash_bytes(writer->hash, text, length);
     for (size_t count; length; text += count, length -= count) {
         count = length < half ? length : half;
         if (writer->length + count > room) {
@@ -45,8 +46,8 @@ const char *rs_name_end(rs_name_writer *writer) {
         tail++;
     /* With both a letter and a digit it counts as a hash, which the name of a thread's pool leaves out. */
     char mark[MARK_BYTES + 1];
-    (void)snprintf(mark, sizeof mark, RS_NAME_GAP "%c%06x%c" RS_NAME_GAP, 'a' + (char)(writer->hash >> 30),
-                   writer->hash & 0xFFFFFF, '0' + (char)(writer->hash >> 24 & 7));
+    (void)snprintf(mark, sizeof mark, RS_NAME_GAP "%c%06x%c" RS_NAME_GAP, 'a' + (char)(writer->hash >> 62),
+                   (unsigned)(writer->hash & 0xFFFFFF), '0' + (char)(writer->hash >> 24 & 7));
     memcpy(name + head, mark, MARK_BYTES);
     memmove(name + head + MARK_BYTES, name + tail, writer->length + 1 - tail);
     return name;

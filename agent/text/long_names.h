@@ -18,7 +18,7 @@ const char *rs_name_copy_bytes(char *name, size_t size, const char *text, size_t
 typedef struct rs_name_writer {
     char *name;
     size_t size, length;
-    uint32_t hash;
+    uint64_t hash;
     bool shortened;
 } rs_name_writer;
 

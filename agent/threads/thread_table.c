@@ -1,18 +1,12 @@
 #include "threads/thread_table.h"
 
+#include "text/by_tid.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 uint32_t rs_thread_table_place(const rs_thread_table *table, int32_t tid) {
-    uint32_t low = 0;
-    for (uint32_t high = table->count; low < high;) {
-        uint32_t middle = (low + high) / 2;
-        if (table->slots[middle].tid < tid)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return RS_PLACE_BY_TID(table->slots, table->count, tid);
 }
 
 rs_member *rs_thread_table_find(const rs_thread_table *table, int32_t tid) {

@@ -40,8 +40,8 @@ final class WhyTest {
                 shows(answer, "Next ", "PageLeak.CARTS static", "Watched for ");
             }
             // A cart's lines, or its receipt.
-            assertTrue(Pattern.compile("PageLeak(\\.fill|\\$Cart\\.<init>):\\d+").matcher(answers.get(0)).find(),
-                    answers.get(0));
+            Pattern line = Pattern.compile("Line .*?PageLeak(\\.fill|\\$Cart\\.<init>):\\d+", Pattern.DOTALL);
+            assertTrue(line.matcher(answers.get(0)).find(), answers.get(0));
             shows(answers.get(1), "Line unknown: ", "another agent");
             shows(answers.get(2), "Line unknown: ", "JDK 11");
             assertFalse(plain.json("status").getAsJsonObject("allocation_sampling").get("active").getAsBoolean());

@@ -84,7 +84,7 @@ final class WhyCommand implements Runnable {
                 return waiting;
             });
             Frame frame = source.latest();
-            if (frame.running() && WhyView.wantsLine(frame)) {
+            if (frame.running() && WhyView.needsSamples(frame)) {
                 findLine(source, progress);
             }
         }

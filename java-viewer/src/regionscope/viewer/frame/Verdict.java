@@ -61,6 +61,10 @@ public record Verdict(State state, String summary, Node details) {
         return details.get("holder").text();
     }
 
+    public Node evidence() {
+        return details.get("evidence");
+    }
+
     public JsonObject json() {
         JsonObject json = details.json().getAsJsonObject().deepCopy();
         json.addProperty("state", state.label());
@@ -82,6 +86,7 @@ public record Verdict(State state, String summary, Node details) {
         json.add("action", first.get("action").json());
         json.add("kind", first.get("kind").json());
         json.add("holder", first.get("evidence").get("holder").json());
+        json.add("evidence", first.get("evidence").json());
         json.add("watched_ms", Node.ABSENT.json());
         return new Node(json);
     }

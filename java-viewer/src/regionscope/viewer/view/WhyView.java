@@ -35,10 +35,15 @@ public final class WhyView {
         verdict = Verdict.of(frame);
     }
 
-    /** Whether an allocating line would add to the verdict: it names a holder, or its finding has a place for one. */
-    public static boolean wantsLine(Frame frame) {
+    /** Whether samples of allocations could add to the verdict. A line that came without any needs none. */
+    public static boolean needsSamples(Frame frame) {
         Verdict verdict = Verdict.of(frame);
-        return verdict.holder() != null || evidence(frame, verdict).members().containsKey("site");
+        return hasPlaceForLine(verdict)
+                && (!verdict.evidence().get("site").present() || frame.table("allocations").present());
+    }
+
+    private static boolean hasPlaceForLine(Verdict verdict) {
+        return verdict.holder() != null || verdict.evidence().members().containsKey("site");
     }
 
     public void draw(Page page) {
@@ -95,10 +100,10 @@ public final class WhyView {
                 AllocationsView.frame(page, Page.MARGIN, method, names);
             }
         }
-        if (!sites.isEmpty() || !wantsLine(frame)) {
+        if (!sites.isEmpty() || !hasPlaceForLine(verdict)) {
             return;
         }
-        String site = evidence(frame, verdict).get("site").text();
+        String site = verdict.evidence().get("site").text();
         String reason = refusal != null ? refusal : Words.unavailable(frame, "allocations");
         if (site != null) {
             page.labelled("Line", site);
@@ -106,8 +111,8 @@ public final class WhyView {
             page.labelled(Style.YELLOW, "Line", "unknown: " + reason, Page.ALL);
         } else if (!frame.table("allocations").present()) {
             page.labelled("Line", "unknown: allocations were not sampled");
-        } else if (evidence(frame, verdict).present()) {
-            page.labelled("Line", "unknown: the agent has tied none of the sampled allocations to this finding");
+        } else {
+            page.labelled("Line", "unknown: the agent has tied none of the sampled allocations to it");
         }
     }
 
@@ -118,15 +123,5 @@ public final class WhyView {
                     + Words.name(waste.get("kind")).replace('-', ' ') + ", under " + Words.name(waste.get("field")));
             label = "";
         }
-    }
-
-    /** Of the finding behind the verdict. A rise that is not yet called a leak has none. */
-    private static Node evidence(Frame frame, Verdict verdict) {
-        for (Node finding : Findings.of(frame)) {
-            if (Words.name(finding.get("kind")).equals(verdict.kind())) {
-                return finding.get("evidence");
-            }
-        }
-        return Node.ABSENT;
     }
 }
