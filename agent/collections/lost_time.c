@@ -2,27 +2,42 @@
 
 #include "os/clock.h"
 
+/* Looks are never further apart unless the agent is busy, and one says little about so long a time. */
+#define LONGEST_GAP_NS RS_SECOND
+
 static uint64_t larger(uint64_t a, uint64_t b) {
     return a > b ? a : b;
 }
 
 static void take_point(rs_loss_meter *meter) {
-    rs_loss_point *point = &meter->points[meter->points_taken++ % RS_LOSS_POINTS];
-    *point = meter->now;
-    point->longest_ns = 0;
+    meter->points[meter->points_taken++ % RS_LOSS_POINTS] = meter->now;
 }
 
-void rs_loss_meter_begin(rs_loss_meter *meter, uint64_t now_ns) {
-    *meter = (rs_loss_meter){.now.ns = now_ns};
+void rs_loss_meter_begin(rs_loss_meter *meter, const rs_gc_state *state) {
+    *meter = (rs_loss_meter){.now.ns = state->ns, .last_look.ns = state->ns};
     take_point(meter);
 }
 
-/* A stall that only one of two looks saw is taken to fill half of the time between them. The next stall often
- * follows too soon for a look to see the gap, so one is also taken to end when a new cycle begins. */
-static void add_stall(rs_loss_point *now, const rs_gc_state *from, const rs_gc_state *to, uint64_t ran_ns) {
-    uint64_t stalled_ns = ran_ns * (from->stalled + to->stalled) / 2;
-    now->stalled_ns += stalled_ns + to->paced_ns - from->paced_ns;
-    now->longest_ns = (from->stalled && from->cycles == to->cycles ? now->longest_ns : 0) + stalled_ns;
+static rs_loss_point *newest_point(rs_loss_meter *meter) {
+    return &meter->points[(meter->points_taken - 1) % RS_LOSS_POINTS];
+}
+
+static void note_length(rs_loss_meter *meter, uint64_t length_ns) {
+    newest_point(meter)->longest_ns = larger(newest_point(meter)->longest_ns, length_ns);
+}
+
+/* A look stands for the time since the one before. The next stall often follows too soon for a look to see
+ * the gap, so one is taken to end when a new cycle begins. */
+void rs_loss_meter_look(rs_loss_meter *meter, const rs_gc_state *state) {
+    const rs_gc_state *last = &meter->last_look;
+    uint64_t gap_ns = larger(state->ns, last->ns) - last->ns;
+    if (!last->stalled || last->cycles != state->cycles)
+        meter->stall_seen_ns = state->ns;
+    if (state->stalled) {
+        meter->now.stalled_ns += gap_ns < LONGEST_GAP_NS ? gap_ns : LONGEST_GAP_NS;
+        note_length(meter, state->ns - meter->stall_seen_ns);
+    }
+    meter->last_look = *state;
 }
 
 void rs_loss_meter_add(rs_loss_meter *meter, const rs_gc_state *from, const rs_gc_state *to, bool one_stop) {
@@ -32,15 +47,11 @@ void rs_loss_meter_add(rs_loss_meter *meter, const rs_gc_state *from, const rs_g
         pauses += to->pauses[kind] - from->pauses[kind];
         paused_ns += to->pause_ns[kind] - from->pause_ns[kind];
     }
-    uint64_t span_ns = larger(to->ns, from->ns) - from->ns;
-    meter->now.ns += span_ns;
+    meter->now.ns = larger(meter->now.ns, to->ns);
     meter->now.paused_ns += paused_ns;
-    add_stall(&meter->now, from, to, larger(span_ns, paused_ns) - paused_ns);
-
-    rs_loss_point *newest = &meter->points[(meter->points_taken - 1) % RS_LOSS_POINTS];
-    uint64_t pause_ns = one_stop ? paused_ns : paused_ns / larger(pauses, 1);
-    newest->longest_ns = larger(newest->longest_ns, larger(pause_ns, meter->now.longest_ns));
-    if (meter->now.ns - newest->ns >= RS_SECOND)
+    meter->now.stalled_ns += to->paced_ns - from->paced_ns;
+    note_length(meter, one_stop ? paused_ns : paused_ns / larger(pauses, 1));
+    if (meter->now.ns - newest_point(meter)->ns >= RS_SECOND)
         take_point(meter);
 }
 

@@ -13,15 +13,22 @@ typedef struct rs_loss_point {
 } rs_loss_point;
 
 typedef struct rs_loss_meter {
-    rs_loss_point now; /* its longest_ns is the length so far of the stall under way */
+    rs_loss_point now;
+    rs_gc_state last_look;
+    uint64_t stall_seen_ns; /* when the stall of that look was first seen */
     rs_loss_point points[RS_LOSS_POINTS];
     uint64_t points_taken;
 } rs_loss_meter;
 
-void rs_loss_meter_begin(rs_loss_meter *meter, uint64_t now_ns);
+void rs_loss_meter_begin(rs_loss_meter *meter, const rs_gc_state *state);
 
 /* Adds the time between two successive states. one_stop: they are the two ends of a pause. */
 void rs_loss_meter_add(rs_loss_meter *meter, const rs_gc_state *from, const rs_gc_state *to, bool one_stop);
+
+/* Stalls are sampled, so call this first for each state whose time has nothing to do with the collector's
+ * work. The states at pauses will not do: a stall often begins just before one, and ends just after another.
+ */
+void rs_loss_meter_look(rs_loss_meter *meter, const rs_gc_state *state);
 
 /* Over the latest stretch of at least this length, or since the beginning. */
 rs_lost_time rs_loss_meter_read(const rs_loss_meter *meter, uint64_t span_ns);

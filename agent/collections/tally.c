@@ -32,7 +32,7 @@ void rs_pause_tally_begin(rs_pause_tally *tally, const rs_gc_state *state, bool 
                               .used_after_bytes = RS_UNKNOWN,
                               .lowest_in_cycle = RS_UNKNOWN,
                               .bounded_marking_pauses = state->marking_pauses};
-    rs_loss_meter_begin(&tally->lost, state->ns);
+    rs_loss_meter_begin(&tally->lost, state);
     take_checkpoint(tally);
 }
 
@@ -103,7 +103,7 @@ static void end_cycle(rs_pause_tally *tally) {
     tally->lowest_in_cycle = RS_UNKNOWN;
 }
 
-void rs_pause_tally_add_state(rs_pause_tally *tally, const rs_gc_state *state) {
+static void add_state(rs_pause_tally *tally, const rs_gc_state *state) {
     uint64_t unseen = 0;
     for (int kind = 0; kind < RS_COLLECTION_KINDS; kind++)
         unseen += pauses_until(tally, state, kind);
@@ -130,8 +130,13 @@ void rs_pause_tally_add_state(rs_pause_tally *tally, const rs_gc_state *state) {
     move_to(tally, state, false);
 }
 
+void rs_pause_tally_add_state(rs_pause_tally *tally, const rs_gc_state *state) {
+    rs_loss_meter_look(&tally->lost, state);
+    add_state(tally, state);
+}
+
 void rs_pause_tally_add_pause(rs_pause_tally *tally, const rs_gc_state *before, const rs_gc_state *after) {
-    rs_pause_tally_add_state(tally, before);
+    add_state(tally, before);
     if (after->cycles != before->cycles) {
         end_cycle(tally);
         memcpy(tally->cycle_cause, after->cause, sizeof after->cause);

@@ -27,7 +27,7 @@ typedef struct rs_table {
 /* Those that change most often come first, to share pages of the file. */
 /* clang-format off */
 #define RS_EACH_TABLE(X) \
-    X(heap) X(agent) X(verdict) X(memory) X(collections) X(scan_plan) \
+    X(heap) X(agent) X(verdict) X(memory) X(collections) X(collector) X(scan_plan) \
     X(sampling) X(selection) X(threads) X(hot) \
     X(jvm) X(features) X(pins) X(natives) \
     X(advice) X(placement) X(out_of_memory) \

@@ -149,11 +149,25 @@ static void stalls_and_pacing_count_as_lost_time(void **state) {
             cycle_pause(true, false, 0);
     }
     assert_int_equal(summary().lost_in_minute.stalled_ns, RS_SECOND);
-    assert_int_equal(summary().lost_in_minute.longest_ns, 750 * RS_MS);
+    assert_int_equal(summary().lost_in_minute.longest_ns, 600 * RS_MS);
     now.paced_ns += 500 * RS_MS;
     cycle_pause(false, false, 0);
     rs_lost_time lost = summary().lost_in_minute;
     assert_float_equal(rs_lost_share(&lost), 0.75, 1e-6);
+}
+
+static void a_brief_stall_around_each_pause_is_not_taken_for_a_long_one(void **state) {
+    (void)state;
+    begin(true);
+    for (int i = 0; i < 50; i++) {
+        run_for(50 * RS_MS, 0);
+        now.stalled = true;
+        cycle_pause(true, false, 0);
+        now.stalled = false;
+        run_for(50 * RS_MS, 0);
+        look();
+    }
+    assert_int_equal(summary().lost_in_minute.stalled_ns, 0);
 }
 
 static void assert_bound(rs_live_bound bound, uint64_t count, uint64_t mib, uint64_t time_ns) {
@@ -186,6 +200,7 @@ int main(void) {
         cmocka_unit_test(recent_figures_forget_what_is_over_a_minute_old),
         cmocka_unit_test(lost_time_is_known_soon_and_forgotten_in_time),
         cmocka_unit_test(stalls_and_pacing_count_as_lost_time),
+        cmocka_unit_test(a_brief_stall_around_each_pause_is_not_taken_for_a_long_one),
         cmocka_unit_test(only_a_collection_after_a_whole_marking_gives_a_bound),
         cmocka_unit_test(no_pause_is_lost_to_a_full_table_or_a_gap),
         cmocka_unit_test(a_cycle_ends_when_it_is_seen_to_or_when_the_next_begins)};

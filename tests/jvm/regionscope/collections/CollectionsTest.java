@@ -137,6 +137,34 @@ class CollectionsTest {
         } else {
             assertEquals(loggedAfter + MIB / 2, usedAfter, MIB / 2.0);
         }
+        assertEquals(at(status, "heap.pause_ms").getAsDouble(), at(status, "collector.lost.paused_ms").getAsDouble(),
+                0.01);
+        compareBounds(vm, status, logged, usedAfter);
+    }
+
+    /** The last collection was of the whole heap. On G1, markings came before it. */
+    private static void compareBounds(Vm vm, JsonObject status, List<Pause> logged, long usedAfter) {
+        if (vm.collector().concurrent()) {
+            assertTrue(at(status, "collector.after_full").isJsonNull());
+            assertEquals(usedAfter, at(status, "collector.after_cycle.used_bytes").getAsLong());
+            return;
+        }
+        assertEquals(usedAfter, at(status, "collector.after_full.used_bytes").getAsLong());
+        Long least = null;
+        boolean marked = false;
+        boolean lowering = false;
+        for (Pause pause : logged) {
+            if ("young".equals(pause.kind()) && (marked || lowering && pause.usedAfter() < least)) {
+                least = pause.usedAfter();
+            }
+            lowering = !"full".equals(pause.kind()) && (lowering || marked && "young".equals(pause.kind()));
+            marked = "concurrent".equals(pause.kind());
+        }
+        if (least == null) {
+            assertTrue(at(status, "collector.after_cycle").isJsonNull());
+        } else {
+            assertEquals(least + MIB / 2, at(status, "collector.after_cycle.used_bytes").getAsLong(), MIB / 2.0);
+        }
     }
 
     private static List<Group> groups(JsonObject status) {

@@ -91,7 +91,7 @@ class OutOfMemoryTest {
 
     /** The JVM's own warning of a thread that it could not start is turned off. */
     private static Launch exhausting(Vm vm) {
-        return Launch.of(vm, "Exhausting").flags("-Xmx64m", "-XX:MaxMetaspaceSize=16m")
+        return Launch.of(vm, "Exhausting").flags("-Xmx64m", "-XX:MaxMetaspaceSize=" + (vm.jdk() > 11 ? "4m" : "12m"))
                 .flags(vm.jdk() > 8 ? List.of("-Xlog:os+thread=off") : List.of());
     }
 
