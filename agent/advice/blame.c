@@ -88,16 +88,40 @@ static int container_of(const suspects *all, int answer) {
     return container;
 }
 
+/* Whether two names begin with the same two parts, such as "org.apache." */
+static bool are_related(const char *name, const char *other) {
+    const char *dot = strchr(name, '.');
+    dot = dot ? strchr(dot + 1, '.') : NULL;
+    return dot && strncmp(name, other, (size_t)(dot + 1 - name)) == 0;
+}
+
+/* A trap's field may lie further out than the container, but not outside a field of the user's that has the
+ * data: that is no part of the library's doing. Returns RS_UNKNOWN if there is none. */
+static int trap_around(const suspects *all, int container) {
+    const rs_holder *list = all->holders->list;
+    const char *own = NULL;
+    for (int i = container; i >= 0; i = list[i].within) {
+        const rs_cure *cure = rs_cure_for(&list[i]);
+        if (cure && (i == container || cure->field) && (!own || are_related(own, list[i].name)))
+            return i;
+        own = !own && standing_of(all, i) == OF_THE_APPLICATION ? list[i].name : own;
+    }
+    return RS_UNKNOWN;
+}
+
 static rs_culprit one_holder(const suspects *all, int answer) {
-    const rs_holder *holder = &all->holders->list[answer];
-    const rs_holder *container = &all->holders->list[container_of(all, answer)];
+    const rs_holder *list = all->holders->list;
+    int container = container_of(all, answer);
+    int trap = trap_around(all, container);
+    container = trap < 0 ? container : trap;
+    answer = lies_within(all->holders, answer, container) ? container : answer;
     rs_culprit culprit = {.name_count = 1,
-                          .cure = rs_cure_for(holder, container),
-                          .bytes = holder->bytes,
+                          .cure = trap < 0 ? NULL : rs_cure_for(&list[trap]),
+                          .bytes = list[answer].bytes,
                           .amount = all->amounts[answer]};
-    RS_APPEND(culprit.names[0], "%s", holder->name);
-    if (container != holder)
-        RS_APPEND(culprit.container, "%s", container->name);
+    RS_APPEND(culprit.names[0], "%s", list[answer].name);
+    if (container != answer)
+        RS_APPEND(culprit.container, "%s", list[container].name);
     return culprit;
 }
 
@@ -109,23 +133,46 @@ static rs_culprit several_holders(const suspects *all, uint32_t index) {
     return culprit;
 }
 
-static rs_culprit blame(const suspects *all, double whole) {
-    int answer = heaviest(all, OF_THE_JDK, RS_UNKNOWN, EXPLAINS * whole);
-    double amount = answer < 0 ? 0 : all->amounts[answer];
-    uint32_t shared = 0;
-    for (uint32_t i = 1; i < all->holders->shared_count; i++)
-        shared = all->shared_amounts[i] * ALIKE > all->shared_amounts[shared] ? i : shared;
-    for (standing least = OF_THE_APPLICATION; answer >= 0; least--) {
-        int telling = heaviest(all, least, RS_UNKNOWN, TAKES_OVER * amount);
-        if (telling >= 0) {
-            answer = innermost(all, least, telling);
-            break;
+static int best_holder(const suspects *all, double whole) {
+    int heaviest_of_all = heaviest(all, OF_THE_JDK, RS_UNKNOWN, EXPLAINS * whole);
+    for (standing least = OF_THE_APPLICATION; heaviest_of_all >= 0; least--) {
+        int telling = heaviest(all, least, RS_UNKNOWN, TAKES_OVER * all->amounts[heaviest_of_all]);
+        if (telling >= 0)
+            return innermost(all, least, telling);
+    }
+    return RS_UNKNOWN;
+}
+
+/* Of groups that are alike, the smallest. */
+static int best_group(const suspects *all, double whole) {
+    int best = RS_UNKNOWN;
+    double most = 0;
+    for (int i = 0; i < (int)all->holders->shared_count; i++) {
+        if (all->shared_amounts[i] > fmax(EXPLAINS * whole, ALIKE * most)) {
+            best = i;
+            most = fmax(most, all->shared_amounts[i]);
         }
     }
-    /* A holder around several fields has their data too, but says less than they do. */
-    double together = all->shared_amounts[shared];
-    if (together > EXPLAINS * whole && (answer < 0 || together >= ALIKE * all->amounts[answer]))
-        return several_holders(all, shared);
+    return best;
+}
+
+/* A holder around several fields has their data too, but says less than they do. One behind them says more:
+ * they are only the ways to it. */
+static bool group_says_more(const suspects *all, int group, int answer) {
+    const rs_shared_holding *shared = &all->holders->shared[group];
+    if (answer < 0 || all->amounts[answer] < TAKES_OVER * all->shared_amounts[group])
+        return true;
+    int container = container_of(all, answer);
+    return all->shared_amounts[group] >= ALIKE * all->amounts[answer] && trap_around(all, container) < 0 &&
+           shared->bytes < all->holders->list[container].bytes && !rs_belongs_to_jdk(shared->names[0]) &&
+           !rs_belongs_to_jdk(shared->names[1]);
+}
+
+static rs_culprit blame(const suspects *all, double whole) {
+    int answer = best_holder(all, whole);
+    int group = best_group(all, whole);
+    if (group >= 0 && group_says_more(all, group, answer))
+        return several_holders(all, (uint32_t)group);
     return answer < 0 ? (rs_culprit){0} : one_holder(all, answer);
 }
 

@@ -155,7 +155,7 @@ void rs_append_site(const rs_snapshot *snapshot, const char *class_name, const c
     if (frame)
         RS_APPEND(finding->action, " The %s objects most likely come from %s.",
                   rs_class_words(class_name).text, rs_name_words(frame).text);
-    else if (snapshot->jvm.release >= FIRST_SAMPLING_RELEASE)
+    else if (snapshot->jvm.release >= FIRST_SAMPLING_RELEASE && !snapshot->allocations.sites)
         RS_APPEND(finding->action, " To find the line that allocates them: regionscope allocations %d",
                   snapshot->jvm.pid);
 }

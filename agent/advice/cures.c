@@ -46,6 +46,16 @@ static const rs_cure cures[] = {
     {"sessions", "org.apache.catalina.session.ManagerBase.sessions", NULL, NULL,
      "HTTP sessions pile up. Call getSession(false) where a request needs none, shorten <session-timeout> or "
      "setMaxInactiveInterval(), and invalidate() them at logout."},
+    {"unread-queue", "org.apache.activemq.broker.region.Queue.", NULL, NULL,
+     "A queue's messages are not consumed. Give it a consumer, send with setTimeToLive(), or set a "
+     "memoryLimit "
+     "in its policyEntry."},
+    {"znodes", "org.apache.zookeeper.server.NodeHashMapImpl.nodes", NULL, NULL,
+     "Every znode stays in memory. Have the clients delete() theirs, or create them as EPHEMERAL or with a "
+     "TTL."},
+    {"memoize", "clojure.core$memoize$", NULL, NULL,
+     "A function made by memoize keeps every result. Do without it where the arguments do not repeat, or use "
+     "clojure.core.memoize/lru."},
     {"weak-keys", NULL, "java.util.WeakHashMap$Entry", NULL,
      "An entry of a WeakHashMap stays while anything refers to its key, and its own value counts. Take that "
      "reference out of the values in %s, or make it a WeakReference."},
@@ -61,19 +71,19 @@ static bool starts_with(const char *name, const char *start) {
     return strncmp(name, start, strlen(start)) == 0;
 }
 
-static bool fits(const rs_cure *cure, const rs_holder *holder, const rs_holder *container) {
-    if (cure->container)
-        return starts_with(container->name, cure->container);
-    for (uint32_t i = 0; i < holder->class_count; i++) {
+static bool fits(const rs_cure *cure, const rs_holder *holder) {
+    if (cure->field && starts_with(holder->name, cure->field))
+        return true;
+    for (uint32_t i = 0; cure->class_name && i < holder->class_count; i++) {
         if (starts_with(holder->classes[i].name, cure->class_name))
             return true;
     }
     return false;
 }
 
-const rs_cure *rs_cure_for(const rs_holder *holder, const rs_holder *container) {
+const rs_cure *rs_cure_for(const rs_holder *holder) {
     for (size_t i = 0; i < RS_COUNT(cures); i++) {
-        if (fits(&cures[i], holder, container))
+        if (fits(&cures[i], holder))
             return &cures[i];
     }
     return NULL;

@@ -6,10 +6,10 @@
 typedef struct rs_cure {
     const char *trap; /* its name in evidence and in the manual */
     /* It is known by the start of a name: that of the container's field, or of one of the largest classes. */
-    const char *container, *class_name;
+    const char *field, *class_name;
     const char *subject; /* what to call the container where no field of the user's leads to it, or NULL */
     const char *action;  /* a format, for the field's name */
 } rs_cure;
 
-/* The trap that a holder and its container, which may be the same, are in; or NULL. */
-const rs_cure *rs_cure_for(const rs_holder *holder, const rs_holder *container);
+/* The trap that a holder is the container of, or NULL. */
+const rs_cure *rs_cure_for(const rs_holder *holder);

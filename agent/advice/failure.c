@@ -10,6 +10,8 @@
 
 /* The blame goes to what took the last so much of the maximum heap. */
 #define LAST_SHARE 0.05
+/* A marking no longer than this before the error is of its time. */
+#define AT_THE_ERROR_NS UINT64_C(2000000000)
 /* A rise explains the error if it would have filled this share of the heap by then. */
 #define RISEN_SHARE 0.5
 
@@ -27,7 +29,7 @@ static bool blame_last_gain(const rs_snapshot *snapshot, rs_culprit *culprit) {
     const rs_history *history = &snapshot->history;
     const rs_point *last = with_holders_before(history, history->points + history->point_count);
     bool full = last && rs_is_crowded(&snapshot->jvm, (double)last->occupied_bytes);
-    if (!last || (!full && last->timestamp_ms < snapshot->out_of_memory.timestamp_ms))
+    if (!last || (!full && last->time_ns + AT_THE_ERROR_NS < snapshot->out_of_memory.time_ns))
         return false;
     for (const rs_point *from = with_holders_before(history, last); from;
          from = full ? with_holders_before(history, from) : NULL) {
@@ -56,9 +58,13 @@ static void explain_unnamed(const rs_snapshot *snapshot, rs_finding *cause) {
         RS_APPEND(cause->action, "See what holds the heap: regionscope holders %d --now", snapshot->jvm.pid);
         return;
     }
-    RS_APPEND(cause->summary, "The heap had room %s before, with %s: much was asked for at once.",
-              rs_time_words(rs_seconds(snapshot->now_ns - rs_last_point(history)->time_ns)).text,
-              rs_fullness_words(snapshot).text);
+    const rs_point *last = rs_last_point(history);
+    while (last > history->points && last->time_ns + AT_THE_ERROR_NS >= snapshot->out_of_memory.time_ns)
+        last--;
+    RS_APPEND(cause->summary, "Live data took only %s of %s, %s before: much was asked for at once.",
+              rs_bytes_words((double)last->live_bytes).text,
+              rs_bytes_words((double)snapshot->jvm.max_heap_bytes).text,
+              rs_time_words(rs_seconds(snapshot->now_ns - last->time_ns)).text);
     RS_APPEND(cause->action, "See what that thread reads or builds whole, and work on it in parts.");
 }
 

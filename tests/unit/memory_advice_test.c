@@ -203,7 +203,8 @@ static void churn_gives_the_region_size_that_holds_most_of_the_objects(void **st
 }
 
 static void mark_loaders(uint64_t seconds, uint32_t loaders) {
-    snapshot->scan.repeated_loaders = (rs_repeated_loaders){"WebLoader", "shop.Servlet", loaders, 3};
+    snapshot->scan.repeated_loaders = (rs_repeated_loaders){
+        .loader_class = "WebLoader", .example_class = "shop.Servlet", .loaders = loaders, .shared_names = 3};
     mark(seconds, 100);
 }
 

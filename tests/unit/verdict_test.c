@@ -137,6 +137,19 @@ static void fields_that_keep_data_only_together_are_all_named(void **state) {
     ASSERT_HAS(found("growth")->evidence, "\"holders\":[\"Bus.listeners\",\"Theme.painted\"]");
 }
 
+static void a_field_behind_several_ways_to_it_is_named_alone_with_its_cure(void **state) {
+    (void)state;
+    snapshot->scan.holders.shared_count = 1;
+    for (uint64_t step = 1; step < 9; step++) {
+        hold(0, "org.apache.catalina.session.ManagerBase.sessions", 60 * step, NONE);
+        snapshot->scan.holders.shared[0] = (rs_shared_holding){.names = {"Context.manager", "MBean.resource"},
+                                                               .bytes = (1 + 60 * step) * MIB};
+        mark(10, 20 + 60 * step);
+    }
+    ASSERT_HAS(snapshot->verdict.action, "getSession(false)");
+    ASSERT_HAS(found("growth")->evidence, "\"trap\":\"sessions\"");
+}
+
 static void an_error_is_put_down_to_what_grew_last(void **state) {
     (void)state;
     hold(0, "App.CACHE", 600, NONE);
@@ -211,6 +224,7 @@ int main(void) {
         TEST(stalls_and_two_cycles_that_free_little_show_a_full_heap),
         TEST(a_full_collection_that_keeps_a_soft_cache_is_no_pressure),
         TEST(fields_that_keep_data_only_together_are_all_named),
+        TEST(a_field_behind_several_ways_to_it_is_named_alone_with_its_cure),
         TEST(an_error_is_put_down_to_what_grew_last),
         TEST(an_error_that_no_marking_saw_coming_blames_no_steady_holder),
         TEST(an_error_outside_the_heap_is_not_put_down_to_the_heap),

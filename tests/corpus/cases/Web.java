@@ -72,7 +72,7 @@ public abstract class Web extends Service {
 
     public static final class Prices extends HttpServlet implements Runnable {
         private static final long serialVersionUID = 1;
-        private static final long[] TABLE = new long[250_000];
+        private static final long[][] TABLE = new long[250][1000];
         private static final ScheduledExecutorService REFRESHER = Executors.newSingleThreadScheduledExecutor();
 
         @Override
@@ -82,7 +82,7 @@ public abstract class Web extends Service {
 
         @Override
         public void run() {
-            TABLE[0]++;
+            TABLE[0][0]++;
         }
 
         @Override
