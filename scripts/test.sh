@@ -3,6 +3,7 @@
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
+export REGIONSCOPE_ASSERT=1
 passed=0 failed=0 skipped=0
 failures=()
 log=$(mktemp)

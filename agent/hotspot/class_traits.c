@@ -14,9 +14,8 @@ static const struct {
     const char *pattern;
     uint8_t flags;
 } known[] = {
-    {"java.util.concurrent.*Linked*$*Node", RS_TRAIT_INSIDES | RS_TRAIT_QUEUE_NODE},
     {"java.util.concurrent.*Linked*$*", RS_TRAIT_INSIDES},
-    {"java.util.concurrent.*Linked*", RS_TRAIT_INSIDES | RS_TRAIT_LINKED_QUEUE},
+    {"java.util.concurrent.*Linked*", RS_TRAIT_INSIDES | RS_TRAIT_HEADS},
     {"java.util.concurrent.atomic.*", RS_TRAIT_INSIDES},
     {"java.util.concurrent.*Map*", RS_TRAIT_INSIDES},
     {"java.util.concurrent.*Set*", RS_TRAIT_INSIDES},

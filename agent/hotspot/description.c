@@ -69,6 +69,7 @@ const char *rs_description_read(jvmtiEnv *jvmti, JNIEnv *jni, rs_heap_descriptio
                                   .pause_count = rs_heap_pause_count,
                                   .settled = rs_heap_settled,
                                   .epoch = rs_heap_epoch,
+                                  .epoch_at = rs_heap_epoch_at,
                                   .uncolour = rs_references_are_coloured() ? rs_coloured_address : NULL,
                                   .visit_stack_word = rs_visit_stack_word,
                                   .is_code = rs_code_contains,

@@ -15,7 +15,9 @@ typedef struct rs_marking {
     /* What the sink is to know of the pass. */
     const rs_candidates *candidates;
     uint32_t epochs[RS_MAX_REGIONS]; /* in which the figures of each region hold */
-    int64_t timestamp_ms;
+    int64_t timestamp_ms;            /* for a survey, the middle of the pass */
+    uint64_t time_ns;                /* the same on the monotonic clock */
+    uint64_t others_bytes;           /* that the agent held before */
     rs_quality quality;
 
     rs_mark mark;
@@ -32,9 +34,8 @@ typedef struct rs_marking_sink {
 const char *rs_marking_open(jvmtiEnv *jvmti, JNIEnv *jni, rs_marking *marking, rs_mark_plan plan);
 void rs_marking_close(rs_marking *marking);
 
-/* Opens a zeroed one without labels, on any thread, with the description and the roots of a survey's that is
- * open. Close its mark alone, even if this fails. */
-bool rs_marking_open_beside(rs_marking *marking, const rs_marking *other);
+/* Why a marking that has ended so has no result; NULL for one that is running. */
+const char *rs_ending_text(rs_ending ending);
 
 /* A root visitor for the JVM's own report, whose argument is the marking. */
 bool rs_marking_take_reported(const rs_root *root, void *marking);

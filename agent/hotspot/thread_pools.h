@@ -8,7 +8,8 @@
 
 /* A zeroed one knows no thread. */
 typedef struct rs_thread_pools {
-    rs_index by_thread; /* from a JavaThread to its pool's number, which starts at 1 */
+    rs_index by_thread; /* from a JavaThread to its pool's number, which is the same in each marking */
+    rs_index places;    /* from that number to its name's place */
     char (*names)[RS_NAME_SIZE];
     size_t capacity;
 } rs_thread_pools;

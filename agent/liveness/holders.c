@@ -5,6 +5,7 @@
 #include "liveness/class_names.h"
 #include "mark/retention.h"
 #include "text/largest.h"
+#include "text/long_names.h"
 
 #include <stdio.h>
 
@@ -20,53 +21,50 @@ typedef struct summary {
     class_part *parts; /* by the id that stands for a name; all zero between holders */
 } summary;
 
-static void name_field(const rs_marking *marking, uint32_t id, char name[RS_NAME_SIZE]) {
+static void name_field(const rs_marking *marking, const rs_field *chosen, char name[RS_NAME_SIZE]) {
     static const char *const fixed[RS_FIRST_FIELD] = {[RS_FIELD_SOFT] = "soft references",
                                                       [RS_FIELD_FINALIZER] = "finalizer queue",
                                                       [RS_FIELD_JNI] = "JNI global references",
                                                       [RS_FIELD_VIRTUAL_STACKS] = "stack of virtual threads"};
-    const rs_field *field = &marking->mark.labels.fields.list[id];
+    const rs_field *field = rs_current_field(&marking->mark, chosen);
     char class_name[RS_NAME_SIZE] = "(unloaded)";
-    char own_name[RS_NAME_SIZE / 4];
-    if (id < RS_FIRST_FIELD) {
-        (void)snprintf(name, RS_NAME_SIZE, "%s", fixed[id]);
+    char own_name[RS_NAME_SIZE];
+    if (field->key < RS_FIRST_FIELD) {
+        (void)snprintf(name, RS_NAME_SIZE, "%s", fixed[field->key]);
     } else if (field->kind == RS_HOLDER_STACK) {
-        (void)snprintf(name, RS_NAME_SIZE, "stack of %.240s",
-                       rs_pool_text(&marking->pools, (uint32_t)field->owner));
+        RS_NAME_JOIN(name, RS_NAME_SIZE, "stack of ", rs_pool_text(&marking->pools, (uint32_t)field->owner));
     } else {
         /* The JVM adds some fields of its own, which have no name in the class. */
         if (!rs_field_name(field->owner, field->offset, field->kind == RS_HOLDER_STATIC, own_name,
                            sizeof own_name))
             (void)snprintf(own_name, sizeof own_name, "(at %u)", field->offset);
         rs_klass_name(field->owner, class_name, sizeof class_name);
-        (void)snprintf(name, RS_NAME_SIZE, "%.*s.%s", (int)(RS_NAME_SIZE - sizeof own_name - 8), class_name,
-                       own_name);
+        RS_NAME_JOIN(name, RS_NAME_SIZE, class_name, ".", own_name);
     }
 }
 
 /* Two versions of a class can each have a field of one name. */
 static void make_unique(rs_holders *holders, rs_holder *holder) {
-    size_t length = strlen(holder->name);
+    char name[RS_NAME_SIZE];
+    char number[16];
+    memcpy(name, holder->name, sizeof name);
     unsigned copies = 1;
     for (const rs_holder *other = holders->list; other < holder; other++) {
-        if (strcmp(other->name, holder->name) == 0)
-            (void)snprintf(holder->name + length, RS_NAME_SIZE - length, " (%u)", ++copies);
+        if (strcmp(other->name, holder->name) != 0)
+            continue;
+        (void)snprintf(number, sizeof number, " (%u)", ++copies);
+        RS_NAME_JOIN(holder->name, RS_NAME_SIZE, name, number);
     }
 }
 
-/* A long path keeps its first step and its last ones. */
-static void write_path(const rs_marking *marking, uint32_t node, rs_holder *holder) {
-    const rs_path *nodes = marking->mark.labels.paths.nodes;
-    uint32_t length = 0;
-    for (uint32_t at = nodes[node].parent; at; at = nodes[at].parent)
-        length++;
+static void write_path(const rs_marking *marking, const rs_candidate *candidate, rs_holder *holder) {
+    uint32_t length = candidate->depth ? candidate->depth - 1 : 0;
     holder->path_length = length < RS_HOLDER_PATH ? length : RS_HOLDER_PATH;
-    uint32_t place = holder->path_length;
-    for (uint32_t at = nodes[node].parent; at; at = nodes[at].parent) {
-        if (length <= RS_HOLDER_PATH || place > 2 || !nodes[at].parent)
-            name_field(marking, nodes[at].field, holder->path[--place]);
-        else if (place == 2)
-            (void)snprintf(holder->path[--place], RS_NAME_SIZE, "...");
+    for (uint32_t i = 0; i < holder->path_length; i++) {
+        if (i == 1 && length > RS_HOLDER_PATH)
+            (void)snprintf(holder->path[i], RS_NAME_SIZE, "...");
+        else
+            name_field(marking, &candidate->path[i], holder->path[i]);
     }
 }
 
@@ -106,13 +104,13 @@ static void write_classes(summary *state, uint32_t bit, rs_holder *holder) {
 static void write_holder(summary *state, const rs_retainer *retainer, rs_holder *holder) {
     const rs_marking *marking = state->marking;
     const rs_candidate *candidate = &marking->candidates->list[retainer->bit];
-    name_field(marking, candidate->field, holder->name);
-    holder->kind = marking->mark.labels.fields.list[candidate->field].kind;
+    name_field(marking, &candidate->field, holder->name);
+    holder->kind = candidate->field.kind;
     holder->bytes = retainer->amount.bytes;
     holder->objects = retainer->amount.objects;
     holder->native_bytes = retainer->native_bytes;
     holder->within = retainer->within;
-    write_path(marking, candidate->path, holder);
+    write_path(marking, candidate, holder);
     write_classes(state, retainer->bit, holder);
     for (uint32_t region = 0; region < marking->heap.regions; region++)
         holder->regions[region / 64] |= (uint64_t)rs_set_has(&state->retention.regions[region], retainer->bit)
@@ -127,7 +125,7 @@ static void say_what_is_missing(const rs_marking *marking, rs_holders *holders) 
                        RS_MAX_SETS / 2);
     else if (labels->fields.overflowed)
         (void)snprintf(holders->omitted, sizeof holders->omitted,
-                       "the fields past the first %u were not measured", labels->fields.limit);
+                       "the fields past the first %u were not measured", labels->fields.table.limit);
     else if (marking->candidates->left_out)
         (void)snprintf(
             holders->omitted, sizeof holders->omitted,
@@ -149,8 +147,8 @@ static void write_all(summary *state, rs_holders *holders) {
     for (; holders->shared_count < retention->pair_count; holders->shared_count++) {
         const rs_retainer *pair = &retention->pairs[holders->shared_count];
         rs_shared_holding *shared = &holders->shared[holders->shared_count];
-        name_field(marking, marking->candidates->list[pair->bit].field, shared->names[0]);
-        name_field(marking, marking->candidates->list[pair->bit].other, shared->names[1]);
+        name_field(marking, &marking->candidates->list[pair->bit].field, shared->names[0]);
+        name_field(marking, &marking->candidates->list[pair->bit].other, shared->names[1]);
         shared->bytes = pair->amount.bytes;
     }
     say_what_is_missing(marking, holders);

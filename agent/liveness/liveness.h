@@ -8,5 +8,8 @@
  * call. */
 const char *rs_scan_now(rs_context *context, uint64_t max_pause_ns, bool with_holders);
 
+/* The same with holders, or else without. If neither can be had, the last figures stay. */
+void rs_scan_for_black_box(rs_context *context, uint64_t max_pause_ns);
+
 /* Makes a running scan or survey give up soon. Safe on any thread: the JVM's exit calls it. */
 void rs_scan_interrupt(void);

@@ -1,10 +1,10 @@
-/* Decides whether to survey, to scan or to wait. */
+/* Carries out what the schedule decides, and the scans that are asked for. */
 #include "hotspot/layout_probe.h"
-#include "liveness/activity.h"
 #include "liveness/liveness.h"
 #include "liveness/results.h"
 #include "liveness/scanning.h"
 #include "liveness/surveying.h"
+#include "os/account.h"
 #include "os/clock.h"
 #include "os/limits.h"
 #include "survey/survey.h"
@@ -14,6 +14,7 @@ static struct {
     rs_scanning scanning;
     rs_surveying surveying;
     rs_schedule schedule;
+    rs_means means;
     uint64_t frames; /* on all stacks, at the last marking */
 } stage;
 
@@ -39,7 +40,8 @@ static bool get_ready(rs_context *context) {
             turn_off(context->snapshot, "the JVM's roots failed the layout self-check");
     }
     if (stage.ready) {
-        stage.surveying.cpus = stage.scanning.cpus = rs_cpu_limit();
+        rs_account_review();
+        stage.means.cpus = stage.scanning.cpus = rs_cpu_limit();
         stage.frames = rs_frame_count();
     }
     return stage.ready;
@@ -47,20 +49,29 @@ static bool get_ready(rs_context *context) {
 
 static uint64_t pause_limit(const rs_context *context) {
     int64_t chosen = context->options->pause_ns;
-    return chosen >= 0 ? (uint64_t)chosen : context->snapshot->jvm.default_pause_ns;
+    if (chosen == RS_PAUSE_AUTO)
+        return context->snapshot->jvm.default_pause_ns;
+    return chosen == RS_PAUSE_LAST_RESORT ? 0 : (uint64_t)chosen;
 }
 
-static bool scan(rs_context *context, const rs_scan_order *order) {
+/* If it fits. The survey under way ends first: its memory may be what a scan lacks. */
+static bool scan(rs_context *context, const rs_scan_order *order, rs_job job) {
     rs_snapshot *snapshot = context->snapshot;
+    if (!rs_scan_fits_pause(&stage.scanning, context, order))
+        return false;
     rs_surveying_cancel(&stage.surveying, snapshot);
-    rs_activity before = rs_activity_now(snapshot, false);
+    if (!rs_scan_fits_memory(&stage.scanning, context, order))
+        return false;
+    rs_activity before = rs_activity_now(snapshot, &stage.means, true);
     bool finished = rs_scan_run(&stage.scanning, context, order);
-    rs_activity now = rs_activity_now(snapshot, true);
+    rs_activity now = rs_activity_now(snapshot, &stage.means, false);
     if (finished) {
-        rs_schedule_began(&stage.schedule, &before, false);
-        rs_surveying_note_figures(&stage.surveying, snapshot, &now);
+        rs_schedule_began(&stage.schedule, &before, job, RS_NEED_IN_TURN);
+        rs_schedule_found(&stage.schedule, &now, RS_JOB_COUNT, snapshot->scan.live_bytes);
     }
-    rs_schedule_scanned(&stage.schedule, &now, order->requested ? 0 : now.now_ns - before.now_ns, finished);
+    if (finished && order->with_holders)
+        rs_schedule_found(&stage.schedule, &now, RS_JOB_HOLDERS, snapshot->scan.live_bytes);
+    rs_schedule_scanned(&stage.schedule, &now, job <= RS_JOB_HOLDERS ? now.now_ns - before.now_ns : 0);
     return finished;
 }
 
@@ -68,9 +79,14 @@ const char *rs_scan_now(rs_context *context, uint64_t max_pause_ns, bool with_ho
     if (!get_ready(context))
         return context->snapshot->features.reason[RS_FEATURE_SCAN];
     rs_scan_order order = {true, with_holders, max_pause_ns, stage.frames};
-    return rs_scan_fits(&stage.scanning, context, &order) && scan(context, &order)
-               ? NULL
-               : context->snapshot->scan.plan.reason;
+    return scan(context, &order, RS_JOB_NONE) ? NULL : context->snapshot->scan.plan.reason;
+}
+
+void rs_scan_for_black_box(rs_context *context, uint64_t max_pause_ns) {
+    uint64_t until_ns = rs_now_ns() + max_pause_ns;
+    uint64_t now_ns = 0;
+    if (rs_scan_now(context, max_pause_ns, true) && (now_ns = rs_now_ns()) < until_ns)
+        (void)rs_scan_now(context, until_ns - now_ns, false);
 }
 
 void rs_scan_interrupt(void) {
@@ -78,29 +94,45 @@ void rs_scan_interrupt(void) {
     rs_survey_interrupt();
 }
 
-/* Scans as far as pause= allows, and leaves the rest to a survey. */
-static void mark_unasked(rs_context *context, bool urgent) {
-    rs_scan_order order = {false, true, pause_limit(context), stage.frames};
-    order.with_holders = order.limit_ns && rs_scan_fits(&stage.scanning, context, &order);
-    bool scanned = order.limit_ns && rs_scan_fits(&stage.scanning, context, &order) && scan(context, &order);
-    if (!(scanned && order.with_holders) && !interrupted)
-        rs_surveying_start(&stage.surveying, context, urgent && !scanned, !scanned);
+static void scan_as_last_resort(rs_context *context, const rs_decision *decision) {
+    rs_activity now = rs_activity_now(context->snapshot, &stage.means, true);
+    rs_schedule_began(&stage.schedule, &now, decision->job, decision->need);
+    scan(context, &(rs_scan_order){false, true, decision->pause_limit_ns, stage.frames}, decision->job);
 }
 
-static void consider(rs_context *context, bool in_turn) {
-    if (rs_surveying_watch(&stage.surveying, context, !interrupted))
-        return;
-    rs_activity now = rs_activity_now(context->snapshot, false);
-    bool urgent = rs_schedule_urgent(&stage.schedule, context->options, &now) && !interrupted;
-    in_turn |= urgent;
-    now = rs_activity_now(context->snapshot, in_turn);
-    bool due = in_turn && !interrupted && rs_schedule_due(&stage.schedule, context->options, &now);
-    if (!(due || urgent) || !get_ready(context))
-        return;
-    if (due)
-        mark_unasked(context, urgent);
-    else
-        rs_surveying_start(&stage.surveying, context, true, true);
+/* In its turn a job is a scan as far as pause= allows, and leaves the rest to a survey. */
+static void run_job(rs_context *context, const rs_decision *decision) {
+    uint64_t limit_ns = decision->need == RS_NEED_IN_TURN ? pause_limit(context) : 0;
+    rs_scan_order order = {false, decision->job == RS_JOB_HOLDERS, limit_ns, stage.frames};
+    order.with_holders &= limit_ns && rs_scan_fits_pause(&stage.scanning, context, &order);
+    bool scanned = limit_ns && scan(context, &order, decision->job);
+    if (!interrupted && !(scanned && (order.with_holders || decision->job == RS_JOB_COUNT)))
+        rs_surveying_start(&stage.surveying, context, decision, !scanned);
+}
+
+static void report(rs_snapshot *snapshot, const rs_decision *decision) {
+    rs_scan_plan *plan = &snapshot->scan.plan;
+    rs_survey_state survey;
+    plan->surveying = rs_survey_look(&survey);
+    plan->due_ns = decision->due_ns;
+    (void)snprintf(plan->survey_reason, sizeof plan->survey_reason, "%s", decision->reason);
+}
+
+static void follow_schedule(rs_context *context, bool with_cpu) {
+    rs_snapshot *snapshot = context->snapshot;
+    bool surveying = rs_surveying_watch(&stage.surveying, snapshot);
+    rs_activity now = rs_activity_now(snapshot, &stage.means, with_cpu);
+    rs_decision decision = rs_schedule_decide(&stage.schedule, context->options, &now, surveying);
+    bool last_resort = decision.job == RS_JOB_LAST_RESORT;
+    bool may_start = !surveying || last_resort || rs_surveying_is_slow(&stage.surveying);
+    if (decision.job != RS_JOB_NONE && may_start && !interrupted && get_ready(context)) {
+        if (surveying && !last_resort) {
+            rs_surveying_cancel(&stage.surveying, snapshot);
+            decision.pressing = true;
+        }
+        (last_resort ? scan_as_last_resort : run_job)(context, &decision);
+    }
+    report(snapshot, &decision);
 }
 
 static void refresh(rs_context *context) {
@@ -108,25 +140,29 @@ static void refresh(rs_context *context) {
         return;
     uint64_t revision = context->snapshot->scan.revision;
     if (!context->catching_up)
-        consider(context, context->options->scan == RS_SCAN_PERIODIC);
+        follow_schedule(context, false);
     rs_results_expire(context->snapshot, revision == context->snapshot->scan.revision);
-    rs_surveying_report(&stage.surveying, context->snapshot);
+}
+
+static void look_at_means(rs_context *context) {
+    rs_scan_plan *plan = &context->snapshot->scan.plan;
+    stage.means.watched_until_ns = context->watched_until_ns;
+    stage.means.spare_bytes = rs_account_review();
+    rs_scan_order order = {.requested = true, .frames = stage.frames};
+    plan->predicted_pause_ns = (int64_t)rs_scan_predict(&stage.scanning, context, &order);
+    plan->pause_limit_ns = pause_limit(context);
+    order = (rs_scan_order){.with_holders = true, .frames = stage.frames};
+    stage.means.scan_pause_ns = rs_scan_predict(&stage.scanning, context, &order);
 }
 
 static void digest(rs_context *context) {
-    rs_snapshot *snapshot = context->snapshot;
-    if (is_off(snapshot))
+    if (is_off(context->snapshot))
         return;
-    if (context->options->scan == RS_SCAN_AUTO && snapshot->now_ns >= stage.schedule.next_ns) {
-        consider(context, true);
-        rs_results_expire(snapshot, false);
+    look_at_means(context);
+    if (context->options->scan == RS_SCAN_AUTO) {
+        follow_schedule(context, true);
+        rs_results_expire(context->snapshot, false);
     }
-    if (stage.scanning.cpus == 0)
-        stage.scanning.cpus = rs_cpu_limit();
-    rs_scan_order order = {.requested = true, .frames = stage.frames};
-    snapshot->scan.plan.predicted_pause_ns = (int64_t)rs_scan_predict(&stage.scanning, context, &order);
-    snapshot->scan.plan.pause_limit_ns = pause_limit(context);
-    rs_surveying_report(&stage.surveying, snapshot);
 }
 
 static void configure(rs_context *context) {
@@ -139,7 +175,9 @@ static void start(rs_context *context) {
     interrupted = false;
     stage.scanning.interrupt = &interrupted;
     stage.schedule = rs_schedule_start(rs_now_ns());
-    stage.surveying.schedule = &stage.schedule;
+    stage.surveying = (rs_surveying){.schedule = &stage.schedule, .means = &stage.means};
+    stage.scanning.cpus = rs_cpu_limit();
+    stage.means = (rs_means){stage.scanning.cpus, rs_account_review(), UINT64_MAX, 0};
     rs_results_clear(snapshot);
     const char *failure =
         snapshot->heap.count ? rs_layout_open(context->jni) : snapshot->features.reason[RS_FEATURE_REGIONS];
@@ -152,6 +190,7 @@ static void stop(rs_context *context) {
     rs_survey_finish();
     if (context->exiting)
         return;
+    rs_survey_forget();
     rs_results_clear(context->snapshot);
     if (stage.scanning.thread)
         (*context->jni)->DeleteGlobalRef(context->jni, stage.scanning.thread);

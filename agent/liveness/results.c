@@ -36,7 +36,7 @@ static bool send(parcel *_Atomic *box, parcel *fresh, bool whole, const rs_marki
         memcpy(fresh->basis.epochs, marking->epochs, sizeof fresh->basis.epochs);
         memset(fresh->basis.kept, true, sizeof fresh->basis.kept);
         for (size_t i = 0; i < map->used_bin_count; i++)
-            fresh->basis.used[map->regions[map->used_bins[i]] - 1] = true;
+            fresh->basis.used[map->zones[map->bin_zones[map->used_bins[i]]].region] = true;
     }
     free_parcel(whole ? atomic_exchange(box, fresh) : fresh);
     return whole;
@@ -148,6 +148,8 @@ void rs_results_expire(rs_snapshot *snapshot, bool read_since) {
     }
     if (scan->number)
         show_live_bytes(scan, heap);
+    if (read_since && !stuck && heap->used_bytes < scan->most_live_bytes)
+        scan->most_live_bytes = heap->used_bytes;
     if (scan->holders.number && drop_moved(&holders_basis, heap, stuck))
         scan->revision += forget_holders_regions(&scan->holders, heap->count);
 }

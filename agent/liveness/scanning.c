@@ -1,7 +1,8 @@
 #include "liveness/scanning.h"
 
-#include "liveness/memory_budget.h"
+#include "liveness/activity.h"
 #include "liveness/results.h"
+#include "os/account.h"
 #include "os/clock.h"
 #include "scan/pause.h"
 
@@ -55,17 +56,27 @@ static void explain_limit(rs_scan_plan *plan, const char *what, const rs_scan_or
                        what, limit_ms, option, 2 * limit_ms + 10);
 }
 
-bool rs_scan_fits(const rs_scanning *scanning, rs_context *context, const rs_scan_order *order) {
+bool rs_scan_fits_pause(const rs_scanning *scanning, rs_context *context, const rs_scan_order *order) {
+    uint64_t predicted = rs_scan_predict(scanning, context, order);
+    if (predicted > order->limit_ns)
+        explain_limit(&context->snapshot->scan.plan,
+                      order->requested ? "the scan did not start" : "no automatic scan", order, predicted);
+    return predicted <= order->limit_ns;
+}
+
+/* What the JVM itself allocates for a scan is in no account, and cannot be stopped. */
+bool rs_scan_fits_memory(const rs_scanning *scanning, rs_context *context, const rs_scan_order *order) {
     rs_scan_plan *plan = &context->snapshot->scan.plan;
     rs_load load = load_of(scanning, context, order);
-    uint64_t predicted = rs_forecast_pause(&scanning->forecast, &load);
-    if (predicted > order->limit_ns) {
-        explain_limit(plan, order->requested ? "the scan did not start" : "no automatic scan", order,
-                      predicted);
-        return false;
-    }
-    rs_memory_budget budget = rs_memory_budget_now(&context->snapshot->heap, rs_forecast_jvm_bytes(&load));
-    return rs_memory_suffices(&budget, order->with_holders, plan->reason, sizeof plan->reason);
+    uint64_t needed = rs_marking_needs(context->snapshot->heap.used_bytes, order->with_holders) +
+                      2 * rs_forecast_jvm_bytes(&load);
+    uint64_t spare = rs_account_review();
+    if (needed > spare)
+        (void)snprintf(plan->reason, sizeof plan->reason,
+                       "%s needs %" PRIu64 " MiB to spare, and there are %" PRIu64,
+                       order->with_holders ? "measuring the holders" : "marking the heap", (needed >> 20) + 1,
+                       spare >> 20);
+    return needed <= spare;
 }
 
 static void explain_failure(rs_scanning *scanning, rs_scan_plan *plan, const rs_scan_order *order,
@@ -85,11 +96,10 @@ static void explain_failure(rs_scanning *scanning, rs_scan_plan *plan, const rs_
 bool rs_scan_run(rs_scanning *scanning, rs_context *context, const rs_scan_order *order) {
     rs_scan *scan = &context->snapshot->scan;
     rs_load load = load_of(scanning, context, order);
-    rs_memory_budget budget = rs_memory_budget_now(&context->snapshot->heap, rs_forecast_jvm_bytes(&load));
     rs_pause pause = {.requested = order->requested,
                       .with_roots = load.with_roots,
                       .plan = {.workers = load.workers,
-                               .label_bytes = order->with_holders ? budget.label_bytes : 0,
+                               .with_holders = order->with_holders,
                                .interrupt = scanning->interrupt},
                       .limit_ns = order->limit_ns,
                       .leaving_ns = rs_forecast_overhead(&scanning->forecast, &load) / 2,

@@ -24,7 +24,8 @@ typedef struct rs_scan_order {
 uint64_t rs_scan_predict(const rs_scanning *scanning, const rs_context *context, const rs_scan_order *order);
 
 /* Whether it may start. If not, the snapshot's scan.plan.reason says why. */
-bool rs_scan_fits(const rs_scanning *scanning, rs_context *context, const rs_scan_order *order);
+bool rs_scan_fits_pause(const rs_scanning *scanning, rs_context *context, const rs_scan_order *order);
+bool rs_scan_fits_memory(const rs_scanning *scanning, rs_context *context, const rs_scan_order *order);
 
 /* With no survey under way. Returns whether the results are in the snapshot; else scan.plan.reason says why.
  */

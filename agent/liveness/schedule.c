@@ -2,178 +2,285 @@
 
 #include "os/clock.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
 #define FIRST_NS (3 * RS_SECOND)
+#define SHORTEST_TURN_NS (10 * RS_SECOND)
+#define LONGEST_TURN_NS (7200 * RS_SECOND)
+#define WATCHED_GAP_NS (5 * RS_SECOND)
 #define LATE_NS (10 * RS_SECOND)
-#define SHORTEST_GAP_NS (10 * RS_SECOND)
 
-/* Scans may take 0.1% of the wall time, and surveys 0.1% of the CPUs. */
-enum { SCAN_PART = 1000, SURVEY_PART = 1000, MOST_DOUBLINGS = 6 };
-/* A JVM is idle while it collects nothing, grows by less than 2% and 4 MiB, and uses under 5% of a CPU. */
-enum { IDLE_GROWTH_PART = 50, IDLE_GROWTH_BYTES = 4 << 20, IDLE_CPU_PART = 20 };
+/* Shares of the JVM's CPUs; for scans, of the wall time. */
+#define IN_TURN_SHARE 0.001
+#define SOON_SHARE 0.005
+#define BURST_SHARE (1.0 / 16) /* for each job */
+#define RESERVE_SHARE 0.00025
+/* The depths of the allowances, for each CPU. The reserve also holds at least so many surveys. */
+#define BURST_DEPTH_NS (0.5 * RS_SECOND)
+#define RESERVE_DEPTH_NS (15.0 * RS_SECOND)
+enum { RESERVE_SURVEYS = 12, RETRIES = 2 };
 
-/* A survey is urgent when what collections leave has risen by a tenth of the maximum heap; has doubled; or is
- * over 85% of it, and was under that or 2% lower. */
-enum { RISE_PART = 10, DOUBLING_BYTES = 64 << 20, FULL_PERCENT = 85, FULL_RISE_PART = 50, ROOM_PART = 5 };
-/* Live bytes have not risen if they differ by less than this part. */
-enum { NOISE_PART = 50 };
-/* Urgent surveys take an eighth of one CPU for counting and another for holders, which can cost many times as
- * much and must not hold the counts up. They stop once they have taken this much CPU time, or that of so many
- * surveys, and earn it back at 0.05% of one. */
-enum { URGENT_PART = 8, URGENT_SURVEYS = 12, EARNING_PART = 2000 };
-#define SAVED_NS (8 * RS_SECOND) /* of the time that counts have left unused */
-#define URGENT_NS (30.0 * RS_SECOND)
-/* After a survey that gave no figures or no holders, so many more are tried as if they were urgent. */
-enum { URGENT_RETRIES = 2 };
+/* Shares of the maximum heap. */
+#define LARGE_STEP 0.1
+#define SMALL_STEP 0.02
+#define NEARLY_FULL 0.85
+/* A rise of the live bytes is at least this share of them. */
+#define NOISE 0.02
+
+/* A JVM is idle while it collects nothing, and stays under these. */
+#define IDLE_GROWTH 0.02
+#define IDLE_GROWTH_BYTES (4 << 20)
+#define IDLE_CPUS 0.05
+
+/* A JVM thrashes if it loses this share of its time, with this share of its room for old data in use. One
+ * that loses as much with room to spare is only building its heap. */
+#define THRASHING_SHARE 0.5
+#define THRASHING_FULLNESS (2.0 / 3)
+#define LAST_RESORT_GAP_NS (600 * RS_SECOND)
+enum { LAST_RESORT_PAUSES = 3 };
 
 rs_schedule rs_schedule_start(uint64_t now_ns) {
-    return (rs_schedule){.next_ns = now_ns + FIRST_NS, .next_urgent_ns = now_ns + FIRST_NS};
+    return (rs_schedule){.job = RS_JOB_NONE, .first_ns = now_ns + FIRST_NS, .rise_bytes_per_ns = -1};
 }
 
-static double urgent_spent_ns(const rs_schedule *schedule, uint64_t now_ns) {
-    double spent = schedule->urgent_spent_ns - (double)(now_ns - schedule->last.now_ns) / EARNING_PART;
-    return spent > 0 ? spent : 0;
+static double debt_of(const rs_allowance *allowance, double share, const rs_activity *now) {
+    return fmax(0, allowance->debt_ns - share * now->cpus * (double)(now->now_ns - allowance->at_ns));
 }
 
-static bool has_risen(uint64_t from, const rs_activity *now) {
-    return now->kept_bytes >= from + now->max_bytes / RISE_PART ||
-           now->kept_bytes >= 2 * from + DOUBLING_BYTES;
+static void charge(rs_allowance *allowance, double share, const rs_activity *now, double cpu_ns) {
+    *allowance = (rs_allowance){debt_of(allowance, share, now) + cpu_ns, now->now_ns};
 }
 
-/* A heap that goes up and down, with garbage or with batches of work, gets one survey out of turn for that in
- * each turn. */
+/* The part of the reserve that is left. */
+static double reserve_left(const rs_schedule *schedule, const rs_activity *now) {
+    double depth =
+        fmax(RESERVE_DEPTH_NS * now->cpus, RESERVE_SURVEYS * (double)schedule->jobs[RS_JOB_HOLDERS].cpu_ns);
+    return 1 - debt_of(&schedule->reserve, RESERVE_SHARE, now) / depth;
+}
+
+/* Half of the reserve is kept for what is urgent. */
+static bool can_afford(const rs_schedule *schedule, const rs_activity *now, rs_job job, rs_need need) {
+    return need == RS_NEED_IN_TURN ||
+           (reserve_left(schedule, now) > (need == RS_NEED_URGENT ? 0 : 0.5) &&
+            debt_of(&schedule->jobs[job].allowance, BURST_SHARE, now) < BURST_DEPTH_NS * now->cpus);
+}
+
+static uint64_t needed_bytes(const rs_schedule *schedule, const rs_activity *now, rs_job job) {
+    uint64_t learned = schedule->jobs[job].lacked_bytes / 4 * 5;
+    return learned > now->needs_bytes[job] ? learned : now->needs_bytes[job];
+}
+
+static bool fits(const rs_schedule *schedule, const rs_activity *now, rs_job job) {
+    return needed_bytes(schedule, now, job) <= now->spare_bytes;
+}
+
+static bool has_risen(uint64_t from, uint64_t to, double step, const rs_activity *now) {
+    return (double)to >= (double)from + step * (double)now->max_bytes;
+}
+
 static bool has_filled(const rs_schedule *schedule, const rs_activity *now) {
-    uint64_t marked = schedule->began.kept_bytes;
-    uint64_t full = now->max_bytes / 100 * FULL_PERCENT;
-    return has_risen(schedule->rose_again ? schedule->highest_kept_bytes : schedule->lowest_kept_bytes,
-                     now) ||
-           (now->kept_bytes > full &&
-            (marked <= full || now->kept_bytes >= marked + now->max_bytes / FULL_RISE_PART));
+    bool full = (double)now->kept_bytes > NEARLY_FULL * (double)now->max_bytes;
+    return has_risen(schedule->highest_kept_bytes, now->kept_bytes, full ? SMALL_STEP : LARGE_STEP, now);
 }
 
 /* Garbage can hide a rise: Shenandoah leaves as much of it as there is room for, and Parallel collects
  * seldom. The steps shrink with the room, so that a figure comes before the collector takes all the time. */
-static bool should_have_risen(const rs_schedule *schedule, const rs_activity *now) {
-    uint64_t room = now->max_bytes > schedule->live_bytes ? now->max_bytes - schedule->live_bytes : 0;
-    double step = fmax(fmin((double)now->max_bytes / RISE_PART, (double)room / ROOM_PART),
-                       (double)now->max_bytes / FULL_RISE_PART);
-    return schedule->live_bytes_per_ns * (double)(now->now_ns - schedule->live_ns) >= step &&
-           (double)now->used_bytes >= (double)schedule->live_bytes + step;
+static bool should_have_filled(const rs_schedule *schedule, const rs_activity *now) {
+    const rs_job_record *count = &schedule->jobs[RS_JOB_COUNT];
+    double room = 1 - (double)count->live_bytes / (double)now->max_bytes;
+    double step = fmax(fmin(LARGE_STEP, room / 5), SMALL_STEP);
+    double rise = schedule->rise_bytes_per_ns * (double)(now->now_ns - schedule->began.now_ns);
+    return rise >= step * (double)now->max_bytes && has_risen(count->live_bytes, now->used_bytes, step, now);
 }
 
-bool rs_schedule_brief(const rs_schedule *schedule, const rs_activity *now) {
-    return schedule->uncounted || now->now_ns < schedule->next_holders_ns;
-}
-
-bool rs_schedule_urgent(rs_schedule *schedule, const rs_options *options, const rs_activity *now) {
-    if (now->kept_bytes < schedule->lowest_kept_bytes)
-        schedule->lowest_kept_bytes = now->kept_bytes;
-    bool automatic = options->scan == RS_SCAN_AUTO && now->max_bytes;
-    bool filled = automatic && has_filled(schedule, now);
-    if (!automatic || !(filled || schedule->awaited))
-        schedule->wanted_ns = 0;
-    else if (filled && !schedule->wanted_ns)
-        schedule->wanted_ns = now->now_ns;
-    double spent = urgent_spent_ns(schedule, now->now_ns);
-    bool retry = schedule->owing && (schedule->uncounted || !rs_schedule_brief(schedule, now));
-    return automatic && now->now_ns >= schedule->next_urgent_ns &&
-           (spent < URGENT_NS || spent < URGENT_SURVEYS * (double)schedule->survey_cpu_ns) &&
-           (retry || filled || should_have_risen(schedule, now));
-}
-
-bool rs_schedule_late(const rs_schedule *schedule, uint64_t now_ns) {
-    return schedule->live_ns && schedule->wanted_ns && now_ns - schedule->wanted_ns >= LATE_NS;
-}
-
-static bool was_idle(const rs_activity *then, const rs_activity *now) {
+static bool is_idle(const rs_activity *then, const rs_activity *now) {
     return now->pauses == then->pauses &&
-           now->used_bytes <= then->used_bytes + then->used_bytes / IDLE_GROWTH_PART + IDLE_GROWTH_BYTES &&
-           now->cpu_ns - then->cpu_ns < (now->now_ns - then->now_ns) / IDLE_CPU_PART;
+           (double)now->used_bytes <= (double)then->used_bytes * (1 + IDLE_GROWTH) + IDLE_GROWTH_BYTES &&
+           (double)now->cpu_ns - (double)then->cpu_ns < IDLE_CPUS * (double)(now->now_ns - then->now_ns);
 }
 
-bool rs_schedule_due(const rs_schedule *schedule, const rs_options *options, const rs_activity *now) {
+/* A second count tells a rise from a steady heap, and further ones follow the rise. */
+static bool is_in_doubt(const rs_schedule *schedule, const rs_activity *now) {
+    return schedule->rise_bytes_per_ns != 0 || now->wants_holders ||
+           has_risen(schedule->highest_kept_bytes, now->kept_bytes, SMALL_STEP, now) ||
+           has_risen(now->used_bytes, schedule->jobs[RS_JOB_COUNT].live_bytes, LARGE_STEP, now);
+}
+
+static uint64_t gap_after(double cost_ns, double share) {
+    return (uint64_t)fmin(fmax(cost_ns / share, SHORTEST_TURN_NS), LONGEST_TURN_NS);
+}
+
+static uint64_t soon_ns(const rs_schedule *schedule, const rs_activity *now) {
+    return schedule->began.now_ns +
+           gap_after((double)schedule->jobs[RS_JOB_HOLDERS].cpu_ns, SOON_SHARE * now->cpus);
+}
+
+/* A job that has failed is tried a few times without waiting, and holders follow a mere count. */
+static bool is_owed(const rs_schedule *schedule, rs_job job) {
+    unsigned failures = schedule->jobs[job].failures;
+    return failures <= RETRIES && (failures || (job == RS_JOB_HOLDERS && schedule->job == RS_JOB_COUNT));
+}
+
+static rs_need need_of(const rs_schedule *schedule, const rs_options *options, const rs_activity *now,
+                       rs_job job) {
     if (options->scan == RS_SCAN_PERIODIC)
-        return !schedule->looked || now->now_ns - schedule->last.now_ns >= options->scan_period_ns;
-    return options->scan == RS_SCAN_AUTO && now->now_ns >= schedule->next_ns &&
-           !(schedule->known && schedule->steady && was_idle(&schedule->last, now));
+        return !schedule->ended_ns || now->now_ns - schedule->ended_ns >= options->scan_period_ns
+                   ? RS_NEED_IN_TURN
+                   : RS_NEED_NONE;
+    if (options->scan == RS_SCAN_OFF || now->now_ns < schedule->first_ns)
+        return RS_NEED_NONE;
+    const rs_job_record *record = &schedule->jobs[job];
+    bool active = now->cpu_ns && (record->failures || now->wants_holders || !is_idle(&schedule->began, now));
+    if (!schedule->ended_ns || (active && now->now_ns >= schedule->turn_ns))
+        return RS_NEED_IN_TURN;
+    if (is_owed(schedule, job) || has_filled(schedule, now) || should_have_filled(schedule, now) ||
+        (now->watched && job == RS_JOB_HOLDERS && now->now_ns - schedule->ended_ns >= WATCHED_GAP_NS))
+        return RS_NEED_URGENT;
+    return active && now->now_ns >= soon_ns(schedule, now) && is_in_doubt(schedule, now) ? RS_NEED_SOON
+                                                                                         : RS_NEED_NONE;
+}
+
+static bool wants_last_resort(const rs_schedule *schedule, const rs_options *options,
+                              const rs_activity *now) {
+    const rs_job_record *holders = &schedule->jobs[RS_JOB_HOLDERS];
+    bool thrashing = now->lost.span_ns >= FIRST_NS && rs_lost_share(&now->lost) >= THRASHING_SHARE &&
+                     now->lost.paused_ns + now->lost.stalled_ns > now->lost.longest_ns / 2 * 3 &&
+                     (double)now->kept_bytes >= THRASHING_FULLNESS * (double)now->tenured_bytes;
+    bool known = holders->at.now_ns && (now->now_ns - holders->at.now_ns < now->lost.span_ns ||
+                                        !has_risen(holders->live_bytes, now->kept_bytes, LARGE_STEP, now));
+    return options->pause_ns && options->scan != RS_SCAN_OFF && thrashing && !known &&
+           (!schedule->last_resort_ns || now->now_ns - schedule->last_resort_ns >= LAST_RESORT_GAP_NS) &&
+           now->scan_pause_ns <= LAST_RESORT_PAUSES * now->lost.longest_ns &&
+           fits(schedule, now, RS_JOB_HOLDERS);
+}
+
+static void explain(const rs_schedule *schedule, const rs_activity *now, bool surveying, char *reason) {
+    static const char *const doing[] = {"marking the heap", "measuring the holders"};
+    static const char *const result[] = {"figures", "holders"};
+    const rs_job_record *count = &schedule->jobs[RS_JOB_COUNT];
+    bool late = count->at.now_ns && now->now_ns - count->at.now_ns >= LATE_NS && has_filled(schedule, now);
+    for (rs_job job = RS_JOB_COUNT; job <= RS_JOB_HOLDERS && !reason[0]; job++) {
+        if (!surveying && !fits(schedule, now, job))
+            (void)snprintf(reason, RS_REASON_BYTES,
+                           "%s needs %" PRIu64 " MiB to spare, and there are %" PRIu64, doing[job],
+                           (needed_bytes(schedule, now, job) >> 20) + 1, now->spare_bytes >> 20);
+        else if (schedule->jobs[job].failure)
+            (void)snprintf(reason, RS_REASON_BYTES, "the last survey gave no %s: %s", result[job],
+                           schedule->jobs[job].failure);
+        else if (late && (surveying || !can_afford(schedule, now, job, RS_NEED_URGENT)))
+            (void)snprintf(reason, RS_REASON_BYTES,
+                           "collections leave more in use than at the last survey, and %s",
+                           surveying ? "the one under way has not caught up"
+                                     : "surveys have had their share of the CPU for now");
+    }
+}
+
+rs_decision rs_schedule_decide(const rs_schedule *schedule, const rs_options *options, const rs_activity *now,
+                               bool surveying) {
+    rs_decision decision = {.job = RS_JOB_NONE};
+    if (options->scan == RS_SCAN_OFF || !now->max_bytes)
+        return decision;
+    explain(schedule, now, surveying, decision.reason);
+    uint64_t next_ns = schedule->ended_ns ? schedule->turn_ns : schedule->first_ns;
+    if (schedule->ended_ns && is_in_doubt(schedule, now) && soon_ns(schedule, now) < next_ns)
+        next_ns = soon_ns(schedule, now);
+    decision.due_ns =
+        options->scan == RS_SCAN_PERIODIC ? schedule->ended_ns + options->scan_period_ns : next_ns;
+    if (wants_last_resort(schedule, options, now)) {
+        decision.job = RS_JOB_LAST_RESORT;
+        decision.need = RS_NEED_URGENT;
+        decision.pressing = true;
+        decision.pause_limit_ns = LAST_RESORT_PAUSES * now->lost.longest_ns;
+        return decision;
+    }
+    /* Counting is the harder to overtake, so after a survey without figures it comes first. */
+    rs_job first = schedule->jobs[RS_JOB_COUNT].failures % (RETRIES + 1) ? RS_JOB_COUNT : RS_JOB_HOLDERS;
+    for (int job = (int)first; job >= RS_JOB_COUNT && decision.job == RS_JOB_NONE; job--) {
+        rs_need need = need_of(schedule, options, now, (rs_job)job);
+        if (surveying && !has_filled(schedule, now))
+            need = RS_NEED_NONE;
+        if (need && fits(schedule, now, (rs_job)job) && can_afford(schedule, now, (rs_job)job, need)) {
+            decision.job = (rs_job)job;
+            decision.need = need;
+            decision.pressing = need == RS_NEED_URGENT || schedule->jobs[job].failures ||
+                                (schedule->ended_ns && has_filled(schedule, now));
+        }
+    }
+    return decision;
 }
 
 uint64_t rs_schedule_expected(const rs_schedule *schedule, const rs_activity *now) {
-    uint64_t rise =
-        now->kept_bytes > schedule->live_kept_bytes ? now->kept_bytes - schedule->live_kept_bytes : 0;
-    if (schedule->live_bytes < schedule->live_kept_bytes)
-        rise = (uint64_t)((double)rise * (double)schedule->live_bytes / (double)schedule->live_kept_bytes);
-    return schedule->live_bytes ? schedule->live_bytes + rise : now->kept_bytes;
+    const rs_job_record *count = &schedule->jobs[RS_JOB_COUNT];
+    uint64_t expected = now->kept_bytes;
+    if (now->after_full.count != count->at.after_full.count) {
+        expected = now->after_full.used_bytes;
+    } else if (count->at.now_ns) {
+        double share = fmin(1, (double)count->live_bytes / ((double)count->at.kept_bytes + 1));
+        double rise = fmax(0, (double)now->kept_bytes - (double)count->at.kept_bytes);
+        expected = count->live_bytes + (uint64_t)(share * rise);
+    }
+    return expected < now->used_bytes ? expected : now->used_bytes;
 }
 
-void rs_schedule_began(rs_schedule *schedule, const rs_activity *now, bool urgent) {
-    uint64_t highest = schedule->highest_kept_bytes;
-    schedule->rose_again = urgent && (schedule->rose_again || !has_risen(highest, now));
-    /* A height that is not reached again is forgotten little by little. */
-    highest = urgent ? highest : highest / 8 * 7 + now->kept_bytes / 8;
-    schedule->highest_kept_bytes = now->kept_bytes > highest ? now->kept_bytes : highest;
-    if (!urgent)
-        schedule->highest_live_bytes = schedule->highest_live_bytes / 8 * 7 + schedule->live_bytes / 8;
-    /* One in its turn may be slow, and must not hide a rise until it has figures. */
-    if (urgent)
-        schedule->lowest_kept_bytes = now->kept_bytes;
-    schedule->owing = false;
-    schedule->awaited |= urgent;
-    schedule->live_bytes_per_ns = urgent ? 0 : schedule->live_bytes_per_ns;
+void rs_schedule_began(rs_schedule *schedule, const rs_activity *now, rs_job job, rs_need need) {
+    if (need == RS_NEED_IN_TURN) {
+        schedule->highest_kept_bytes = 0;
+        schedule->highest_live_bytes = schedule->jobs[RS_JOB_COUNT].live_bytes;
+    }
+    if (now->kept_bytes > schedule->highest_kept_bytes)
+        schedule->highest_kept_bytes = now->kept_bytes;
+    if (job == RS_JOB_LAST_RESORT)
+        schedule->last_resort_ns = now->now_ns;
+    schedule->job = job;
     schedule->began = *now;
 }
 
-void rs_schedule_counted(rs_schedule *schedule, const rs_activity *now, uint64_t live_bytes) {
-    uint64_t highest = schedule->highest_live_bytes;
-    bool rose = highest && live_bytes > highest + highest / NOISE_PART && now->now_ns > schedule->live_ns;
-    schedule->live_bytes_per_ns =
-        rose ? (double)(live_bytes - schedule->live_bytes) / (double)(now->now_ns - schedule->live_ns) : 0;
-    schedule->highest_live_bytes = live_bytes > highest ? live_bytes : highest;
-    schedule->uncounted = schedule->awaited = false;
-    schedule->wanted_ns = 0;
-    schedule->live_ns = now->now_ns;
-    schedule->live_bytes = live_bytes;
-    schedule->live_kept_bytes = now->kept_bytes;
-    schedule->lowest_kept_bytes = schedule->began.kept_bytes;
+void rs_schedule_found(rs_schedule *schedule, const rs_activity *now, rs_job job, uint64_t live_bytes) {
+    rs_job_record *record = &schedule->jobs[job];
+    /* Only a marking's first count is held against the marking before. */
+    if (job == RS_JOB_COUNT && record->at.now_ns && record->at.now_ns < schedule->began.now_ns) {
+        bool rose = (double)live_bytes > (double)schedule->highest_live_bytes * (1 + NOISE);
+        schedule->rise_bytes_per_ns =
+            rose ? (double)(live_bytes - record->live_bytes) / (double)(now->now_ns - record->at.now_ns) : 0;
+    }
+    if (live_bytes > schedule->highest_live_bytes)
+        schedule->highest_live_bytes = live_bytes;
+    record->at = *now;
+    record->live_bytes = live_bytes;
+    record->failure = NULL;
+    record->failures = 0;
+    record->lacked_bytes = 0;
 }
 
-void rs_schedule_missed(rs_schedule *schedule) {
-    schedule->uncounted = schedule->owing = true;
-}
-
-void rs_schedule_pay_count(rs_schedule *schedule, uint64_t cpu_ns) {
-    if (schedule->next_urgent_ns + SAVED_NS < schedule->began.now_ns)
-        schedule->next_urgent_ns = schedule->began.now_ns - SAVED_NS;
-    schedule->next_urgent_ns += URGENT_PART * cpu_ns;
-}
-
-static void ended(rs_schedule *schedule, const rs_activity *now, uint64_t gap_ns, bool finished) {
-    uint64_t next_ns = now->now_ns + (gap_ns > SHORTEST_GAP_NS ? gap_ns : SHORTEST_GAP_NS);
-    schedule->next_ns = next_ns > schedule->next_ns ? next_ns : schedule->next_ns;
-    schedule->urgent_spent_ns = urgent_spent_ns(schedule, now->now_ns);
-    schedule->looked = true;
-    schedule->known = finished;
-    schedule->steady = now->pauses == schedule->began.pauses &&
-                       now->used_bytes <= schedule->began.used_bytes + IDLE_GROWTH_BYTES;
-    schedule->last = *now;
-}
-
-void rs_schedule_scanned(rs_schedule *schedule, const rs_activity *now, uint64_t duration_ns, bool finished) {
-    schedule->scan_failures =
-        finished ? 0 : schedule->scan_failures + (schedule->scan_failures < MOST_DOUBLINGS);
-    schedule->failures = finished ? 0 : schedule->failures;
-    ended(schedule, now, duration_ns * SCAN_PART << schedule->scan_failures, finished || schedule->known);
+static void end_turn(rs_schedule *schedule, const rs_activity *now, uint64_t gap_ns) {
+    schedule->ended_ns = now->now_ns;
+    if (now->now_ns + gap_ns > schedule->turn_ns)
+        schedule->turn_ns = now->now_ns + gap_ns;
 }
 
 void rs_schedule_surveyed(rs_schedule *schedule, const rs_activity *now, const rs_survey_cost *cost) {
-    schedule->failures = cost->finished ? 0 : schedule->failures + 1;
-    ended(schedule, now, (uint64_t)((double)cost->cpu_ns * SURVEY_PART / cost->cpus), cost->finished);
-    schedule->uncounted = cost->uncounted;
-    schedule->owing = cost->finished ? cost->brief || cost->uncounted : schedule->failures <= URGENT_RETRIES;
-    schedule->urgent_spent_ns += cost->urgent ? (double)cost->cpu_ns : 0;
-    if (cost->brief)
+    rs_job_record *record = &schedule->jobs[cost->job];
+    double cpu_ns = (double)cost->cpu_ns;
+    end_turn(schedule, now, gap_after(cpu_ns, IN_TURN_SHARE * now->cpus));
+    if (cost->need != RS_NEED_IN_TURN) {
+        charge(&schedule->reserve, RESERVE_SHARE, now, cpu_ns);
+        /* A survey that was overtaken may have run long, and the next must not have to wait for that. */
+        charge(&record->allowance, BURST_SHARE, now,
+               cost->failure ? fmin(cpu_ns, BURST_DEPTH_NS * now->cpus) : cpu_ns);
+    }
+    if (!cost->failure) {
+        record->cpu_ns = cost->cpu_ns;
         return;
-    schedule->next_holders_ns = now->now_ns - cost->wall_ns + URGENT_PART * cost->holders_cpu_ns;
-    schedule->survey_cpu_ns = cost->cpu_ns;
+    }
+    record->lacked_bytes = cost->out_of_room ? now->spare_bytes : 0;
+    for (rs_job job = cost->counted ? RS_JOB_HOLDERS : RS_JOB_COUNT; job <= cost->job; job++) {
+        schedule->jobs[job].failure = cost->failure;
+        schedule->jobs[job].failures++;
+    }
+}
+
+void rs_schedule_scanned(rs_schedule *schedule, const rs_activity *now, uint64_t duration_ns) {
+    end_turn(schedule, now, (uint64_t)fmax((double)duration_ns / IN_TURN_SHARE, SHORTEST_TURN_NS));
 }

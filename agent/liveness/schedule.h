@@ -1,80 +1,106 @@
-/* When the next scan or survey that nobody asked for is due. Pure. */
+/* What to run that nobody asked for, and why. Pure.
+ *
+ * There are two jobs: counting the live bytes, and measuring the holders, which counts them too and costs
+ * more. A job runs in its turn at a fixed share of the CPUs. Out of turn it runs on two allowances: its own,
+ * which bounds a burst, and a reserve that both share, which bounds the sum. */
 #pragma once
 
+#include "snapshot/collections.h"
 #include "snapshot/options.h"
 
-/* What tells a working JVM from an idle one, and a filling heap from a steady one. */
+/* What the schedule knows of the JVM at one moment. */
 typedef struct rs_activity {
     uint64_t now_ns;
+    double cpus;     /* that the JVM may use */
+    uint64_t cpu_ns; /* that the application has used; 0 where it was not read */
     uint64_t pauses;
     uint64_t used_bytes;
-    uint64_t cpu_ns;     /* of the process */
     uint64_t kept_bytes; /* in use after the last collection; 0 before one */
-    uint64_t max_bytes;
+    uint64_t max_bytes, tenured_bytes;
+    rs_live_bound after_full;
+    rs_lost_time lost;       /* of late */
+    bool wants_holders;      /* memory outside the heap has risen since they were measured */
+    bool watched;            /* somebody is waiting for a verdict */
+    uint64_t scan_pause_ns;  /* that a scan with holders is expected to take */
+    uint64_t spare_bytes;    /* in the machine and the container */
+    uint64_t needs_bytes[2]; /* that should be to spare, by job */
 } rs_activity;
 
-typedef struct rs_schedule {
-    uint64_t next_ns;                 /* under scan=auto */
-    bool looked;                      /* a marking has ended */
-    bool known;                       /* the last one gave figures */
-    bool steady;                      /* nothing happened in the heap while it ran */
-    rs_activity began, last;          /* when it began, and when it ended */
-    unsigned failures, scan_failures; /* of surveys and of scans, in a row */
+typedef enum rs_job { RS_JOB_COUNT, RS_JOB_HOLDERS, RS_JOB_LAST_RESORT, RS_JOB_NONE } rs_job;
 
-    uint64_t lowest_kept_bytes;  /* since the last one began that was urgent or has counted */
-    uint64_t live_bytes;         /* that the last one with figures found */
-    uint64_t live_kept_bytes;    /* kept_bytes when it had found them */
-    uint64_t live_ns;            /* when that was */
-    uint64_t highest_live_bytes; /* of late */
-    double live_bytes_per_ns;    /* at which they rose to a new height from the one before; else 0 */
-    uint64_t highest_kept_bytes; /* at which one has begun of late */
-    bool rose_again;             /* since the last marking in its turn, one was urgent below that height */
-    uint64_t wanted_ns;          /* since when the heap has been fuller than the figures say; else 0 */
-    bool awaited;                /* an urgent count has begun since the last figures */
-    uint64_t next_urgent_ns, next_holders_ns;
-    bool owing;     /* the last survey had to do without holders, or gave none */
-    bool uncounted; /* it did not even count the live bytes */
-    /* The CPU time of urgent surveys, less what has been earned back by last.now_ns. */
-    double urgent_spent_ns;
-    uint64_t survey_cpu_ns; /* of the last one that was not brief */
+typedef enum rs_need {
+    RS_NEED_NONE,
+    RS_NEED_SOON,    /* the figures are probably out of date */
+    RS_NEED_IN_TURN, /* or at the period of scan= */
+    RS_NEED_URGENT   /* there are none, the heap has filled, or somebody is waiting */
+} rs_need;
+
+/* CPU time, as a token bucket. It is full while its debt is 0. */
+typedef struct rs_allowance {
+    double debt_ns;
+    uint64_t at_ns;
+} rs_allowance;
+
+typedef struct rs_job_record {
+    rs_allowance allowance;
+    uint64_t cpu_ns;       /* of the last one that finished */
+    const char *failure;   /* of the last one, or NULL */
+    unsigned failures;     /* in a row */
+    uint64_t lacked_bytes; /* it ran out of memory with so much to spare; else 0 */
+    rs_activity at;        /* when it last had figures; zeroed before that */
+    uint64_t live_bytes;   /* that it found then */
+} rs_job_record;
+
+typedef struct rs_schedule {
+    rs_job_record jobs[2];
+    rs_allowance reserve;
+    uint64_t first_ns, turn_ns; /* the earliest of all, and the next turn */
+    rs_job job;                 /* the last one; RS_JOB_NONE for a scan that was asked for */
+    rs_activity began;          /* when it began */
+    uint64_t ended_ns;
+    uint64_t last_resort_ns;
+    /* A heap that goes up and down is marked out of turn only above these, the highest of this turn. */
+    uint64_t highest_kept_bytes, highest_live_bytes;
+    double rise_bytes_per_ns; /* of the live bytes, if the last count was the highest; negative if unknown */
 } rs_schedule;
+
+enum { RS_REASON_BYTES = 256 };
+
+typedef struct rs_decision {
+    rs_job job;
+    rs_need need;
+    bool pressing;                /* it does not yield to the application */
+    uint64_t pause_limit_ns;      /* of the last resort */
+    uint64_t due_ns;              /* the next figures come by then, unless the JVM is idle; 0 for never */
+    char reason[RS_REASON_BYTES]; /* why figures or holders are missing or late; else empty */
+} rs_decision;
 
 rs_schedule rs_schedule_start(uint64_t now_ns);
 
-/* At each refresh; it needs no cpu_ns. Whether the heap has filled so that a survey is due out of turn. */
-bool rs_schedule_urgent(rs_schedule *schedule, const rs_options *options, const rs_activity *now);
-bool rs_schedule_due(const rs_schedule *schedule, const rs_options *options, const rs_activity *now);
+/* What is due now. While a survey is running that is only what should take its place. */
+rs_decision rs_schedule_decide(const rs_schedule *schedule, const rs_options *options, const rs_activity *now,
+                               bool surveying);
 
-/* Whether the heap has filled a while ago, and there are no figures of that yet. */
-bool rs_schedule_late(const rs_schedule *schedule, uint64_t now_ns);
-
-/* Whether an urgent survey has to be brief, and leave the holders to a later one. A brief one is also
- * the harder to overtake. */
-bool rs_schedule_brief(const rs_schedule *schedule, const rs_activity *now);
-
-/* The live bytes that a survey would find if they had kept their share of what collections leave. */
+/* The live bytes that a survey should find: what a full collection has just left, or else those of the last
+ * one, with their share of what collections leave in addition. */
 uint64_t rs_schedule_expected(const rs_schedule *schedule, const rs_activity *now);
 
-/* As any marking or recount begins, and when it has counted the live bytes. */
-void rs_schedule_began(rs_schedule *schedule, const rs_activity *now, bool urgent);
-void rs_schedule_counted(rs_schedule *schedule, const rs_activity *now, uint64_t live_bytes);
+/* As any marking begins. */
+void rs_schedule_began(rs_schedule *schedule, const rs_activity *now, rs_job job, rs_need need);
 
-/* After a recount that gave no figures. */
-void rs_schedule_missed(rs_schedule *schedule);
-
-/* After a survey's first pass or a recount, whole or not. */
-void rs_schedule_pay_count(rs_schedule *schedule, uint64_t cpu_ns);
-
-/* After a scan that took this long, finished or not. */
-void rs_schedule_scanned(rs_schedule *schedule, const rs_activity *now, uint64_t duration_ns, bool finished);
+/* When it has the figures of a job. */
+void rs_schedule_found(rs_schedule *schedule, const rs_activity *now, rs_job job, uint64_t live_bytes);
 
 typedef struct rs_survey_cost {
-    uint64_t cpu_ns, wall_ns;
-    uint64_t holders_cpu_ns; /* the part that measuring them took */
-    double cpus;             /* that the JVM may use */
-    bool urgent, brief;
-    bool finished;
-    bool uncounted;
+    rs_job job;
+    rs_need need;
+    uint64_t cpu_ns;
+    const char *failure; /* a literal, or NULL */
+    bool counted;        /* even so */
+    bool out_of_room;
 } rs_survey_cost;
 
 void rs_schedule_surveyed(rs_schedule *schedule, const rs_activity *now, const rs_survey_cost *cost);
+
+/* After a scan that nobody asked for took this long; 0 for one that somebody did. */
+void rs_schedule_scanned(rs_schedule *schedule, const rs_activity *now, uint64_t duration_ns);

@@ -3,6 +3,7 @@
 #include "liveness/class_names.h"
 #include "liveness/loaders.h"
 #include "liveness/matrix.h"
+#include "os/account.h"
 #include "text/largest.h"
 
 #include <stdlib.h>
@@ -31,7 +32,6 @@ static void add_special(rs_scan *scan, const rs_total *total) {
         scan->doubtful_bytes += total->sum;
     } else if (total->key == RS_SUM_FINALIZING) {
         scan->finalizable.bytes += total->sum;
-        scan->finalizable.objects += total->objects;
     }
 }
 
@@ -39,10 +39,11 @@ static bool fills_more(const void *item, const void *other) {
     return ((const rs_region_class *)item)->bytes > ((const rs_region_class *)other)->bytes;
 }
 
-static void sum_region(summary *state, uint32_t region) {
-    const rs_totals *tallies = &state->mark->by_class.tallies;
+static void sum_zone(summary *state, uint32_t zone) {
     rs_scan *scan = state->scan;
-    for (rs_total total = {0}; rs_totals_next(tallies, region, &total);) {
+    uint32_t region = state->mark->map.zones[zone].region;
+    scan->finalizable.objects += state->mark->map.zones[zone].finalizable;
+    for (rs_total total = {0}; rs_totals_next(&state->mark->by_class.tallies, zone, &total);) {
         if (total.key < RS_FIRST_CLASS) {
             add_special(scan, &total);
             continue;
@@ -55,14 +56,23 @@ static void sum_region(summary *state, uint32_t region) {
         scan->live_bytes += total.sum;
         scan->objects += total.objects;
     }
+}
+
+static void sum_region(summary *state, uint32_t region) {
+    const rs_heap_map *map = &state->mark->map;
+    rs_scan *scan = state->scan;
+    for (uint32_t zone = map->first_zones[region]; zone; zone = map->zones[zone].next)
+        sum_zone(state, zone);
     uint32_t count = 0;
-    for (rs_total total = {0}; rs_totals_next(tallies, region, &total);) {
-        rs_region_class part = {state->names.first[total.key], 0};
-        part.bytes = state->sums[part.class_index].in_region;
-        state->sums[part.class_index].in_region = 0;
-        if (part.bytes)
-            rs_keep_largest(scan->region_classes[region].top, &count, RS_REGION_CLASSES, &part, sizeof part,
-                            fills_more);
+    for (uint32_t zone = map->first_zones[region]; zone; zone = map->zones[zone].next) {
+        for (rs_total total = {0}; rs_totals_next(&state->mark->by_class.tallies, zone, &total);) {
+            rs_region_class part = {state->names.first[total.key], 0};
+            part.bytes = state->sums[part.class_index].in_region;
+            state->sums[part.class_index].in_region = 0;
+            if (part.bytes)
+                rs_keep_largest(scan->region_classes[region].top, &count, RS_REGION_CLASSES, &part,
+                                sizeof part, fills_more);
+        }
     }
     for (uint32_t i = 0; i < count; i++)
         state->sums[scan->region_classes[region].top[i].class_index].place = true;
@@ -82,8 +92,9 @@ static bool list_humongous(summary *state) {
             continue;
         uint32_t id = rs_class_by_name(&state->names, bin->class_id);
         state->sums[id].place = true;
-        scan->humongous[scan->humongous_count++] = (rs_humongous){
-            map->regions[map->used_bins[i]] - 1U, id, bin->object_bytes, -bin->object_bytes % unit};
+        scan->humongous[scan->humongous_count++] =
+            (rs_humongous){map->zones[map->bin_zones[map->used_bins[i]]].region, id, bin->object_bytes,
+                           -bin->object_bytes % unit};
     }
     return scan->humongous != NULL;
 }
@@ -140,12 +151,20 @@ static void describe(rs_scan *scan, const rs_marking *marking) {
     scan->references.quality = surveyed ? RS_SAMPLED : marking->quality;
     scan->references.reached_bytes = surveyed ? (int64_t)scan->live_bytes : RS_UNKNOWN;
     scan->references.used_bytes = mark->map.used_bytes;
-    scan->memory_bytes = rs_mark_bytes(mark);
+    scan->time_ns = marking->time_ns;
+    scan->most_live_bytes = scan->live_bytes;
+    scan->memory_bytes =
+        rs_account_held() > marking->others_bytes ? rs_account_held() - marking->others_bytes : 0;
     scan->worker_count = surveyed ? 0 : mark->plan.workers;
     for (uint32_t i = 0; i < scan->worker_count; i++)
         scan->workers[i] = *mark->workers[i].stats;
-    if (scan->finalizable.objects && mark->finalizing_class)
-        rs_name_class(mark, mark->finalizing_class, scan->finalizable.class_name);
+    rs_majority most = {0};
+    for (uint32_t i = 0; i < mark->plan.workers; i++)
+        most = mark->workers[i].finalizable.lead >= most.lead && mark->workers[i].finalizable.class_id
+                   ? mark->workers[i].finalizable
+                   : most;
+    if (scan->finalizable.objects && most.class_id)
+        rs_name_class(mark, most.class_id, scan->finalizable.class_name);
 }
 
 bool rs_summarise_marking(rs_scan *scan, const rs_marking *marking) {
@@ -157,7 +176,7 @@ bool rs_summarise_marking(rs_scan *scan, const rs_marking *marking) {
     for (uint32_t i = 0; whole && i < mark->heap->regions; i++)
         sum_region(&state, i);
     whole = whole && list_humongous(&state) && list_classes(&state) &&
-            rs_matrix_build(&scan->references, &mark->by_class.references) &&
+            rs_matrix_build(&scan->references, &mark->by_class.references, &mark->map) &&
             rs_find_repeated_loaders(mark, &scan->repeated_loaders);
     if (whole) {
         point_into_class_table(&state);

@@ -2,20 +2,21 @@
 
 #include "os/memory.h"
 
-enum { ALIGNMENT = 16, FIRST_BLOCK = 256 << 10, HUGE_PAGE = 2 << 20, LARGEST_BLOCK = 64 << 20 };
+enum { ALIGNMENT = 16, SMALLEST_BLOCK = 128 << 10, HUGE_PAGE = 2 << 20 };
+/* A block is paid for whole, so it is only this part of what has been taken. */
+enum { BLOCK_PART = 8 };
 
 typedef struct rs_arena_block {
     struct rs_arena_block *next;
     size_t bytes;
 } block;
 
-void rs_arena_open(rs_arena *arena, size_t limit) {
-    *arena = (rs_arena){.lock = PTHREAD_MUTEX_INITIALIZER, .limit = limit};
+void rs_arena_open(rs_arena *arena) {
+    *arena = (rs_arena){.lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
 static bool add_block(rs_arena *arena, size_t wanted) {
-    size_t bytes = arena->blocks ? 2 * arena->blocks->bytes : FIRST_BLOCK;
-    bytes = bytes < LARGEST_BLOCK ? bytes : LARGEST_BLOCK;
+    size_t bytes = arena->taken / BLOCK_PART > SMALLEST_BLOCK ? arena->taken / BLOCK_PART : SMALLEST_BLOCK;
     bytes = bytes < wanted + sizeof(block) ? wanted + sizeof(block) : bytes;
     block *fresh = rs_reserve(bytes);
     if (!fresh)
@@ -33,8 +34,7 @@ void *rs_arena_take(rs_arena *arena, size_t bytes) {
     void *piece = NULL;
     bytes = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     pthread_mutex_lock(&arena->lock);
-    if (bytes <= arena->limit - arena->taken &&
-        (bytes <= (size_t)(arena->end - arena->next) || add_block(arena, bytes))) {
+    if (bytes <= (size_t)(arena->end - arena->next) || add_block(arena, bytes)) {
         piece = arena->next;
         arena->next += bytes;
         arena->taken += bytes;
@@ -48,5 +48,5 @@ void rs_arena_clear(rs_arena *arena) {
         next = gone->next;
         rs_release(gone, gone->bytes);
     }
-    rs_arena_open(arena, arena->limit);
+    rs_arena_open(arena);
 }

@@ -10,12 +10,11 @@ typedef struct rs_arena {
     struct rs_arena_block *blocks;
     char *next, *end;
     size_t taken; /* in all */
-    size_t limit;
 } rs_arena;
 
-void rs_arena_open(rs_arena *arena, size_t limit);
+void rs_arena_open(rs_arena *arena);
 
-/* Zeroed, and aligned to 16 bytes. NULL past the limit, or if memory has run out. */
+/* Zeroed, and aligned to 16 bytes. NULL if memory has run out. */
 void *rs_arena_take(rs_arena *arena, size_t bytes);
 
 /* Gives everything back. It can be used again, and may be a zeroed one. */

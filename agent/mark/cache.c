@@ -1,5 +1,28 @@
 #include "mark/cache.h"
 
+#include "os/account.h"
+
+/* Instances so large as to reach further are all but unknown. */
+#define USED_BYTES (offsetof(rs_cache, bytes) + RS_CACHE_WINDOW + RS_BLOCK)
+
+rs_cache *rs_cache_open(const rs_heap_description *heap) {
+    if (!rs_account_take(USED_BYTES))
+        return NULL;
+    rs_cache *cache = rs_reserve_unpaid(sizeof *cache);
+    if (!cache) {
+        rs_account_give(USED_BYTES);
+        return NULL;
+    }
+    cache->heap = heap;
+    rs_cache_renew(cache);
+    return cache;
+}
+
+void rs_cache_close(rs_cache *cache) {
+    rs_release_unpaid(cache, sizeof *cache);
+    rs_account_give(cache ? USED_BYTES : 0);
+}
+
 void rs_cache_renew(rs_cache *cache) {
     if (++cache->stamp == 0) {
         memset(cache->stamps, 0, sizeof cache->stamps);

@@ -1,13 +1,13 @@
-/* A survey's view of the heap: copies of pages, made with safe reads while the collector is not in a pause.
- */
+/* A survey worker's view of the heap: copies of pages, made with safe reads while the collector is not in a
+ * pause. */
 #pragma once
 
-#include "mark/description.h"
 #include "mark/heap_map.h"
 #include "os/memory.h"
 
 /* It holds the largest bin, and the largest instance that can start at the bin's end. */
-enum { RS_CACHE_PAGES = 512 };
+#define RS_CACHE_WINDOW (UINT64_C(1) << RS_MAX_BIN_SHIFT)
+enum { RS_CACHE_PAGES = (RS_CACHE_WINDOW + RS_MAX_INSTANCE) / RS_PAGE };
 
 typedef struct rs_cache {
     const rs_heap_description *heap;
@@ -16,8 +16,12 @@ typedef struct rs_cache {
     uint64_t start;
     uint32_t stamp;
     uint32_t stamps[RS_CACHE_PAGES]; /* a page is there if it has the current one */
-    _Alignas(64) char bytes[RS_CACHE_PAGES * RS_PAGE];
+    _Alignas(RS_PAGE) char bytes[RS_CACHE_PAGES * RS_PAGE];
 } rs_cache;
+
+/* NULL if there is no memory. Closing accepts NULL. */
+rs_cache *rs_cache_open(const rs_heap_description *heap);
+void rs_cache_close(rs_cache *cache);
 
 /* Forgets all copies. */
 void rs_cache_renew(rs_cache *cache);

@@ -26,6 +26,7 @@ typedef struct field_reach {
     uint64_t references;
     uint32_t path;
     uint32_t field;
+    bool chosen;
 } field_reach;
 
 typedef struct pair {
@@ -101,28 +102,31 @@ static void credit_paths_to_stacks(const choice *state) {
     }
 }
 
-static void add_bit(rs_labels *labels, uint32_t field, uint32_t bit) {
-    uint16_t *mask = &labels->fields.list[field].mask;
-    if (!*mask)
-        *mask = (uint16_t)labels->sets.mask_count++;
-    rs_set_add(&labels->sets.masks[*mask], bit);
+static void copy_path(const choice *state, uint32_t node, rs_candidate *candidate) {
+    for (uint32_t at = node; at; at = state->nodes[at].parent)
+        candidate->depth++;
+    uint32_t place = candidate->depth > RS_HOLDER_PATH ? RS_HOLDER_PATH : candidate->depth - (node != 0);
+    for (uint32_t at = state->nodes[node].parent; at; at = state->nodes[at].parent) {
+        if (place > 1 || !state->nodes[at].parent)
+            candidate->path[--place] = state->mark->labels.fields.list[state->nodes[at].field];
+    }
 }
 
 static void add_candidate(const choice *state, uint32_t field, uint32_t other) {
-    rs_labels *labels = &state->mark->labels;
+    const rs_field *fields = state->mark->labels.fields.list;
     const field_reach *reached = &state->fields[field];
-    uint32_t bit = state->candidates->count++;
-    state->candidates->list[bit] = (rs_candidate){field, other, reached->path};
-    add_bit(labels, field, bit);
-    if (other)
-        add_bit(labels, other, bit);
-    else if (field >= RS_FIRST_FIELD && reached->bytes >= GATEWAY_BYTES * (reached->references + 1))
-        rs_set_add(&labels->sets.gateways, bit);
+    rs_candidate *candidate = &state->candidates->list[state->candidates->count++];
+    *candidate = (rs_candidate){.field = fields[field],
+                                .other = fields[other],
+                                .gateway = !other && field >= RS_FIRST_FIELD &&
+                                           reached->bytes >= GATEWAY_BYTES * (reached->references + 1)};
+    copy_path(state, reached->path, candidate);
 }
 
 static void add_field(const choice *state, uint32_t field) {
-    if (!state->mark->labels.fields.list[field].mask)
+    if (!state->fields[field].chosen)
         add_candidate(state, field, 0);
+    state->fields[field].chosen = true;
 }
 
 static bool is_above(const choice *state, uint32_t ancestor, uint32_t node) {
@@ -235,7 +239,7 @@ bool rs_choose_candidates(rs_mark *mark, rs_candidates *candidates) {
         return false;
     choice state = {mark, mark->labels.paths.nodes, (reach *)memory, (field_reach *)(memory + label_bytes),
                     candidates};
-    *candidates = (rs_candidates){0};
+    candidates->count = 0;
     sum_paths(&state);
     credit_paths_to_stacks(&state);
     for (uint32_t field = RS_FIELD_PASSING; field < RS_FIRST_FIELD; field++)
@@ -244,4 +248,33 @@ bool rs_choose_candidates(rs_mark *mark, rs_candidates *candidates) {
     choose_fields(&state);
     rs_release(memory, bytes);
     return whole;
+}
+
+static void add_bit(rs_labels *labels, const rs_field *field, uint32_t bit) {
+    uint32_t id = rs_fields_enter(&labels->fields, *field);
+    if (!id)
+        return;
+    uint16_t *mask = &labels->fields.list[id].mask;
+    if (!*mask)
+        *mask = (uint16_t)labels->sets.mask_count++;
+    rs_set_add(&labels->sets.masks[*mask], bit);
+}
+
+bool rs_install_candidates(rs_mark *mark, const rs_candidates *candidates) {
+    rs_labels *labels = &mark->labels;
+    if (!rs_mark_forget_labels(mark))
+        return false;
+    for (uint32_t bit = 0; bit < candidates->count; bit++) {
+        add_bit(labels, &candidates->list[bit].field, bit);
+        add_bit(labels, &candidates->list[bit].other, bit);
+        if (candidates->list[bit].gateway)
+            rs_set_add(&labels->sets.gateways, bit);
+    }
+    add_bit(labels, &labels->fields.list[RS_FIELD_GUESSED], RS_PASSING_BIT);
+    return true;
+}
+
+const rs_field *rs_current_field(const rs_mark *mark, const rs_field *field) {
+    uint32_t id = rs_index_get(&mark->labels.fields.ids, field->key);
+    return id ? &mark->labels.fields.list[id] : field;
 }

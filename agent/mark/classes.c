@@ -4,7 +4,7 @@
 #include "os/memory.h"
 
 /* Room for classes that are loaded meanwhile. */
-enum { SPARE_CLASSES = 2048, MOST_RUNS = UINT16_MAX, DEEPEST_CLASS = 256 };
+enum { SPARE_CLASSES = 2048, MOST_RUNS = 4096, DEEPEST_CLASS = 256 };
 
 static size_t table_bytes(const rs_classes *classes) {
     return sizeof(rs_class) << (64 - classes->table.shift);
@@ -12,8 +12,10 @@ static size_t table_bytes(const rs_classes *classes) {
 
 static rs_class_info *add(rs_classes *classes, uintptr_t klass, uint32_t unit) {
     uint32_t *id = classes->count < classes->limit ? rs_index_place(&classes->ids, klass) : NULL;
-    if (!id)
+    if (!id) {
+        *(classes->count < classes->limit ? &classes->out_of_room : &classes->overflowed) = true;
         return NULL;
+    }
     if (!*id) {
         *id = classes->count++;
         classes->infos[*id] = (rs_class_info){.klass = klass, .unit = unit};
@@ -31,7 +33,7 @@ bool rs_classes_open(rs_classes *classes, const rs_heap_description *heap, rs_fi
     classes->table.places = rs_reserve(table_bytes(classes));
     classes->infos = rs_reserve(classes->limit * sizeof *classes->infos);
     classes->scratch = rs_reserve(MOST_RUNS * sizeof *classes->scratch);
-    rs_arena_open(&classes->arena, SIZE_MAX);
+    rs_arena_open(&classes->arena);
     bool whole = classes->limit <= 1U << RS_TOTALS_KEY_BITS && classes->table.places && classes->infos &&
                  classes->scratch;
     for (size_t i = 0; whole && i < heap->class_count; i++)
@@ -50,10 +52,6 @@ void rs_classes_close(rs_classes *classes) {
     *classes = (rs_classes){0};
 }
 
-size_t rs_classes_bytes(const rs_classes *classes) {
-    return table_bytes(classes) / 2 + classes->count * sizeof *classes->infos + classes->arena.taken;
-}
-
 /* The marker trusts the runs, so none may reach outside the instance. */
 static bool read_shape(rs_classes *classes, uintptr_t klass, rs_shape *into) {
     rs_shape shape = {0};
@@ -65,8 +63,10 @@ static bool read_shape(rs_classes *classes, uintptr_t klass, rs_shape *into) {
             return false;
     }
     void *copy = rs_arena_take(&classes->arena, (shape.run_count + 1U) * sizeof *runs);
-    if (!copy)
+    if (!copy) {
+        classes->out_of_room = true;
         return false;
+    }
     shape.runs = (uintptr_t)memcpy(copy, runs, shape.run_count * sizeof *runs);
     *into = shape;
     return true;
@@ -115,6 +115,7 @@ static void name_fields(rs_classes *classes, rs_class_info *info, const rs_class
     for (uint32_t i = 0; i < info->shape.run_count; i++)
         count += runs[i].count;
     uint32_t *fields = count ? rs_arena_take(&classes->arena, count * sizeof *fields) : NULL;
+    classes->out_of_room |= count && !fields;
     for (uint32_t i = 0, at = 0; fields && i < info->shape.run_count; i++) {
         for (uint32_t k = 0; k < runs[i].count; k++, at++) {
             fields[at] =
@@ -152,17 +153,10 @@ bool rs_classes_read_all(rs_classes *classes) {
     return true;
 }
 
-uint32_t rs_classes_least_bytes(rs_classes *classes, uintptr_t klass) {
-    const rs_class_info *info = find_and_read(classes, klass, true);
-    return info ? info->shape.bytes : 0;
-}
-
 static void simplify(rs_class *class, uint32_t reference_size) {
     const rs_field_run *runs = (const rs_field_run *)class->shape.runs;
-    bool array = class->shape.form == RS_FORM_VALUE_ARRAY;
-    class->simple = (array || class->shape.form == RS_FORM_INSTANCE) &&
-                    !(class->traits & (RS_TRAIT_LINKED_QUEUE | RS_TRAIT_QUEUE_NODE | RS_TRAIT_DIRECT_BUFFER));
-    class->length_mask = array ? UINT32_MAX : 0;
+    class->simple = (class->shape.form >= RS_FORM_VALUE_ARRAY || class->shape.form == RS_FORM_INSTANCE) &&
+                    !(class->traits & RS_TRAIT_DIRECT_BUFFER);
     for (uint32_t i = 0; class->simple && i < class->shape.run_count; i++) {
         uint64_t first = runs[i].offset / reference_size;
         /* The fields are in the order of the runs, which must then be that of the bits. */

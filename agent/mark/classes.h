@@ -12,7 +12,7 @@
 enum {
     RS_SUM_NATIVE = 1, /* the capacity of direct buffers */
     RS_SUM_SOFT,
-    RS_SUM_FINALIZING, /* its objects are only those whose finalizer is to run */
+    RS_SUM_FINALIZING,
     RS_SUM_GUESSED,
     RS_FIRST_CLASS
 };
@@ -25,10 +25,9 @@ typedef struct rs_class {
     uint32_t unit;
     const uint32_t *fields; /* as in its info */
     uint8_t traits;
-    /* For a small instance or an array of numbers, with no traits, the rest says all there is to do. */
+    /* For an array or a small instance that is no direct buffer, the rest says all there is to do. */
     bool simple;
-    uint32_t length_mask; /* all ones for an array */
-    uint64_t slots;       /* a bit for each place in an instance that has a reference */
+    uint64_t slots; /* a bit for each place in an instance that has a reference */
 } rs_class;
 
 typedef struct rs_class_info {
@@ -51,8 +50,9 @@ typedef struct rs_classes {
     rs_fields *fields; /* NULL if neither traits nor fields are wanted */
     rs_class_table table;
     uint32_t limit, count;
-    rs_class_info *infos; /* by id */
-    rs_index ids;         /* by klass */
+    _Atomic bool overflowed, out_of_room; /* a class was left out for want of a place, or of memory */
+    rs_class_info *infos;                 /* by id */
+    rs_index ids;                         /* by klass */
     rs_field_run *scratch;
     rs_arena arena;
     pthread_mutex_t lock;
@@ -61,13 +61,9 @@ typedef struct rs_classes {
 /* Close them even if this fails. */
 bool rs_classes_open(rs_classes *classes, const rs_heap_description *heap, rs_fields *fields);
 void rs_classes_close(rs_classes *classes);
-size_t rs_classes_bytes(const rs_classes *classes);
 
 /* Reads all the listed classes now, so that a pause does not have to. False if one is no class. */
 bool rs_classes_read_all(rs_classes *classes);
-
-/* The size of a listed class's instances, or of its arrays' header; 0 if it is no class. For one thread. */
-uint32_t rs_classes_least_bytes(rs_classes *classes, uintptr_t klass);
 
 /* Enters a class word in the table. NULL if it is no class, if the table is full, or with only_listed if the
  * description does not list it. */

@@ -41,12 +41,11 @@ typedef struct rs_loaded_class {
 enum {
     RS_TRAIT_INSIDES = 1, /* the instance fields that it declares are plumbing, and are not named */
     RS_TRAIT_PLUMBING_STATICS = 2,
-    RS_TRAIT_QUEUE_NODE = 4, /* it is unlinked by pointing it at itself */
     /* Subclasses inherit these. */
-    RS_TRAIT_LINKED_QUEUE = 8, /* made of such nodes */
+    RS_TRAIT_HEADS = 8, /* its instances hold the heads of lists: see watched.h */
     RS_TRAIT_LOADER = 16,
     RS_TRAIT_DIRECT_BUFFER = 32,
-    RS_INHERITED_TRAITS = RS_TRAIT_LINKED_QUEUE | RS_TRAIT_LOADER | RS_TRAIT_DIRECT_BUFFER
+    RS_INHERITED_TRAITS = RS_TRAIT_HEADS | RS_TRAIT_LOADER | RS_TRAIT_DIRECT_BUFFER
 };
 
 typedef struct rs_class_traits {
@@ -70,7 +69,8 @@ typedef struct rs_heap_description {
     /* Whether each object has one address until the next pause. It brings the ranges and epochs up to date.
      */
     bool (*settled)(void);
-    uint32_t (*epoch)(int region); /* changes whenever the region's contents may have moved */
+    uint32_t (*epoch)(int region);           /* changes whenever the region's contents may have moved */
+    uint32_t (*epoch_at)(uintptr_t address); /* the same for the collector's own region or page */
 
     /* NULL unless references are coloured: the address behind one, or 0. With careful it may use only safe
      * reads. */

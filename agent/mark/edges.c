@@ -2,10 +2,10 @@
 
 #include "os/memory.h"
 
-enum { FIRST_CAPACITY = 4096 };
+enum { FIRST_CAPACITY = 1024 };
 
 bool rs_edges_grow(rs_edges *edges) {
-    size_t capacity = edges->capacity ? 2 * edges->capacity : FIRST_CAPACITY;
+    size_t capacity = edges->capacity ? edges->capacity / 2 * 3 : FIRST_CAPACITY;
     rs_edge *larger = rs_enlarge(edges->list, edges->capacity * sizeof *larger, capacity * sizeof *larger);
     if (larger)
         *edges = (rs_edges){larger, edges->count, capacity};

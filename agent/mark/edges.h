@@ -11,8 +11,9 @@ enum {
     RS_RANK_STRONG = 0,
     RS_RANK_STACK = 300,
     RS_RANK_SOFT,
-    RS_RANK_FINALIZING,  /* the referents of final references that the collector has queued */
-    RS_RANK_FINAL = 600, /* and of those that it has not */
+    RS_RANK_QUEUED,      /* the referents of final references that the collector has queued are counted, */
+    RS_RANK_FINALIZING,  /* and only then marked, since one may lead to another; */
+    RS_RANK_FINAL = 600, /* the referents of those that it has not */
     RS_RANK_GUESSED = 900,
     RS_RANK_GUESSED_SOFT,
     RS_RANK_END = 1200
@@ -20,7 +21,6 @@ enum {
 
 typedef enum rs_edge_kind {
     RS_EDGE_OBJECT,     /* position is that of the target */
-    RS_EDGE_FRAMES,     /* position is the address of an rs_slice */
     RS_EDGE_SLOT,       /* position is that of the reference */
     RS_EDGE_STALE_SLOT, /* the same, and it is to be read again */
     RS_EDGE_GONE
@@ -31,7 +31,7 @@ typedef struct rs_edge {
     uint32_t label : 24;
     uint32_t kind : 8;
     uint16_t rank;
-    uint16_t target; /* 1 + the region that it leads into; 0 if that was not in use yet */
+    uint16_t target; /* the zone that it leads into; 0 if that was not in use yet */
 } rs_edge;
 
 /* A zeroed one is empty. */

@@ -2,14 +2,16 @@
  * references and the finalizer's queue count as one field each. Field 0 stands for all that are not named. */
 #pragma once
 
-#include "mark/index.h"
+#include "mark/table.h"
 #include "snapshot/holders.h"
 
 #include <pthread.h>
 
 enum {
     RS_FIELD_PASSING = 1, /* on a path that keeps an object only in passing: see sets.h */
-    RS_FIELD_SOFT,
+    RS_FIELD_GUESSED,     /* on one that may not be there at all; it is passing too */
+    RS_FIRST_HOLDER,
+    RS_FIELD_SOFT = RS_FIRST_HOLDER,
     RS_FIELD_FINALIZER,
     RS_FIELD_JNI,
     RS_FIELD_VIRTUAL_STACKS,
@@ -17,6 +19,7 @@ enum {
 };
 
 typedef struct rs_field {
+    uint64_t key;    /* the same in each marking */
     uintptr_t owner; /* the class that declares it, or a stack's pool */
     uint32_t offset;
     uint8_t kind;  /* rs_holder_kind */
@@ -26,7 +29,8 @@ typedef struct rs_field {
 
 typedef struct rs_fields {
     rs_field *list;
-    uint32_t count, limit;
+    uint32_t count;
+    rs_table table;
     bool overflowed;
     rs_index ids;
     pthread_mutex_t lock;
@@ -37,3 +41,6 @@ void rs_fields_table_close(rs_fields *fields);
 
 /* Fields of one group, kind and offset have one number. 0 if there is no room. Any worker may call it. */
 uint32_t rs_fields_id(rs_fields *fields, uint64_t group, rs_field field);
+
+/* The same for a field that has its key, from this marking or an earlier one. */
+uint32_t rs_fields_enter(rs_fields *fields, rs_field field);

@@ -82,21 +82,20 @@ static uint32_t unused_index(uint64_t word, uint32_t pair) {
     return index;
 }
 
-bool rs_label_write_new(uint64_t *word, uint32_t pair, uint32_t label, rs_chunk_supply *supply,
-                        rs_arena *arena) {
-    uint32_t index = rs_palette_used(*word);
-    if (!index) {
-        *word = card_word(0, 1, label);
-        return true;
-    }
+uint64_t rs_label_write_new(uint64_t word, uint32_t pair, uint32_t label, rs_chunk_supply *supply,
+                            rs_arena *arena) {
+    uint32_t index = rs_palette_used(word);
+    if (!index)
+        return card_word(0, 1, label);
     if (index == RS_CARD_PAIRS) {
-        index = unused_index(*word, pair);
+        index = unused_index(word, pair);
+    } else if (index == palette_sizes[rs_card_level(word)] && !enlarge(&word, supply, arena)) {
+        supply->exhausted = true;
+        return word;
     } else {
-        if (index == palette_sizes[rs_card_level(*word)] && !enlarge(word, supply, arena))
-            return false;
-        *word += 1 << RS_USED_SHIFT;
+        word += 1 << RS_USED_SHIFT;
     }
-    __atomic_store_n(&rs_card_palette(*word)[index], label, __ATOMIC_RELEASE);
-    rs_index_write(*word, pair, index);
-    return true;
+    __atomic_store_n(&rs_card_palette(word)[index], label, __ATOMIC_RELEASE);
+    rs_index_write(word, pair, index);
+    return word;
 }

@@ -22,6 +22,7 @@ enum { RS_CARD_LOCKED = 1, RS_LEVEL_SHIFT = 1, RS_USED_SHIFT = 3, RS_CHUNK_SHIFT
 typedef struct rs_chunk_supply {
     char *next, *end;
     uint32_t *spare[RS_PALETTE_LEVELS]; /* lists of chunks that cards have outgrown */
+    bool exhausted;                     /* a label was left out for want of memory */
 } rs_chunk_supply;
 
 static inline unsigned rs_card_level(uint64_t word) {
@@ -86,21 +87,18 @@ static inline void rs_index_write(uint64_t word, uint32_t pair, uint32_t index) 
     __atomic_store_n(indices, others | index << bit % 32, __ATOMIC_RELEASE);
 }
 
-bool rs_label_write_new(uint64_t *word, uint32_t pair, uint32_t label, rs_chunk_supply *supply,
-                        rs_arena *arena);
+uint64_t rs_label_write_new(uint64_t word, uint32_t pair, uint32_t label, rs_chunk_supply *supply,
+                            rs_arena *arena);
 
-/* With the card locked. False if the arena has run out. */
-static inline bool rs_label_write(uint64_t *word, uint32_t pair, uint32_t label, rs_chunk_supply *supply,
-                                  rs_arena *arena) {
-    uint32_t used = rs_palette_used(*word);
-    if (!rs_card_level(*word))
-        return (used && *word >> RS_CHUNK_SHIFT == label) ||
-               rs_label_write_new(word, pair, label, supply, arena);
-    const uint32_t *palette = rs_card_palette(*word);
-    for (uint32_t i = 0; i < used; i++) {
-        if (palette[i] == label) {
-            rs_index_write(*word, pair, i);
-            return true;
+/* With the card locked. Returns the card's new word. */
+static inline uint64_t rs_label_write(uint64_t word, uint32_t pair, uint32_t label, rs_chunk_supply *supply,
+                                      rs_arena *arena) {
+    if (word == ((uint64_t)label << RS_CHUNK_SHIFT | 1 << RS_USED_SHIFT))
+        return word;
+    for (uint32_t i = 0, used = rs_card_level(word) ? rs_palette_used(word) : 0; i < used; i++) {
+        if (rs_card_palette(word)[i] == label) {
+            rs_index_write(word, pair, i);
+            return word;
         }
     }
     return rs_label_write_new(word, pair, label, supply, arena);

@@ -1,36 +1,48 @@
 #include "mark/labels.h"
 
-#include "os/memory.h"
-
-bool rs_labels_open(rs_labels *labels, size_t classes, size_t limit_bytes) {
-    labels->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    labels->cells = rs_reserve(RS_MAX_CELLS * sizeof(rs_cell));
+static bool open_meanings(rs_labels *labels) {
+    labels->cells = rs_table_open(&labels->cell_table, RS_MAX_CELLS, sizeof(rs_cell), labels->cell_bytes);
     labels->cell_count = 1;
-    rs_arena_open(&labels->chunks, limit_bytes);
-    return labels->cells && rs_fields_table_open(&labels->fields, classes) && rs_paths_open(&labels->paths) &&
-           rs_sets_open(&labels->sets);
+    return labels->cells && rs_paths_open(&labels->paths, labels->path_bytes) && rs_sets_open(&labels->sets);
+}
+
+static void close_meanings(rs_labels *labels) {
+    rs_paths_close(&labels->paths);
+    rs_sets_close(&labels->sets);
+    rs_table_close(&labels->cell_table, labels->cells);
+    labels->cells = NULL;
+    rs_index_clear(&labels->cell_ids);
+}
+
+bool rs_labels_open(rs_labels *labels, size_t classes, size_t cell_bytes, size_t path_bytes) {
+    labels->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    labels->cell_bytes = cell_bytes;
+    labels->path_bytes = path_bytes;
+    rs_arena_open(&labels->chunks);
+    return rs_fields_table_open(&labels->fields, classes) && open_meanings(labels);
 }
 
 void rs_labels_close(rs_labels *labels) {
     rs_fields_table_close(&labels->fields);
-    rs_paths_close(&labels->paths);
-    rs_sets_close(&labels->sets);
-    rs_release(labels->cells, RS_MAX_CELLS * sizeof(rs_cell));
-    labels->cells = NULL;
-    rs_index_clear(&labels->cell_ids);
+    close_meanings(labels);
     rs_arena_clear(&labels->chunks);
 }
 
-size_t rs_labels_bytes(const rs_labels *labels) {
-    enum { INDEXED = 24 }; /* about what a place in an index takes */
-    return labels->chunks.taken + labels->fields.count * (sizeof(rs_field) + INDEXED) +
-           labels->paths.count * (sizeof(rs_path) + INDEXED) +
-           labels->sets.count * (sizeof(rs_set) + INDEXED) + labels->cell_count * (sizeof(rs_cell) + INDEXED);
+bool rs_labels_clear(rs_labels *labels) {
+    for (uint32_t id = 0; id < labels->fields.count; id++)
+        labels->fields.list[id].mask = 0;
+    close_meanings(labels);
+    return open_meanings(labels);
+}
+
+bool rs_labels_out_of_room(const rs_labels *labels) {
+    return labels->fields.table.out_of_room || labels->paths.table.out_of_room ||
+           labels->sets.table.out_of_room;
 }
 
 static uint32_t cell_of(rs_labels *labels, uint32_t label, uint32_t class_id) {
     uint32_t *cell = rs_index_place(&labels->cell_ids, (uint64_t)label << 32 | class_id);
-    if (cell && !*cell && labels->cell_count < RS_MAX_CELLS) {
+    if (cell && !*cell && rs_table_extend(&labels->cell_table, labels->cell_count)) {
         labels->cells[labels->cell_count] = (rs_cell){label, class_id};
         *cell = labels->cell_count++;
     }

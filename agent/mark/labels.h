@@ -25,15 +25,22 @@ typedef struct rs_labels {
     rs_sets sets;
     rs_cell *cells; /* from 1 up */
     uint32_t cell_count;
+    rs_table cell_table;
     rs_index cell_ids;
+    size_t cell_bytes, path_bytes;
     rs_arena chunks;
     pthread_mutex_t lock;
 } rs_labels;
 
-/* Close them even if this fails. The chunks take no more than the limit. */
-bool rs_labels_open(rs_labels *labels, size_t classes, size_t limit_bytes);
+/* Close them even if this fails. The workers keep so many bytes for each cell, and for each path. */
+bool rs_labels_open(rs_labels *labels, size_t classes, size_t cell_bytes, size_t path_bytes);
 void rs_labels_close(rs_labels *labels);
-size_t rs_labels_bytes(const rs_labels *labels);
+
+/* With no worker at work: forgets the paths, sets and cells, and which fields are measured. */
+bool rs_labels_clear(rs_labels *labels);
+
+/* Whether anything was left out for want of memory. */
+bool rs_labels_out_of_room(const rs_labels *labels);
 
 typedef enum rs_question {
     RS_ASK_PATH = 1, /* a label and a field */

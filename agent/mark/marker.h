@@ -9,7 +9,3 @@ void rs_mark_packet(rs_worker *worker, uint64_t packet);
 
 /* In a survey: follows one reference, and scans its target at once from the copies that the cache has now. */
 void rs_mark_from_slot(rs_worker *worker, uint64_t slot, uint64_t position, uint32_t label);
-
-/* In a survey: follows the references of a bin's black objects again, and does not count the objects. It
- * leaves out the slices of large arrays. */
-void rs_mark_revisit(rs_worker *worker, size_t bin);

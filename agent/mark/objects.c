@@ -1,12 +1,31 @@
 #include "mark/objects.h"
 
-#include <stdlib.h>
+static rs_class *class_of(rs_worker *worker, uint64_t word) {
+    rs_mark *mark = worker->mark;
+    rs_class *class = rs_classes_find(&mark->classes.table, word);
+    if (class)
+        return class;
+    /* A scan has listed the classes a moment ago: only a real object can have a newer one. */
+    class = rs_classes_learn(&mark->classes, word, !worker->cache && mark->tolerant);
+    if (mark->classes.overflowed)
+        rs_mark_end(mark, RS_MARK_TOO_MANY_CLASSES);
+    rs_mark_need(mark, !mark->classes.out_of_room);
+    return class;
+}
 
 rs_object_view rs_worker_object_at(rs_worker *worker, uint64_t position) {
-    rs_mark *mark = worker->mark;
-    if (position >= mark->map.span || position % mark->heap->layout.alignment)
+    const rs_heap_map *map = &worker->mark->map;
+    const rs_layout *layout = &map->heap->layout;
+    const char *start = position >= map->span || position & (layout->alignment - 1)
+                            ? NULL
+                            : rs_view(worker, position, layout->smallest);
+    rs_class *class = start ? class_of(worker, rs_class_word(layout, start)) : NULL;
+    start = class ? rs_view(worker, position, class->shape.bytes) : NULL;
+    uint64_t bytes = start ? rs_object_bytes(layout, &class->shape, start) : 0;
+    if (!start || bytes < class->shape.bytes || !rs_heap_map_holds(map, position, bytes) ||
+        (class->shape.form == RS_FORM_MIRROR && !(start = rs_view(worker, position, bytes))))
         return (rs_object_view){0};
-    return rs_view_object(worker, &mark->map, &mark->heap->layout, mark->cache, position);
+    return (rs_object_view){class, start, bytes};
 }
 
 bool rs_guess_holds(rs_worker *worker, uint64_t position) {
@@ -15,71 +34,17 @@ bool rs_guess_holds(rs_worker *worker, uint64_t position) {
     return object.class && (!moved || (rs_u32_at(object.start, 0) & moved) != moved);
 }
 
-static void adjust(rs_worker *worker, uint64_t position, uint32_t cell, int64_t bytes, int64_t objects) {
-    rs_mark *mark = worker->mark;
-    uint32_t region = mark->map.regions[position >> mark->map.bin_shift];
-    if (!rs_totals_adjust(&mark->counts->tallies, region - 1, cell, bytes, objects, worker->stats))
-        rs_mark_end(mark, RS_MARK_OUT_OF_ROOM);
-}
-
-void rs_count_native(rs_worker *worker, uint64_t position, const rs_object_view *object, uint32_t label,
-                     int sign) {
-    const rs_mark *mark = worker->mark;
-    const rs_layout *layout = &mark->heap->layout;
-    uint64_t viewed = 0;
-    if (!(object->class->traits & RS_TRAIT_DIRECT_BUFFER) || !layout->buffer_capacity_offset)
-        return;
-    memcpy(&viewed, object->start + layout->buffer_viewed_offset, layout->reference_size);
-    if (viewed >> (mark->heap->uncolour ? RS_COLOURED_NULL_BITS : 0))
-        return;
-    uint32_t capacity = rs_u32_at(object->start, layout->buffer_capacity_offset);
-    if (mark->pass == RS_PASS_SETS)
-        adjust(worker, position, rs_worker_cell(worker, label, RS_SUM_NATIVE), sign * (int64_t)capacity, 0);
-    else
-        worker->paths[label].native_bytes += capacity;
-}
-
-static int by_falling_position(const void *item, const void *other) {
-    uint64_t first = ((const rs_edge *)item)->position;
-    uint64_t second = ((const rs_edge *)other)->position;
-    return (first < second) - (first > second);
-}
-
-/* Copies the pages of the last edges, as far as they lie in one bin. Returns how many edges come before. */
-static size_t load_last_bin(rs_mark *mark, const rs_edges *edges) {
-    uint64_t pages[RS_CACHE_PAGES];
+size_t rs_worker_copy_cards(rs_worker *worker, size_t bin, const uint64_t *bitmap) {
+    const rs_heap_map *map = &worker->mark->map;
+    uint64_t cards[RS_MAX_BIN_CARDS];
     size_t count = 0;
-    size_t rest = edges->count;
-    uint64_t end = rs_bin_end(&mark->map, edges->list[rest - 1].position);
-    for (; rest && edges->list[rest - 1].position < end; rest--) {
-        uint64_t page = edges->list[rest - 1].position / RS_PAGE * RS_PAGE;
-        if (!count || pages[count - 1] != page)
-            pages[count++] = page;
+    for (size_t card = bin * rs_bin_cards(map); card < (bin + 1) * rs_bin_cards(map); card++) {
+        uint64_t any = 0;
+        for (size_t i = 0; i < RS_CARD_WORDS; i++)
+            any |= __atomic_load_n(&bitmap[card * RS_CARD_WORDS + i], __ATOMIC_RELAXED);
+        if (any)
+            cards[count++] = card << rs_card_shift(map);
     }
-    rs_cache_load(mark->cache, pages, count);
-    return rest;
-}
-
-void rs_uncount_relabelled(rs_worker *worker) {
-    rs_mark *mark = worker->mark;
-    rs_edges *edges = &worker->relabelled;
-    if (mark->cache && edges->count)
-        qsort(edges->list, edges->count, sizeof *edges->list, by_falling_position);
-    for (size_t unloaded = edges->count; edges->count; edges->count--) {
-        if (mark->cache && edges->count == unloaded)
-            unloaded = load_last_bin(mark, edges);
-        rs_edge edge = edges->list[edges->count - 1];
-        rs_object_view object = rs_worker_object_at(worker, edge.position);
-        if (!object.class && mark->cache && mark->cache->interrupted)
-            return;
-        if (!object.class)
-            continue;
-        rs_count_native(worker, edge.position, &object, edge.label, -1);
-        uint32_t cell = rs_worker_cell(worker, edge.label, object.class->id);
-        uint64_t end = edge.position + object.bytes;
-        for (uint64_t at = edge.position, stop = 0; at < end; at = stop) {
-            stop = rs_bin_end(&mark->map, at) < end ? rs_bin_end(&mark->map, at) : end;
-            adjust(worker, at, cell, -(int64_t)(stop - at), -(at == edge.position));
-        }
-    }
+    rs_cache_load(worker->cache, cards, count);
+    return count;
 }

@@ -1,14 +1,13 @@
 #include "mark/paths.h"
 
-#include "os/memory.h"
-
-bool rs_paths_open(rs_paths *paths) {
-    *paths = (rs_paths){.nodes = rs_reserve(RS_MAX_PATHS * sizeof(rs_path)), .count = 1};
+bool rs_paths_open(rs_paths *paths, size_t other_bytes) {
+    *paths = (rs_paths){.count = 1};
+    paths->nodes = rs_table_open(&paths->table, RS_MAX_PATHS, sizeof(rs_path), other_bytes);
     return paths->nodes != NULL;
 }
 
 void rs_paths_close(rs_paths *paths) {
-    rs_release(paths->nodes, RS_MAX_PATHS * sizeof(rs_path));
+    rs_table_close(&paths->table, paths->nodes);
     rs_index_clear(&paths->steps);
     *paths = (rs_paths){0};
 }
@@ -22,7 +21,7 @@ static uint32_t step(rs_paths *paths, rs_fields *fields, uint32_t from, uint32_t
         nodes[at].recursion = again < nodes[at].recursion ? again : nodes[at].recursion;
     if (again)
         return again;
-    if (paths->count == RS_MAX_PATHS) {
+    if (!rs_table_extend(&paths->table, paths->count)) {
         fields->list[field].unplaced = true;
         return from;
     }
@@ -31,7 +30,7 @@ static uint32_t step(rs_paths *paths, rs_fields *fields, uint32_t from, uint32_t
 }
 
 uint32_t rs_paths_cross(rs_paths *paths, rs_fields *fields, uint32_t label, uint32_t field) {
-    uint32_t *next = rs_index_place(&paths->steps, (uint64_t)(label / 2) << 32 | field);
+    uint32_t *next = rs_table_place(&paths->table, &paths->steps, (uint64_t)(label / 2) << 32 | field);
     if (!next) {
         fields->list[field].unplaced = true;
         return label;

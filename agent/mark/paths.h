@@ -21,10 +21,12 @@ typedef struct rs_path {
 typedef struct rs_paths {
     rs_path *nodes;
     uint32_t count;
+    rs_table table;
     rs_index steps; /* from a node and a field to 1 + the next node */
 } rs_paths;
 
-bool rs_paths_open(rs_paths *paths);
+/* The workers keep so many bytes for each node. */
+bool rs_paths_open(rs_paths *paths, size_t other_bytes);
 void rs_paths_close(rs_paths *paths);
 
 /* The label of what a field points at. The caller holds a lock. */

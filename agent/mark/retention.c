@@ -9,13 +9,12 @@ typedef struct set_sum {
 
 static void sum_cells(rs_retention *retention, const rs_mark *mark, set_sum *sums) {
     const rs_labels *labels = &mark->labels;
-    for (uint32_t region = 0; region < mark->heap->regions; region++) {
-        for (rs_total total = {0}; rs_totals_next(&mark->by_cell.tallies, region, &total);) {
+    for (uint32_t zone = 1; zone < mark->map.zone_count; zone++) {
+        uint32_t region = mark->map.zones[zone].region;
+        for (rs_total total = {0};
+             mark->map.zones[zone].listed && rs_totals_next(&mark->by_cell.tallies, zone, &total);) {
             const rs_cell *cell = &labels->cells[total.key];
             set_sum *sum = &sums[cell->label];
-            /* A survey can take out of a cell what it never put there, and the sum then wraps round. */
-            if (total.sum >> (63 - RS_TOTALS_KEY_BITS))
-                continue;
             if (cell->class_id == RS_SUM_NATIVE) {
                 sum->native_bytes += total.sum;
                 continue;
@@ -31,9 +30,9 @@ static void sum_cells(rs_retention *retention, const rs_mark *mark, set_sum *sum
 }
 
 /* Whether a set has a field's own bit. */
-static bool has_field(const rs_set *set, const rs_candidates *candidates, uint32_t field) {
+static bool has_field(const rs_set *set, const rs_candidates *candidates, const rs_field *field) {
     for (uint32_t bit = 0; bit < candidates->count; bit++) {
-        if (candidates->list[bit].field == field && !candidates->list[bit].other)
+        if (candidates->list[bit].field.key == field->key && !candidates->list[bit].other.key)
             return rs_set_has(set, bit);
     }
     return false;
@@ -43,19 +42,17 @@ static rs_retainer sum_candidate(const rs_mark *mark, const rs_candidates *candi
                                  uint32_t bit) {
     const rs_candidate *candidate = &candidates->list[bit];
     const rs_sets *sets = &mark->labels.sets;
-    rs_retainer retainer = {.bit = bit, .within = RS_UNKNOWN};
+    rs_retainer retainer = {.bit = bit, .within = RS_UNKNOWN, .depth = candidate->depth};
     for (uint32_t label = 1; label < sets->count; label++) {
         const rs_set *set = &sets->list[label];
         if (!sums[label].amount.bytes || !rs_set_has(set, bit) ||
-            (candidate->other &&
-             (has_field(set, candidates, candidate->field) || has_field(set, candidates, candidate->other))))
+            (candidate->other.key && (has_field(set, candidates, &candidate->field) ||
+                                      has_field(set, candidates, &candidate->other))))
             continue;
         retainer.amount.bytes += sums[label].amount.bytes;
         retainer.amount.objects += sums[label].amount.objects;
         retainer.native_bytes += sums[label].native_bytes;
     }
-    for (uint32_t node = candidate->path; node; node = mark->labels.paths.nodes[node].parent)
-        retainer.depth++;
     return retainer;
 }
 
@@ -87,13 +84,13 @@ static int32_t find_within(const rs_retention *retention, const rs_sets *sets, c
 static void find_holders(rs_retention *retention, const rs_mark *mark, const rs_candidates *candidates,
                          const set_sum *sums) {
     uint64_t least = (retention->live_bytes + RS_HOLDER_PART - 1) / RS_HOLDER_PART;
-    for (uint32_t bit = RS_PASSING_BIT + 1; bit < candidates->count; bit++) {
+    for (uint32_t bit = rs_bit_of_fixed(RS_FIRST_HOLDER); bit < candidates->count; bit++) {
         rs_retainer retainer = sum_candidate(mark, candidates, sums, bit);
         bool large = retainer.amount.bytes && retainer.amount.bytes >= least;
-        if (candidates->list[bit].other && large)
+        if (candidates->list[bit].other.key && large)
             rs_keep_largest(retention->pairs, &retention->pair_count, RS_MAX_SHARED, &retainer,
                             sizeof retainer, comes_first);
-        else if (!candidates->list[bit].other &&
+        else if (!candidates->list[bit].other.key &&
                  (large || retainer.native_bytes >= least + RS_LEAST_NATIVE_BYTES))
             rs_keep_largest(retention->list, &retention->count, RS_MAX_HOLDERS, &retainer, sizeof retainer,
                             comes_first);

@@ -1,20 +1,16 @@
 #include "mark/roots.h"
 
 #include "mark/found.h"
-#include "mark/objects.h"
+#include "mark/postponed.h"
+#include "mark/tally.h"
 
-enum { STEPS_A_ROOT = 4, FINALIZING_SAMPLE = 16 };
-
-static uint32_t region_of(const rs_mark *mark, uint64_t position) {
-    bool in_use = position < mark->map.span && position % sizeof(uint64_t) == 0 &&
-                  rs_heap_map_holds(&mark->map, position, mark->heap->layout.smallest);
-    return in_use ? mark->map.regions[position >> mark->map.bin_shift] : 0;
-}
+enum { STEPS_A_ROOT = 4 };
 
 static uint32_t label_of(rs_worker *worker, const rs_root *root, bool guessed) {
     rs_mark *mark = worker->mark;
-    uint32_t label =
-        guessed || root->kind == RS_ROOT_STACK ? rs_worker_cross(worker, 0, RS_FIELD_PASSING) : 0;
+    uint32_t label = guessed || root->kind == RS_ROOT_STACK
+                         ? rs_worker_cross(worker, 0, guessed ? RS_FIELD_GUESSED : RS_FIELD_PASSING)
+                         : 0;
     if (mark->pass == RS_PASS_PLAIN || (root->kind != RS_ROOT_JNI && root->kind != RS_ROOT_STACK))
         return label;
     rs_field stack = {.kind = RS_HOLDER_STACK, .owner = root->owner};
@@ -23,18 +19,18 @@ static uint32_t label_of(rs_worker *worker, const rs_root *root, bool guessed) {
         root->kind == RS_ROOT_JNI ? RS_FIELD_JNI : rs_fields_id(&mark->labels.fields, root->owner, stack));
 }
 
-/* Returns 1 + the object's region, or 0. */
+/* Returns the object's zone, or 0. */
 static uint32_t take_sure(rs_worker *worker, uint64_t position, uint32_t label, uint16_t rank) {
     rs_mark *mark = worker->mark;
-    uint32_t region = region_of(mark, position);
-    if (!region && !mark->trail)
+    uint32_t zone = rs_zone_of_object(&mark->map, position);
+    if (!zone && !worker->cache)
         rs_worker_invalid(worker);
-    else if (!region || rank > mark->rank) /* beside the application, it may be newer than the map */
+    else if (!zone || rank > mark->rank) /* beside the application, it may be newer than the map */
         rs_worker_note(worker, &worker->deferred,
-                       (rs_edge){position, label, RS_EDGE_OBJECT, rank, (uint16_t)region});
+                       (rs_edge){position, label, RS_EDGE_OBJECT, rank, (uint16_t)zone});
     else
         rs_mark_grey(worker, position, label);
-    return region;
+    return zone;
 }
 
 bool rs_mark_root(const rs_root *root, void *argument) {
@@ -50,7 +46,7 @@ bool rs_mark_root(const rs_root *root, void *argument) {
 
 static bool is_worth_guessing(rs_worker *worker, uint64_t position) {
     rs_mark *mark = worker->mark;
-    bool marked = region_of(mark, position) && rs_is_marked(&mark->map, position);
+    bool marked = rs_zone_of_object(&mark->map, position) && rs_is_marked(&mark->map, position);
     return (!marked || mark->pass == RS_PASS_SETS) && rs_guess_holds(worker, position);
 }
 
@@ -86,9 +82,8 @@ static void take_constants(rs_worker *worker) {
 static bool take_unit_root(const rs_root *root, void *argument) {
     const labelled_visit *visit = argument;
     rs_mark *mark = visit->worker->mark;
-    uint32_t region = take_sure(visit->worker, root->address - mark->map.base, visit->label, mark->rank);
-    if (mark->trail)
-        mark->trail->unit_targets[region] = true;
+    uint32_t zone = take_sure(visit->worker, root->address - mark->map.base, visit->label, mark->rank);
+    atomic_store_explicit(&mark->map.zones[zone].class_roots, true, memory_order_relaxed);
     return rs_worker_step(visit->worker, STEPS_A_ROOT);
 }
 
@@ -96,10 +91,10 @@ void rs_mark_unit(rs_worker *worker, uint32_t unit) {
     rs_mark *mark = worker->mark;
     uint32_t label = atomic_load_explicit(&mark->units[unit], memory_order_acquire) - 1;
     labelled_visit visit = {worker, rs_worker_cross(worker, label, 0)};
-    mark->heap->visit_unit(mark->heap->units, unit, mark->cache, take_unit_root, &visit);
-    /* Region 0 counts as moved by any pause. */
-    if (mark->cache && mark->cache->pauses != mark->heap->pause_count())
-        mark->trail->unit_targets[0] = true;
+    mark->heap->visit_unit(mark->heap->units, unit, mark->plan.concurrent, take_unit_root, &visit);
+    /* Zone 0 counts as moved by any pause. */
+    if (rs_mark_behind(mark))
+        mark->map.zones[0].class_roots = true;
 }
 
 void rs_mark_set_rank(rs_mark *mark, uint16_t rank) {
@@ -108,42 +103,15 @@ void rs_mark_set_rank(rs_mark *mark, uint16_t rank) {
     mark->tolerant |= rank >= RS_RANK_GUESSED;
 }
 
-/* Counts an object that waits for its finalizer. Now and then its class gets a vote, and the class of more
- * than half of them wins. */
-static void count_finalizing(rs_worker *worker, uint64_t position, uint32_t region, size_t number) {
-    rs_mark *mark = worker->mark;
-    if (!rs_totals_adjust(&mark->counts->tallies, region - 1, RS_SUM_FINALIZING, 0, 1, worker->stats))
-        rs_mark_end(mark, RS_MARK_OUT_OF_ROOM);
-    const rs_class *class = number % FINALIZING_SAMPLE ? NULL : rs_worker_object_at(worker, position).class;
-    if (!class)
-        return;
-    if (!mark->finalizing_lead)
-        mark->finalizing_class = class->id;
-    if (class->id == mark->finalizing_class)
-        mark->finalizing_lead++;
-    else
-        mark->finalizing_lead--;
-}
-
 static void take_pending(rs_worker *worker) {
     rs_mark *mark = worker->mark;
     rs_edges *pending = &mark->pending;
     size_t kept = 0;
-    /* Counted before any is marked: one may lead to another. */
-    for (size_t i = 0, found = 0;
-         mark->rank == RS_RANK_FINALIZING && mark->pass != RS_PASS_SETS && i < pending->count; i++) {
-        const rs_edge *edge = &pending->list[i];
-        uint32_t region = edge->rank == mark->rank ? region_of(mark, edge->position) : 0;
-        if (region && !rs_is_marked(&mark->map, edge->position))
-            count_finalizing(worker, edge->position, region, found++);
-    }
     for (size_t i = 0; i < pending->count && rs_worker_step(worker, 1); i++) {
         rs_edge edge = pending->list[i];
         if (edge.rank > mark->rank)
             pending->list[kept++] = edge;
-        else if (edge.kind == RS_EDGE_FRAMES)
-            rs_worker_push(worker, rs_packet(RS_PACKET_SLICE, edge.position));
-        else if (region_of(mark, edge.position))
+        else if (rs_zone_of_object(&mark->map, edge.position))
             rs_mark_grey(worker, edge.position, edge.label);
     }
     pending->count = kept;
@@ -162,7 +130,9 @@ static uint16_t gather(rs_worker *worker) {
         move_edges(worker, &mark->workers[i].deferred, &mark->pending);
         move_edges(worker, &mark->workers[i].code, &mark->code);
     }
-    uint16_t lowest = mark->code_taken < mark->code.count ? RS_RANK_GUESSED : RS_RANK_END;
+    uint16_t lowest = rs_postponed_rank(mark);
+    if (mark->code_taken < mark->code.count && lowest > RS_RANK_GUESSED)
+        lowest = RS_RANK_GUESSED;
     for (size_t i = 0; i < mark->pending.count; i++)
         lowest = mark->pending.list[i].rank < lowest ? mark->pending.list[i].rank : lowest;
     return lowest;
@@ -191,16 +161,30 @@ static bool advance(rs_worker *worker, uint16_t below_rank) {
     if (lowest == RS_RANK_GUESSED)
         take_constants(worker);
     take_pending(worker);
+    rs_queue_postponed(worker);
     return true;
 }
 
+/* Returns whether a pause came between, and left some. */
+static bool uncount_all(rs_mark *mark) {
+    bool left = false;
+    for (rs_worker *worker = mark->workers; worker < mark->workers + mark->plan.workers; worker++) {
+        if (worker->cache)
+            rs_cache_renew(worker->cache);
+        rs_uncount_relabelled(worker);
+        left |= worker->relabelled.count != 0;
+    }
+    return left;
+}
+
 bool rs_mark_advance(rs_worker *worker, uint16_t below_rank) {
-    if (worker->mark->cache)
-        rs_cache_renew(worker->mark->cache);
-    bool advanced = advance(worker, below_rank);
-    rs_uncount_relabelled(worker);
-    advanced |= worker->relabelled.count != 0; /* a pause came between */
-    if (!advanced)
-        rs_mark_flush(worker->mark);
-    return advanced;
+    rs_mark *mark = worker->mark;
+    RS_INVARIANT(worker->outside || rs_queues_idle(&mark->queues));
+    if (worker->cache)
+        rs_cache_renew(worker->cache);
+    if (advance(worker, below_rank) || uncount_all(mark))
+        return true;
+    rs_mark_flush(mark);
+    rs_mark_need(mark, !rs_labels_out_of_room(&mark->labels) && !mark->classes.out_of_room);
+    return false;
 }

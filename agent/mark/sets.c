@@ -1,18 +1,14 @@
 #include "mark/sets.h"
 
-#include "os/memory.h"
-
 bool rs_sets_open(rs_sets *sets) {
-    *sets = (rs_sets){.list = rs_reserve(RS_MAX_SETS * sizeof(rs_set)),
-                      .ranks = rs_reserve(RS_MAX_SETS * sizeof(uint16_t)),
-                      .count = 1,
-                      .mask_count = 1};
-    return sets->list && sets->ranks;
+    *sets = (rs_sets){.count = 1, .mask_count = 1};
+    sets->list = rs_table_open(&sets->table, RS_MAX_SETS, sizeof(rs_set) + sizeof(uint16_t), 0);
+    sets->ranks = sets->list ? (uint16_t *)(sets->list + RS_MAX_SETS) : NULL;
+    return sets->list != NULL;
 }
 
 void rs_sets_close(rs_sets *sets) {
-    rs_release(sets->list, RS_MAX_SETS * sizeof(rs_set));
-    rs_release(sets->ranks, RS_MAX_SETS * sizeof(uint16_t));
+    rs_table_close(&sets->table, sets->list);
     rs_index_clear(&sets->ids);
     sets->list = NULL;
     sets->ranks = NULL;
@@ -32,8 +28,8 @@ static uint32_t label_of(rs_sets *sets, const rs_set *set, uint32_t limit, uint3
         key = rs_mix(key + set->words[i]);
     if (memcmp(set, &sets->list[0], sizeof *set) == 0)
         return 0;
-    for (uint32_t *label = NULL; (label = rs_index_place(&sets->ids, key | 1)); key += 2) {
-        if (!*label && sets->count < limit) {
+    for (uint32_t *label = NULL; (label = rs_table_place(&sets->table, &sets->ids, key | 1)); key += 2) {
+        if (!*label && sets->count < limit && rs_table_extend(&sets->table, sets->count)) {
             sets->list[sets->count] = *set;
             sets->ranks[sets->count] = rank_of(sets, set);
             *label = sets->count++;

@@ -10,7 +10,7 @@
 #pragma once
 
 #include "mark/edges.h"
-#include "mark/index.h"
+#include "mark/table.h"
 
 enum { RS_SET_BITS = 256, RS_SET_WORDS = RS_SET_BITS / 64, RS_MAX_SETS = 1 << 17, RS_PASSING_BIT = 0 };
 
@@ -31,6 +31,7 @@ typedef struct rs_sets {
     /* Sets with fewer gateways are worked on first, so that little is labelled before its set is final. */
     uint16_t *ranks;
     uint32_t count;
+    rs_table table;
     bool overflowed; /* some object has a smaller set than it should */
     rs_index ids;
 

@@ -1,14 +1,17 @@
-/* The objects whose references are not all in the runs of their class: mirrors with their static fields, soft
- * and final references, and the stack chunks that hold the frames of parked virtual threads. */
+/* The objects that are not simple enough for the marker's loop: large ones, the first of each class, and
+ * those whose references are not all in the runs of their class. Those are mirrors with their static fields,
+ * references, and the stack chunks that hold the frames of parked virtual threads. */
 #pragma once
 
 #include "mark/objects.h"
 
-/* Follows those other references. */
-void rs_scan_special(rs_worker *worker, uint64_t position, const rs_object_view *object, uint32_t label);
+/* Counts a black object of the worker's bin, and follows its references. Returns its class, or NULL if there
+ * is no object after all. */
+const rs_class *rs_scan_any_object(rs_worker *worker, uint64_t position, uint32_t label);
 
-/* Follows each word of a slice of frames that could be a reference. */
-void rs_guess_frames(rs_worker *worker, const rs_slice *slice);
+/* In a survey: follows the references of a bin's black objects again, and does not count the objects. It
+ * leaves out the slices of large arrays. */
+void rs_rescan_bin(rs_worker *worker, size_t bin);
 
-/* In a survey: notes the slots of a linked queue instead of following them. */
-void rs_note_queue(rs_worker *worker, uint64_t position, const rs_object_view *object, uint32_t label);
+/* For one that was postponed. */
+void rs_resume_any_object(rs_worker *worker, uint64_t position, const rs_object_view *object);

@@ -1,29 +1,38 @@
-/* The parallel mark task: all the passes of a scan, on several threads. Worker 0 is the thread that calls
- * run, and leads from one rank and pass to the next; the others are started beforehand, and wait for it. */
+/* Runs a marking's workers, inside a safepoint or beside the application. Worker 0 is the thread that makes
+ * these calls, and leads from one rank and pass to the next; the others are threads of their own. */
 #pragma once
 
 #include "mark/candidates.h"
 
+typedef enum rs_task_state { RS_TASK_HELD, RS_TASK_OPEN, RS_TASK_OVER } rs_task_state;
+
 typedef struct rs_task {
     rs_mark *mark;
-    rs_candidates candidates; /* of the second pass, if there is one */
-
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    enum { RS_TASK_WAITING, RS_TASK_RUNNING, RS_TASK_OVER } state;
-    uint32_t inside; /* workers that may be reading the heap */
-    uint64_t released_ns;
+    _Atomic rs_task_state state;
+    uint32_t inside; /* other workers that may be reading the heap */
+    uint64_t opened_ns;
     pthread_t threads[RS_MAX_WORKERS];
     uint32_t started; /* worker 0 included */
-    _Atomic bool finished;
 } rs_task;
 
-/* Begins the mark's first pass, and starts as many of its workers as it can. Until the task runs, the calling
- * thread, or one that it waits for, may give roots to worker 0. */
+/* Starts as many of the mark's workers as it can, and holds them. */
 void rs_task_start(rs_task *task, rs_mark *mark);
 
-/* Inside the safepoint. When it returns, no worker reads the heap any more. */
-void rs_task_run(rs_task *task);
+/* Lets all workers take packets. Returns when the queues are idle, the marking has ended, or a survey has to
+ * catch up with the collector. The others go on taking what is pushed afterwards. */
+void rs_task_drain(rs_task *task);
 
-/* Whether or not it ran: waits for the workers to end. */
+/* When it returns, no other worker reads the heap or the mark until the next drain. */
+void rs_task_hold(rs_task *task);
+
+/* Waits for the workers to end. */
 void rs_task_finish(rs_task *task);
+
+/* Begins a scan's first pass, and starts its workers. Until the scan runs, the calling thread, or one that it
+ * waits for, may give roots to worker 0. */
+void rs_task_prepare_scan(rs_task *task, rs_mark *mark);
+
+/* Inside the safepoint: runs all the passes of a scan, and holds the workers again. */
+void rs_task_scan(rs_task *task, rs_candidates *candidates);

@@ -4,19 +4,17 @@
 #include "os/memory.h"
 #include "os/workers.h"
 
-enum { FIRST_CAPACITY = 16, GROWTH = 4, SPINS = 256, KEY_MASK = (1 << RS_TOTALS_KEY_BITS) - 1 };
+enum { FIRST_CAPACITY = 16, GROWTH = 2, SPINS = 256, KEY_MASK = (1 << RS_TOTALS_KEY_BITS) - 1 };
 
-bool rs_totals_open(rs_totals *totals, uint32_t regions, uint32_t keys, bool tallies) {
-    *totals = (rs_totals){.rows = rs_reserve(regions * sizeof *totals->rows),
-                          .regions = regions,
-                          .keys = keys,
-                          .tallies = tallies};
-    rs_arena_open(&totals->arena, SIZE_MAX);
+bool rs_totals_open(rs_totals *totals, uint32_t zones, uint32_t keys, bool tallies) {
+    *totals = (rs_totals){
+        .rows = rs_reserve(zones * sizeof *totals->rows), .zones = zones, .keys = keys, .tallies = tallies};
+    rs_arena_open(&totals->arena);
     return totals->rows != NULL;
 }
 
 void rs_totals_close(rs_totals *totals) {
-    rs_release(totals->rows, totals->regions * sizeof *totals->rows);
+    rs_release(totals->rows, totals->zones * sizeof *totals->rows);
     rs_arena_clear(&totals->arena);
     *totals = (rs_totals){0};
 }
@@ -82,9 +80,9 @@ static inline void put(const rs_totals *totals, rs_totals_row *row, uint32_t key
         entry[1] += objects;
 }
 
-bool rs_totals_add(rs_totals *totals, uint32_t region, const uint32_t *keys, size_t count, uint64_t *sums,
+bool rs_totals_add(rs_totals *totals, uint32_t zone, const uint32_t *keys, size_t count, uint64_t *sums,
                    rs_worker_stats *stats) {
-    rs_totals_row *row = &totals->rows[region];
+    rs_totals_row *row = &totals->rows[zone];
     lock(row, stats);
     bool room = make_room(totals, row, count);
     for (size_t i = 0; i < count; i++) {
@@ -96,9 +94,9 @@ bool rs_totals_add(rs_totals *totals, uint32_t region, const uint32_t *keys, siz
     return room;
 }
 
-bool rs_totals_adjust(rs_totals *totals, uint32_t region, uint32_t key, int64_t sum, int64_t objects,
+bool rs_totals_adjust(rs_totals *totals, uint32_t zone, uint32_t key, int64_t sum, int64_t objects,
                       rs_worker_stats *stats) {
-    rs_totals_row *row = &totals->rows[region];
+    rs_totals_row *row = &totals->rows[zone];
     lock(row, stats);
     bool room = make_room(totals, row, 1);
     if (room)
@@ -107,15 +105,20 @@ bool rs_totals_adjust(rs_totals *totals, uint32_t region, uint32_t key, int64_t 
     return room;
 }
 
-void rs_totals_clear_row(rs_totals *totals, uint32_t region) {
-    rs_totals_row *row = &totals->rows[region];
+void rs_totals_clear_row(rs_totals *totals, uint32_t zone) {
+    rs_totals_row *row = &totals->rows[zone];
     if (row->used)
         memset(row->entries, 0, (size_t)row->capacity * row->width * sizeof(uint64_t));
     row->used = 0;
 }
 
-bool rs_totals_drop(rs_totals *totals, uint32_t region, uint32_t key) {
-    const rs_totals_row *row = &totals->rows[region];
+void rs_totals_clear(rs_totals *totals, uint32_t zones) {
+    memset(totals->rows, 0, zones * sizeof *totals->rows);
+    rs_arena_clear(&totals->arena);
+}
+
+bool rs_totals_drop(rs_totals *totals, uint32_t zone, uint32_t key) {
+    const rs_totals_row *row = &totals->rows[zone];
     uint64_t *entry = row->used ? entry_for(totals, row, key) : NULL;
     if (!entry || *entry <= KEY_MASK)
         return false;

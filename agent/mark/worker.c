@@ -1,27 +1,29 @@
 #include "mark/worker.h"
 
 #include "mark/marks.h"
+#include "os/account.h"
 #include "os/clock.h"
 
-enum { STEPS_A_LOOK = 2048 };
-
-bool rs_worker_step(rs_worker *worker, uint32_t steps) {
+bool rs_worker_look(rs_worker *worker) {
     rs_mark *mark = worker->mark;
-    worker->steps += steps;
-    if (worker->steps >= STEPS_A_LOOK) {
-        worker->steps = 0;
-        if (atomic_load_explicit(mark->plan.interrupt, memory_order_relaxed))
-            rs_mark_end(mark, RS_MARK_INTERRUPTED);
-        else if (rs_now_ns() > mark->deadline_ns)
-            rs_mark_end(mark, RS_MARK_OUT_OF_TIME);
-    }
+    worker->effort += worker->steps;
+    worker->steps = 0;
+    if (mark->plan.pace)
+        mark->plan.pace(mark->plan.pacer, worker->index);
+    if (atomic_load_explicit(mark->plan.interrupt, memory_order_relaxed))
+        rs_mark_end(mark, RS_MARK_INTERRUPTED);
+    else if (rs_now_ns() > mark->deadline_ns)
+        rs_mark_end(mark, RS_MARK_OUT_OF_TIME);
+    rs_mark_need(mark, !rs_account_overdrawn());
     return rs_mark_running(mark);
 }
 
 static void flush_sums(rs_worker *worker, rs_totals *totals, rs_sums *sums) {
-    if (sums->count &&
-        !rs_totals_add(totals, worker->region - 1, sums->keys, sums->count, sums->sums, worker->stats))
-        rs_mark_end(worker->mark, RS_MARK_OUT_OF_ROOM);
+    if (!sums->count)
+        return;
+    RS_INVARIANT(worker->zone);
+    rs_mark_need(worker->mark,
+                 rs_totals_add(totals, worker->zone, sums->keys, sums->count, sums->sums, worker->stats));
     sums->count = 0;
 }
 
@@ -39,9 +41,6 @@ void rs_worker_flush(rs_worker *worker) {
     rs_mark *mark = worker->mark;
     rs_sums *tallies = &worker->tallies;
     uint64_t all = 0;
-    if (worker->own.references)
-        rs_sums_add(&worker->references, worker->region, worker->own.references);
-    worker->own.references = 0;
     for (size_t i = 0; i < tallies->count; i++)
         all += tallies->sums[tallies->keys[i]];
     if (mark->pass != RS_PASS_SETS) {
@@ -61,13 +60,19 @@ void rs_mark_flush(rs_mark *mark) {
 
 void rs_worker_push(rs_worker *worker, uint64_t packet) {
     rs_queues *queues = &worker->mark->queues;
-    if (!(worker->outside ? rs_queues_push_outside : rs_queues_push)(queues, worker->index, packet))
-        rs_mark_end(worker->mark, RS_MARK_OUT_OF_ROOM);
+    rs_mark_need(worker->mark,
+                 (worker->outside ? rs_queues_push_outside : rs_queues_push)(queues, worker->index, packet));
+}
+
+static void write_marks(rs_mark *mark, size_t bin) {
+    if (!(atomic_load_explicit(&mark->map.bins[bin].written, memory_order_relaxed) & RS_MARKS))
+        rs_mark_need(mark, rs_heap_map_write(&mark->map, bin, RS_MARKS));
 }
 
 /* Sequentially consistent, like the cards: see marks.h. */
 void rs_worker_queue_bin(rs_worker *worker, size_t bin) {
     uint8_t *state = &worker->mark->map.bins[bin].state;
+    write_marks(worker->mark, bin);
     uint8_t known = __atomic_load_n(state, __ATOMIC_SEQ_CST);
     while (known == RS_BIN_IDLE || known == RS_BIN_OWNED) {
         uint8_t next = known == RS_BIN_IDLE ? RS_BIN_QUEUED : RS_BIN_OWNED_AND_DIRTY;
@@ -85,32 +90,22 @@ bool rs_worker_take_bin(rs_worker *worker, size_t bin, rs_bin_state from) {
     if (!__atomic_compare_exchange_n(&map->bins[bin].state, &expected, RS_BIN_OWNED, false, __ATOMIC_SEQ_CST,
                                      __ATOMIC_SEQ_CST))
         return false;
+    write_marks(worker->mark, bin);
     rs_own_bin *own = &worker->own;
     own->start = (uint64_t)bin << map->bin_shift;
     uint64_t filled = 0;
-    for (uint32_t part = RS_UNIT; part == RS_UNIT && filled >> map->bin_shift == 0; filled += part)
-        part = map->filled[(own->start + filled) >> RS_UNIT_SHIFT];
+    for (uint32_t part = RS_BLOCK; part == RS_BLOCK && filled >> map->bin_shift == 0; filled += part)
+        part = map->filled[(own->start + filled) >> RS_BLOCK_SHIFT];
     own->reach = filled < RS_HEADER_BYTES ? 0 : filled - RS_HEADER_BYTES + 1;
     own->held = true;
-    rs_worker_enter(worker, map, own->start);
+    rs_worker_enter(worker, own->start);
     return true;
 }
 
-/* The pairs of the objects that were claimed by one bit each, but for those in an annex. */
-static uint64_t claimed_pairs(const rs_heap_map *map, uint64_t position, uint64_t claimed) {
-    rs_annex *annex = rs_card_annex(map, position);
-    uint64_t split = annex ? __atomic_load_n(rs_annex_marks(annex, position), __ATOMIC_RELAXED) : 0;
-    claimed &= ~((split | split >> 1) & RS_EVEN_BITS);
-    return ((claimed | claimed >> 1) & RS_EVEN_BITS) * 3;
-}
-
 static void publish_black(const rs_heap_map *map, rs_own_bin *own) {
+    uint64_t *marks = &map->marks[rs_bit_of(map, own->start) / 64];
     for (size_t i = 0; i < own->word_count; i++) {
-        uint64_t position = own->start + ((uint64_t)own->words[i] * 64 << RS_BIT_SHIFT);
-        uint64_t black = own->black[own->words[i]];
-        /* Releases the splits of these pairs to rs_annex_of. */
-        __atomic_fetch_or(rs_marks_at(map, position),
-                          map->annexes ? claimed_pairs(map, position, black) : black, __ATOMIC_RELEASE);
+        __atomic_fetch_or(&marks[own->words[i]], own->black[own->words[i]], __ATOMIC_RELAXED);
         own->black[own->words[i]] = 0;
     }
     own->word_count = 0;
@@ -118,8 +113,9 @@ static void publish_black(const rs_heap_map *map, rs_own_bin *own) {
 
 void rs_worker_forget_black(rs_worker *worker, uint64_t position) {
     rs_own_bin *own = &worker->own;
-    size_t word = (position - own->start) >> RS_BIT_SHIFT >> 6;
-    if (word >= RS_BIN_WORDS || (own->black[word] &= ~rs_marked_bits(&worker->mark->map, position)))
+    uint64_t bit = rs_bit_of(&worker->mark->map, position - own->start);
+    size_t word = bit / 64;
+    if (word >= RS_BIN_WORDS || (own->black[word] &= ~rs_pair_bits(bit)))
         return;
     for (size_t i = own->word_count; i--;) {
         if (own->words[i] == word) {
@@ -149,8 +145,7 @@ void rs_worker_invalid(rs_worker *worker) {
 }
 
 void rs_worker_note(rs_worker *worker, rs_edges *edges, rs_edge edge) {
-    if (!rs_edges_add(edges, edge))
-        rs_mark_end(worker->mark, RS_MARK_OUT_OF_ROOM);
+    rs_mark_need(worker->mark, rs_edges_add(edges, edge));
 }
 
 void rs_worker_split(rs_worker *worker, rs_frames frames, uint64_t start, uint64_t end, uint32_t label) {
@@ -160,21 +155,12 @@ void rs_worker_split(rs_worker *worker, rs_frames frames, uint64_t start, uint64
         stop = start + RS_SLICE_SLOTS * size < end ? start + RS_SLICE_SLOTS * size : end;
         stop = stop < rs_bin_end(&mark->map, start) ? stop : rs_bin_end(&mark->map, start);
         rs_slice *slice = rs_arena_take(&mark->slices, sizeof *slice);
-        if (!slice) {
-            rs_mark_end(mark, RS_MARK_OUT_OF_ROOM);
+        rs_mark_need(mark, slice);
+        if (!slice)
             return;
-        }
-        *slice = (rs_slice){NULL, start, (uint32_t)((stop - start) / size), label, frames};
-        if (mark->trail) {
-            slice->next = mark->trail->slices;
-            mark->trail->slices = slice;
-        }
-        if (frames && mark->rank < RS_RANK_GUESSED)
-            rs_worker_note(worker, &worker->deferred,
-                           (rs_edge){(uintptr_t)slice, 0, RS_EDGE_FRAMES, RS_RANK_GUESSED,
-                                     mark->map.regions[start >> mark->map.bin_shift]});
-        else
-            rs_worker_push(worker, rs_packet(RS_PACKET_SLICE, (uintptr_t)slice));
+        *slice = (rs_slice){worker->slices, start, (uint32_t)((stop - start) / size), label, frames};
+        worker->slices = slice;
+        rs_worker_push(worker, rs_packet(RS_PACKET_SLICE, (uintptr_t)slice));
     }
 }
 
@@ -191,20 +177,4 @@ void rs_worker_reach_unit(rs_worker *worker, uint32_t unit, uint32_t label) {
             return;
         }
     }
-}
-
-void rs_worker_count_large(rs_worker *worker, uint64_t position, uint64_t bytes, uint32_t key) {
-    rs_heap_map *map = &worker->mark->map;
-    rs_bin *bin = &map->bins[position >> map->bin_shift];
-    if (worker->mark->pass != RS_PASS_SETS && bin->humongous_start &&
-        position >> map->bin_shift << map->bin_shift == position) {
-        bin->class_id = key;
-        bin->object_bytes = bytes;
-    }
-    for (uint64_t at = position, stop = 0; at < position + bytes; at = stop) {
-        stop = rs_bin_end(map, at) < position + bytes ? rs_bin_end(map, at) : position + bytes;
-        rs_worker_enter(worker, map, at);
-        rs_sums_add(&worker->tallies, key, stop - at + (at == position ? RS_ONE_OBJECT : 0));
-    }
-    rs_worker_enter(worker, map, position);
 }

@@ -5,8 +5,14 @@
 
 #define RS_HOT static inline __attribute__((always_inline))
 
-/* Counts steps of work, looks at the clock now and then, and returns whether to go on. */
-bool rs_worker_step(rs_worker *worker, uint32_t steps);
+bool rs_worker_look(rs_worker *worker);
+
+/* Counts steps of work, looks at the clock and the account now and then, and returns whether to go on. */
+static inline bool rs_worker_step(rs_worker *worker, uint32_t steps) {
+    enum { STEPS_A_LOOK = 2048 };
+    worker->steps += steps;
+    return worker->steps >= STEPS_A_LOOK ? rs_worker_look(worker) : rs_mark_running(worker->mark);
+}
 
 /* Hands the worker's sums to the totals. */
 void rs_worker_flush(rs_worker *worker);
@@ -31,14 +37,11 @@ void rs_worker_invalid(rs_worker *worker);
 /* Ends the marking if there is no memory for the edge. */
 void rs_worker_note(rs_worker *worker, rs_edges *edges, rs_edge edge);
 
-/* Queues the slots from start to end in slices. Those of frames wait for the guessed roots. */
+/* Queues the slots from start to end in slices. */
 void rs_worker_split(rs_worker *worker, rs_frames frames, uint64_t start, uint64_t end, uint32_t label);
 
 /* A mirror or an instance of one of a unit's classes is live, and so are the unit's roots. */
 void rs_worker_reach_unit(rs_worker *worker, uint32_t unit, uint32_t label);
-
-/* Counts an object that leaves its bin, or may have a region to itself: each region gets its part. */
-void rs_worker_count_large(rs_worker *worker, uint64_t position, uint64_t bytes, uint32_t key);
 
 static inline void rs_sums_add(rs_sums *sums, uint32_t key, uint64_t amount) {
     uint64_t sum = sums->sums[key];
@@ -47,12 +50,12 @@ static inline void rs_sums_add(rs_sums *sums, uint32_t key, uint64_t amount) {
     sums->sums[key] = sum + amount;
 }
 
-/* What the worker counts from now on belongs to the region of this position. */
-static inline void rs_worker_enter(rs_worker *worker, const rs_heap_map *map, uint64_t position) {
-    uint32_t region = map->regions[position >> map->bin_shift];
-    if (__builtin_expect(region != worker->region, 0)) {
+/* What the worker counts from now on belongs to the zone of this position. */
+static inline void rs_worker_enter(rs_worker *worker, uint64_t position) {
+    uint32_t zone = rs_zone_at(&worker->mark->map, position);
+    if (__builtin_expect(zone != worker->zone, 0)) {
         rs_worker_flush(worker);
-        worker->region = region;
+        worker->zone = zone;
     }
 }
 
@@ -70,7 +73,7 @@ static inline uint32_t rs_worker_cross(rs_worker *worker, uint32_t label, uint32
     }
     if (mark->pass == RS_PASS_PLAIN)
         return 0;
-    return field > RS_FIELD_PASSING ? rs_worker_recall(worker, RS_ASK_PATH, label & ~1U, field) : label | 1;
+    return field >= RS_FIRST_HOLDER ? rs_worker_recall(worker, RS_ASK_PATH, label & ~1U, field) : label | 1;
 }
 
 static inline uint32_t rs_worker_meet(rs_worker *worker, uint32_t label, uint32_t other) {
@@ -80,7 +83,22 @@ static inline uint32_t rs_worker_meet(rs_worker *worker, uint32_t label, uint32_
 /* The key under which the second pass counts an object. */
 static inline uint32_t rs_worker_cell(rs_worker *worker, uint32_t label, uint32_t class_id) {
     uint32_t cell = rs_worker_recall(worker, RS_ASK_CELL, label, class_id);
-    if (__builtin_expect(!cell, 0))
-        rs_mark_end(worker->mark, RS_MARK_OUT_OF_ROOM);
+    rs_mark_need(worker->mark, cell);
     return cell;
+}
+
+/* Does what is needed once for each class and label that objects have. Returns the key that they count under.
+ */
+static inline uint32_t rs_worker_admit(rs_worker *worker, const rs_class *class, uint32_t label) {
+    if (__builtin_expect(class->unit, 0))
+        rs_worker_reach_unit(worker, class->unit, label);
+    return worker->mark->pass == RS_PASS_SETS ? rs_worker_cell(worker, label, class->id) : class->id;
+}
+
+RS_HOT void rs_worker_count(rs_worker *worker, rs_pass pass, uint32_t key, uint32_t label, uint64_t bytes) {
+    rs_sums_add(&worker->tallies, key, bytes + RS_ONE_OBJECT);
+    if (pass == RS_PASS_PATHS) {
+        worker->paths[label].bytes += bytes;
+        worker->paths[label].objects++;
+    }
 }

@@ -40,9 +40,10 @@ void rs_account_give_small(uint64_t bytes) {
     held -= bytes;
 }
 
-void rs_account_review(void) {
+uint64_t rs_account_review(void) {
     uint64_t spare = rs_spare_memory();
     limit = spare == UINT64_MAX ? UINT64_MAX : (spare + held) / 2;
+    return spare;
 }
 
 void rs_account_set_limit(uint64_t bytes) {

@@ -17,8 +17,9 @@ void rs_account_give(uint64_t bytes);
 bool rs_account_take_small(uint64_t bytes);
 void rs_account_give_small(uint64_t bytes);
 
-/* Sets the limit from what there is to spare now. It reads some files. There is no limit before the first. */
-void rs_account_review(void);
+/* Sets the limit from what there is to spare now. It reads some files. There is no limit before the first.
+ * Returns what there is to spare. */
+uint64_t rs_account_review(void);
 void rs_account_set_limit(uint64_t bytes);
 
 /* What can still be taken. */

@@ -37,11 +37,6 @@ bool rs_worker_start(pthread_t *thread, const char *name, void *(*run)(void *), 
     return started;
 }
 
-uint64_t rs_worker_cpu_ns(pthread_t thread) {
-    clockid_t clock = 0;
-    return pthread_getcpuclockid(thread, &clock) == 0 ? rs_clock_read(clock) : 0;
-}
-
 void rs_lower_priority(void) {
     /* systemd's SystemCallFilter=~@resources answers setpriority by killing, and HotSpot never calls it. */
     if (rs_system_calls_filtered())

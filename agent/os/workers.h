@@ -8,9 +8,6 @@
 /* Starts a thread that takes no signal. The name has 15 characters at most. */
 bool rs_worker_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument);
 
-/* The CPU time of a thread that has not been joined; 0 once it has ended. */
-uint64_t rs_worker_cpu_ns(pthread_t thread);
-
 /* Lets the application's threads go before the calling one. */
 void rs_lower_priority(void);
 
@@ -19,6 +16,7 @@ void rs_yield(void);
 
 int rs_current_cpu(void);
 
-/* The agent's CPU time outside its own thread: each such piece of work adds its share when it ends. */
+/* The agent's CPU time outside its own thread: a scan adds its share when it ends, and a survey as it goes.
+ */
 void rs_workers_add_cpu(uint64_t nanoseconds);
 uint64_t rs_workers_cpu_ns(void);

@@ -56,6 +56,30 @@ static int64_t allocation_quality(const rs_cursor *at) {
     return quality_of(&at->snapshot->collections, at->snapshot->collections.allocation_bytes_per_s);
 }
 
+/* Live bytes are never shown above the bytes in use. */
+static int64_t at_most_in_use(const rs_snapshot *snapshot, uint64_t bytes) {
+    uint64_t most = snapshot->scan.most_live_bytes;
+    most = snapshot->heap.used_bytes < most ? snapshot->heap.used_bytes : most;
+    return (int64_t)(bytes < most ? bytes : most);
+}
+
+static int64_t live_bytes(const rs_cursor *at) {
+    return at_most_in_use(at->snapshot, at->snapshot->scan.live_bytes);
+}
+
+static int64_t live_quality(const rs_cursor *at) {
+    const rs_scan *scan = &at->snapshot->scan;
+    return (uint64_t)live_bytes(at) < scan->live_bytes ? RS_ESTIMATED : scan->quality;
+}
+
+static int64_t soft_bytes(const rs_cursor *at) {
+    return at_most_in_use(at->snapshot, at->snapshot->scan.soft_bytes);
+}
+
+static int64_t doubtful_bytes(const rs_cursor *at) {
+    return at_most_in_use(at->snapshot, at->snapshot->scan.doubtful_bytes);
+}
+
 #define WITH_REGIONS RS_WHEN(rs_snapshot, heap.count)
 #define ONCE_MARKED RS_WHEN(rs_snapshot, scan.number)
 #define WITH_COLLECTIONS RS_WHEN(rs_snapshot, collections.known)
@@ -70,13 +94,14 @@ static const rs_figure HEAP[] = {
     {"used_quality", RS_VALUE(rs_snapshot, heap.used_quality), RS_QUALITY, "Of `used_bytes`."},
     {"committed_bytes", RS_VALUE(rs_snapshot, heap.committed_bytes), RS_BYTES, "Committed heap.", RS_OR_NULL,
      RS_METRIC("heap_committed_bytes")},
-    {"live_bytes", RS_VALUE(rs_snapshot, scan.live_bytes), RS_BYTES, "Live heap at the last survey or scan.",
-     ONCE_MARKED, RS_METRIC("heap_live_bytes")},
-    {"live_quality", RS_VALUE(rs_snapshot, scan.quality), RS_QUALITY, "Of `live_bytes`."},
-    {"soft_bytes", RS_VALUE(rs_snapshot, scan.soft_bytes), RS_BYTES,
-     "Live bytes that only soft references keep.", ONCE_MARKED, RS_METRIC("heap_soft_bytes")},
-    {"doubtful_bytes", RS_VALUE(rs_snapshot, scan.doubtful_bytes), RS_BYTES,
-     "Live bytes that only guessed roots keep.", ONCE_MARKED, RS_METRIC("heap_doubtful_bytes")},
+    {"live_bytes", RS_COMPUTED(live_bytes), RS_BYTES,
+     "Live heap at the last survey or scan, or the least that has been in use since.", ONCE_MARKED,
+     RS_METRIC("heap_live_bytes")},
+    {"live_quality", RS_COMPUTED(live_quality), RS_QUALITY, "Of `live_bytes`."},
+    {"soft_bytes", RS_COMPUTED(soft_bytes), RS_BYTES, "Live bytes that only soft references keep.",
+     ONCE_MARKED, RS_METRIC("heap_soft_bytes")},
+    {"doubtful_bytes", RS_COMPUTED(doubtful_bytes), RS_BYTES, "Live bytes that only guessed roots keep.",
+     ONCE_MARKED, RS_METRIC("heap_doubtful_bytes")},
     {"humongous_waste_bytes", RS_VALUE(rs_snapshot, heap.humongous_waste_bytes), RS_BYTES,
      "Unusable bytes behind humongous objects.", RS_OR_NULL, RS_METRIC("humongous_waste_bytes")},
     {"pauses", RS_COMPUTED(pauses), RS_NUMBER,

@@ -79,8 +79,9 @@ static const rs_figure SCAN[] = {
     {"pause_ms", RS_VALUE(rs_scan, pause_ns), RS_DURATION, "Its pause; 0 for a survey.",
      RS_METRIC("scan_pause_seconds")},
     {"duration_ms", RS_VALUE(rs_scan, duration_ns), RS_DURATION, "How long it took."},
-    {"memory_bytes", RS_VALUE(rs_scan, memory_bytes), RS_BYTES,
-     "The memory that it took while it ran, the matrix aside."},
+    {"memory_bytes", RS_VALUE(rs_scan, memory_bytes), RS_BYTES, "The memory that it took while it ran."},
+    {"missed_bytes", RS_VALUE(rs_scan, missed_bytes), RS_BYTES,
+     "Live bytes that a full collection during the survey shows it to have missed.", RS_OR_NULL},
     {"workers", RS_ROWS(rs_scan, workers, worker_count, WORKER), RS_PARTS, "What each worker did."},
     {0}};
 

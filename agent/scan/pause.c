@@ -17,6 +17,7 @@ typedef struct scan {
     rs_pause *pause;
     rs_safepoint safepoint;
     rs_task task;
+    rs_candidates candidates;
     uint64_t pauses;     /* the collector's, when the safepoint was asked for */
     uint64_t waiting_ns; /* for a pause of the collector's that came first */
     bool unsettled;
@@ -42,8 +43,9 @@ static bool begin(void *argument) {
     marking->timestamp_ms = rs_wall_ms();
     for (uint32_t i = 0; i < marking->heap.regions; i++)
         marking->epochs[i] = rs_heap_epoch((int)i);
-    rs_heap_map_update(&marking->mark.map);
-    return true;
+    marking->time_ns = rs_now_ns();
+    rs_mark_need(&marking->mark, rs_heap_map_update(&marking->mark.map));
+    return rs_mark_running(&marking->mark);
 }
 
 static bool take_root(const rs_root *root, void *argument) {
@@ -54,7 +56,7 @@ static bool take_root(const rs_root *root, void *argument) {
 static void work(void *argument) {
     scan *run = argument;
     uint64_t began = rs_now_ns();
-    rs_task_run(&run->task);
+    rs_task_scan(&run->task, &run->candidates);
     run->pause->marking_ns = rs_now_ns() - began;
     run->marked = true;
 }
@@ -104,19 +106,10 @@ static const char *stop_and_mark(rs_context *context, scan *run) {
 }
 
 static const char *ending_text(scan *run) {
-    switch (atomic_load(&run->marking.mark.ending)) {
-    case RS_MARK_RUNNING:
-        return run->marked ? NULL : "the JVM's heap walk ended early";
-    case RS_MARK_OUT_OF_TIME:
-        run->pause->out_of_time = true;
-        return "it reached the pause limit";
-    case RS_MARK_OUT_OF_ROOM:
-        return "its tables needed more memory than there is to spare";
-    case RS_MARK_INTERRUPTED:
-        return "the agent is stopping";
-    default:
-        return "an object held a reference that led to no object";
-    }
+    rs_ending ending = atomic_load(&run->marking.mark.ending);
+    run->pause->out_of_time = ending == RS_MARK_OUT_OF_TIME;
+    return ending != RS_MARK_RUNNING || run->marked ? rs_ending_text(ending)
+                                                    : "the JVM's heap walk ended early";
 }
 
 static const char *attempt(rs_context *context, scan *run) {
@@ -127,25 +120,26 @@ static const char *attempt(rs_context *context, scan *run) {
     if (failure)
         return failure;
     if (!rs_classes_read_all(&mark->classes))
-        return "a loaded class failed the layout self-check";
+        return mark->classes.out_of_room ? rs_ending_text(RS_MARK_OUT_OF_ROOM)
+                                         : "a loaded class failed the layout self-check";
     marking->query.reported = pause->with_roots;
-    rs_heap_map_update(&mark->map);
-    rs_heap_map_prepare(&mark->map, mark->plan.label_bytes);
-    rs_task_start(&run->task, mark);
+    if (!rs_heap_map_update(&mark->map) || !rs_heap_map_prepare(&mark->map, mark->plan.with_holders))
+        return rs_ending_text(RS_MARK_OUT_OF_ROOM);
+    rs_task_prepare_scan(&run->task, mark);
     failure = stop_and_mark(context, run);
     rs_task_finish(&run->task);
     /* With holders, each pass is half the work. */
     pause->marked_bytes =
         (rs_mark_live_bytes(mark, &mark->by_class) + rs_mark_live_bytes(mark, &mark->by_cell)) /
-        (mark->plan.label_bytes ? 2 : 1);
+        (mark->plan.with_holders ? 2 : 1);
     failure = failure ? failure : ending_text(run);
     if (failure)
         return failure;
     /* Which words of a stack are references is a guess, unless the JVM has said. */
     marking->quality = pause->with_roots && !mark->guessed_frames ? RS_EXACT : RS_APPROXIMATE;
-    marking->candidates = &run->task.candidates;
+    marking->candidates = &run->candidates;
     bool taken =
-        pause->sink.take_counts(marking) && (!mark->plan.label_bytes || pause->sink.take_holders(marking));
+        pause->sink.take_counts(marking) && (!mark->plan.with_holders || pause->sink.take_holders(marking));
     return taken ? NULL : "there is no memory for the results";
 }
 

@@ -81,6 +81,7 @@ typedef struct rs_scan_plan {
     uint64_t pause_limit_ns;    /* of an automatic one */
     char reason[256];           /* why the last scan did not start or gave up; empty if it finished */
     char survey_reason[256];    /* why the last survey gave no figures, or is late; else empty */
+    uint64_t due_ns;            /* when the next figures should come, on the monotonic clock; 0 for never */
     uint64_t scans;
     uint64_t abandoned;
     uint64_t surveys;
@@ -96,16 +97,20 @@ typedef struct rs_scan {
     uint64_t number; /* of the last scan or survey that finished; 0 before it, and then the rest is empty */
     rs_quality quality;
     bool requested;
-    int64_t timestamp_ms;
+    int64_t timestamp_ms; /* of a survey, the middle of its pass */
+    uint64_t time_ns;     /* the same on the monotonic clock */
     uint64_t objects;
     uint64_t live_bytes;
+    uint64_t
+        most_live_bytes;     /* of those that can be left: no more than have been in use at each look since */
+    uint64_t missed_bytes;   /* that a full collection during the survey shows it to have missed; else 0 */
     uint64_t soft_bytes;     /* the part that only soft references keep */
     uint64_t doubtful_bytes; /* the part that only guessed roots keep */
     rs_finalizable finalizable;
     rs_repeated_loaders repeated_loaders;
     uint64_t pause_ns;
     uint64_t duration_ns;
-    uint64_t memory_bytes; /* that it took while it ran, the matrix aside */
+    uint64_t memory_bytes; /* that it took while it ran */
     rs_worker_stats workers[RS_MAX_WORKERS];
     uint32_t worker_count;
     rs_class_total *classes; /* largest first */

@@ -16,6 +16,7 @@ typedef struct rs_context {
     const rs_options *options;
     rs_snapshot *snapshot;
     uint64_t samples_wanted_ns; /* when somebody last gave sample-now; 0 if nobody has */
+    uint64_t watched_until_ns;  /* somebody is waiting for a verdict until then */
     bool late;                  /* attached to a running JVM */
     bool catching_up; /* in refresh: the regions are read again for a new marking, so begin no other */
     bool exiting;     /* in stop: the JVM is exiting, so only quieten what could still run */

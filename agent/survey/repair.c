@@ -1,115 +1,122 @@
 #include "survey/repair.h"
 
-#include "mark/marker.h"
 #include "mark/roots.h"
 #include "mark/slots.h"
+#include "mark/watched.h"
 #include "os/clock.h"
 
 #define NAP_NS (2 * RS_MS)
 #define LONGEST_WAIT_NS (120 * RS_SECOND)
 
-enum { SLOTS_AT_ONCE = 256, FEW_REVISITS = 8, REVISITED_PART = 4 };
+enum { SLOTS_AT_ONCE = 256, FEW_STALE_ZONES = 8, STALE_PART = 4 };
 
-/* Regions count from 1, as in the heap's map. Region 0 is all that was not in use, which any pause may move.
- */
-typedef struct move {
-    bool moved[RS_MAX_REGIONS + 1];
-    uint16_t list[RS_MAX_REGIONS];
-    size_t count;
-} move;
+#define EACH_WORKER(worker, mark)                                                                   \
+    for (rs_worker * (worker) = (mark)->workers; (worker) < (mark)->workers + (mark)->plan.workers; \
+         (worker)++)
 
-static uint32_t region_at(const rs_mark *mark, uint64_t position) {
-    return mark->map.regions[position >> mark->map.bin_shift];
+static rs_zone *zone_at(const rs_mark *mark, uint64_t position) {
+    return &mark->map.zones[rs_zone_at(&mark->map, position)];
 }
 
-static void drop_marks(rs_mark *mark, rs_damage *damage, move *now) {
+/* Sets each zone's moved. Zone 0 is all that was not in use, which any pause may move. */
+static bool find_moved(rs_mark *mark, bool paused) {
     rs_heap_map *map = &mark->map;
-    bool changed[RS_MAX_REGIONS + 1];
-    for (uint32_t i = 0; i < mark->heap->regions; i++) {
-        uint32_t epoch = mark->heap->epoch((int)i);
-        changed[i + 1] = epoch != damage->epochs[i];
-        damage->epochs[i] = epoch;
-    }
+    for (uint32_t zone = 0; zone < map->zone_count; zone++)
+        map->zones[zone].moved = !zone && paused;
+    bool any = paused;
     for (size_t i = 0; i < map->used_bin_count; i++) {
-        size_t bin = map->used_bins[i];
-        uint16_t region = map->regions[bin];
-        if (!changed[region])
+        uint64_t position = (uint64_t)map->used_bins[i] << map->bin_shift;
+        rs_bin *bin = &map->bins[map->used_bins[i]];
+        uint32_t epoch = mark->heap->epoch_at(map->base + position);
+        zone_at(mark, position)->moved |= epoch != bin->epoch;
+        any |= epoch != bin->epoch;
+        bin->epoch = epoch;
+    }
+    return any;
+}
+
+static void drop_marks_and_counts(rs_tracer *tracer) {
+    rs_mark *mark = tracer->mark;
+    rs_heap_map *map = &mark->map;
+    for (size_t i = 0; i < map->used_bin_count; i++) {
+        if (map->zones[map->bin_zones[map->used_bins[i]]].moved)
+            tracer->lost.work |= rs_heap_map_clear_bin(map, map->used_bins[i]);
+    }
+    for (uint32_t number = 0; number < map->zone_count; number++) {
+        rs_zone *zone = &map->zones[number];
+        if (!zone->moved)
             continue;
-        damage->lost_work |= rs_heap_map_clear_bin(map, bin);
-        map->bins[bin].object_bytes = 0;
-        if (!now->moved[region])
-            now->list[now->count++] = region;
-        now->moved[region] = true;
+        tracer->lost.bytes += rs_mark_zone_bytes(mark, mark->counts, number);
+        tracer->lost.class_roots |= zone->class_roots;
+        rs_totals_clear_row(&mark->counts->tallies, number);
+        rs_totals_clear_row(&mark->counts->references, number);
+        zone->stale = zone->unremembered = zone->class_roots = false;
+        zone->finalizable = 0;
     }
 }
 
-static void drop_counts(rs_mark *mark, rs_damage *damage, const move *now) {
-    rs_trail *trail = mark->trail;
+/* Takes the references to moved zones out of the matrix. Where the remembered set does not have them, their
+ * zone is stale. */
+static void find_stale(rs_tracer *tracer) {
+    rs_mark *mark = tracer->mark;
+    rs_zone *zones = mark->map.zones;
     rs_totals *references = &mark->counts->references;
-    for (size_t i = 0; i < now->count; i++) {
-        uint32_t region = now->list[i];
-        damage->lost_bytes += rs_mark_region_bytes(mark, mark->counts, region - 1);
-        rs_totals_clear_row(&mark->counts->tallies, region - 1);
-        rs_totals_clear_row(references, region - 1);
-        damage->units |= trail->unit_targets[region];
-        damage->revisit[region] = trail->unlogged[region] = trail->unit_targets[region] = false;
-    }
     uint32_t sources = 0;
-    uint32_t revisits = 0;
-    for (uint32_t source = 1; source <= mark->heap->regions; source++) {
-        damage->revisit[source] |= trail->unlogged[source];
-        for (size_t i = 0; i < now->count && references->rows[source - 1].used; i++) {
-            bool noted = mark->map.young[now->list[i]] && !mark->map.young[source];
-            damage->revisit[source] |= rs_totals_drop(references, source - 1, now->list[i]) && !noted;
+    uint32_t stale = 0;
+    for (uint32_t source = 1; source < mark->map.zone_count; source++) {
+        zones[source].stale |= zones[source].unremembered;
+        for (rs_total cell = {0}; rs_totals_next(references, source, &cell);) {
+            if (!zones[cell.key].moved)
+                continue;
+            rs_totals_drop(references, source, cell.key);
+            zones[source].stale |= !zones[cell.key].young || zones[source].young;
         }
-        sources += references->rows[source - 1].used != 0;
-        revisits += damage->revisit[source];
+        sources += references->rows[source].used != 0;
+        stale += zones[source].stale;
     }
-    damage->any |= revisits != 0;
-    if (damage->may_start_over && revisits > FEW_REVISITS + sources / REVISITED_PART)
+    tracer->lost.any |= stale != 0;
+    if (tracer->may_start_over && stale > FEW_STALE_ZONES + sources / STALE_PART)
         rs_mark_end(mark, RS_MARK_STARTING_OVER);
-    damage->units |= now->moved[0] && trail->unit_targets[0];
+}
+
+typedef bool edge_test(const rs_mark *mark, const rs_edge *edge);
+
+static bool target_moved(const rs_mark *mark, const rs_edge *edge) {
+    return mark->map.zones[edge->target].moved;
+}
+
+static bool source_moved(const rs_mark *mark, const rs_edge *edge) {
+    return edge->kind == RS_EDGE_GONE || zone_at(mark, edge->position)->moved;
+}
+
+static bool source_is_stale(const rs_mark *mark, const rs_edge *edge) {
+    return edge->kind == RS_EDGE_GONE || zone_at(mark, edge->position)->stale;
 }
 
 /* Returns whether any was dropped. */
-static bool drop_targets(rs_edges *edges, const move *now) {
+static bool drop_edges(const rs_mark *mark, rs_edges *edges, edge_test *is_dropped) {
     size_t count = edges->count;
     edges->count = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!now->moved[edges->list[i].target])
+        if (!is_dropped(mark, &edges->list[i]))
             edges->list[edges->count++] = edges->list[i];
     }
     return edges->count != count;
 }
 
-static void drop_sources(const rs_mark *mark, rs_edges *edges, const bool *regions) {
-    size_t count = edges->count;
-    edges->count = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (edges->list[i].kind != RS_EDGE_GONE && !regions[region_at(mark, edges->list[i].position)])
-            edges->list[edges->count++] = edges->list[i];
-    }
-}
-
-static void drop_edges(rs_mark *mark, rs_damage *damage, const move *now) {
-    rs_trail *trail = mark->trail;
-    damage->lost_work |= drop_targets(&mark->pending, now);
-    damage->lost_work |= drop_targets(&mark->workers->deferred, now);
-    drop_sources(mark, &mark->workers->relabelled, now->moved);
-    drop_sources(mark, &trail->young_slots, now->moved);
-    for (size_t i = 0; i < trail->young_slots.count; i++) {
-        rs_edge *edge = &trail->young_slots.list[i];
-        if (now->moved[edge->target])
+static void drop_notes(rs_tracer *tracer, rs_worker *worker) {
+    const rs_mark *mark = tracer->mark;
+    tracer->lost.work |= drop_edges(mark, &worker->deferred, target_moved);
+    drop_edges(mark, &worker->relabelled, source_moved);
+    drop_edges(mark, &worker->remembered, source_moved);
+    for (size_t i = 0; i < worker->remembered.count; i++) {
+        rs_edge *edge = &worker->remembered.list[i];
+        if (target_moved(mark, edge))
             edge->kind = RS_EDGE_STALE_SLOT;
-        damage->any |= edge->kind == RS_EDGE_STALE_SLOT;
+        tracer->lost.any |= edge->kind == RS_EDGE_STALE_SLOT;
     }
-    /* These keep their places, since a survey may be part of the way through them. */
-    for (size_t i = 0; i < trail->queue_slots.count; i++) {
-        if (now->moved[region_at(mark, trail->queue_slots.list[i].position)])
-            trail->queue_slots.list[i].kind = RS_EDGE_GONE;
-    }
-    for (rs_slice **link = &trail->slices, *slice = NULL; (slice = *link);) {
-        if (now->moved[region_at(mark, slice->position)]) {
+    for (rs_slice **link = &worker->slices, *slice = NULL; (slice = *link);) {
+        if (zone_at(mark, slice->position)->moved) {
             slice->count = 0;
             *link = slice->next;
         } else {
@@ -118,127 +125,150 @@ static void drop_edges(rs_mark *mark, rs_damage *damage, const move *now) {
     }
 }
 
-static bool await_rest(rs_mark *mark, rs_damage *damage) {
-    for (; rs_worker_step(mark->workers, UINT16_MAX); damage->waited_ns += NAP_NS) {
-        mark->cache->pauses = mark->heap->pause_count();
-        if (mark->cache->pauses % 2 == 0 && mark->heap->settled())
+/* These keep their places, since the leader may be part of the way through them. */
+static void drop_watched(rs_mark *mark) {
+    for (rs_watched_slot *slot = mark->watched; slot < mark->watched + rs_watched_count(mark); slot++) {
+        if (zone_at(mark, slot->object)->moved)
+            slot->class = NULL;
+        if (slot->target != RS_POSITION_MASK && zone_at(mark, slot->target)->moved)
+            slot->target = RS_POSITION_MASK;
+    }
+}
+
+static void drop_moved(rs_tracer *tracer) {
+    rs_mark *mark = tracer->mark;
+    drop_marks_and_counts(tracer);
+    find_stale(tracer);
+    tracer->lost.work |= drop_edges(mark, &mark->pending, target_moved);
+    EACH_WORKER(worker, mark) {
+        drop_notes(tracer, worker);
+    }
+    drop_watched(mark);
+}
+
+static bool await_rest(rs_tracer *tracer) {
+    rs_mark *mark = tracer->mark;
+    for (; rs_worker_look(mark->workers); tracer->waited_ns += NAP_NS) {
+        mark->pauses = mark->heap->pause_count();
+        if (mark->pauses % 2 == 0 && mark->heap->settled())
             return true;
-        if (damage->waited_ns > LONGEST_WAIT_NS)
+        if (tracer->waited_ns > LONGEST_WAIT_NS)
             rs_mark_end(mark, RS_MARK_OUT_OF_TIME);
         rs_sleep(NAP_NS);
     }
     return false;
 }
 
-void rs_catch_up(rs_mark *mark, rs_damage *damage) {
-    rs_cache *cache = mark->cache;
-    uint64_t known = cache->pauses;
-    rs_worker_flush(mark->workers);
+void rs_catch_up(rs_tracer *tracer) {
+    rs_mark *mark = tracer->mark;
+    uint64_t known = mark->pauses;
+    rs_mark_flush(mark);
     /* The last references may have been copied before the pause, and decoded with the colours after it. */
-    if (mark->heap->uncolour && known != mark->heap->pause_count())
-        damage->revisit[mark->workers->region] = true;
-    while (await_rest(mark, damage)) {
-        move now = {.moved = {known != cache->pauses}};
-        known = cache->pauses;
-        drop_marks(mark, damage, &now);
-        if (now.count || now.moved[0]) {
-            drop_counts(mark, damage, &now);
-            drop_edges(mark, damage, &now);
-        }
-        rs_heap_map_update(&mark->map);
-        if (cache->pauses == mark->heap->pause_count())
+    bool miscoloured = mark->heap->uncolour && rs_mark_behind(mark);
+    EACH_WORKER(worker, mark) {
+        mark->map.zones[worker->zone].stale |= miscoloured;
+    }
+    while (await_rest(tracer)) {
+        for (uint32_t i = 0; i < mark->heap->regions; i++)
+            tracer->epochs[i] = mark->heap->epoch((int)i);
+        if (find_moved(mark, known != mark->pauses))
+            drop_moved(tracer);
+        known = mark->pauses;
+        rs_mark_need(mark, rs_heap_map_update(&mark->map));
+        if (!rs_mark_behind(mark))
             break;
     }
-    damage->any |= damage->lost_bytes || damage->lost_work || damage->units;
-    rs_cache_renew(cache);
-    cache->interrupted = false;
-}
-
-void rs_work_off(rs_mark *mark, rs_damage *damage) {
-    for (rs_keep_up(mark, damage); rs_mark_running(mark) && !rs_queues_idle(&mark->queues);
-         rs_keep_up(mark, damage)) {
-        rs_mark_packet(mark->workers, rs_queues_acquire(&mark->queues, 0));
-        rs_queues_release(&mark->queues, 0);
-        if (damage->interlude)
-            damage->interlude->run(damage->interlude->argument);
+    tracer->lost.any |= tracer->lost.bytes || tracer->lost.work || tracer->lost.class_roots;
+    EACH_WORKER(worker, mark) {
+        worker->cache->pauses = mark->pauses;
+        worker->cache->interrupted = false;
+        rs_cache_renew(worker->cache);
     }
 }
 
-/* A region's references are counted afresh. If a pause cuts that short, it is left for the next repair. */
-static void revisit_regions(rs_mark *mark, rs_damage *damage) {
-    bool chosen[RS_MAX_REGIONS + 1];
-    memcpy(chosen, damage->revisit, sizeof chosen);
-    memset(damage->revisit, 0, sizeof damage->revisit);
-    drop_sources(mark, &mark->trail->young_slots, chosen);
-    for (uint32_t region = 1; region <= mark->heap->regions; region++) {
-        if (chosen[region]) {
-            rs_totals_clear_row(&mark->counts->references, region - 1);
-            mark->trail->unlogged[region] = false;
+void rs_work_off(rs_tracer *tracer) {
+    rs_mark *mark = tracer->mark;
+    do {
+        rs_task_drain(tracer->task);
+        rs_task_hold(tracer->task);
+        if (rs_mark_behind(mark))
+            rs_catch_up(tracer);
+    } while (rs_mark_running(mark) && !rs_queues_idle(&mark->queues));
+}
+
+/* A stale zone's references are counted afresh. */
+static void rescan_stale_zones(rs_mark *mark) {
+    rs_heap_map *map = &mark->map;
+    EACH_WORKER(worker, mark) {
+        drop_edges(mark, &worker->remembered, source_is_stale);
+        for (rs_slice *slice = worker->slices; slice; slice = slice->next) {
+            if (!slice->frames && zone_at(mark, slice->position)->stale)
+                rs_worker_push(mark->workers, rs_packet(RS_PACKET_SLICE, (uintptr_t)slice));
         }
     }
-    for (rs_slice *slice = mark->trail->slices; slice; slice = slice->next) {
-        if (!slice->frames && chosen[region_at(mark, slice->position)])
-            rs_worker_push(mark->workers, rs_packet(RS_PACKET_SLICE, (uintptr_t)slice));
+    for (size_t i = 0; i < map->used_bin_count; i++) {
+        if (map->zones[map->bin_zones[map->used_bins[i]]].stale)
+            rs_worker_push(mark->workers, rs_packet(RS_PACKET_STALE, map->used_bins[i]));
     }
-    for (size_t i = 0; i < mark->map.used_bin_count && rs_mark_running(mark); i++) {
-        uint32_t region = mark->map.regions[mark->map.used_bins[i]];
-        if (chosen[region] && !mark->cache->interrupted)
-            rs_mark_revisit(mark->workers, mark->map.used_bins[i]);
-        damage->revisit[region] |= chosen[region] && mark->cache->interrupted;
+    for (uint32_t zone = 0; zone < map->zone_count; zone++) {
+        if (atomic_exchange(&map->zones[zone].stale, false)) {
+            rs_totals_clear_row(&mark->counts->references, zone);
+            map->zones[zone].unremembered = false;
+        }
     }
 }
 
 /* Returns false if a pause came between. */
-static bool read_slots_again(rs_mark *mark, const size_t *places, size_t count) {
-    const rs_scanner scanner = rs_scanner_of(mark->workers);
-    rs_edges *slots = &mark->trail->young_slots;
+static bool read_slots_again(rs_worker *worker, const size_t *places, size_t count) {
+    const rs_mark *mark = worker->mark;
+    const rs_scanner scanner = rs_scanner_open(worker);
+    rs_edges *slots = &worker->remembered;
     uint64_t copies[SLOTS_AT_ONCE] = {0};
     rs_read reads[SLOTS_AT_ONCE];
     for (size_t i = 0; i < count; i++)
         reads[i] = (rs_read){&copies[i], mark->map.base + slots->list[places[i]].position,
-                             scanner.layout.reference_size, false};
-    if (!rs_cache_read(mark->cache, reads, count))
+                             mark->heap->layout.reference_size, false};
+    if (!rs_cache_read(worker->cache, reads, count))
         return false;
     for (size_t i = 0; i < count; i++) {
         rs_edge edge = slots->list[places[i]];
         uint64_t target = 0;
         slots->list[places[i]].kind = RS_EDGE_GONE;
-        rs_worker_enter(mark->workers, &mark->map, edge.position);
-        if (rs_decode(&scanner, rs_variant_of(mark), (const char *)&copies[i], &target))
-            rs_follow_later(mark->workers, edge.position, target, edge.label, edge.rank);
+        rs_worker_enter(worker, edge.position);
+        if (worker->zone && rs_decode(&scanner, rs_variant_of(mark), (const char *)&copies[i], &target))
+            rs_follow_later(worker, edge.position, target, edge.label, edge.rank);
+    }
+    return rs_worker_step(mark->workers, (uint32_t)count);
+}
+
+static bool follow_stale_slots(rs_worker *worker) {
+    size_t places[SLOTS_AT_ONCE];
+    size_t count = 0;
+    for (size_t i = 0, end = worker->remembered.count; i < end; i++) {
+        if (worker->remembered.list[i].kind == RS_EDGE_STALE_SLOT)
+            places[count++] = i;
+        if (count < SLOTS_AT_ONCE && i + 1 < end)
+            continue;
+        if (!read_slots_again(worker, places, count))
+            return false;
+        count = 0;
     }
     return true;
 }
 
-static void follow_stale_slots(rs_mark *mark) {
-    rs_edges *slots = &mark->trail->young_slots;
-    size_t places[SLOTS_AT_ONCE];
-    size_t count = 0;
-    for (size_t i = 0, end = slots->count; i < end; i++) {
-        if (slots->list[i].kind == RS_EDGE_STALE_SLOT)
-            places[count++] = i;
-        if (count < SLOTS_AT_ONCE && i + 1 < end)
-            continue;
-        if (!read_slots_again(mark, places, count))
-            return;
-        count = 0;
-    }
-}
-
-void rs_repair(rs_mark *mark, rs_damage *damage) {
-    static const bool none[RS_MAX_REGIONS + 1];
-    rs_catch_up(mark, damage);
+void rs_repair(rs_tracer *tracer) {
+    rs_mark *mark = tracer->mark;
+    RS_INVARIANT(rs_queues_idle(&mark->queues));
+    rs_catch_up(tracer);
     rs_mark_set_rank(mark, RS_RANK_STRONG);
     mark->sure_roots_taken = mark->guessed_roots_taken = false;
-    for (uint32_t unit = 0; damage->units && unit < mark->heap->unit_count; unit++) {
+    for (uint32_t unit = 0; tracer->lost.class_roots && unit < mark->heap->unit_count; unit++) {
         if (mark->units[unit])
             rs_worker_push(mark->workers, rs_packet(RS_PACKET_UNIT, unit));
     }
-    mark->trail->unit_targets[0] &= !damage->units;
-    damage->any = damage->lost_work = damage->units = false;
-    damage->lost_bytes = 0;
-    drop_sources(mark, &mark->trail->queue_slots, none);
-    revisit_regions(mark, damage);
-    follow_stale_slots(mark);
-    damage->lost_work = mark->cache->interrupted;
+    tracer->lost = (rs_losses){0};
+    rescan_stale_zones(mark);
+    EACH_WORKER(worker, mark) {
+        tracer->lost.work |= !follow_stale_slots(worker);
+    }
 }

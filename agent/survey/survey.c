@@ -1,114 +1,143 @@
 #include "survey/survey.h"
 
+#include "mark/cells.h"
+#include "mark/worker.h"
 #include "os/clock.h"
+#include "survey/pacer.h"
 #include "survey/trace.h"
 
-#define NO_RECOUNT UINT64_MAX
-#define TOO_LATE (UINT64_MAX - 1)
+/* Candidates are chosen anew after so many surveys, or if the live bytes should have grown by this part. Once
+ * they have turned out not to fit, so many surveys do not even try the last one's. */
+enum { MOST_REUSES = 16, GROWTH_PART = 10, SURVEYS_WITHOUT_REUSE = 3 };
+/* The second pass's counts replace those of the first if they are this much newer. */
+#define NEWER_NS RS_SECOND
 
 typedef struct survey {
     rs_survey_order order;
     pthread_t thread;
     uint64_t began_ns, setup_cpu_ns;
+    uint64_t counted_ns; /* the time of the last counts that went to the sink */
+    _Atomic uint64_t expected_bytes;
     _Atomic bool counted;
-    _Atomic(const char *) recount_failure;
-    _Atomic uint64_t recount_bytes; /* expected by the recount that is wanted, or one of the two above */
-    _Atomic uint64_t
-        most_expected; /* since the last count was asked for; only the agent's thread stores it */
-    _Atomic uint64_t counting_cpu_ns;
-    _Atomic uint32_t counts; /* publishes the one above, and recount_failure */
-    _Atomic bool ended;      /* publishes the three below */
+    _Atomic bool ended; /* publishes the two below */
     bool out_of_room;
     const char *failure;
-    uint64_t cpu_ns;
-    rs_interlude recounting;
-    rs_candidates candidates;
+    rs_pacer pacer;
+    rs_task task;
+    rs_sketch sketch;
     rs_marking marking;
 } survey;
 
+/* What one survey leaves to the next. */
+typedef struct choice {
+    rs_candidates candidates;
+    rs_sketch sketch; /* of the first pass that measured them */
+    unsigned reuses_left, reuses_to_skip;
+} choice;
+
 static survey *current;
+static choice *last_choice;
 static _Atomic bool interrupt;
 
-static const char no_memory[] = "there is no memory for the results";
-static const char no_marks[] = "there is no memory for the marks";
-
-static const char *run_pass(rs_marking *marking, rs_pass pass, uint64_t expected_bytes,
-                            const rs_interlude *interlude) {
-    rs_trace_outcome outcome = rs_trace(&marking->mark, pass, expected_bytes, marking->epochs, interlude);
-    rs_ending ending = atomic_load(&marking->mark.ending);
-    marking->timestamp_ms = rs_wall_ms();
-    marking->quality = RS_ESTIMATED;
-    if (outcome == RS_TRACE_OVERTAKEN || ending == RS_MARK_OUT_OF_TIME)
-        return "objects were moved or unlinked faster than it could follow them";
-    if (ending == RS_MARK_OUT_OF_ROOM)
-        return "its tables needed more memory than there is to spare";
-    return outcome == RS_TRACE_WHOLE ? NULL : "it was stopped";
-}
-
-static const char *count(const survey *run, rs_marking *marking, uint64_t expected_bytes) {
-    const rs_marking_sink *sink = &run->order.sink;
-    const char *failure = run_pass(marking, marking->mark.plan.label_bytes ? RS_PASS_PATHS : RS_PASS_PLAIN,
-                                   expected_bytes, NULL);
-    return failure || !sink->take_counts || sink->take_counts(marking) ? failure : no_memory;
-}
-
-static void end_count(survey *run, uint64_t cpu_ns) {
-    run->counting_cpu_ns += cpu_ns;
-    run->counts++;
-}
-
-/* With marks of its own, so that those of the holders are only a little older afterwards. */
-static void recount_if_wanted(void *argument) {
-    survey *run = argument;
-    uint64_t expected_bytes = atomic_load_explicit(&run->recount_bytes, memory_order_relaxed);
-    if (expected_bytes == NO_RECOUNT)
-        return;
-    uint64_t cpu_before = rs_thread_cpu_ns();
-    rs_marking *marking = rs_reserve(sizeof *marking);
-    bool opened = marking && rs_marking_open_beside(marking, &run->marking);
-    run->recount_failure = opened ? count(run, marking, expected_bytes) : no_marks;
-    if (marking)
-        rs_mark_close(&marking->mark);
-    rs_release(marking, sizeof *marking);
-    run->recount_bytes = NO_RECOUNT;
-    uint64_t cpu_ns = rs_thread_cpu_ns() - cpu_before;
-    run->recounting.cpu_ns += cpu_ns;
-    end_count(run, cpu_ns);
-}
-
-static const char *measure_holders(survey *run) {
+/* False if the pass has no result: the survey then has a failure. */
+static bool run_pass(survey *run, rs_pass pass, const _Atomic uint64_t *expected, rs_trace_result *result) {
     rs_marking *marking = &run->marking;
-    marking->candidates = &run->candidates;
-    if (!rs_choose_candidates(&marking->mark, &run->candidates))
-        return no_memory;
-    const char *failure = run_pass(
-        marking, RS_PASS_SETS, rs_mark_live_bytes(&marking->mark, &marking->mark.by_class), &run->recounting);
-    return failure || run->order.sink.take_holders(marking) ? failure : no_memory;
+    /* The second pass is a second opinion on the first. */
+    *result = rs_trace(&run->task, &(rs_trace_order){pass, expected, pass != RS_PASS_PATHS, marking->epochs});
+    marking->time_ns = result->middle_ns;
+    marking->timestamp_ms = rs_wall_ms() - (int64_t)((rs_now_ns() - result->middle_ns) / RS_MS);
+    marking->quality = RS_ESTIMATED;
+    if (result->outcome == RS_TRACE_OVERTAKEN || marking->mark.ending == RS_MARK_OUT_OF_TIME)
+        run->failure = rs_ending_text(RS_MARK_STARTING_OVER);
+    return result->outcome == RS_TRACE_WHOLE;
 }
 
-static const char *run_passes(survey *run) {
-    const char *failure = count(run, &run->marking, run->order.expected_bytes);
-    run->counted = !failure;
-    end_count(run, rs_thread_cpu_ns());
-    if (!failure && run->order.label_bytes)
-        failure = measure_holders(run);
-    run->out_of_room = atomic_load(&run->marking.mark.ending) == RS_MARK_OUT_OF_ROOM;
-    for (uint64_t none = NO_RECOUNT; !atomic_compare_exchange_strong(&run->recount_bytes, &none, TOO_LATE);
-         none = NO_RECOUNT)
-        recount_if_wanted(run);
-    return failure;
+static bool need(survey *run, bool granted) {
+    rs_mark_need(&run->marking.mark, granted);
+    return granted && rs_worker_look(run->marking.mark.workers);
+}
+
+static bool give_counts(survey *run) {
+    rs_marking *marking = &run->marking;
+    const rs_marking_sink *sink = &run->order.sink;
+    if (sink->take_counts && (!run->counted || marking->time_ns - run->counted_ns > NEWER_NS)) {
+        if (!need(run, (marking->mark.pass != RS_PASS_SETS || rs_count_by_class(&marking->mark)) &&
+                           sink->take_counts(marking)))
+            return false;
+        run->counted_ns = marking->time_ns;
+    }
+    run->counted = true;
+    return true;
+}
+
+static bool measure_candidates(survey *run, const _Atomic uint64_t *expected, rs_trace_result *result) {
+    rs_mark *mark = &run->marking.mark;
+    if (!need(run, rs_install_candidates(mark, &last_choice->candidates)) ||
+        !run_pass(run, RS_PASS_SETS, expected, result))
+        return false;
+    rs_sketch_cells(mark, &run->sketch);
+    return give_counts(run);
+}
+
+static bool may_reuse(const survey *run) {
+    uint64_t then = last_choice->sketch.live_bytes;
+    bool skipping = last_choice->reuses_to_skip;
+    last_choice->reuses_to_skip -= skipping;
+    return !skipping && last_choice->reuses_left && run->expected_bytes <= then + then / GROWTH_PART;
+}
+
+/* With the last survey's candidates one pass is enough, unless that shows them not to fit any more. */
+static bool find_holders(survey *run) {
+    rs_mark *mark = &run->marking.mark;
+    const _Atomic uint64_t *expected = &run->expected_bytes;
+    _Atomic uint64_t found = 0;
+    rs_trace_result result;
+    if (may_reuse(run)) {
+        last_choice->reuses_left--;
+        if (!measure_candidates(run, expected, &result))
+            return false;
+        if (!rs_sketch_outgrown(&last_choice->sketch, &run->sketch))
+            return true;
+        last_choice->reuses_to_skip = SURVEYS_WITHOUT_REUSE;
+        found = result.live_bytes;
+        expected = &found;
+    }
+    last_choice->reuses_left = 0;
+    if (!need(run, rs_mark_forget_labels(mark)) || !run_pass(run, RS_PASS_PATHS, expected, &result) ||
+        (result.believed && !give_counts(run)))
+        return false;
+    found = result.live_bytes;
+    if (!need(run, rs_choose_candidates(mark, &last_choice->candidates)) ||
+        !measure_candidates(run, &found, &result))
+        return false;
+    last_choice->sketch = run->sketch;
+    /* Candidates from a pass that missed much serve this once. */
+    last_choice->reuses_left = result.live_bytes <= found + found / GROWTH_PART ? MOST_REUSES : 0;
+    return true;
+}
+
+static void run_passes(survey *run) {
+    rs_trace_result result;
+    run->marking.candidates = &last_choice->candidates;
+    bool done = run->order.with_holders
+                    ? find_holders(run) && need(run, run->order.sink.take_holders(&run->marking))
+                    : run_pass(run, RS_PASS_PLAIN, &run->expected_bytes, &result) && give_counts(run);
+    rs_ending ending = run->marking.mark.ending;
+    run->out_of_room = !done && ending == RS_MARK_OUT_OF_ROOM;
+    run->failure = done || run->failure ? run->failure : rs_ending_text(ending);
 }
 
 static void *run_survey(void *argument) {
     survey *run = argument;
     if (!run->order.pressing)
         rs_lower_priority();
-    run->failure = run_passes(run);
+    rs_task_start(&run->task, &run->marking.mark);
+    run_passes(run);
+    rs_task_finish(&run->task);
     /* Whoever is waiting for this thread does that at a higher priority. */
     if (!interrupt)
         rs_marking_close(&run->marking);
-    run->cpu_ns = rs_thread_cpu_ns();
-    rs_workers_add_cpu(run->cpu_ns);
+    rs_pacer_count(&run->pacer, 0);
     atomic_store_explicit(&run->ended, true, memory_order_release);
     return NULL;
 }
@@ -121,22 +150,22 @@ static void free_survey(void) {
 
 const char *rs_survey_start(rs_context *context, const rs_survey_order *order) {
     JNIEnv *jni = context->jni;
-    const char *failure = no_marks;
+    const char *failure = rs_ending_text(RS_MARK_OUT_OF_ROOM);
     uint64_t cpu_before = rs_thread_cpu_ns();
-    current = rs_reserve(sizeof *current);
+    last_choice = last_choice ? last_choice : rs_reserve(sizeof *last_choice);
+    current = last_choice ? rs_reserve(sizeof *current) : NULL;
     if (!current)
         return failure;
     interrupt = false;
     current->order = *order;
     current->began_ns = rs_now_ns();
-    current->recount_bytes = NO_RECOUNT;
-    current->most_expected = UINT64_MAX;
-    current->recounting = (rs_interlude){recount_if_wanted, current, 0};
-    rs_mark_plan plan = {.workers = 1,
+    current->expected_bytes = order->expected_bytes;
+    rs_mark_plan plan = {.workers = order->workers,
                          .concurrent = true,
-                         .label_bytes = order->label_bytes,
+                         .with_holders = order->with_holders,
                          .interrupt = &interrupt,
-                         .most_expected = &current->most_expected};
+                         .pace = rs_pacer_pace,
+                         .pacer = &current->pacer};
     /* The classes are let go again: a survey must not keep the JVM from unloading them. */
     if ((*jni)->PushLocalFrame(jni, 16) == JNI_OK) {
         failure = rs_marking_open(context->jvmti, jni, &current->marking, plan);
@@ -144,6 +173,7 @@ const char *rs_survey_start(rs_context *context, const rs_survey_order *order) {
     }
     (*jni)->ExceptionClear(jni);
     current->setup_cpu_ns = rs_thread_cpu_ns() - cpu_before;
+    rs_pacer_start(&current->pacer, current->setup_cpu_ns, &interrupt);
     if (!failure && !rs_worker_start(&current->thread, "regionscope-map", run_survey, current))
         failure = "its thread could not be started";
     if (failure)
@@ -155,29 +185,18 @@ bool rs_survey_look(rs_survey_state *state) {
     if (!current)
         return false;
     bool ended = atomic_load_explicit(&current->ended, memory_order_acquire);
-    uint32_t counts = current->counts;
     *state = (rs_survey_state){.ended = ended,
-                               .counts = counts,
-                               .counting_cpu_ns = current->setup_cpu_ns + current->counting_cpu_ns,
                                .counted = current->counted,
-                               .recount_failure = current->recount_failure,
                                .out_of_room = ended && current->out_of_room,
                                .failure = ended ? current->failure : NULL,
-                               .cpu_ns = current->setup_cpu_ns +
-                                         (ended ? current->cpu_ns : rs_worker_cpu_ns(current->thread)),
+                               .paced = current->pacer.limited,
+                               .cpu_ns = current->setup_cpu_ns + current->pacer.cpu_ns,
                                .wall_ns = rs_now_ns() - current->began_ns};
     return true;
 }
 
-bool rs_survey_recount(uint64_t expected_bytes) {
-    uint64_t none = NO_RECOUNT;
-    current->most_expected = UINT64_MAX;
-    return atomic_compare_exchange_strong(&current->recount_bytes, &none, expected_bytes);
-}
-
-void rs_survey_expect_at_most(uint64_t bytes) {
-    if (bytes < current->most_expected)
-        current->most_expected = bytes;
+void rs_survey_expect(uint64_t bytes) {
+    current->expected_bytes = bytes;
 }
 
 void rs_survey_interrupt(void) {
@@ -190,4 +209,9 @@ void rs_survey_finish(void) {
     rs_survey_interrupt();
     pthread_join(current->thread, NULL);
     free_survey();
+}
+
+void rs_survey_forget(void) {
+    rs_release(last_choice, sizeof *last_choice);
+    last_choice = NULL;
 }

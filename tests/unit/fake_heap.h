@@ -65,9 +65,12 @@ static struct {
     } roots[FAKE_ROOTS];
     uint64_t tops[FAKE_REGIONS];
     uint32_t epochs[FAKE_REGIONS];
-    uint64_t pauses;
+    _Atomic uint64_t pauses;
     void (*on_pause_count)(void);
 } fake;
+
+/* Held while the model changes, and while a survey's worker reads roots from it. */
+static pthread_mutex_t fake_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static inline uint32_t fake_below(uint32_t bound) {
     return (uint32_t)rand_r(&fake.seed) % bound;
@@ -121,6 +124,13 @@ static inline uintptr_t fake_address(int object) {
     return fake.heap.base + fake.objects[object].position;
 }
 
+static inline uintptr_t fake_root_address(int object) {
+    pthread_mutex_lock(&fake_lock);
+    uintptr_t address = fake_address(object);
+    pthread_mutex_unlock(&fake_lock);
+    return address;
+}
+
 static inline void fake_visit_ranges(rs_range_visitor *visitor, void *argument) {
     for (uint64_t i = 0; i < FAKE_REGIONS; i++) {
         uintptr_t bottom = fake.heap.base + (i << FAKE_REGION_SHIFT);
@@ -135,8 +145,10 @@ static inline int fake_region_at(uintptr_t address) {
 }
 
 static inline uint64_t fake_pause_count(void) {
+    pthread_mutex_lock(&fake_lock);
     if (fake.on_pause_count)
         fake.on_pause_count();
+    pthread_mutex_unlock(&fake_lock);
     return fake.pauses;
 }
 
@@ -146,6 +158,10 @@ static inline bool fake_settled(void) {
 
 static inline uint32_t fake_epoch(int region) {
     return fake.epochs[region];
+}
+
+static inline uint32_t fake_epoch_at(uintptr_t address) {
+    return fake.epochs[fake_region_at(address)];
 }
 
 static inline uintptr_t fake_uncolour(uintptr_t reference, bool careful) {
@@ -158,7 +174,7 @@ static inline void fake_visit_unit(const void *units, uint32_t unit, bool carefu
     (void)units, (void)careful;
     for (int class = 0; class < FAKE_CLASSES; class ++) {
         if (fake_unit(class) == unit)
-            visitor(&(rs_root){fake_address(class), RS_ROOT_CLASS, fake_klass(class)}, argument);
+            visitor(&(rs_root){fake_root_address(class), RS_ROOT_CLASS, fake_klass(class)}, argument);
     }
 }
 
@@ -167,7 +183,7 @@ static inline void fake_visit_roots(void *source, bool guessed, rs_root_visitor 
     (void)source;
     for (int i = 0; i < FAKE_ROOTS; i++) {
         int field = fake.roots[i].field;
-        rs_root root = {fake_address(fake.roots[i].object), RS_ROOT_JVM, 0};
+        rs_root root = {fake_root_address(fake.roots[i].object), RS_ROOT_JVM, 0};
         if (field != NOTHING)
             root = (rs_root){root.address, field == FIELD_JNI ? RS_ROOT_JNI : RS_ROOT_STACK,
                              (uintptr_t)(field - FIELD_JNI)};
@@ -274,7 +290,7 @@ static inline void fake_link(int slots) {
 static inline void fake_describe(fake_encoding encoding) {
     bool compact = encoding == FAKE_COMPACT;
     uint64_t span = (uint64_t)FAKE_REGIONS << FAKE_REGION_SHIFT;
-    fake.memory = rs_reserve(span);
+    fake.memory = rs_reserve_unpaid(span);
     fake.heap = (rs_heap_description){.layout = {.reference_size = encoding == FAKE_NARROW || compact ? 4 : 8,
                                                  .narrow_base = (uintptr_t)fake.memory - 8,
                                                  .narrow_shift = 3,
@@ -300,6 +316,7 @@ static inline void fake_describe(fake_encoding encoding) {
                                       .pause_count = fake_pause_count,
                                       .settled = fake_settled,
                                       .epoch = fake_epoch,
+                                      .epoch_at = fake_epoch_at,
                                       .uncolour = encoding == FAKE_COLOURED ? fake_uncolour : NULL,
                                       .read_class = fake_read_class,
                                       .read_traits = fake_read_traits,
@@ -314,7 +331,7 @@ static inline void fake_describe(fake_encoding encoding) {
 /* The objects lie in a random order, all in old regions. */
 static inline void fake_build(unsigned seed, fake_encoding encoding) {
     static int order[FAKE_OBJECTS];
-    rs_release(fake.memory, fake.heap.span);
+    rs_release_unpaid(fake.memory, fake.heap.span);
     memset(&fake, 0, sizeof fake);
     memset(fake.targets, NOTHING, sizeof fake.targets);
     fake.seed = seed;
@@ -393,8 +410,7 @@ static inline const fake_walk *fake_live(int cut, int other_cut, fake_roots root
 }
 
 /* The model's number for one of the marker's fields. */
-static inline int fake_field_named(const rs_mark *mark, uint32_t id) {
-    const rs_field *field = &mark->labels.fields.list[id];
+static inline int fake_field_named(const rs_field *field) {
     int class = fake_class_of(field->owner);
     uint32_t size = fake.heap.layout.reference_size;
     if (field->kind == RS_HOLDER_FIELD)

@@ -8,8 +8,8 @@
 
 static inline rs_amount fake_total(const rs_mark *mark, uint32_t key) {
     rs_amount amount = {0};
-    for (uint32_t region = 0; region < FAKE_REGIONS; region++) {
-        for (rs_total total = {0}; rs_totals_next(&mark->by_class.tallies, region, &total);)
+    for (uint32_t zone = 1; zone < mark->map.zone_count; zone++) {
+        for (rs_total total = {0}; rs_totals_next(&mark->by_class.tallies, zone, &total);)
             amount = total.key == key ? (rs_amount){amount.bytes + total.sum, amount.objects + total.objects}
                                       : amount;
     }
@@ -33,7 +33,8 @@ static inline void check_classes_and_regions(const rs_mark *mark) {
         assert_int_equal(found.bytes, classes[fake_class_of(mark->classes.infos[id].klass)].bytes);
     }
     for (uint32_t region = 0; region < FAKE_REGIONS; region++)
-        assert_int_equal(rs_mark_region_bytes(mark, &mark->by_class, region), regions[region]);
+        assert_int_equal(rs_mark_zone_bytes(mark, &mark->by_class, mark->map.first_zones[region]),
+                         regions[region]);
 }
 
 static inline void check_references(const rs_mark *mark) {
@@ -52,8 +53,9 @@ static inline void check_references(const rs_mark *mark) {
         }
     }
     for (uint32_t from = 0; from < FAKE_REGIONS; from++) {
-        for (rs_total cell = {0}; rs_totals_next(&mark->by_class.references, from, &cell);)
-            cells[from][cell.key - 1] -= (uint32_t)cell.sum;
+        for (rs_total cell = {0};
+             rs_totals_next(&mark->by_class.references, mark->map.first_zones[from], &cell);)
+            cells[from][mark->map.zones[cell.key].region] -= (uint32_t)cell.sum;
         for (uint32_t to = 0; to < FAKE_REGIONS; to++)
             assert_int_equal(cells[from][to], 0);
     }
@@ -94,13 +96,13 @@ static inline uint64_t fake_retained(int field, int other, bool *gone) {
     return bytes;
 }
 
-static inline void check_pairs(const rs_mark *mark, const rs_candidates *candidates,
-                               const rs_retention *retention, bool (*gone)[FAKE_OBJECTS]) {
+static inline void check_pairs(const rs_candidates *candidates, const rs_retention *retention,
+                               bool (*gone)[FAKE_OBJECTS]) {
     static bool together[FAKE_OBJECTS];
     for (const rs_retainer *pair = retention->pairs; pair < retention->pairs + retention->pair_count;
          pair++) {
-        int first = fake_field_named(mark, candidates->list[pair->bit].field);
-        int second = fake_field_named(mark, candidates->list[pair->bit].other);
+        int first = fake_field_named(&candidates->list[pair->bit].field);
+        int second = fake_field_named(&candidates->list[pair->bit].other);
         uint64_t bytes = 0;
         fake_retained(first, second, together);
         for (int i = 0; i < FAKE_OBJECTS; i++)
@@ -127,10 +129,10 @@ static inline uint32_t check_holders(const rs_mark *mark, const rs_candidates *c
     assert_int_equal(retention.count, expected);
     memset(held, 0, sizeof held);
     for (const rs_retainer *holder = retention.list; holder < retention.list + retention.count; holder++) {
-        int field = fake_field_named(mark, candidates->list[holder->bit].field);
+        int field = fake_field_named(&candidates->list[holder->bit].field);
         int outer = holder->within < 0
                         ? field
-                        : fake_field_named(mark, candidates->list[retention.list[holder->within].bit].field);
+                        : fake_field_named(&candidates->list[retention.list[holder->within].bit].field);
         assert_int_equal(holder->amount.bytes, retained[field]);
         uint64_t outside = 0;
         for (int i = 0; i < FAKE_OBJECTS; i++) {
@@ -141,7 +143,7 @@ static inline uint32_t check_holders(const rs_mark *mark, const rs_candidates *c
         assert_true(outside <= holder->amount.bytes / 100);
     }
     assert_int_equal(retention.unheld_bytes, live);
-    check_pairs(mark, candidates, &retention, gone);
+    check_pairs(candidates, &retention, gone);
     rs_retention_free(&retention);
     return expected;
 }

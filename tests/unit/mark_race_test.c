@@ -7,19 +7,22 @@
 static const _Atomic bool never;
 static rs_mark mark;
 static rs_task task;
+static rs_candidates candidates;
 
-static void open_mark(uint32_t workers, size_t label_bytes) {
-    rs_mark_plan plan = {
-        .workers = workers, .label_bytes = label_bytes, .visit_roots = fake_visit_roots, .interrupt = &never};
+static void open_mark(uint32_t workers, bool with_holders) {
+    rs_mark_plan plan = {.workers = workers,
+                         .with_holders = with_holders,
+                         .visit_roots = fake_visit_roots,
+                         .interrupt = &never};
     rs_mark_close(&mark);
     assert_true(rs_mark_open(&mark, &fake.heap, &plan) && rs_classes_read_all(&mark.classes));
-    rs_heap_map_update(&mark.map);
+    assert_true(rs_heap_map_update(&mark.map));
 }
 
-static void scan(uint32_t workers, size_t label_bytes) {
-    open_mark(workers, label_bytes);
-    rs_task_start(&task, &mark);
-    rs_task_run(&task);
+static void scan(uint32_t workers, bool with_holders) {
+    open_mark(workers, with_holders);
+    rs_task_prepare_scan(&task, &mark);
+    rs_task_scan(&task, &candidates);
     rs_task_finish(&task);
 }
 
@@ -34,7 +37,7 @@ static void a_plain_scan_counts_what_the_reference_marker_reaches(void **state) 
     (void)state;
     for (unsigned seed = 0; seed < 4 * FAKE_ENCODINGS; seed++) {
         fake_build(seed, seed % FAKE_ENCODINGS);
-        scan(1U << seed / FAKE_ENCODINGS, 0);
+        scan(1U << seed / FAKE_ENCODINGS, false);
         check_counts();
     }
 }
@@ -44,9 +47,9 @@ static void each_holder_retains_what_goes_when_it_is_null(void **state) {
     uint32_t holders = 0;
     for (unsigned seed = 100; seed < 100 + 2 * FAKE_ENCODINGS; seed++) {
         fake_build(seed, seed % FAKE_ENCODINGS);
-        scan(1U << (seed + seed / FAKE_ENCODINGS) % 4, SIZE_MAX);
+        scan(1U << (seed + seed / FAKE_ENCODINGS) % 4, true);
         check_counts();
-        holders += check_holders(&mark, &task.candidates);
+        holders += check_holders(&mark, &candidates);
     }
     assert_true(holders > 100);
 }
@@ -55,8 +58,8 @@ static void each_holder_retains_what_goes_when_it_is_null(void **state) {
 static void a_soft_path_takes_over_from_a_stack(void **state) {
     (void)state;
     fake_build(1027, FAKE_COMPACT);
-    scan(1, SIZE_MAX);
-    assert_int_equal(check_holders(&mark, &task.candidates), 31);
+    scan(1, true);
+    assert_int_equal(check_holders(&mark, &candidates), 31);
 }
 
 static void pass_with_a_worker_for_units(rs_pass pass) {
@@ -64,7 +67,7 @@ static void pass_with_a_worker_for_units(rs_pass pass) {
     while (rs_mark_advance(mark.workers, RS_RANK_END)) {
         for (; !rs_queues_idle(&mark.queues); rs_queues_release(&mark.queues, 0)) {
             uint64_t packet = rs_queues_acquire(&mark.queues, 0);
-            rs_mark_packet(&mark.workers[packet % 4 == RS_PACKET_UNIT], packet);
+            rs_mark_packet(&mark.workers[rs_kind_of_packet(packet) == RS_PACKET_UNIT], packet);
         }
     }
 }
@@ -73,9 +76,9 @@ static void a_mirror_counts_once_though_a_workers_last_packet_relabels_it(void *
     (void)state;
     for (unsigned seed = 1040; seed < 1048; seed++) {
         fake_build(seed, FAKE_COMPACT);
-        open_mark(2, SIZE_MAX);
+        open_mark(2, true);
         pass_with_a_worker_for_units(RS_PASS_PATHS);
-        assert_true(rs_choose_candidates(&mark, &task.candidates));
+        assert_true(rs_choose_candidates(&mark, &candidates) && rs_install_candidates(&mark, &candidates));
         pass_with_a_worker_for_units(RS_PASS_SETS);
         assert_int_equal(rs_mark_live_bytes(&mark, &mark.by_cell),
                          fake_live(NOTHING, NOTHING, ALL_ROOTS)->bytes);
@@ -101,7 +104,7 @@ static void a_misleading_reference_hides_no_object(void **state) {
                      fake.objects[targets[1]].position << RS_COLOURED_NULL_BITS, 8);
             misleading++;
         }
-        scan(1, seed % 2 ? SIZE_MAX : 0);
+        scan(1, seed % 2);
         check_classes_and_regions(&mark);
     }
     assert_true(misleading > 10);
@@ -117,24 +120,16 @@ static void a_new_class_without_fields_hides_no_neighbour(void **state) {
         fake.classes[FIELDLESS] = fake.classes[FIELDLESS + 1];
         for (int i = 0; i < FAKE_ROOTS; i++)
             fake.roots[i].guessed = false;
-        scan(1U << seed % 4, seed % 2 ? SIZE_MAX : 0);
+        scan(1U << seed % 4, seed % 2);
         check_classes_and_regions(&mark);
-        assert_true(mark.annexes.taken > 0);
     }
-}
-
-static void labels_past_their_limit_end_the_marking(void **state) {
-    (void)state;
-    fake_build(1, FAKE_NARROW);
-    scan(2, 40000);
-    assert_int_equal(mark.ending, RS_MARK_OUT_OF_ROOM);
 }
 
 static void a_sure_reference_to_no_object_ends_the_marking(void **state) {
     (void)state;
     fake_build(2, FAKE_WIDE);
     fake_put(fake.objects[fake.roots[1].object].position + 8, 999, 4);
-    scan(2, 0);
+    scan(2, false);
     assert_int_equal(mark.ending, RS_MARK_INVALID);
 }
 
@@ -146,7 +141,6 @@ int main(void) {
         cmocka_unit_test(a_mirror_counts_once_though_a_workers_last_packet_relabels_it),
         cmocka_unit_test(a_misleading_reference_hides_no_object),
         cmocka_unit_test(a_new_class_without_fields_hides_no_neighbour),
-        cmocka_unit_test(labels_past_their_limit_end_the_marking),
         cmocka_unit_test(a_sure_reference_to_no_object_ends_the_marking)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

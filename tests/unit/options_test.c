@@ -36,13 +36,14 @@ static const char *described(const char *text) {
 
 static void the_defaults_are_the_documented_ones(void **state) {
     (void)state;
-    assert_string_equal(described(""),
-                        "{\"threads\":\"*\",\"interval\":\"100ms\",\"scan\":\"auto\",\"pause\":\"0\","
-                        "\"workers\":\"auto\",\"sample\":\"auto\",\"window\":\"60s\",\"pins\":\"on\","
-                        "\"natives\":\"none\",\"allocations\":\"off\",\"policy\":\"auto\",\"apply\":\"off\","
-                        "\"mirror\":\"on\","
-                        "\"file\":\"none\",\"topology\":\"none\",\"log\":\"stderr\"}");
-    assert_int_equal(request.options.pause_ns, 0);
+    assert_string_equal(
+        described(""),
+        "{\"threads\":\"*\",\"interval\":\"100ms\",\"scan\":\"auto\",\"pause\":\"last-resort\","
+        "\"workers\":\"auto\",\"sample\":\"auto\",\"window\":\"60s\",\"pins\":\"on\","
+        "\"natives\":\"none\",\"allocations\":\"off\",\"policy\":\"auto\",\"apply\":\"off\","
+        "\"mirror\":\"on\","
+        "\"file\":\"none\",\"topology\":\"none\",\"log\":\"stderr\"}");
+    assert_int_equal(request.options.pause_ns, RS_PAUSE_LAST_RESORT);
     assert_false(request.scan_now || request.stop || request.help || request.names_file);
 }
 
