@@ -30,6 +30,23 @@ groups:
           summary: 'The collector of JVM {{ $labels.pid }} has too little room.'
           action: 'regionscope advise {{ $labels.pid }}'
 
+      - alert: RegionscopeMemoryOutsideHeap
+        expr: regionscope_findings{kind=~"container-limit|direct-memory|metaspace|thread-leak|native-growth"} > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: 'JVM {{ $labels.pid }} may run out of memory outside its heap: {{ $labels.kind }}.'
+          action: 'regionscope memory {{ $labels.pid }}'
+
+      - alert: RegionscopeContainerNearlyFull
+        expr: regionscope_container_used_bytes / regionscope_container_limit_bytes > 0.95
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: 'The container of JVM {{ $labels.pid }} uses {{ $value | humanizePercentage }} of its memory limit.'
+          action: 'regionscope memory {{ $labels.pid }}'
+
       - alert: RegionscopeOutOfMemory
         expr: regionscope_out_of_memory_seen == 1
         labels:

@@ -59,7 +59,7 @@ need_build_packages() {
 need_test_build_packages() {
     need_build_packages
     need libcmocka-dev libseccomp-dev junit5 libh2-java liblucene8-java liblz4-java liblz4-jni
-    need libtomcat10-embed-java libtomcat10-java binutils-aarch64-linux-gnu libc6-dev-arm64-cross
+    need libtomcat10-embed-java libtomcat10-java libnetty-java binutils-aarch64-linux-gnu libc6-dev-arm64-cross
 }
 
 need_sanitizers() {
@@ -67,6 +67,7 @@ need_sanitizers() {
 }
 
 need_jvm_test_packages() {
+    need libjemalloc2 libtcmalloc-minimal4
     need tmux:tmux numactl:numactl qemu-system-x86_64:qemu-system-x86 strace:strace unshare:util-linux locales
     need_prometheus
 }

@@ -56,8 +56,12 @@ find_system_jar(LZ4_JAR lz4-java.jar)
 find_system_jar(TOMCAT_JAR tomcat10-embed-core.jar)
 find_system_jar(ANNOTATIONS_JAR tomcat10-annotations-api.jar)
 file(GLOB lucene_jar /usr/share/java/lucene-core-8*.jar)
+file(GLOB netty_jars /usr/share/java/netty-buffer.jar /usr/share/java/netty-codec.jar /usr/share/java/netty-codec-http.jar
+     /usr/share/java/netty-common.jar /usr/share/java/netty-resolver.jar /usr/share/java/netty-transport.jar
+     /usr/share/java/jctools-core.jar)
 set(programs_jar "${CMAKE_CURRENT_BINARY_DIR}/programs.jar")
-set(program_libraries ${api_jar} "${H2_JAR}" "${LZ4_JAR}" ${lucene_jar} "${TOMCAT_JAR}" "${ANNOTATIONS_JAR}")
+set(program_libraries ${api_jar} "${H2_JAR}" "${LZ4_JAR}" ${lucene_jar} "${TOMCAT_JAR}" "${ANNOTATIONS_JAR}"
+    ${netty_jars})
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS jvm/programs/*.java)
 # -source and -target, since --release 8 hides sun.misc.Unsafe, with which programs read their own addresses.
 add_java_archive(programs JAR "${programs_jar}" SOURCES ${program_sources} CLASSPATH ${program_libraries}

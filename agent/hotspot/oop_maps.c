@@ -106,7 +106,7 @@ static bool find(uintptr_t set, uint32_t code_offset, separate_map *map) {
     return false;
 }
 
-static uint32_t next_number(const uint8_t **next) {
+uint32_t rs_compressed_number(const uint8_t **next) {
     uint32_t number = 0;
     for (unsigned i = 0; i < LONGEST_NUMBER; i++) {
         uint32_t byte = *(*next)++;
@@ -121,11 +121,11 @@ static uint32_t next_number(const uint8_t **next) {
 static bool decode(const uint8_t *next, uint32_t count, rs_oop_map *map) {
     *map = (rs_oop_map){0};
     while (count--) {
-        uint32_t value = next_number(&next);
+        uint32_t value = rs_compressed_number(&next);
         int64_t type = value & known.type_mask;
         uint32_t place = (uint32_t)((value & known.place_mask) >> known.place_shift);
         if (type == known.callee_saved || type == known.derived_oop)
-            next_number(&next);
+            rs_compressed_number(&next);
         if (type != known.oop && type != known.narrow_oop)
             continue;
         map->in_register |= place < known.first_stack_place;

@@ -19,3 +19,6 @@ void rs_oop_maps_open(void);
 
 /* For a return address at an offset in a blob's code. False if there is no map, or it has too many slots. */
 bool rs_oop_map_read(uintptr_t blob, uint32_t code_offset, rs_oop_map *map);
+
+/* Reads one number, of five bytes at most, in the form that the compilers' maps and scopes have. */
+uint32_t rs_compressed_number(const uint8_t **next);

@@ -1,6 +1,5 @@
 #include "hotspot/stacks.h"
 
-#include "hotspot/code.h"
 #include "hotspot/collectors/zgc_colours.h"
 #include "hotspot/frames.h"
 #include "hotspot/guesses.h"
@@ -9,6 +8,7 @@
 #include "hotspot/objects.h"
 #include "hotspot/oop_maps.h"
 #include "hotspot/root_relay.h"
+#include "hotspot/scopes.h"
 #include "hotspot/vmstructs.h"
 #include "os/memory.h"
 #include "snapshot/common.h"
@@ -55,6 +55,7 @@ bool rs_stacks_open(void) {
     threads.in_passing[3] = array < 0 ? -1 : array + RESULT_AFTER_ARRAY;
     rs_frames_open();
     rs_oop_maps_open();
+    rs_scopes_open();
     threads.objects_in_handles = strcmp(rs_vm_field_type("JavaThread", "_threadObj"), "oop") != 0;
     threads.in_java = (int32_t)rs_vm_constant("_thread_in_Java", -1);
     threads.bytes = rs_vm_size("JavaThread");
@@ -129,10 +130,10 @@ uint32_t rs_own_methods(uintptr_t thread, uintptr_t *methods, uint32_t most) {
     begin_stack(&stack, thread, (const char *)thread);
     uint32_t count = 0;
     for (rs_frame frame; count < most && rs_stack_next(&stack, &frame);) {
-        rs_code code;
-        bool compiled = frame.kind == RS_FRAME_COMPILED && rs_code_at(frame.pc, &code);
-        methods[count] = compiled ? code.method : frame.kind == RS_FRAME_INTERPRETED ? frame.method : 0;
-        count += methods[count] != 0;
+        if (frame.kind == RS_FRAME_COMPILED)
+            count += rs_methods_at(frame.pc, methods + count, most - count);
+        else if (frame.kind == RS_FRAME_INTERPRETED)
+            methods[count++] = frame.method;
     }
     return count;
 }

@@ -10,7 +10,7 @@
 typedef struct rs_thread_start {
     int32_t tid; /* of the new thread; nonsense if that has ended */
     uint32_t depth;
-    uintptr_t methods[RS_STARTER_DEPTH]; /* innermost first; one that was inlined is part of its caller */
+    uintptr_t methods[RS_STARTER_DEPTH]; /* innermost first */
 } rs_thread_start;
 
 /* Begins or ends watching. Where libjvm's call cannot be found, no start is ever seen. */

@@ -6,6 +6,7 @@
 #include "memory/causes.h"
 #include "memory/parts.h"
 #include "memory/trends.h"
+#include "os/account.h"
 #include "os/clock.h"
 #include "os/limits.h"
 #include "os/malloc_memory.h"
@@ -99,7 +100,7 @@ static void split_into_parts(rs_context *context, reading *now) {
     now->direct = rs_direct_memory_gauge(context->jvmti, context->jni);
 
     uint64_t max_heap = snapshot->jvm.max_heap_bytes;
-    const rs_counts counts = {max_heap, now->direct.used, now->metaspace.used >= 0};
+    const rs_counts counts = {max_heap, now->direct.used, rs_account_held(), now->metaspace.used >= 0};
     int64_t parts[RS_PART_COUNT];
     memory->resident_bytes = rs_parts_of(&split, !failure, &counts, parts);
     for (rs_part part = 0; part <= RS_PART_OTHER; part++)
@@ -178,8 +179,10 @@ static bool renew(rs_context *context) {
 
 static void digest(rs_context *context) {
     rs_memory *memory = &context->snapshot->memory;
+    uint64_t began_ns = rs_thread_cpu_ns();
     memory->revision += renew(context);
     rs_causes_follow(context);
+    memory->cpu_ns += rs_thread_cpu_ns() - began_ns;
 }
 
 static void start(rs_context *context) {

@@ -23,6 +23,9 @@ uint64_t rs_parts_of(const rs_split *split, bool valid, const rs_counts *counts,
         rest -= anonymous_heap;
         parts[RS_PART_DIRECT] = least(counts->direct_bytes, parts[RS_PART_MALLOC]);
         parts[RS_PART_MALLOC] -= counts->direct_bytes > 0 ? parts[RS_PART_DIRECT] : 0;
+        int64_t own = least((int64_t)counts->agent_bytes, parts[RS_PART_OTHER]);
+        parts[RS_PART_OTHER] -= own;
+        parts[RS_PART_AGENT] += own;
         if (!counts->knows_metaspace) {
             rest += parts[RS_PART_METASPACE];
             parts[RS_PART_METASPACE] = RS_UNKNOWN;

@@ -6,6 +6,7 @@
 typedef struct rs_counts {
     uint64_t max_heap_bytes;
     int64_t direct_bytes; /* RS_UNKNOWN if they are not counted */
+    uint64_t agent_bytes; /* by its account; the split has only the agent's static data */
     bool knows_metaspace;
 } rs_counts;
 

@@ -4,7 +4,6 @@
 #include "os/image.h"
 #include "os/malloc_memory.h"
 #include "os/memory.h"
-#include "os/reservations.h"
 
 #include <stdlib.h>
 
@@ -38,10 +37,6 @@ static void add_claim(rs_part_range range, void *argument) {
         (rs_part_range){range.start / page * page, (range.end + page - 1) / page * page, range.part};
 }
 
-static void add_own_claim(uintptr_t start, size_t bytes, void *argument) {
-    add_claim((rs_part_range){start, start + bytes, RS_PART_AGENT}, argument);
-}
-
 static int by_start(const void *left, const void *right) {
     const rs_part_range *a = left;
     const rs_part_range *b = right;
@@ -51,8 +46,7 @@ static int by_start(const void *left, const void *right) {
 static void list_claims(claims *all) {
     static rs_image own;
     if (own.handle || rs_image_at((uintptr_t)&own, &own))
-        add_own_claim(own.start, own.end - own.start, all);
-    rs_reservations_visit(add_own_claim, all);
+        add_claim((rs_part_range){own.start, own.end, RS_PART_AGENT}, all);
     rs_address_space_visit(add_claim, all);
     if (all->list)
         qsort(all->list, all->count, sizeof *all->list, by_start);

@@ -8,13 +8,14 @@ import { classesPanel } from './panel-classes.js';
 import { collectionsPanel } from './panel-collections.js';
 import { holdersPanel, holdersTree } from './panel-holders.js';
 import { hotPanel } from './panel-hot.js';
+import { memoryPanel } from './panel-memory.js';
 import { nativePanel } from './panel-native.js';
 import { referencesPanel } from './panel-references.js';
 import { threadsPanel } from './panel-threads.js';
 import { whenChanged } from './when-changed.js';
 
 const PANELS = [
-    holdersPanel, advicePanel, classesPanel, collectionsPanel, allocationsPanel,
+    holdersPanel, advicePanel, memoryPanel, classesPanel, collectionsPanel, allocationsPanel,
     threadsPanel, hotPanel, referencesPanel, nativePanel, agentPanel,
 ];
 
@@ -86,7 +87,7 @@ export class Panels {
         // The tables change about once a second, as do the ages in them: far less often than the frame.
         const common = [this.#panel, this.#chosen, Math.floor(frame.time / 1000), scan, holders, allocations];
         const choice = { chosen: this.#chosen, search: this.#search.value, all: this.#all, region };
-        whenChanged('panel', [...common, ...Object.values(choice), advice, threads, selection, hot, classes, pins, natives, references, features], () => {
+        whenChanged('panel', [...common, ...Object.values(choice), advice, threads, selection, hot, classes, pins, natives, references, features, frame.memory], () => {
             this.#search.hidden = !this.#panel.searchable;
             patch(this.#node, ...this.#panel.render(frame, choice));
         });

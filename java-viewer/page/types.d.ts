@@ -79,6 +79,11 @@ interface Parts {
         shared: { names: string[]; bytes: number }[]; omitted: string | null;
     };
     history?: { timestamps_ms: number[]; live_bytes: Figure[]; holders?: Record<string, Figure[]>; classes?: Record<string, Figure[]> };
+    memory?: {
+        timestamp_ms: number; resident_bytes: number; limit_bytes: Figure; container_used_bytes: Figure; threads: number;
+        parts: { name: string; resident_bytes: Figure; limit_bytes: Figure; growth_bytes_per_s: Figure; trend: string }[];
+    };
+    memory_history?: MemoryHistory;
     collections?: PauseGroup[];
     allocations?: AllocationSite[];
     allocation_sampling?: { active: boolean; timestamp_ms: Figure; duration_ms: Figure; samples: number; bytes_per_s?: Figure };
@@ -181,3 +186,5 @@ interface Colouring {
     legend: LegendEntry[];
     note?: string;
 }
+
+interface MemoryHistory { timestamps_ms: number[]; parts: Record<string, Figure[]> }

@@ -5,6 +5,7 @@ import { answers } from './answers.js';
 import { files } from './files.js';
 import { leak } from './leak.js';
 import { live } from './live.js';
+import { memory } from './memory.js';
 import { regions } from './regions.js';
 import { Rig } from './rig.js';
 import { screens } from './screens.js';
@@ -12,7 +13,7 @@ import { screens } from './screens.js';
 const rig = new Rig();
 after(() => rig.close());
 
-for (const suite of [answers, regions, screens, files, live, leak]) {
+for (const suite of [answers, memory, regions, screens, files, live, leak]) {
     describe(suite.name, () => {
         afterEach(() => assert.deepEqual(rig.problems.splice(0), []));
         after(() => rig.clear());

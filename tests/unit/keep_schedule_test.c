@@ -65,9 +65,24 @@ static void the_last_fifth_of_the_heap_is_written_step_by_step(void **state) {
     }
 }
 
+static void the_fuller_the_container_the_closer_the_copies(void **state) {
+    (void)state;
+    rs_gauge *container = &snapshot.memory.resources[RS_RESOURCE_CONTAINER].gauge;
+    int64_t written = 0;
+    int count = 0;
+    for (*container = (rs_gauge){.limit = 1000}; container->used <= 1000; container->used++) {
+        bool due = writes();
+        written = due ? container->used : written;
+        count += due;
+        assert_true(container->used - written <= 10 || container->used - written <= (1000 - written) / 5);
+    }
+    assert_in_range(count, 10, 20);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(a_steady_jvm_is_written_seldom_however_full, set_up),
+        cmocka_unit_test_setup(the_fuller_the_container_the_closer_the_copies, set_up),
         cmocka_unit_test_setup(what_matters_is_written_at_once_and_only_once, set_up),
         cmocka_unit_test_setup(the_last_fifth_of_the_heap_is_written_step_by_step, set_up)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,7 @@ package regionscope.bench;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import regionscope.memory.OutsideCases;
 import regionscope.support.Advice;
 import regionscope.support.Await;
 import regionscope.support.Collector;
@@ -25,6 +26,12 @@ public final class AdviceLoopBench {
         loops.put("class-loader-leak", AdviceLoopBench::loaders);
         loops.put("finalizer-backlog", AdviceLoopBench::finalizers);
         loops.put("pinning", AdviceLoopBench::starvation);
+        loops.put("container-limit", KillBench::followHeapSize);
+        loops.put("direct-memory", () -> OutsideLoops.follow("direct-memory", OutsideCases.DIRECT));
+        loops.put("netty", () -> OutsideLoops.follow("direct-memory", OutsideCases.UNRELEASED));
+        loops.put("metaspace", () -> OutsideLoops.follow("metaspace", OutsideCases.CLASSES, "-XX:MaxMetaspaceSize=48m"));
+        loops.put("thread-leak", () -> OutsideLoops.follow("thread-leak", OutsideCases.POOLS));
+        loops.put("native-growth", () -> OutsideLoops.follow("native-growth", OutsideCases.ZIPS));
         if (!loops.keySet().containsAll(List.of(kinds))) {
             throw new IllegalArgumentException("the kinds are " + loops.keySet());
         }
@@ -50,7 +57,7 @@ public final class AdviceLoopBench {
         return advice.text(kind, "action").split(" +#")[0].split(" ");
     }
 
-    private static void row(String kind, String program, String before, String after) {
+    static void row(String kind, String program, String before, String after) {
         System.out.println("| `" + kind + "` | " + program + " | " + before + " | " + after + " |");
     }
 

@@ -81,3 +81,28 @@ tests:
             exp_annotations:
               summary: JVM 5 is busy, but its live bytes are old or unknown, so a leak would be missed.
               action: regionscope status 5
+
+  - interval: 1m
+    input_series:
+      - {series: 'regionscope_findings{pid="1",kind="thread-leak"}', values: '0 1 1'}
+      - {series: 'regionscope_container_used_bytes{pid="1"}', values: '900 970 980'}
+      - {series: 'regionscope_container_limit_bytes{pid="1"}', values: '1000 1000 1000'}
+      - {series: 'regionscope_findings{pid="2",kind="thread-leak"}', values: '0 0 0'}
+      - {series: 'regionscope_findings{pid="2",kind="false-sharing"}', values: '1 1 1'}
+      - {series: 'regionscope_container_used_bytes{pid="2"}', values: '900 900 900'}
+      - {series: 'regionscope_container_limit_bytes{pid="2"}', values: '1000 1000 1000'}
+    alert_rule_test:
+      - eval_time: 2m
+        alertname: RegionscopeMemoryOutsideHeap
+        exp_alerts:
+          - exp_labels: {pid: '1', kind: thread-leak, severity: warning}
+            exp_annotations:
+              summary: 'JVM 1 may run out of memory outside its heap: thread-leak.'
+              action: regionscope memory 1
+      - eval_time: 2m
+        alertname: RegionscopeContainerNearlyFull
+        exp_alerts:
+          - exp_labels: {pid: '1', severity: critical}
+            exp_annotations:
+              summary: The container of JVM 1 uses 98% of its memory limit.
+              action: regionscope memory 1

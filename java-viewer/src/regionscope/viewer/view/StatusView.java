@@ -35,6 +35,7 @@ public final class StatusView {
         // Without holders there is room to say why.
         Summary.live(heap, frame, roomy || frame.table("holders").present() ? noteLines : 2 * noteLines);
         CollectionsView.summary(heap, frame, noteLines);
+        MemoryView.summary(heap, frame, roomy ? 2 : 1);
         Page regions = section(page, roomy);
         Summary.regions(regions, frame);
         Page references = section(page, false);

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import regionscope.advice.Case;
+import regionscope.memory.OutsideCases;
 
 /** The scoreboard's cases, by group. */
 final class Corpus {
@@ -32,6 +33,7 @@ final class Corpus {
                 of("zookeeper", "Servers$Znodes", "", "", ".nodes"),
                 of("tomcat-sessions", "Web$Sessions", "getSession(false)", "Web$Basket.doGet", "sessions"),
                 of("tomcat-redeploy", "Web$Redeploy", "thread", "", "class loaders")));
+        GROUPS.put("outside", OutsideCases.ALL);
         GROUPS.put("healthy", List.of(of("soft-cache", "Shapes$SoftCache", "", ""), of("batch", "Shapes$Batch", "", ""),
                 of("bounded", "Shapes$Bounded", "", "")));
     }
