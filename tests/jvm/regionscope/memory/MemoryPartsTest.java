@@ -38,6 +38,8 @@ final class MemoryPartsTest {
 
     private static Memory plant(Target target, Map<String, Integer> parts) {
         target.expect("ready");
+        // The first use of each makes the JVM take memory of its own.
+        parts.keySet().stream().filter(part -> !part.equals("metaspace")).forEach(part -> target.ask(part + " 4"));
         target.ask("other 2");
         Memory before = Memory.next(target);
         parts.forEach((part, mib) -> target.ask(part + " " + mib));
@@ -75,13 +77,17 @@ final class MemoryPartsTest {
             target.expect("ready");
             target.ask("other 2");
             Memory before = Memory.next(target);
+            long kernelBefore = Memory.byKernel(target.pid());
             target.ask("other 60");
             target.ask("malloc 100");
             Memory after = Await.until("the kernel's figure", () -> Memory.in(target.json("memory")),
                     seen -> Math.abs(seen.sum() - Memory.byKernel(target.pid())) < 1.5 * MIB);
             assertEquals(allocator, after.table().get("allocator").getAsString());
-            assertEquals(100 * MIB, after.part("malloc") - before.part("malloc"), 10 * MIB, () -> before.parts() + " " + after.parts());
-            assertEquals(60 * MIB, after.part("other") - before.part("other"), 10 * MIB, () -> before.parts() + " " + after.parts());
+            // Their own count includes pages that were never touched, so some of the other memory may pass for theirs.
+            long found = after.part("malloc") - before.part("malloc");
+            assertTrue(found >= 98 * MIB && found <= 125 * MIB, () -> before.parts() + " " + after.parts());
+            assertEquals(Memory.byKernel(target.pid()) - kernelBefore, found + after.part("other") - before.part("other"),
+                    2 * BESIDES, () -> before.parts() + " " + after.parts());
         }
     }
 
