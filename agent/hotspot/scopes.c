@@ -7,8 +7,9 @@
 
 enum { WORD = sizeof(uintptr_t), MOST_SCOPES = 32, SCOPE_BYTES = 16 };
 
-/* A compiled method has a list of its calls, in the order of their code. Each leads to a chain of scopes, which
- * name their methods by an index into its metadata. Later releases keep those outside the code cache. */
+/* A compiled method has a list of its calls, in the order of their code. Each leads to a chain of scopes,
+ * which name their methods by an index into its metadata. Later releases keep those outside the code cache.
+ */
 static struct {
     ptrdiff_t calls, after_calls, scopes, scopes_address, metadata, immutable, mutable_data, relocation_size;
     size_t call_bytes;
@@ -38,7 +39,8 @@ static uint32_t number_at(uintptr_t blob, ptrdiff_t offset) {
 static uint32_t find_call(uintptr_t base, const rs_code *code, uintptr_t pc) {
     uint32_t first = number_at(code->blob, at.calls);
     uint32_t end = number_at(code->blob, at.after_calls);
-    for (size_t low = 0, high = at.call_bytes && end > first ? (end - first) / at.call_bytes : 0; low < high;) {
+    for (size_t low = 0, high = at.call_bytes && end > first ? (end - first) / at.call_bytes : 0;
+         low < high;) {
         size_t middle = (low + high) / 2;
         call found;
         if (!rs_read_safely(&found, base + first + middle * at.call_bytes, sizeof found))
@@ -58,11 +60,11 @@ uint32_t rs_methods_at(uintptr_t pc, uintptr_t *methods, uint32_t most) {
     if (!most || !rs_code_at(pc, &code) || !code.method)
         return 0;
     uintptr_t base = at.immutable >= 0 ? rs_follow(code.blob, at.immutable) : code.blob;
-    uintptr_t scopes =
-        at.scopes_address >= 0 ? rs_follow(code.blob, at.scopes_address) : base + number_at(code.blob, at.scopes);
-    uintptr_t metadata = at.mutable_data >= 0
-                             ? rs_follow(code.blob, at.mutable_data) + number_at(code.blob, at.relocation_size)
-                             : code.blob + number_at(code.blob, at.metadata);
+    uintptr_t scopes = at.scopes_address >= 0 ? rs_follow(code.blob, at.scopes_address)
+                                              : base + number_at(code.blob, at.scopes);
+    uintptr_t metadata = at.mutable_data >= 0 ? rs_follow(code.blob, at.mutable_data) +
+                                                    number_at(code.blob, at.relocation_size)
+                                              : code.blob + number_at(code.blob, at.metadata);
     uint32_t count = 0;
     uintptr_t method = 0;
     uint8_t bytes[SCOPE_BYTES];

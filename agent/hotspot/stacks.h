@@ -18,7 +18,8 @@ uint32_t rs_thread_count(void);
 /* The range of each Java thread's stack. */
 void rs_visit_stack_ranges(rs_part_visitor *visitor, void *argument);
 
-/* The JVM's Methods on the stack of the calling thread, which is inside the JVM: innermost first. Returns their number. One caller at a time. */
+/* The JVM's Methods on the stack of the calling thread, which is inside the JVM: innermost first. Returns
+ * their number. One caller at a time. */
 uint32_t rs_own_methods(uintptr_t thread, uintptr_t *methods, uint32_t most);
 
 /* About how many Java frames all threads have, inlined ones included. It reads a little of each stack. */

@@ -50,7 +50,8 @@ static const rs_figure MEMORY[] = {
     {"thread_limit", GAUGE(THREADS, limit), RS_NUMBER, "The most threads that it could have.", RS_OR_NULL,
      RS_METRIC("process_thread_limit")},
     {"allocator", RS_VALUE(rs_memory, allocator), RS_TEXT, "`glibc`, `jemalloc` or `tcmalloc`."},
-    {"cpu_ms", RS_VALUE(rs_memory, cpu_ns), RS_DURATION, "The part of `agent.cpu_ms` that these figures have taken."},
+    {"cpu_ms", RS_VALUE(rs_memory, cpu_ns), RS_DURATION,
+     "The part of `agent.cpu_ms` that these figures have taken."},
     {"parts", RS_ROWS(rs_memory, parts, part_count, PART), RS_PARTS, "Resident memory by part."},
     {0}};
 

@@ -86,7 +86,7 @@ typedef struct rs_memory {
     uint64_t revision;       /* changes with the parts and the gauges; 0 until there are figures */
     int64_t timestamp_ms;    /* at which the parts were measured, or found not to have moved */
     int64_t clock_origin_ms; /* the wall clock's time at second 0 of the series */
-    uint64_t cpu_ns; /* that measuring all this has taken */
+    uint64_t cpu_ns;         /* that measuring all this has taken */
     uint64_t resident_bytes, swapped_bytes;
     int64_t spare_bytes;         /* on the machine and in the container; RS_UNKNOWN if nothing tells */
     uint64_t heap_to_come_bytes; /* that the container would be charged if the heap grew to its maximum */

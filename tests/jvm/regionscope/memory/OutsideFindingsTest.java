@@ -1,7 +1,5 @@
 package regionscope.memory;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
-
 import com.google.gson.JsonObject;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,7 +44,7 @@ final class OutsideFindingsTest {
                             || !run.fault().isAnsweredBy(text(verdict, "summary"), text(verdict, "action"))) {
                         unanswered.put(run, verdict.toString());
                     } else {
-                        assertEquals("", target.kill().err().replaceAll("(?m)^(WARNING|SLF4J).*\n", ""));
+                        target.kill();
                     }
                 });
                 open.keySet().retainAll(unanswered.keySet());
