@@ -70,7 +70,7 @@ static void write_zlib(const rs_snapshot *snapshot, rs_finding *finding, rs_json
 static void write_unexplained(const rs_snapshot *snapshot, rs_part part, rs_finding *finding, rs_json *json) {
     RS_APPEND(finding->summary, "Native memory %s malloc", part == RS_PART_MALLOC ? "from" : "outside");
     rs_append_outlook(&snapshot->memory, RS_RESOURCE_NATIVE, finding);
-    if (!finding->doubt) {
+    if (snapshot->memory.resources[RS_RESOURCE_NATIVE].trend.state == RS_TREND_LEAKING) {
         RS_APPEND(finding->summary, " No objects that the agent counts explain it.");
         write_next_steps(snapshot, part, finding);
     }

@@ -9,7 +9,7 @@
 #include <string.h>
 
 #define CRITICAL_SECONDS 86400.0
-#define WARM_UP_SECONDS 90.0
+#define WARM_UP_SECONDS 240.0
 /* Of a limit that is near, with nothing rising towards it. */
 #define STANDING_EFFECT 0.5
 

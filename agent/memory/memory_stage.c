@@ -19,6 +19,8 @@
 #define LEAST_MOVE_SHARE 0.005
 #define LEAST_MOVE_BYTES MIB
 #define LEAST_MOVE_THREADS 4
+/* The first split has to find the JVM's ranges, which a start-up or a short-lived tool is spared. */
+#define FIRST_DELAY (9 * RS_SECOND / 10)
 #define SHORTEST_PERIOD (19 * RS_SECOND / 10)
 /* One part may grow as another shrinks, and other processes in the container move no total of ours. */
 #define LONGEST_PERIOD (60 * RS_SECOND)
@@ -40,7 +42,7 @@ typedef struct reading {
 static struct stage {
     reading last; /* behind the snapshot's figures */
     rs_gauge container;
-    uint64_t container_ns, point_ns, split_ns;
+    uint64_t first_ns, container_ns, point_ns, split_ns;
     uint64_t paid_until_ns; /* the CPU time of the splits so far has been earned by then */
     uint64_t malloc_at_netty_search;
     int metaspace_searches;
@@ -88,6 +90,7 @@ static void split_into_parts(rs_context *context, reading *now) {
     uint64_t began_ns = rs_thread_cpu_ns();
     if (now->metaspace.used < 0 && state.metaspace_searches++ < METASPACE_SEARCHES)
         rs_metaspace_open(snapshot->jvm.release);
+    rs_address_space_open(&snapshot->jvm);
     rs_split split;
     const char *failure = rs_split_measure(&split);
     rs_feature_set(&snapshot->features, RS_FEATURE_MEMORY, failure);
@@ -179,6 +182,8 @@ static bool renew(rs_context *context) {
 
 static void digest(rs_context *context) {
     rs_memory *memory = &context->snapshot->memory;
+    if (context->snapshot->now_ns < state.first_ns)
+        return;
     uint64_t began_ns = rs_thread_cpu_ns();
     memory->revision += renew(context);
     rs_causes_follow(context);
@@ -188,7 +193,7 @@ static void digest(rs_context *context) {
 static void start(rs_context *context) {
     rs_snapshot *snapshot = context->snapshot;
     rs_memory *memory = &snapshot->memory;
-    rs_address_space_open(&snapshot->jvm);
+    state.first_ns = context->late ? 0 : snapshot->now_ns + FIRST_DELAY;
     memory->part_count = RS_PART_COUNT;
     memory->allocator = rs_allocator_name();
     memory->explicit_gc_disabled = rs_flag("DisableExplicitGC", 0);

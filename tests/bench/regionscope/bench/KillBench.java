@@ -31,7 +31,8 @@ final class KillBench {
         Path shared = Scratch.folder();
         System.out.println("\n| guest | the JVM's status | in its black box |\n| --- | --- | --- |");
         row("control groups 1", inGuest(shared, killed(VERSION_1, shared.resolve("1"))), shared.resolve("1"));
-        String statuses = inGuest(shared, killed(VERSION_2, shared.resolve("2")) + "; " + inHugePages(shared.resolve("3")));
+        String statuses =
+                inGuest(shared, killed(VERSION_2, shared.resolve("2")) + "; " + inHugePages(shared.resolve("3")));
         row("control groups 2", statuses.split(" ")[0], shared.resolve("2"));
         row("a heap of 64 MiB in hugetlb pages", statuses.split(" ")[1], shared.resolve("3"));
     }
@@ -39,10 +40,12 @@ final class KillBench {
     /** A program whose garbage in time touches all of its heap, with 90% of the limit and then with what is advised. */
     static void followHeapSize() {
         Path shared = Scratch.folder();
-        String ignored = inGuest(shared, contained(VERSION_2, churning("230m"), shared.resolve("1"), "<<<'garbage 1000'"));
+        String ignored =
+                inGuest(shared, contained(VERSION_2, churning("230m"), shared.resolve("1"), "<<<'garbage 1000'"));
         String heap = new Advice(Viewer.json("status", shared.resolve("1")))
                 .evidence("container-limit", "advised_heap_bytes").getAsLong() / MIB + "m";
-        String followed = inGuest(shared, contained(VERSION_2, churning(heap), shared.resolve("2"), "<<<'garbage 1000'"));
+        String followed =
+                inGuest(shared, contained(VERSION_2, churning(heap), shared.resolve("2"), "<<<'garbage 1000'"));
         AdviceLoopBench.row("container-limit", "`-Xmx230m` in 256 MiB, in the emulated guest", "exit status " + ignored,
                 "exit status " + followed + ", with `-Xmx" + heap + "`");
     }
@@ -67,7 +70,8 @@ final class KillBench {
 
     private static String inHugePages(Path file) {
         return "echo 100 >/proc/sys/vm/nr_hugepages; (echo malloc 20; sleep 15) | "
-                + words(Launch.of(Vm.DEFAULT, "Planting").flags("-Xms64m", "-Xmx64m", "-XX:+UseLargePages", "-XX:+AlwaysPreTouch",
+                + words(Launch.of(Vm.DEFAULT, "Planting").flags("-Xms64m", "-Xmx64m", "-XX:+UseLargePages",
+                        "-XX:+AlwaysPreTouch",
                         "-XX:ReservedCodeCacheSize=16m"), file) + " >&2; printf '%s ' $?";
     }
 
@@ -85,7 +89,8 @@ final class KillBench {
         JsonObject kept = Viewer.json("memory", file);
         Memory memory = Memory.in(kept);
         String container = memory.table().get("limit_bytes").isJsonNull() ? ""
-                : ", the container at " + 100 * memory.number("container_used_bytes") / memory.number("limit_bytes") + "%";
+                : ", the container at " +
+                        100 * memory.number("container_used_bytes") / memory.number("limit_bytes") + "%";
         System.out.printf("| %s | %s | heap %d MiB, malloc %d MiB, other %d MiB%s; %s |%n", guest, status,
                 memory.part("heap") / MIB, memory.part("malloc") / MIB, memory.part("other") / MIB, container,
                 new Advice(kept).kinds());

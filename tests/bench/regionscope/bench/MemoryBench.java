@@ -145,7 +145,8 @@ public final class MemoryBench {
                     + " %.2f ms without the agent; splits took %.0f ms of CPU time meanwhile.%n"
                     + "Once steady, the figures take %.3f%% of a CPU.%n", after.sum() / MIB, with, without,
                     cpuMs(before) - cpuMs(first),
-                    100 * (cpuMs(after) - cpuMs(before)) / (after.number("timestamp_ms") - before.number("timestamp_ms")));
+                    100 * (cpuMs(after) - cpuMs(before))
+                            / (after.number("timestamp_ms") - before.number("timestamp_ms")));
         }
     }
 

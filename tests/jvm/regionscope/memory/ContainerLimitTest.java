@@ -82,7 +82,8 @@ final class ContainerLimitTest {
         try (Target restarted = launch.start()) {
             figures(restarted);
             Path aside = Path.of(file + ".oom");
-            JsonObject record = Await.until("the record to be set aside", () -> Viewer.json("memory", aside), any -> true);
+            JsonObject record =
+                    Await.until("the record to be set aside", () -> Viewer.json("memory", aside), any -> true);
             assertTrue(Residents.at(record, "jvm.container_nearly_full").getAsBoolean());
             assertTrue(Memory.in(record).part("malloc") > 80 * MIB);
         }

@@ -48,7 +48,8 @@ final class MemoryPartsTest {
                 seen -> Math.abs(seen.sum() - Memory.byKernel(target.pid())) < 1.5 * MIB);
         assertEquals(after.sum(), after.number("resident_bytes"));
         after.parts().forEach((part, bytes) -> assertEquals(
-                (parts.getOrDefault(part, 0) + (part.equals("other") ? 2 : 0)) * MIB, bytes - before.part(part), BESIDES,
+                (parts.getOrDefault(part, 0) + (part.equals("other") ? 2 : 0)) * MIB,
+                bytes - before.part(part), BESIDES,
                 () -> part + " from " + before.parts() + " to " + after.parts()));
         return after;
     }
@@ -86,7 +87,8 @@ final class MemoryPartsTest {
             // Their own count includes pages that were never touched, so some of the other memory may pass for theirs.
             long found = after.part("malloc") - before.part("malloc");
             assertTrue(found >= 98 * MIB && found <= 125 * MIB, () -> before.parts() + " " + after.parts());
-            assertEquals(Memory.byKernel(target.pid()) - kernelBefore, found + after.part("other") - before.part("other"),
+            assertEquals(Memory.byKernel(target.pid()) - kernelBefore,
+                    found + after.part("other") - before.part("other"),
                     2 * BESIDES, () -> before.parts() + " " + after.parts());
         }
     }

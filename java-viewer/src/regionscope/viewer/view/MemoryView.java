@@ -48,7 +48,7 @@ public final class MemoryView {
         Node memory = frame.table("memory");
         String reason = Words.unavailable(frame, "memory");
         if (!memory.present()) {
-            page.labelled("Memory", "unknown: " + (reason == null ? "this agent does not measure it" : reason));
+            page.labelled("Memory", "unknown: " + (reason == null ? "the agent has given no figures" : reason));
             return;
         }
         totals(page, frame, memory);
