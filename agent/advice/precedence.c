@@ -35,7 +35,8 @@ static void reconcile_heap_size(rs_findings *findings) {
     rs_words flag = flag_of(pressure);
     if (of_kind(findings, "growth"))
         (void)snprintf(pressure->action, sizeof pressure->action,
-                       "Stop the growth: a larger heap, such as %s, only puts the error off.", flag.text);
+                       "Live data still grows: bound it. A larger heap, such as %s, only puts the error off.",
+                       flag.text);
     else if (of_kind(findings, "container-limit"))
         (void)snprintf(pressure->action, sizeof pressure->action,
                        "Keep less data, or raise the container's limit first: %s would not fit in it.",
@@ -74,11 +75,16 @@ void rs_settle_precedence(rs_findings *findings) {
     const rs_finding *growth = of_kind(findings, "growth");
     rs_severity gravest = pressure ? pressure->severity : RS_SEVERITY_INFO;
     gravest = growth && growth->severity > gravest ? growth->severity : gravest;
-    if (pressure)
+    bool pressure_names = pressure && pressure->holder[0];
+    if (pressure) {
+        pressure->severity = gravest;
         promote(findings, pressure);
+    }
     for (size_t i = 0; gravest > RS_SEVERITY_INFO && i < RS_COUNT(causes); i++) {
         rs_finding *cause = of_kind(findings, causes[i]);
-        if (!cause || cause->effect < EXPLAINS)
+        /* A rise that no field is known for says less than the largest holder. */
+        if (!cause || cause->effect < EXPLAINS ||
+            (strcmp(cause->kind, "growth") == 0 && pressure_names && !cause->holder[0]))
             continue;
         cause->severity = cause->severity > gravest ? cause->severity : gravest;
         promote(findings, cause);

@@ -30,10 +30,11 @@ static bool says_more(const rs_trend *trend, const rs_trend *other) {
 /* A part's own series shows a leak that the swings of other parts hide in the total, if it has been measured
  * lately. But data that is handed over fills nothing, so a rise that the total does not bear out, like a
  * part's new height, only rules out that all is steady. */
-static void consider_part(const heap_series *heap, const rs_series *part, rs_trend *gravest) {
+static void consider_part(const heap_series *heap, const rs_series *part, double noise_bytes,
+                          rs_trend *gravest) {
     if (part->count < 2)
         return;
-    rs_trend trend = rs_trend_of(part, heap->room_bytes, heap->noise_bytes, heap->before);
+    rs_trend trend = rs_trend_of(part, heap->room_bytes, noise_bytes, heap->before);
     if (trend.state == RS_TREND_STEADY || end_of(&heap->occupied) - end_of(part) > trend.span / 3)
         return;
     if (trend.state == RS_TREND_UNKNOWN || rs_series_gain(&heap->occupied, trend.since) < trend.bytes / 2) {
@@ -48,14 +49,20 @@ static rs_trend gravest_trend(const rs_snapshot *snapshot, const heap_series *he
     const rs_holders *holders = &snapshot->scan.holders;
     rs_trend gravest = rs_trend_of(&heap->occupied, heap->room_bytes, heap->noise_bytes, heap->before);
     rs_series part;
+    /* Full collections in a row leave no garbage, so they show a rise that a survey's error would hide. */
+    rs_collector_load load = rs_collector_load_of(snapshot);
+    if (load.thrashing && load.full_share > load.stalled_share) {
+        rs_collected_series(&snapshot->history, &part);
+        consider_part(heap, &part, rs_noise_bytes(&snapshot->jvm, 0), &gravest);
+    }
     for (uint32_t i = 0; i < holders->count; i++) {
         rs_holder_series(&snapshot->history, i, &part);
         if (!rs_holds_softly(holders, &holders->list[i]))
-            consider_part(heap, &part, &gravest);
+            consider_part(heap, &part, heap->noise_bytes, &gravest);
     }
     for (uint32_t i = 0; i < holders->shared_count; i++) {
         rs_shared_series(&snapshot->history, i, &part);
-        consider_part(heap, &part, &gravest);
+        consider_part(heap, &part, heap->noise_bytes, &gravest);
     }
     return gravest;
 }

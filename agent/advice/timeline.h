@@ -18,6 +18,7 @@ static inline uint64_t rs_watched_ns(const rs_history *history) {
 }
 
 void rs_occupied_series(const rs_history *history, rs_series *series);
+void rs_collected_series(const rs_history *history, rs_series *series); /* the same, without the markings */
 void rs_soft_series(const rs_history *history, rs_series *series);
 
 /* The retained bytes of one of scan.holders.list, or of its shared. Empty for one without a column. */

@@ -98,7 +98,19 @@ static void full_collections_carry_a_leak_on_to_the_limit_and_it_stays_first(voi
     }
     ASSERT_HAS(snapshot->verdict.summary, "Shop.orders has filled the heap");
     ASSERT_HAS(found("heap-pressure")->summary, "takes 1020 MiB, 100% of the maximum heap");
-    ASSERT_HAS(found("heap-pressure")->action, "Stop the growth");
+    ASSERT_HAS(found("heap-pressure")->action, "only puts the error off");
+}
+
+static void a_thrashing_jvm_that_was_marked_once_is_seen_to_grow(void **state) {
+    (void)state;
+    hold(0, "App.SESSIONS", 900, NONE);
+    mark(3, 950);
+    collect(RS_COLLECTION_FULL, "Allocation Failure", 100, 55);
+    for (uint64_t step = 0; step < 20; step++)
+        leave(&snapshot->collections.after_full, 950 + step / 2);
+    found("growth");
+    assert_string_equal(snapshot->verdict.holder, "App.SESSIONS");
+    ASSERT_HAS(snapshot->verdict.action, "only puts the error off");
 }
 
 static void stalls_and_two_cycles_that_free_little_show_a_full_heap(void **state) {
@@ -221,6 +233,7 @@ int main(void) {
         TEST(a_leak_is_rising_from_its_third_marking_and_is_no_finding_yet),
         TEST(growth_stays_without_surveys_and_goes_when_the_bytes_in_use_fall),
         TEST(full_collections_carry_a_leak_on_to_the_limit_and_it_stays_first),
+        TEST(a_thrashing_jvm_that_was_marked_once_is_seen_to_grow),
         TEST(stalls_and_two_cycles_that_free_little_show_a_full_heap),
         TEST(a_full_collection_that_keeps_a_soft_cache_is_no_pressure),
         TEST(fields_that_keep_data_only_together_are_all_named),
