@@ -19,7 +19,10 @@ static rs_words what_is_missing(const rs_snapshot *snapshot) {
         return (rs_words){"Too early to tell"};
     double age = rs_seconds(snapshot->now_ns - history->points[0].time_ns) - watched;
     double filled = (double)snapshot->collections.used_after_bytes - (double)history->least_kept_bytes;
-    if (history->rise.trend.state == RS_TREND_UNKNOWN)
+    if (snapshot->scan.missed_bytes)
+        RS_APPEND(words.text, "The last survey missed %s, and cannot say whose they are",
+                  rs_bytes_words((double)snapshot->scan.missed_bytes).text);
+    else if (history->rise.trend.state == RS_TREND_UNKNOWN)
         RS_APPEND(words.text, "Some live data has just reached a new height");
     else if (filled >= OVERTAKEN * (double)snapshot->jvm.max_heap_bytes && !snapshot->jvm.concurrent)
         RS_APPEND(words.text, "The heap has filled by %s since the last figures",
@@ -44,4 +47,10 @@ void rs_find_missing_figures(const rs_snapshot *snapshot, rs_findings *findings)
         RS_APPEND(finding->summary, " There are no newer ones: %s.", reason);
     else if (snapshot->scan.plan.surveying)
         RS_APPEND(finding->summary, " A survey is under way.");
+    else if (snapshot->scan.plan.due_ns > snapshot->now_ns)
+        RS_APPEND(finding->summary, " More figures are due in %s.",
+                  rs_time_words(ceil(rs_seconds(snapshot->scan.plan.due_ns - snapshot->now_ns))).text);
+    else if (!snapshot->scan.plan.due_ns)
+        RS_APPEND(finding->action, "No survey is planned. Count the live bytes now: regionscope scan %d",
+                  snapshot->jvm.pid);
 }

@@ -21,6 +21,7 @@ typedef struct stretch {
     uint32_t first;
     double since, span, bytes;
     double thirds[3]; /* the bytes that each added */
+    bool watched;     /* a figure lies well inside it, so it is not just one step */
     bool gradual;     /* no step from one point to the next is most of it */
 } stretch;
 
@@ -46,14 +47,18 @@ static stretch stretch_from(const rs_series *series, const rs_series *floor, uin
         level += it.thirds[third];
     }
     /* The floor ends at the last figure, with all of its error. */
-    it.thirds[2] = fmin(it.thirds[2], rs_series_slope(series, it.since + it.span * 2 / 3) * it.span / 3);
+    uint32_t before_last_third = rs_series_from(series, it.since + it.span * 2 / 3) - 1;
+    it.thirds[2] =
+        fmin(it.thirds[2], rs_series_slope(series, series->seconds[before_last_third]) * it.span / 3);
+    it.watched = floor->seconds[rs_series_from(floor, it.since + LEAST_THIRD * it.span)] <=
+                 it.since + (1 - LEAST_THIRD) * it.span;
     for (uint32_t i = first; i < last; i++)
         it.gradual &= floor->bytes[i + 1] - floor->bytes[i] < LARGEST_STEP * it.bytes;
     return it;
 }
 
 static bool climbs(const stretch *it, double room_bytes) {
-    return it->span >= RS_TREND_SECONDS && it->bytes / it->span * HORIZON_SECONDS > room_bytes &&
+    return it->watched && it->bytes / it->span * HORIZON_SECONDS > room_bytes &&
            fmin(it->thirds[0], fmin(it->thirds[1], it->thirds[2])) >= LEAST_THIRD * it->bytes;
 }
 
@@ -119,9 +124,10 @@ static rs_trend trend_over(const rs_series *series, const stretch *it, rs_trend_
                       .recurs = rs_recurs(series, it->since)};
 }
 
+/* A figure that follows within a few seconds does not show that the height is a level. */
 static bool ends_at_a_new_height(const rs_series *series, double error) {
     double peak = series->peak_bytes;
-    for (uint32_t i = 0; i + 1 < series->count; i++)
+    for (uint32_t i = 0; series->seconds[i] < series->seconds[series->count - 1] - RS_TREND_SECONDS / 2; i++)
         peak = fmax(peak, series->bytes[i]);
     return series->bytes[series->count - 1] > peak + error;
 }
@@ -137,6 +143,8 @@ rs_trend rs_trend_of(const rs_series *series, double room_bytes, double noise_by
         floor.bytes[i] = fmin(floor.bytes[i], floor.bytes[i + 1]);
     rs_trend trend = {.state = ends_at_a_new_height(series, error) ? RS_TREND_UNKNOWN : RS_TREND_STEADY};
     for (uint32_t first = 0; first + 2 <= last && floor.bytes[last] - floor.bytes[first] > error; first++) {
+        if (series->seconds[last] - series->seconds[first] < RS_TREND_SECONDS)
+            break;
         stretch it = stretch_from(series, &floor, first);
         if (!climbs(&it, room_bytes))
             continue;

@@ -163,7 +163,8 @@ void rs_history_add_bound(rs_snapshot *snapshot, uint64_t time_ns, uint64_t live
 void rs_history_add_marking(rs_snapshot *snapshot) {
     rs_history *history = &snapshot->history;
     const rs_scan *scan = &snapshot->scan;
-    rs_point *point = add_point(snapshot, snapshot->now_ns, scan->live_bytes, scan->soft_bytes);
+    rs_point *point =
+        add_point(snapshot, scan->time_ns, scan->live_bytes + scan->missed_bytes, scan->soft_bytes);
     uint64_t waste = 0;
     for (uint32_t i = 0; i < scan->humongous_count; i++)
         waste += scan->humongous[i].waste_bytes;

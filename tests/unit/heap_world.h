@@ -53,6 +53,7 @@ static inline void instances(uint32_t index, const char *name, uint64_t objects)
 static inline void mark(uint64_t seconds, uint64_t live_mib) {
     snapshot->now_ns += (seconds - 1) * RS_SECOND;
     snapshot->scan.number++;
+    snapshot->scan.time_ns = snapshot->now_ns;
     snapshot->scan.timestamp_ms = snapshot->now_ms = (int64_t)(snapshot->now_ns / 1000000);
     snapshot->scan.live_bytes = live_mib * MIB;
     snapshot->scan.holders.number += snapshot->scan.holders.count > 0;

@@ -20,7 +20,7 @@ static int begin(void **state) {
 }
 
 static void mark(uint64_t second, uint64_t live_bytes) {
-    snapshot.now_ns = second * RS_SECOND;
+    snapshot.now_ns = snapshot.scan.time_ns = second * RS_SECOND;
     snapshot.scan.timestamp_ms = (int64_t)second * 1000;
     snapshot.scan.live_bytes = live_bytes;
     snapshot.scan.holders.count = 0;

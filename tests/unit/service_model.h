@@ -139,7 +139,7 @@ static inline void model_survey(model *m, rs_snapshot *snapshot, double time) {
     scan->class_count = RS_COUNT(classes);
     scan->holders.list = list;
     scan->holders.count = MODEL_HOLDERS;
-    snapshot->now_ns = (uint64_t)(time * 1e9);
+    snapshot->now_ns = scan->time_ns = (uint64_t)(time * 1e9);
     rs_history_add_marking(snapshot);
     rs_history_add_holders(snapshot);
     snapshot->history.rise = rs_find_rise(snapshot);

@@ -72,6 +72,17 @@ static void one_step_is_unknown_until_the_next_figure(void **state) {
     assert_int_equal(follow(step_up, 10, 110).state, RS_TREND_STEADY);
 }
 
+static void figures_that_come_in_pairs_count_as_one(void **state) {
+    (void)state;
+    rs_series series = {0};
+    const rs_trend_state expected[] = {RS_TREND_UNKNOWN, RS_TREND_UNKNOWN, RS_TREND_RISING};
+    for (int pair = 0; pair < 3; pair++) {
+        rs_series_add(&series, 20 * pair, 100 + 20 * pair);
+        rs_series_add(&series, 20 * pair + 0.1, 99 + 20 * pair);
+        assert_int_equal(rs_trend_of(&series, LIMIT, NOISE, &(rs_trend){0}).state, expected[pair]);
+    }
+}
+
 static void a_sawtooth_is_steady_from_its_third_tooth(void **state) {
     (void)state;
     assert_false(follow(sawtooth, 5, 55).recurs);
@@ -87,6 +98,7 @@ int main(void) {
         cmocka_unit_test(noise_and_a_crawl_of_years_are_steady),
         cmocka_unit_test(a_cache_stops_leaking_at_the_first_figure_after_its_bound),
         cmocka_unit_test(one_step_is_unknown_until_the_next_figure),
+        cmocka_unit_test(figures_that_come_in_pairs_count_as_one),
         cmocka_unit_test(a_sawtooth_is_steady_from_its_third_tooth),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -47,7 +47,9 @@ static void an_all_clear_needs_figures_that_are_fresh(void **state) {
     assert_string_equal(snapshot->verdict.summary,
                         "No trouble found in 20 s: about 100 MiB live, 10% of 1.0 GiB.");
     use(300);
+    snapshot->scan.plan.due_ns = snapshot->now_ns + 150 * RS_SECOND;
     pass(121);
+    ASSERT_HAS(snapshot->verdict.summary, "More figures are due in 29 s.");
     ASSERT_STATE(RS_VERDICT_UNKNOWN);
     ASSERT_HAS(snapshot->verdict.summary, "The last figures are 2 min old");
     mark(10, 100);

@@ -30,7 +30,7 @@ final class Corpus {
                 of("meters", "Libraries$Meters", "meter", "Libraries$Meters.step", "Meters.METRICS"),
                 of("clojure", "Libraries$Memoize", "memoize", "", "memoize"),
                 of("activemq", "Servers$Broker", "consumer", "", "Queue.messages"),
-                of("zookeeper", "Servers$Znodes", "", "", ".nodes"),
+                of("zookeeper", "Servers$Znodes", "delete()", "", ".nodes"),
                 of("tomcat-sessions", "Web$Sessions", "getSession(false)", "Web$Basket.doGet", "sessions"),
                 of("tomcat-redeploy", "Web$Redeploy", "thread", "", "class loaders")));
         GROUPS.put("outside", OutsideCases.ALL);
