@@ -128,6 +128,8 @@ static bool act_on(const char *text) {
     read_clocks();
     if (request->sample_now)
         loop.context.samples_wanted_ns = loop.context.snapshot->now_ns;
+    if (request->watch_now_ns)
+        loop.context.watched_until_ns = loop.context.snapshot->now_ns + request->watch_now_ns;
     rs_stages_configure(&loop.context);
     if (request->names_file)
         keep_in_file();

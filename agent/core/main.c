@@ -108,6 +108,10 @@ static jint load_early(JavaVM *vm, const char *text) {
         rs_reply("option allocations-now is for a JVM that is running; at start-up give allocations=on");
         return JNI_EINVAL;
     }
+    if (request.watch_now_ns) {
+        rs_reply("option watch-now is for a JVM that is running; at start-up give scan=PERIOD");
+        return JNI_EINVAL;
+    }
     if (request.stop && awaiting_init)
         rs_stages_abandon(&context);
     awaiting_init = !request.stop && connect_to(vm);
@@ -126,6 +130,9 @@ static void write_actions(const rs_request *request, char *text, size_t size) {
     if (request->scan_now)
         length += snprintf(text + length, size - (size_t)length, "%s-now=%" PRIu64 "ns,",
                            request->with_holders ? "holders" : "scan", request->scan_now_pause_ns);
+    if (request->watch_now_ns)
+        length +=
+            snprintf(text + length, size - (size_t)length, "watch-now=%" PRIu64 "ns,", request->watch_now_ns);
     if (request->allocations_now_ns)
         (void)snprintf(text + length, size - (size_t)length, "allocations-now=%" PRIu64 "ns",
                        request->allocations_now_ns);

@@ -59,6 +59,8 @@ static const rs_option TABLE[] = {
      &rs_scan_now_option, IN(scan_now_pause_ns), RANGE(rs_duration_units, 0, 24 * HOUR)},
     {"holders-now", NULL, "the longest pause allowed, from 0 to 24h", "the same, and measure the holders",
      &rs_holders_now_option, IN(scan_now_pause_ns), RANGE(rs_duration_units, 0, 24 * HOUR)},
+    {"watch-now", NULL, "a duration from 100ms to 1h", "survey more often for that long, for a quick verdict",
+     &rs_duration_request, IN(watch_now_ns), RANGE(rs_duration_units, 100 * RS_MS, HOUR)},
     {"allocations-now", NULL, "a duration from 100ms to 1h", "sample allocations afresh for that long",
      &rs_duration_request, IN(allocations_now_ns), RANGE(rs_duration_units, 100 * RS_MS, HOUR)},
     {"sample-now", NULL, NULL, "under sample=auto, sample at the full rate for a while", &rs_action_option,

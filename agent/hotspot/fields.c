@@ -1,6 +1,7 @@
 #include "hotspot/fields.h"
 
 #include "hotspot/objects.h"
+#include "hotspot/packed_numbers.h"
 #include "hotspot/vmstructs.h"
 #include "os/memory.h"
 #include "snapshot/common.h"
@@ -93,14 +94,7 @@ static uint32_t search_rows(uintptr_t klass, const uint16_t *slots, size_t slot_
 
 /* Up to five bytes, each one more than a digit in base 64; a byte below 192 is the last. */
 static uint32_t next_number(const uint8_t **next, const uint8_t *end) {
-    uint32_t number = 0;
-    for (unsigned shift = 0; shift <= 24 && *next < end; shift += 6) {
-        uint32_t byte = *(*next)++;
-        number += (byte - 1) << shift;
-        if (byte < 192)
-            break;
-    }
-    return number;
+    return rs_next_packed(next, end, 1);
 }
 
 /* An injected field's name is an index into the JVM's own table of symbols. */

@@ -1,17 +1,12 @@
 #include "hotspot/oop_maps.h"
 
 #include "hotspot/fields.h"
+#include "hotspot/packed_numbers.h"
 #include "hotspot/vmstructs.h"
 #include "os/memory.h"
 #include "snapshot/common.h"
 
-enum {
-    WORD = sizeof(uintptr_t),
-    MOST_MAPS = 1 << 20,
-    MOST_VALUES = 64,
-    LONGEST_NUMBER = 5,
-    LAST_DIGIT = 192
-};
+enum { WORD = sizeof(uintptr_t), MOST_MAPS = 1 << 20, MOST_VALUES = 64 };
 enum { FIRST_RELEASE_WITHOUT_ZEROS = 20, NEWEST_KNOWN_RELEASE = 25 };
 
 /* JDK 8's maps are objects, which an array points to. Later they follow an index, in one block. */
@@ -107,14 +102,7 @@ static bool find(uintptr_t set, uint32_t code_offset, separate_map *map) {
 }
 
 uint32_t rs_compressed_number(const uint8_t **next) {
-    uint32_t number = 0;
-    for (unsigned i = 0; i < LONGEST_NUMBER; i++) {
-        uint32_t byte = *(*next)++;
-        number += (byte - known.digit_bias) << 6 * i;
-        if (byte < LAST_DIGIT)
-            break;
-    }
-    return number;
+    return rs_next_packed(next, *next + RS_LONGEST_PACKED_NUMBER, known.digit_bias);
 }
 
 /* A value is a type and a place. Two types have a second place, and neither keeps anything by itself. */
@@ -141,10 +129,10 @@ static bool decode(const uint8_t *next, uint32_t count, rs_oop_map *map) {
 
 bool rs_oop_map_read(uintptr_t blob, uint32_t code_offset, rs_oop_map *map) {
     separate_map found = {0};
-    uint8_t values[MOST_VALUES * 2 * LONGEST_NUMBER] = {0};
+    uint8_t values[MOST_VALUES * 2 * RS_LONGEST_PACKED_NUMBER] = {0};
     if (!known.open || !find(rs_follow(blob, known.set), code_offset, &found) || found.count > MOST_VALUES)
         return false;
     /* Their length is not given, so this reads past their end, and fails if nothing is mapped there. */
-    size_t bytes = (size_t)found.count * 2 * LONGEST_NUMBER;
+    size_t bytes = (size_t)found.count * 2 * RS_LONGEST_PACKED_NUMBER;
     return (!bytes || rs_read_safely(values, found.values, bytes)) && decode(values, found.count, map);
 }

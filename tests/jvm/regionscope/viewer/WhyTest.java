@@ -37,7 +37,7 @@ final class WhyTest {
             List<String> answers = runs.stream().map(run -> run.join().ok()).toList();
             for (String answer : answers) {
                 assertTrue(answer.startsWith("PageLeak.CARTS "), answer);
-                shows(answer, "Next ", "PageLeak.CARTS static", "Watched for ");
+                shows(answer, "Next ", "PageLeak.CARTS static", "Memory ", "Watched for ");
             }
             // A cart's lines, or its receipt.
             Pattern line = Pattern.compile("Line .*?PageLeak(\\.fill|\\$Cart\\.<init>):\\d+", Pattern.DOTALL);
@@ -58,6 +58,10 @@ final class WhyTest {
             assertEquals("unknown", document.getAsJsonObject("verdict").get("state").getAsString());
             assertTrue(document.get("allocations").isJsonNull(), "there is no line to look for");
             assertEquals("", idle.viewer("why", "--duration", "100ms").err());
+            // Left alone, an idle JVM is not surveyed again.
+            idle.viewer("attach", "watch-now=1min").ok();
+            idle.awaitStatus("a second survey", status -> status.get("holding") instanceof JsonObject holding
+                    && holding.get("number").getAsInt() >= 2);
         }
     }
 
@@ -115,7 +119,7 @@ final class WhyTest {
     }
 
     private static Target shop(Vm vm) {
-        Target target = Launch.of(vm, "PageLeak", 3000).agent("scan=1s").start();
+        Target target = Launch.of(vm, "PageLeak", 3000).agent().start();
         target.expect("ready");
         target.awaitStatus("the agent", status -> true);
         return target;

@@ -1,11 +1,13 @@
 package regionscope.viewer.command;
 
 import java.time.Duration;
+import java.util.function.Predicate;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
+import regionscope.viewer.Deadline;
 import regionscope.viewer.Failure;
 import regionscope.viewer.frame.Frame;
 import regionscope.viewer.frame.Verdict;
@@ -22,6 +24,8 @@ import regionscope.viewer.view.WhyView;
                 + " at once.")
 final class WhyCommand implements Runnable {
     private static final Duration USUAL_WATCH = Duration.ofMinutes(2);
+    private static final Duration HOLDERS_WAIT = Duration.ofSeconds(20);
+    private static final Duration HURRY = Duration.ofSeconds(10);
     private static final Duration POLL = Duration.ofMillis(250);
 
     @Spec
@@ -42,6 +46,7 @@ final class WhyCommand implements Runnable {
 
     /** Why allocations could not be sampled, or null. */
     private String refusal;
+    private Deadline renewal = new Deadline(Duration.ZERO);
 
     @Override
     public void run() {
@@ -75,14 +80,10 @@ final class WhyCommand implements Runnable {
     private void investigate(Source source) {
         Duration limit = duration == null ? USUAL_WATCH : duration;
         try (var progress = new Progress(spec.commandLine().getErr())) {
-            source.follow(POLL, limit, frame -> {
-                Verdict verdict = Verdict.of(frame);
-                boolean waiting = !answers(verdict);
-                if (waiting) {
-                    progress.show("Watching for up to " + Units.duration(limit.toMillis()), verdict.summary());
-                }
-                return waiting;
-            });
+            watch(source, limit, progress, "Watching",
+                    frame -> Verdict.of(frame).state() == Verdict.State.UNKNOWN);
+            watch(source, limit.compareTo(HOLDERS_WAIT) < 0 ? limit : HOLDERS_WAIT, progress, "Looking for the holder",
+                    WhyCommand::awaitsHolder);
             Frame frame = source.latest();
             if (frame.running() && WhyView.needsSamples(frame)) {
                 findLine(source, progress);
@@ -90,10 +91,34 @@ final class WhyCommand implements Runnable {
         }
     }
 
-    /** A rise that has no holder yet says too little to stop for. */
-    private static boolean answers(Verdict verdict) {
-        return verdict.state() == Verdict.State.RISING ? verdict.holder() != null
-                : verdict.state() != Verdict.State.UNKNOWN;
+    private void watch(Source source, Duration limit, Progress progress, String doing, Predicate<Frame> goOn) {
+        source.follow(POLL, limit, frame -> {
+            boolean waiting = goOn.test(frame);
+            if (waiting) {
+                progress.show(doing + " for up to " + Units.duration(limit.toMillis()), Verdict.of(frame).summary());
+                hurry(source.control().orElseThrow());
+            }
+            return waiting;
+        });
+    }
+
+    /** The request is short and is renewed, so that the extra surveys end soon after the viewer does. */
+    private void hurry(Control control) {
+        if (renewal.passed()) {
+            renewal = new Deadline(HURRY.dividedBy(2));
+            try {
+                control.watch(HURRY);
+            } catch (Failure olderOrUnreachable) {
+                // The verdict then comes at the agent's own pace, or says what has become of the JVM.
+            }
+        }
+    }
+
+    /** A rise, or a full heap, is seen before the holders have been measured often enough to blame one. */
+    private static boolean awaitsHolder(Frame frame) {
+        Verdict verdict = Verdict.of(frame);
+        return verdict.holder() == null && verdict.evidence().members().containsKey("holder")
+                && (verdict.state() == Verdict.State.RISING || !frame.table("holders").present());
     }
 
     private void findLine(Source source, Progress progress) {

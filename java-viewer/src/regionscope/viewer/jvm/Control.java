@@ -61,6 +61,11 @@ public final class Control {
         send("allocations-now=" + time.toMillis() + "ms");
     }
 
+    /** Returns at once. For this long the agent surveys more often. */
+    public void watch(Duration time) {
+        send("watch-now=" + time.toMillis() + "ms");
+    }
+
     /** Under sample=auto, raises the rate of access samples for one window. */
     public void sampleNow() {
         send("sample-now");

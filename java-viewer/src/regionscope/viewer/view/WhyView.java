@@ -38,12 +38,23 @@ public final class WhyView {
     /** Whether samples of allocations could add to the verdict. A line that came without any needs none. */
     public static boolean needsSamples(Frame frame) {
         Verdict verdict = Verdict.of(frame);
-        return hasPlaceForLine(verdict)
+        return hasPlaceForLine(frame, verdict)
                 && (!verdict.evidence().get("site").present() || frame.table("allocations").present());
     }
 
-    private static boolean hasPlaceForLine(Verdict verdict) {
-        return verdict.holder() != null || verdict.evidence().members().containsKey("site");
+    private static boolean hasPlaceForLine(Frame frame, Verdict verdict) {
+        return blamed(frame, verdict).members().containsKey("sites")
+                || verdict.evidence().members().containsKey("site");
+    }
+
+    /** The row of the verdict's holder. */
+    private static Node blamed(Frame frame, Verdict verdict) {
+        for (Node holder : frame.table("holders").items()) {
+            if (Words.name(holder.get("name")).equals(verdict.holder())) {
+                return holder;
+            }
+        }
+        return Node.ABSENT;
     }
 
     public void draw(Page page) {
@@ -70,7 +81,9 @@ public final class WhyView {
     private void figures(Page page) {
         line(page);
         Summary.outOfMemory(page, frame, ERROR_FRAMES);
-        AdviceView.brief(page, Findings.of(frame), ADVICE_LINES);
+        List<Node> findings = Findings.of(frame);
+        findings.removeIf(finding -> verdict.summary().endsWith(Words.name(finding.get("summary"))));
+        AdviceView.brief(page, findings, ADVICE_LINES);
         page.gap();
         new HoldersView(page, frame).around(verdict.holder(), MOST_HOLDERS);
         page.gap();
@@ -78,9 +91,10 @@ public final class WhyView {
         Summary.heap(page, frame);
         Summary.live(page, frame, Page.ALL);
         CollectionsView.summary(page, frame, Page.ALL);
+        MemoryView.summary(page, frame, Page.ALL);
         waste(page);
-        Double watchedMs = verdict.details().get("watched_ms").real();
-        if (watchedMs != null) {
+        long watchedMs = verdict.details().get("watched_ms").orZero();
+        if (watchedMs > 0) {
             page.labelled("Watched", "for " + Units.duration(watchedMs) + ", by regionscope "
                     + Words.name(frame.at("agent.version")));
         }
@@ -88,10 +102,7 @@ public final class WhyView {
 
     /** The sites of what the holder retains; else the finding's own site; else why there is none. */
     private void line(Page page) {
-        List<Node> sites = List.of();
-        for (Node holder : frame.table("holders").items()) {
-            sites = Words.name(holder.get("name")).equals(verdict.holder()) ? holder.get("sites").items() : sites;
-        }
+        List<Node> sites = blamed(frame, verdict).get("sites").items();
         for (Node site : Words.first(sites, MOST_SITES)) {
             page.labelled("Line", Words.className(site.get("class")) + " that it retains, allocated");
             List<String> stack = AllocationsView.frames(Words.texts(site.get("stack")), SITE_FRAMES);
@@ -100,7 +111,7 @@ public final class WhyView {
                 AllocationsView.frame(page, Page.MARGIN, method, names);
             }
         }
-        if (!sites.isEmpty() || !hasPlaceForLine(verdict)) {
+        if (!sites.isEmpty() || !hasPlaceForLine(frame, verdict)) {
             return;
         }
         String site = verdict.evidence().get("site").text();
