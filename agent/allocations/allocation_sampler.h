@@ -9,22 +9,26 @@ typedef struct rs_sampling_plan {
     double samples_per_s;         /* fewer are taken if these would cost too much */
     int64_t expected_bytes_per_s; /* or RS_UNKNOWN */
     uint64_t humongous_bytes;     /* an object over this size is humongous; 0 if none is */
+    uint64_t most_followed_bytes; /* the sum of the sizes of the objects that are followed in one period */
 } rs_sampling_plan;
 
 /* Starts with an empty table, whether it is open or not. Returns NULL, or why it cannot. */
-const char *rs_allocation_sampler_open(jvmtiEnv *jvmti, const rs_sampling_plan *plan);
+const char *rs_allocation_sampler_open(jvmtiEnv *jvmti, JNIEnv *jni, const rs_sampling_plan *plan);
+/* The table stays until it is discarded, and can still be swept and read. */
 void rs_allocation_sampler_close(jvmtiEnv *jvmti);
+void rs_allocation_sampler_discard(JNIEnv *jni);
 
 /* Call it now and then: it samples more closely where too few samples come. */
 void rs_allocation_sampler_adapt(jvmtiEnv *jvmti);
 /* Call it each second: a JVM that keeps more CPUs busy can afford more samples. */
 void rs_allocation_sampler_weigh_load(void);
 
-/* These two are the table's, under its lock. */
-void rs_allocation_sampler_turn(void);
+/* These are the table's, under its lock. A sweep returns whether an object has gone. */
+void rs_allocation_sampler_turn(JNIEnv *jni);
+bool rs_allocation_sampler_sweep(JNIEnv *jni);
 uint32_t rs_allocation_sampler_largest(rs_site sites[RS_MAX_ALLOCATION_SITES], rs_site_sums *all);
-/* For a frame of one of those sites. The text lasts until the next turn, opening or closing. */
+/* For a frame of one of those sites. The text lasts until the next turn, opening or discard. */
 const char *rs_allocation_sampler_frame_name(const jvmtiFrameInfo *frame);
 
 void rs_allocation_sampler_thread_start(void);
-void rs_allocation_sampler_take(jvmtiEnv *jvmti, JNIEnv *jni, jclass type, jlong size);
+void rs_allocation_sampler_take(jvmtiEnv *jvmti, JNIEnv *jni, jobject object, jclass type, jlong size);

@@ -12,6 +12,7 @@ static struct store {
     rs_site largest[RS_MAX_ALLOCATION_SITES];
     rs_allocation_site sites[RS_MAX_ALLOCATION_SITES];
     const char *stacks[RS_MAX_ALLOCATION_SITES][RS_ALLOCATION_DEPTH];
+    uint64_t followed_bytes[RS_MAX_ALLOCATION_SITES]; /* by site, until they are sorted */
     char *names[RS_MAX_ALLOCATION_SITES * RS_ALLOCATION_DEPTH];
     uint32_t name_count;
 } * store;
@@ -48,8 +49,18 @@ static void add_site(const rs_site *sampled, rs_allocations *list) {
     while (same < site && !read_alike(same, site))
         same++;
     list->count += same == site;
+    uint64_t *followed = &store->followed_bytes[same - list->sites];
+    *followed = (same == site ? 0 : *followed) + rs_both_periods(sampled->sums.followed_bytes);
+    same->unfreed_bytes += (int64_t)rs_both_periods(sampled->sums.unfreed_bytes);
     same->bytes += rs_both_periods(sampled->sums.bytes);
     same->samples += rs_both_periods(sampled->sums.samples);
+}
+
+/* The samples that were followed stand for the site's others. */
+static void scale_unfreed(rs_allocation_site *site, uint64_t followed_bytes) {
+    site->unfreed_bytes =
+        followed_bytes ? (int64_t)((double)site->unfreed_bytes / (double)followed_bytes * (double)site->bytes)
+                       : RS_UNKNOWN;
 }
 
 static int by_bytes(const void *site, const void *other) {
@@ -62,23 +73,24 @@ static uint64_t per_second(uint64_t bytes, uint64_t duration_ns) {
     return duration_ns ? (uint64_t)((double)bytes * (double)RS_SECOND / (double)duration_ns) : 0;
 }
 
-bool rs_site_list_update(rs_context *context, uint64_t duration_ns) {
+bool rs_site_list_update(rs_allocations *list, int64_t timestamp_ms, uint64_t duration_ns) {
     store = store ? store : rs_reserve(sizeof *store);
     if (!store)
         return false;
     forget_names();
     rs_site_sums all;
     uint32_t count = rs_allocation_sampler_largest(store->largest, &all);
-    rs_allocations *list = &context->snapshot->allocations;
     *list = (rs_allocations){.sites = store->sites,
                              .revision = list->revision + 1,
                              .active = list->active,
-                             .timestamp_ms = context->snapshot->now_ms,
+                             .timestamp_ms = timestamp_ms,
                              .duration_ns = duration_ns,
                              .samples = rs_both_periods(all.samples),
                              .bytes_per_s = per_second(rs_both_periods(all.bytes), duration_ns)};
     for (uint32_t i = 0; i < count; i++)
         add_site(&store->largest[i], list);
+    for (uint32_t i = 0; i < list->count; i++)
+        scale_unfreed(&list->sites[i], store->followed_bytes[i]);
     qsort(list->sites, list->count, sizeof *list->sites, by_bytes);
     for (uint32_t i = 0; i < list->count; i++)
         list->sites[i].bytes_per_s = per_second(list->sites[i].bytes, duration_ns);

@@ -42,12 +42,38 @@ const jvmtiFrameInfo *rs_site_table_add(rs_site_table *table, const rs_site_key 
     return NULL;
 }
 
-static void turn(rs_site_sums *sums) {
-    *sums = (rs_site_sums){.bytes = {0, sums->bytes[0]}, .samples = {0, sums->samples[0]}};
+bool rs_site_table_follow(rs_site_table *table, const rs_site_key *key, uint64_t bytes, jweak object) {
+    uint16_t place = *place_of(table, key);
+    if (!place || table->followed_count == RS_MAX_FOLLOWED)
+        return false;
+    table->followed[table->followed_count++] = (rs_followed_sample){object, bytes, (uint16_t)(place - 1), 0};
+    table->sites[place - 1].sums.followed_bytes[0] += bytes;
+    table->sites[place - 1].sums.unfreed_bytes[0] += bytes;
+    return true;
 }
 
-void rs_site_table_turn(rs_site_table *table) {
-    turn(&table->all);
+/* The last sample takes its place. */
+static void drop(rs_site_table *table, rs_followed_sample *sample, rs_dropped *dropped) {
+    table->sites[sample->site].sums.unfreed_bytes[sample->period] -= sample->bytes;
+    dropped->list[dropped->count++] = sample->object;
+    *sample = table->followed[--table->followed_count];
+}
+
+void rs_site_table_sweep(rs_site_table *table, bool (*is_gone)(jweak object), rs_dropped *dropped) {
+    for (uint32_t i = table->followed_count; i-- > 0;) {
+        if (is_gone(table->followed[i].object))
+            drop(table, &table->followed[i], dropped);
+    }
+}
+
+static void turn(rs_site_sums *sums) {
+    *sums = (rs_site_sums){.bytes = {0, sums->bytes[0]},
+                           .samples = {0, sums->samples[0]},
+                           .followed_bytes = {0, sums->followed_bytes[0]},
+                           .unfreed_bytes = {0, sums->unfreed_bytes[0]}};
+}
+
+static void turn_sites(rs_site_table *table, uint16_t new_places[RS_SITE_TABLE_SIZE]) {
     memset(table->places, 0, sizeof table->places);
     uint32_t before = table->count;
     table->count = 0;
@@ -56,6 +82,7 @@ void rs_site_table_turn(rs_site_table *table) {
             continue;
         turn(&site->sums);
         uint16_t *place = place_of(table, &site->key);
+        new_places[site - table->sites] = (uint16_t)table->count;
         table->sites[table->count++] = *site;
         *place = (uint16_t)table->count;
         for (jint i = 0; i < site->key.depth; i++)
@@ -64,8 +91,23 @@ void rs_site_table_turn(rs_site_table *table) {
     rs_frame_names_sweep(&table->names);
 }
 
+void rs_site_table_turn(rs_site_table *table, rs_dropped *dropped) {
+    for (uint32_t i = table->followed_count; i-- > 0;) {
+        if (table->followed[i].period)
+            drop(table, &table->followed[i], dropped);
+    }
+    uint16_t new_places[RS_SITE_TABLE_SIZE];
+    turn(&table->all);
+    turn_sites(table, new_places);
+    for (rs_followed_sample *sample = table->followed; sample < table->followed + table->followed_count;
+         sample++) {
+        sample->site = new_places[sample->site];
+        sample->period = 1;
+    }
+}
+
 typedef struct ranked {
-    uint64_t bytes;
+    uint64_t bytes, unfreed_bytes;
     uint32_t place;
 } ranked;
 
@@ -73,14 +115,34 @@ static bool has_more_bytes(const void *site, const void *other) {
     return ((const ranked *)site)->bytes > ((const ranked *)other)->bytes;
 }
 
-uint32_t rs_site_table_largest(const rs_site_table *table, rs_site sites[RS_MAX_ALLOCATION_SITES]) {
-    ranked largest[RS_MAX_ALLOCATION_SITES];
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < table->count; i++)
-        (void)rs_keep_largest(largest, &count, RS_MAX_ALLOCATION_SITES,
-                              &(ranked){rs_both_periods(table->sites[i].sums.bytes), i}, sizeof(ranked),
-                              has_more_bytes);
-    for (uint32_t i = 0; i < count; i++)
-        sites[i] = table->sites[largest[i].place];
+static bool has_more_unfreed(const void *site, const void *other) {
+    uint64_t first = ((const ranked *)site)->unfreed_bytes;
+    uint64_t second = ((const ranked *)other)->unfreed_bytes;
+    return first == second ? has_more_bytes(site, other) : first > second;
+}
+
+/* Adds the first of the sites that are not yet taken, until there are `most`. Returns the new count. */
+static uint32_t take_first(const rs_site_table *table, rs_larger *order, bool *taken, rs_site *sites,
+                           uint32_t count, uint32_t most) {
+    ranked first[RS_MAX_ALLOCATION_SITES];
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < table->count; i++) {
+        const rs_site_sums *sums = &table->sites[i].sums;
+        ranked site = {rs_both_periods(sums->bytes), rs_both_periods(sums->unfreed_bytes), i};
+        if (!taken[i])
+            (void)rs_keep_largest(first, &found, most - count, &site, sizeof site, order);
+    }
+    for (uint32_t i = 0; i < found; i++) {
+        taken[first[i].place] = true;
+        sites[count++] = table->sites[first[i].place];
+    }
     return count;
+}
+
+/* A leak's site is often small beside those of garbage. */
+uint32_t rs_site_table_largest(const rs_site_table *table, rs_site sites[RS_MAX_ALLOCATION_SITES]) {
+    enum { BY_BYTES = RS_MAX_ALLOCATION_SITES * 4 / 5 };
+    bool taken[RS_SITE_TABLE_SIZE] = {0};
+    uint32_t count = take_first(table, has_more_bytes, taken, sites, 0, BY_BYTES);
+    return take_first(table, has_more_unfreed, taken, sites, count, RS_MAX_ALLOCATION_SITES);
 }

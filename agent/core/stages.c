@@ -78,10 +78,9 @@ static void JNICALL on_native_bind(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread,
 static void JNICALL on_allocation(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jobject object, jclass type,
                                   jlong size) {
     (void)thread;
-    (void)object;
     if (!enter())
         return;
-    EACH_STAGE(allocation, jvmti, jni, type, size);
+    EACH_STAGE(allocation, jvmti, jni, object, type, size);
     leave();
 }
 

@@ -4,6 +4,8 @@ static const rs_figure SITE[] = {
     {"class", RS_VALUE(rs_allocation_site, class_name), RS_CLASS_NAME, "Of the objects."},
     {"bytes_per_s", RS_VALUE(rs_allocation_site, bytes_per_s), RS_BYTES_PER_S, "Estimated from the samples."},
     {"bytes", RS_VALUE(rs_allocation_site, bytes), RS_BYTES, "The same, over the whole time."},
+    {"unfreed_bytes", RS_VALUE(rs_allocation_site, unfreed_bytes), RS_BYTES,
+     "The part of those that [no collection has freed](allocations.md#what-stays) yet.", RS_OR_NULL},
     {"samples", RS_VALUE(rs_allocation_site, samples), RS_NUMBER,
      "The relative error of the bytes is about one over the square root of this."},
     {"humongous", RS_VALUE(rs_allocation_site, humongous), RS_BOOLEAN,
@@ -16,7 +18,8 @@ static const rs_figure SITE[] = {
 
 RS_TABLE(allocations, RS_ALLOCATIONS_CHANGED,
          RS_ROWS(rs_snapshot, allocations.sites, allocations.count, SITE), RS_PARTS,
-         "The 100 largest [allocation sites](allocations.md), largest first. A site is a class and a stack.",
+         "Up to 100 [allocation sites](allocations.md), largest first: the 80 largest, and the others with "
+         "most unfreed. A site is a class and a stack.",
          RS_WHEN(rs_snapshot, allocations.sites));
 
 static const char *sampled(const rs_cursor *at) {

@@ -11,6 +11,8 @@ typedef struct rs_allocation_site {
     uint64_t bytes;
     uint64_t bytes_per_s;
     uint64_t samples;
+    int64_t
+        unfreed_bytes; /* the part of bytes that no collection has freed; RS_UNKNOWN if none was followed */
     bool humongous;
     const char **stack; /* "com.shop.Login.derive:12", the innermost frame first */
     uint32_t depth;

@@ -43,7 +43,7 @@ typedef struct rs_stage {
     void (*pause_start)(void);
     void (*pause_finish)(void);
     void (*native_bind)(jvmtiEnv *jvmti, JNIEnv *jni, jmethodID method, void *address, void **new_address);
-    void (*allocation)(jvmtiEnv *jvmti, JNIEnv *jni, jclass type, jlong size); /* a sampled one */
+    void (*allocation)(jvmtiEnv *jvmti, JNIEnv *jni, jobject sampled, jclass type, jlong size);
 } rs_stage;
 
 extern const rs_stage rs_heap_stage;

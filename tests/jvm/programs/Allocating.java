@@ -1,13 +1,18 @@
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
 /**
  * Allocates known bytes at four sites, and meanwhile some char[] on a thread named "other". Prints "ready". For each
- * line "ROUNDS MICROSECONDS" it allocates 10 MiB that often, with that period, and prints "done".
+ * line "ROUNDS MICROSECONDS" it allocates 10 MiB that often, with that period, and prints "done". It keeps an eighth of
+ * its Small objects.
  */
 public final class Allocating {
+    private static final List<Object> KEPT = new ArrayList<>();
     private static volatile Object sink;
+    private static long smallCount;
 
     private Allocating() {
     }
@@ -59,6 +64,9 @@ public final class Allocating {
     private static void smallObjects(int count) {
         for (int i = 0; i < count; i++) {
             sink = new Small();
+            if (++smallCount % 8 == 0) {
+                KEPT.add(sink);
+            }
         }
     }
 }

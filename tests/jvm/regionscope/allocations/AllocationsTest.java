@@ -50,6 +50,7 @@ class AllocationsTest {
             JsonObject status = target.json("status");
             assertFalse(at(status, "allocation_sampling.active").getAsBoolean());
             assertEquals(List.of(), sites(status, "[C"));
+            assertOnlyWhatIsKeptStays(target);
 
             MIB_PER_ROUND.forEach((type, mib) -> {
                 JsonObject site = sites(status, type).get(0);
@@ -109,6 +110,20 @@ class AllocationsTest {
             assertRefused(target.viewer("attach", "allocations-now=1s"), "JDK 11");
             assertTrue(at(target.json("status"), "features.allocations.reason").getAsString().contains("JDK 11"));
         }
+    }
+
+    private static void assertOnlyWhatIsKeptStays(Target target) {
+        target.diagnose("GC.run");
+        JsonObject status = target.awaitStatus("the garbage to go", now -> unfreedShare(now, "[B") == 0);
+        double samples = sites(status, "Allocating$Small").get(0).get("samples").getAsDouble();
+        double fiveErrors = 5 * Math.sqrt(0.125 * 0.875 / samples);
+        assertEquals(0.125, unfreedShare(status, "Allocating$Small"), fiveErrors);
+        assertTrue(unfreedShare(status, "Allocating$Small") > 0);
+    }
+
+    private static double unfreedShare(JsonObject status, String type) {
+        JsonObject site = sites(status, type).get(0);
+        return site.get("unfreed_bytes").getAsDouble() / site.get("bytes").getAsDouble();
     }
 
     private static List<JsonObject> sites(JsonObject status, String type) {
