@@ -13,6 +13,11 @@ bool rs_shrink_label(rs_worker *worker, uint64_t card_word, uint64_t position, u
 
 RS_HOT void mark_labelled(rs_worker *worker, bool sets, size_t count) {
     const rs_heap_map *map = &worker->mark->map;
+    /* The cards' words have arrived by now, and say where the labels are. */
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bit = rs_bit_of(map, worker->found[i] & RS_POSITION_MASK);
+        rs_label_prefetch(&map->card_labels[bit >> RS_CARD_BITS_SHIFT], rs_pair_of(bit));
+    }
     for (size_t i = 0; i < count; i++)
         rs_reach_labelled(worker, map, sets, worker->found[i] & RS_POSITION_MASK,
                           (uint32_t)(worker->found[i] >> RS_LABEL_SHIFT), false);

@@ -41,6 +41,14 @@ static inline uint32_t *rs_card_palette(uint64_t word) {
     return rs_card_indices(word) + (RS_CARD_PAIRS / 32 << rs_card_level(word));
 }
 
+static inline void rs_label_prefetch(const uint64_t *card, uint32_t pair) {
+    uint64_t word = __atomic_load_n(card, __ATOMIC_RELAXED);
+    if (rs_card_level(word)) {
+        __builtin_prefetch(&rs_card_indices(word)[(pair << rs_card_level(word)) / 32]);
+        __builtin_prefetch(rs_card_palette(word));
+    }
+}
+
 /* With the card locked, or else see rs_label_read. */
 static inline uint32_t rs_label_in(uint64_t word, uint32_t pair) {
     unsigned level = rs_card_level(word);

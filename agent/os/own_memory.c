@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <unistd.h>
@@ -31,9 +32,22 @@ static ssize_t read_through_pipe(const struct iovec *into, const struct iovec *f
     return copied;
 }
 
+/* Asking each time would be a second system call for every read. A child of fork has another. */
+static _Atomic pid_t known_pid;
+
+static void forget_pid(void) {
+    known_pid = 0;
+}
+
+__attribute__((constructor)) static void watch_forks(void) {
+    (void)pthread_atfork(NULL, NULL, forget_pid);
+}
+
 ssize_t rs_read_own_memory(const struct iovec *into, const struct iovec *from, size_t count) {
     atomic_thread_fence(memory_order_acquire);
-    ssize_t copied = process_vm_readv(getpid(), into, count, from, count, 0);
+    if (!known_pid)
+        known_pid = getpid();
+    ssize_t copied = process_vm_readv(known_pid, into, count, from, count, 0);
     /* An emulator, such as runs an arm64 container on x86-64, lacks the call. A refusal is respected. */
     if (copied < 0 && errno == ENOSYS)
         copied = read_through_pipe(into, from, count);

@@ -1,12 +1,12 @@
 #include "hotspot/collectors/zgc_forwarding.h"
 
+#include "arch/cache_line.h"
 #include "os/memory.h"
-
-#include <pthread.h>
+#include "os/workers.h"
 
 /* An entry of a forwarding table: the object's index in its old page above, its new offset below. */
 enum { INDEX_SHIFT = 46, INDEX_SHIFT_IN_PAGE = 42, MAX_PROBES = 4096 };
-enum { PIECE_ENTRIES = 256, PIECE_BITS = 11, PIECES = 1 << PIECE_BITS };
+enum { PIECE_ENTRIES = 512, PIECE_BITS = 10, PIECES = 1 << PIECE_BITS, LOCKS = 64 };
 
 /* A finished table stays as it is until ZGC frees it, and no other is filled in its place before a pause. */
 typedef struct copies {
@@ -17,21 +17,29 @@ typedef struct copies {
     uint64_t entries[PIECES][PIECE_ENTRIES];
 } copies;
 
-/* A reader that finds the lock taken does without the copies. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+/* A piece has the lock of its number, and the pointer has them all. A reader that finds one taken does
+ * without the copies. */
+static struct { _Alignas(RS_LINE_ALIGNMENT) atomic_bool taken; } locks[LOCKS];
 static copies *kept;
 
+static copies *exchange_copies(copies *fresh) {
+    for (size_t i = 0; i < LOCKS; i++) {
+        while (atomic_exchange(&locks[i].taken, true))
+            rs_yield();
+    }
+    copies *old = kept;
+    kept = fresh;
+    for (size_t i = 0; i < LOCKS; i++)
+        locks[i].taken = false;
+    return old;
+}
+
 void rs_z_forwarding_keep_copies(void) {
-    pthread_mutex_lock(&lock);
-    kept = kept ? kept : rs_reserve(sizeof *kept);
-    pthread_mutex_unlock(&lock);
+    rs_release(exchange_copies(rs_reserve(sizeof *kept)), sizeof *kept);
 }
 
 void rs_z_forwarding_drop_copies(void) {
-    pthread_mutex_lock(&lock);
-    rs_release(kept, sizeof *kept);
-    kept = NULL;
-    pthread_mutex_unlock(&lock);
+    rs_release(exchange_copies(NULL), sizeof *kept);
 }
 
 static bool read_copy(const rs_z_forwarding *table, uint32_t place, uint64_t *entry) {
@@ -39,13 +47,17 @@ static bool read_copy(const rs_z_forwarding *table, uint32_t place, uint64_t *en
     uintptr_t from = table->entries + piece * sizeof kept->entries[0];
     /* The pieces of one table lie side by side, and so do not push each other out. */
     size_t at = ((table->entries * UINT64_C(0x9e3779b97f4a7c15) >> (64 - PIECE_BITS)) + piece) % PIECES;
-    if (kept->tags[at].from != from || kept->tags[at].pauses != table->pauses) {
+    if (table->unfinished || atomic_exchange_explicit(&locks[at % LOCKS].taken, true, memory_order_acquire))
+        return false;
+    if (kept && (kept->tags[at].from != from || kept->tags[at].pauses != table->pauses)) {
         size_t count = table->length < PIECE_ENTRIES ? table->length : PIECE_ENTRIES;
         kept->tags[at].from = rs_read_safely(kept->entries[at], from, count * sizeof *entry) ? from : 0;
         kept->tags[at].pauses = table->pauses;
     }
-    *entry = kept->entries[at][place % PIECE_ENTRIES];
-    return kept->tags[at].from != 0;
+    bool found = kept && kept->tags[at].from;
+    *entry = found ? kept->entries[at][place % PIECE_ENTRIES] : 0;
+    atomic_store_explicit(&locks[at % LOCKS].taken, false, memory_order_release);
+    return found;
 }
 
 /* Thomas Wang's 32-bit mix, by which ZGC places an entry. */
@@ -56,15 +68,14 @@ static uint32_t first_probe(uint32_t index) {
     return mixed ^ mixed >> 16;
 }
 
-static uintptr_t search(const rs_z_forwarding *table, uintptr_t offset, bool careful, bool copied) {
+static uintptr_t search(const rs_z_forwarding *table, uintptr_t offset, bool careful) {
     uint64_t index = (offset - table->start) >> table->alignment_shift % 64;
     uint32_t probe = first_probe((uint32_t)index);
     for (uint32_t tried = 0; tried < table->length && tried < MAX_PROBES; tried++, probe++) {
         uint64_t entry = 0;
         uint32_t place = probe & (table->length - 1);
-        bool read = copied
-                        ? read_copy(table, place, &entry)
-                        : rs_copy_from(&entry, table->entries + place * sizeof entry, sizeof entry, careful);
+        bool read = (careful && read_copy(table, place, &entry)) ||
+                    rs_copy_from(&entry, table->entries + place * sizeof entry, sizeof entry, careful);
         if (!read || entry == (rs_z.forwards_in_page ? UINT64_MAX : 0))
             break;
         if (entry >> (rs_z.forwards_in_page ? INDEX_SHIFT_IN_PAGE : INDEX_SHIFT) == index)
@@ -74,13 +85,7 @@ static uintptr_t search(const rs_z_forwarding *table, uintptr_t offset, bool car
 }
 
 uintptr_t rs_z_forwarded(const rs_z_forwarding *table, uintptr_t offset, bool careful) {
-    if (!careful)
-        return search(table, offset, false, false);
     /* Beside the application, another thread may be updating the table's description. */
     const rs_z_forwarding seen = *table;
-    if (seen.unfinished || pthread_mutex_trylock(&lock) != 0)
-        return search(&seen, offset, true, false);
-    uintptr_t address = search(&seen, offset, true, kept != NULL);
-    pthread_mutex_unlock(&lock);
-    return address;
+    return search(&seen, offset, careful);
 }
