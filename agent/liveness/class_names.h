@@ -1,7 +1,7 @@
-/* The classes of a marking by name: those of one name in several loaders count as one. */
+/* The classes and fields of a marking by name. Classes of one name in several loaders count as one. */
 #pragma once
 
-#include "mark/mark.h"
+#include "hotspot/marking.h"
 
 /* A zeroed one is ready for rs_class_names_open. */
 typedef struct rs_class_names {
@@ -19,3 +19,6 @@ uint32_t rs_class_by_name(rs_class_names *names, uint32_t id);
 
 /* Writes the name as Class.getName() gives it. */
 void rs_name_class(const rs_mark *mark, uint32_t id, char name[RS_NAME_SIZE]);
+
+/* Such as "com.shop.Cart.lines" or "stack of main". The field may be that of an earlier marking. */
+void rs_name_field(const rs_marking *marking, const rs_field *chosen, char name[RS_NAME_SIZE]);

@@ -1,7 +1,5 @@
 #include "liveness/holders.h"
 
-#include "hotspot/fields.h"
-#include "hotspot/objects.h"
 #include "liveness/class_names.h"
 #include "mark/retention.h"
 #include "text/largest.h"
@@ -20,28 +18,6 @@ typedef struct summary {
     rs_class_names names;
     class_part *parts; /* by the id that stands for a name; all zero between holders */
 } summary;
-
-static void name_field(const rs_marking *marking, const rs_field *chosen, char name[RS_NAME_SIZE]) {
-    static const char *const fixed[RS_FIRST_FIELD] = {[RS_FIELD_SOFT] = "soft references",
-                                                      [RS_FIELD_FINALIZER] = "finalizer queue",
-                                                      [RS_FIELD_JNI] = "JNI global references",
-                                                      [RS_FIELD_VIRTUAL_STACKS] = "stack of virtual threads"};
-    const rs_field *field = rs_current_field(&marking->mark, chosen);
-    char class_name[RS_NAME_SIZE] = "(unloaded)";
-    char own_name[RS_NAME_SIZE];
-    if (field->key < RS_FIRST_FIELD) {
-        (void)snprintf(name, RS_NAME_SIZE, "%s", fixed[field->key]);
-    } else if (field->kind == RS_HOLDER_STACK) {
-        RS_NAME_JOIN(name, RS_NAME_SIZE, "stack of ", rs_pool_text(&marking->pools, (uint32_t)field->owner));
-    } else {
-        /* The JVM adds some fields of its own, which have no name in the class. */
-        if (!rs_field_name(field->owner, field->offset, field->kind == RS_HOLDER_STATIC, own_name,
-                           sizeof own_name))
-            (void)snprintf(own_name, sizeof own_name, "(at %u)", field->offset);
-        rs_klass_name(field->owner, class_name, sizeof class_name);
-        RS_NAME_JOIN(name, RS_NAME_SIZE, class_name, ".", own_name);
-    }
-}
 
 /* Two versions of a class can each have a field of one name. */
 static void make_unique(rs_holders *holders, rs_holder *holder) {
@@ -64,7 +40,7 @@ static void write_path(const rs_marking *marking, const rs_candidate *candidate,
         if (i == 1 && length > RS_HOLDER_PATH)
             (void)snprintf(holder->path[i], RS_NAME_SIZE, "...");
         else
-            name_field(marking, &candidate->path[i], holder->path[i]);
+            rs_name_field(marking, &candidate->path[i], holder->path[i]);
     }
 }
 
@@ -104,7 +80,7 @@ static void write_classes(summary *state, uint32_t bit, rs_holder *holder) {
 static void write_holder(summary *state, const rs_retainer *retainer, rs_holder *holder) {
     const rs_marking *marking = state->marking;
     const rs_candidate *candidate = &marking->candidates->list[retainer->bit];
-    name_field(marking, &candidate->field, holder->name);
+    rs_name_field(marking, &candidate->field, holder->name);
     holder->kind = candidate->field.kind;
     holder->bytes = retainer->amount.bytes;
     holder->objects = retainer->amount.objects;
@@ -147,8 +123,8 @@ static void write_all(summary *state, rs_holders *holders) {
     for (; holders->shared_count < retention->pair_count; holders->shared_count++) {
         const rs_retainer *pair = &retention->pairs[holders->shared_count];
         rs_shared_holding *shared = &holders->shared[holders->shared_count];
-        name_field(marking, &marking->candidates->list[pair->bit].field, shared->names[0]);
-        name_field(marking, &marking->candidates->list[pair->bit].other, shared->names[1]);
+        rs_name_field(marking, &marking->candidates->list[pair->bit].field, shared->names[0]);
+        rs_name_field(marking, &marking->candidates->list[pair->bit].other, shared->names[1]);
         shared->bytes = pair->amount.bytes;
     }
     say_what_is_missing(marking, holders);

@@ -1,6 +1,7 @@
 /* Setting a marking up, and starting its passes. The marker's loop is in marker.c. */
 #include "mark/mark.h"
 
+#include "mark/inspector.h"
 #include "mark/watched.h"
 #include "os/account.h"
 
@@ -167,6 +168,7 @@ void rs_mark_begin(rs_mark *mark, rs_pass pass) {
         forget_work(mark);
         forget_marks(mark);
         forget_counts(mark);
+        rs_inspector_forget(mark, true);
     }
     mark->rank = RS_RANK_STRONG;
     mark->tolerant = mark->plan.concurrent;

@@ -172,6 +172,7 @@ typedef struct rs_mark_plan {
     /* If not NULL, each worker calls it every few thousand objects, and may be kept waiting there. */
     void (*pace)(void *pacer, uint32_t worker);
     void *pacer;
+    struct rs_inspector *inspector; /* may be NULL */
 } rs_mark_plan;
 
 typedef struct rs_mark {

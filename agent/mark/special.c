@@ -1,6 +1,7 @@
 #include "mark/special.h"
 
 #include "mark/chunks.h"
+#include "mark/inspector.h"
 #include "mark/references.h"
 #include "mark/tally.h"
 #include "mark/watched.h"
@@ -114,8 +115,10 @@ const rs_class *rs_scan_any_object(rs_worker *worker, uint64_t position, uint32_
         return NULL;
     }
     rs_count_object(worker, position, &object, label);
+    rs_inspector *inspector = worker->mark->plan.inspector;
+    bool inspected = inspector && inspector->inspect(inspector, worker, position, &object, label);
     scan_references(worker, position, object, label, false);
-    return object.class;
+    return inspected ? NULL : object.class;
 }
 
 void rs_resume_any_object(rs_worker *worker, uint64_t position, const rs_object_view *object) {

@@ -1,5 +1,6 @@
 #include "mark/worker.h"
 
+#include "mark/inspector.h"
 #include "mark/marks.h"
 #include "os/account.h"
 #include "os/clock.h"
@@ -56,6 +57,7 @@ void rs_worker_flush(rs_worker *worker) {
 void rs_mark_flush(rs_mark *mark) {
     for (uint32_t i = 0; i < mark->plan.workers; i++)
         rs_worker_flush(&mark->workers[i]);
+    rs_inspector_flush(mark);
 }
 
 void rs_worker_push(rs_worker *worker, uint64_t packet) {
