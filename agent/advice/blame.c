@@ -128,7 +128,8 @@ static rs_culprit one_holder(const suspects *all, int answer) {
 static rs_culprit several_holders(const suspects *all, uint32_t index) {
     const rs_shared_holding *shared = &all->holders->shared[index];
     rs_culprit culprit = {.bytes = shared->bytes, .amount = all->shared_amounts[index]};
-    for (; culprit.name_count < RS_COUNT(shared->names); culprit.name_count++)
+    for (; culprit.name_count < RS_COUNT(shared->names) && shared->names[culprit.name_count][0];
+         culprit.name_count++)
         RS_APPEND(culprit.names[culprit.name_count], "%s", shared->names[culprit.name_count]);
     return culprit;
 }

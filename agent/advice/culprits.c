@@ -56,6 +56,7 @@ void rs_append_cure(const rs_snapshot *snapshot, const rs_culprit *culprit, rs_f
         [RS_HOLDER_STATIC] = "Bound %s, or remove its entries when they are done with.",
         [RS_HOLDER_FIELD] = "Bound %s, or remove its entries when they are done with.",
         [RS_HOLDER_STACK] = "A local variable collects the data (%s): work on it in parts.",
+        [RS_HOLDER_THREADS] = "Running threads keep the data (%s): end them when their work is done.",
         [RS_HOLDER_JNI] = "Native code keeps the data (%s): give each NewGlobalRef its DeleteGlobalRef.",
         [RS_HOLDER_SOFT] = "Bound what is cached through %s.",
         [RS_HOLDER_FINALIZER] = "The objects wait for their finalizer (%s): close them, and do without it."};

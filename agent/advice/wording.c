@@ -73,12 +73,3 @@ int rs_first_sentence(const char *text) {
     const char *stop = strstr(text, ". ");
     return stop ? (int)(stop + 1 - text) : (int)strlen(text);
 }
-
-bool rs_belongs_to_jdk(const char *name) {
-    static const char *const packages[] = {"java.", "javax.", "jdk.", "sun.", "com.sun."};
-    for (size_t i = 0; i < RS_COUNT(packages); i++) {
-        if (strncmp(name, packages[i], strlen(packages[i])) == 0)
-            return true;
-    }
-    return false;
-}

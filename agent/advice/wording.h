@@ -1,6 +1,7 @@
 /* Figures and names as findings give them. Nothing here follows the application's locale. */
 #pragma once
 
+#include "snapshot/application.h"
 #include "snapshot/common.h"
 
 #define RS_MIB (UINT64_C(1) << 20)
@@ -31,6 +32,3 @@ int rs_first_sentence(const char *text);
 /* Adds to a text, as much as fits. */
 __attribute__((format(printf, 3, 4))) void rs_append(char *text, size_t size, const char *format, ...);
 #define RS_APPEND(array, ...) rs_append(array, sizeof(array), __VA_ARGS__)
-
-/* Whether a class, a field or a stack frame is the JDK's, which the user cannot change. */
-bool rs_belongs_to_jdk(const char *name);

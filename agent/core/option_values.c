@@ -3,7 +3,7 @@
 #include "advice/policy.h"
 #include "os/topology.h"
 #include "text/ascii.h"
-#include "threads/pattern.h"
+#include "text/pattern.h"
 
 #include <string.h>
 

@@ -40,6 +40,8 @@ static const rs_option TABLE[] = {
      "the native methods to time, as package.Class.method", &rs_pattern_option, IN(options.natives)},
     {"allocations", "off", "on or off", "sample where the selected threads allocate", &rs_number_option,
      IN(options.allocations), WORDS({"on", 1}, {"off", 0}, {"true", 1}, {"false", 0})},
+    {"application", "auto", "auto, globs joined by +, with ! to exclude (1023 bytes at most), or none",
+     "the classes that are the user's own, as package.Class", &rs_pattern_option, IN(options.application)},
     {"policy", "auto", "auto, interleave, local, hottest, dominate, overload or crowd",
      "how regions are assigned to NUMA nodes", &rs_policy_option, IN(options.policy)},
     {"apply", "off", "off, memory, threads or all", "carry the placement advice out", &rs_number_option,

@@ -1,5 +1,6 @@
 /* Carries out what the schedule decides, and the scans that are asked for. */
 #include "hotspot/layout_probe.h"
+#include "liveness/application.h"
 #include "liveness/liveness.h"
 #include "liveness/results.h"
 #include "liveness/scanning.h"
@@ -142,6 +143,7 @@ static void refresh(rs_context *context) {
     if (!context->catching_up)
         follow_schedule(context, false);
     rs_results_expire(context->snapshot, revision == context->snapshot->scan.revision);
+    rs_application_refresh(context);
 }
 
 static void look_at_means(rs_context *context) {
@@ -166,6 +168,7 @@ static void digest(rs_context *context) {
 }
 
 static void configure(rs_context *context) {
+    rs_application_configure(context);
     if (context->options->scan == RS_SCAN_OFF)
         rs_surveying_cancel(&stage.surveying, context->snapshot);
 }

@@ -3,7 +3,7 @@
 #include "natives/counts.h"
 #include "snapshot/options.h"
 #include "text/largest.h"
-#include "threads/pattern.h"
+#include "text/pattern.h"
 
 #include <pthread.h>
 #include <stdlib.h>

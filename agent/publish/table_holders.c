@@ -1,6 +1,6 @@
 #include "publish/tables.h"
 
-static const char *const KINDS[] = {"static", "field", "stack", "jni", "soft", "finalizer"};
+static const char *const KINDS[] = {"static", "field", "stack", "jni", "soft", "finalizer", "threads"};
 
 static const char *within(const rs_cursor *at) {
     const rs_holder *holder = at->row;
@@ -21,6 +21,18 @@ static double growth(const rs_cursor *at) {
     return at->snapshot->history.growth_bytes_per_s[at->index];
 }
 
+static bool is_application(const rs_cursor *at) {
+    return rs_is_application(&at->snapshot->application, ((const rs_holder *)at->row)->name);
+}
+
+static void write_path_marks(const rs_cursor *at, const char *key) {
+    const rs_holder *holder = at->row;
+    rs_json_array(at->json, key);
+    for (uint32_t i = 0; i < holder->path_length; i++)
+        rs_json_bool(at->json, NULL, rs_is_application(&at->snapshot->application, holder->path[i]));
+    rs_json_end_array(at->json);
+}
+
 static const rs_figure CLASS[] = {
     {"name", RS_VALUE(rs_holder_class, name), RS_CLASS_NAME, "The class."},
     {"objects", RS_VALUE(rs_holder_class, objects), RS_NUMBER, "Its objects that the holder retains."},
@@ -31,6 +43,8 @@ static const rs_figure HOLDER[] = {
     {"name", RS_VALUE(rs_holder, name), RS_TEXT,
      "Such as `com.shop.Cart.lines`. No two holders have the same."},
     {"kind", RS_VALUE(rs_holder, kind), RS_TEXT, "What holds.", RS_WORDS(KINDS)},
+    {"application", RS_COMPUTED(is_application), RS_BOOLEAN,
+     "Whether it is a field of one of [the application's classes](holders.md#the-applications-classes)."},
     {"retained_bytes", RS_VALUE(rs_holder, bytes), RS_BYTES,
      "What it alone keeps alive. Holders nest, so these do not add up."},
     {"retained_objects", RS_VALUE(rs_holder, objects), RS_NUMBER, "The objects in that."},
@@ -40,6 +54,8 @@ static const rs_figure HOLDER[] = {
     {"within", RS_COMPUTED(within), RS_TEXT, "The smallest other holder that retains 99% of this one.",
      RS_OR_NULL},
     {"path", RS_LIST(rs_holder, path, path_length), RS_TEXT, "The fields on one way to it from a root."},
+    {"path_application", RS_WRITTEN(write_path_marks, "[]", NULL), RS_BOOLEAN,
+     "For each of those, whether it is the application's."},
     {"classes", RS_ROWS(rs_holder, classes, class_count, CLASS), RS_PARTS,
      "The largest classes in what it retains."},
     {"regions", RS_WRITTEN(write_regions, "[]", NULL), RS_IDENTIFIER,
@@ -53,16 +69,16 @@ RS_TABLE(holders, RS_SCANNED, RS_ROWS(rs_snapshot, scan.holders.list, scan.holde
 RS_TABLE(holders_quality, RS_SCANNED, RS_VALUE(rs_snapshot, scan.holders.quality), RS_QUALITY,
          "The same as `holding.quality`.");
 
-static void write_pair(const rs_cursor *at, const char *key) {
+static void write_group(const rs_cursor *at, const char *key) {
     const rs_shared_holding *shared = at->row;
     rs_json_array(at->json, key);
-    rs_json_string(at->json, NULL, shared->names[0]);
-    rs_json_string(at->json, NULL, shared->names[1]);
+    for (size_t i = 0; i < RS_SHARED_NAMES && shared->names[i][0]; i++)
+        rs_json_string(at->json, NULL, shared->names[i]);
     rs_json_end_array(at->json);
 }
 
 static const rs_figure SHARED[] = {
-    {"names", RS_WRITTEN(write_pair, "[]", NULL), RS_TEXT, "The fields."},
+    {"names", RS_WRITTEN(write_group, "[]", NULL), RS_TEXT, "The fields."},
     {"bytes", RS_VALUE(rs_shared_holding, bytes), RS_BYTES, "What they retain together, and none alone."},
     {0}};
 

@@ -11,7 +11,7 @@
 #include "sampling/sharing.h"
 #include "sampling/summary.h"
 #include "snapshot/stage.h"
-#include "threads/pattern.h"
+#include "text/pattern.h"
 #include "threads/registry.h"
 
 #include <stdlib.h>

@@ -8,14 +8,18 @@
 #define RS_HOLDER_CLASSES 5
 #define RS_HOLDER_PATH 12
 #define RS_MAX_SHARED 8
+#define RS_SHARED_NAMES 3
+#define RS_HOLDER_INSTANCES 10
+#define RS_HOLDER_SITES 3
 
 typedef enum rs_holder_kind {
     RS_HOLDER_STATIC,
     RS_HOLDER_FIELD,
     RS_HOLDER_STACK, /* of all the threads of one pool */
     RS_HOLDER_JNI,
-    RS_HOLDER_SOFT,     /* all soft references together */
-    RS_HOLDER_FINALIZER /* the objects that wait for their finalizer */
+    RS_HOLDER_SOFT,      /* all soft references together */
+    RS_HOLDER_FINALIZER, /* the objects that wait for their finalizer */
+    RS_HOLDER_THREADS    /* the running threads of one pool, by the fields of their Thread objects */
 } rs_holder_kind;
 
 typedef struct rs_holder_class {
@@ -23,13 +27,47 @@ typedef struct rs_holder_class {
     uint64_t objects, bytes;
 } rs_holder_class;
 
+/* One object's field. */
+typedef struct rs_holder_instance {
+    uint64_t bytes;  /* that it alone retains */
+    int64_t entries; /* RS_UNKNOWN unless it refers to a collection */
+    /* Where the object is while that memory keeps its epoch, and the field's offset. Never published. */
+    uintptr_t owner;
+    uint32_t epoch, offset;
+} rs_holder_instance;
+
+/* Where objects that a holder retains were allocated. */
+typedef struct rs_holder_site {
+    uint64_t key;   /* as in rs_allocation_site: see rs_allocation_site_of */
+    uint64_t bytes; /* that the retained samples stand for */
+    uint64_t samples;
+} rs_holder_site;
+
+typedef struct rs_holder_sites {
+    rs_holder_site list[RS_HOLDER_SITES]; /* largest first */
+    uint32_t count;
+} rs_holder_sites;
+
 typedef struct rs_holder {
     char name[RS_NAME_SIZE]; /* "com.shop.Cart.lines"; no two holders have the same */
     rs_holder_kind kind;
     uint64_t bytes, objects;
-    uint64_t native_bytes; /* the capacity of the direct buffers among them */
-    uint64_t loaders;      /* the class loaders among them */
-    int32_t within;        /* the smallest other holder that retains 99% of this one, or RS_UNKNOWN */
+    uint64_t soft_bytes;   /* the part of bytes that only soft references keep */
+    uint64_t native_bytes; /* of the direct buffers and foreign segments among them, each byte once */
+    uint64_t mapped_bytes; /* of those that map files, resident or not */
+    uint64_t loaders, deflaters, inflaters; /* among them */
+    uint64_t threads;                       /* the Thread objects among them, which do not run */
+    uint64_t instances; /* the live objects that have the field, null or not; a pool's threads; else 1 */
+    uint64_t entries;   /* in all the collections that it refers to, if has_entries */
+    bool has_entries;
+    rs_holder_instance largest[RS_HOLDER_INSTANCES]; /* largest first; none unless they were told apart */
+    uint32_t largest_count;
+    char value_class[RS_NAME_SIZE]; /* of what the largest one refers to; empty if unknown */
+    char pool[RS_NAME_SIZE];    /* for a ThreadLocal's field, the threads that have most of its values; else
+                                   empty */
+    char through[RS_NAME_SIZE]; /* for threads, the field of theirs that leads to most; else empty */
+    rs_holder_sites sites;
+    int32_t within; /* the smallest other holder that retains 99% of this one, or RS_UNKNOWN */
     char path[RS_HOLDER_PATH][RS_NAME_SIZE]; /* one way here from a root, without this holder */
     uint32_t path_length;
     rs_holder_class classes[RS_HOLDER_CLASSES]; /* largest first */
@@ -37,19 +75,22 @@ typedef struct rs_holder {
     uint64_t regions[RS_MAX_REGIONS / 64]; /* a bit for each, while its contents have not moved */
 } rs_holder;
 
-/* What neither of two fields retains, and both together do. */
+/* What none of two or three fields retains, and all together do. */
 typedef struct rs_shared_holding {
-    char names[2][RS_NAME_SIZE];
-    uint64_t bytes;
+    char names[RS_SHARED_NAMES][RS_NAME_SIZE]; /* the last is empty for two */
+    uint64_t bytes, native_bytes;
+    rs_holder_sites sites;
 } rs_shared_holding;
 
 typedef struct rs_holders {
     uint64_t number; /* rises with each result; 0 before the first, and then the rest is empty */
     rs_quality quality;
     int64_t timestamp_ms;
-    uint64_t live_bytes;   /* at that time */
-    uint64_t unheld_bytes; /* what no single holder retains */
-    rs_holder *list;       /* largest first; one comes after the holder that it is within */
+    uint64_t live_bytes;                 /* at that time */
+    uint64_t unheld_bytes;               /* what no single holder retains */
+    uint64_t native_bytes, mapped_bytes; /* as in a holder, of all live objects */
+    rs_holder *list; /* largest first, by bytes and native bytes together; one comes after the holder that it
+                        is within */
     uint32_t count;
     rs_shared_holding shared[RS_MAX_SHARED]; /* largest first */
     uint32_t shared_count;

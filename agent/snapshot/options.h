@@ -24,8 +24,9 @@ typedef struct rs_options {
     uint64_t window_ns;
     bool pins;
     bool allocations;
-    char natives[RS_PATTERN_SIZE]; /* a name pattern; empty for none */
-    char policy[16];               /* "auto" or a policy's name, in lower case */
+    char natives[RS_PATTERN_SIZE];     /* a name pattern; empty for none */
+    char application[RS_PATTERN_SIZE]; /* "auto" or a name pattern; empty for none */
+    char policy[16];                   /* "auto" or a policy's name, in lower case */
     unsigned apply;
     rs_mirror_mode mirror;
     char file[PATH_MAX];     /* empty for none */

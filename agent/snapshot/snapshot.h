@@ -5,6 +5,7 @@
 #include "snapshot/access.h"
 #include "snapshot/advice.h"
 #include "snapshot/allocations.h"
+#include "snapshot/application.h"
 #include "snapshot/collections.h"
 #include "snapshot/features.h"
 #include "snapshot/heap.h"
@@ -22,6 +23,7 @@ typedef struct rs_snapshot {
     uint64_t now_ns; /* monotonic clock at this refresh */
     int64_t now_ms;  /* wall clock at this refresh, since 1970 */
     rs_jvm jvm;
+    rs_application application;
     rs_features features;
     rs_heap heap;
     rs_collections collections;

@@ -3,7 +3,7 @@
 #include "os/clock.h"
 #include "os/cpu_timer.h"
 #include "snapshot/options.h"
-#include "threads/pattern.h"
+#include "text/pattern.h"
 #include "threads/selection.h"
 #include "threads/thread_table.h"
 

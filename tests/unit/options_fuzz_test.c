@@ -3,7 +3,7 @@
 #include "os/clock.h"
 #include "os/kept_file.h"
 #include "snapshot/common.h"
-#include "threads/pattern.h"
+#include "text/pattern.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -40,7 +40,8 @@ static void the_defaults_are_the_documented_ones(void **state) {
         described(""),
         "{\"threads\":\"*\",\"interval\":\"100ms\",\"scan\":\"auto\",\"pause\":\"last-resort\","
         "\"workers\":\"auto\",\"sample\":\"auto\",\"window\":\"60s\",\"pins\":\"on\","
-        "\"natives\":\"none\",\"allocations\":\"off\",\"policy\":\"auto\",\"apply\":\"off\","
+        "\"natives\":\"none\",\"allocations\":\"off\",\"application\":\"auto\",\"policy\":\"auto\",\"apply\":"
+        "\"off\","
         "\"mirror\":\"on\","
         "\"file\":\"none\",\"topology\":\"none\",\"log\":\"stderr\"}");
     assert_int_equal(request.options.pause_ns, RS_PAUSE_LAST_RESORT);

@@ -1,7 +1,7 @@
 /* Name patterns, and the names offered when one selects nothing. */
 #include "core/options.h"
+#include "text/pattern.h"
 #include "threads/near_names.h"
-#include "threads/pattern.h"
 
 #include "unit.h"
 

@@ -1,4 +1,4 @@
-#include "threads/pattern.h"
+#include "text/pattern.h"
 
 #include "snapshot/options.h"
 
