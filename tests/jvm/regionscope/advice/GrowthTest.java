@@ -1,5 +1,6 @@
 package regionscope.advice;
 
+import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -24,7 +26,7 @@ import regionscope.support.Vm;
 class GrowthTest {
     private static final String KIND = "growth";
     private static final String HOLDER = "Troubles$Shop.orders";
-    private static final int FILL_SECONDS = Soak.pick(40, 120);
+    private static final int FILL_SECONDS = Soak.pick(56, 120);
     private static final int PERIOD_SECONDS = Soak.pick(7, 27);
     private static final long HEAP_BYTES = 128 << 20;
 
@@ -35,8 +37,16 @@ class GrowthTest {
         started.forEach(Target::close);
     }
 
+    /** Both parts wait on the clock, so they share the time. */
     @Test
-    void aLeakIsNamedBeforeTheErrorUntilItIsBoundedAndNothingElseIs() {
+    void leaksAreNamedWithTheirCuresAndNothingElseIs() {
+        try (Cures cures = new Cures()) {
+            CompletableFuture<Void> checked = CompletableFuture.runAsync(cures::check);
+            assertAll(this::aLeakIsNamedBeforeTheErrorUntilItIsBounded, checked::join);
+        }
+    }
+
+    private void aLeakIsNamedBeforeTheErrorUntilItIsBounded() {
         List<Target> leaking = Vm.eachCollector().map(vm -> start(vm, "leak " + FILL_SECONDS)).toList();
         List<Target> healthy = Stream.of("sawtooth", "batch", "warm-up")
                 .map(pattern -> start(Vm.DEFAULT, pattern + " " + PERIOD_SECONDS)).toList();

@@ -8,26 +8,23 @@ import com.google.gson.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
 import regionscope.support.Soak;
 import regionscope.support.Target;
 import regionscope.support.Vm;
 
 /**
- * The first answer to a leak names what the user wrote, with the cure, and a twin that follows the cure is clear. The
- * JVMs mostly sleep, so they all run at once, with default options. The long form has each of the JDK's traps.
+ * Checks that the first answer to a leak names what the user wrote, with the cure, and that a twin which follows the
+ * cure is clear. The long form has each of the JDK's traps.
  */
-class CuresTest {
+final class Cures implements AutoCloseable {
     private final List<Target> started = new ArrayList<>();
 
-    @AfterEach
-    void endAll() {
+    @Override
+    public void close() {
         started.forEach(Target::close);
     }
 
-    @Test
-    void aLeakRisesWithItsCureAndItsTwinIsClear() {
+    void check() {
         List<Case> cases = Stream.concat(Stream.of(Case.LISTENERS), Case.TRAPS.stream()
                 .filter(trap -> Soak.pick(trap.name().equals("temp-files"), true))).toList();
         List<Target> faulty = cases.stream().map(one -> start(one, false)).toList();
