@@ -45,10 +45,9 @@ static void write_action(const rs_snapshot *snapshot, bool by_kind, bool by_load
         RS_APPEND(finding->action, "Reuse one %s, or drop each with all of its objects and threads.",
                   memory->loaders.pattern);
     else
-        RS_APPEND(finding->action,
-                  "See which classes are being loaded, with %s. If they are all needed, raise %s.",
+        RS_APPEND(finding->action, "See which classes are being loaded, with %s.%s",
                   snapshot->jvm.release > 8 ? "-Xlog:class+load" : "-XX:+TraceClassLoading",
-                  memory->resources[RS_RESOURCE_METASPACE].gauge.limit_name);
+                  memory->parts[RS_PART_METASPACE].limit_bytes > 0 ? " If they are all needed, raise -XX:MaxMetaspaceSize." : "");
 }
 
 void rs_find_metaspace(const rs_snapshot *snapshot, rs_findings *findings) {

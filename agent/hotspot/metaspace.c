@@ -109,7 +109,7 @@ rs_gauge rs_metaspace_gauge(void) {
     /* The whole at which the part for classes would be full, if both kept their proportion. */
     double full = classes ? (double)gauge.used / (double)classes * (double)known.class_limit_bytes : 0;
     if (classes && (gauge.limit < 0 || full < (double)gauge.limit))
-        gauge = (rs_gauge){gauge.used, (int64_t)full, "-XX:CompressedClassSpaceSize"};
+        gauge = (rs_gauge){gauge.used, (int64_t)full, "as far as -XX:CompressedClassSpaceSize allows"};
     return gauge;
 }
 

@@ -76,7 +76,8 @@ public final class MemoryBench {
         // A program cannot plant these. G1 on JDK 17 has two bitmaps of 1/64 of the heap, and three tables of 1/512.
         String whole = "-XX:-SegmentedCodeCache";
         Memory small = startedWith("-Xms64m", "-Xmx64m", whole, "-XX:InitialCodeCacheSize=4m");
-        Memory large = startedWith("-Xms2752m", "-Xmx2752m", whole, "-XX:InitialCodeCacheSize=104m");
+        Memory large = startedWith("-Xms2752m", "-Xmx2752m", whole, "-XX:InitialCodeCacheSize=104m",
+                "-XX:ReservedCodeCacheSize=128m");
         plantedRow("code", PLANTED_MIB, small, large);
         plantedRow("collector", (2752 - 64) * (2.0 / 64 + 3.0 / 512), small, large);
     }
