@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-#define NEARLY_FULL 0.9
-
 /* A pool links its chunks both ways, so no field around them retains them. Then the chunks' own field will
  * do. */
 static rs_culprit blame(const rs_snapshot *snapshot, const double *amounts, double whole) {
@@ -61,8 +59,8 @@ void rs_find_direct_memory(const rs_snapshot *snapshot, rs_findings *findings) {
     const rs_memory *memory = &snapshot->memory;
     const rs_watched *direct = &memory->resources[RS_RESOURCE_DIRECT];
     double live_bytes = rs_live_direct_bytes(&snapshot->scan.holders);
-    double nearly = NEARLY_FULL * (double)direct->gauge.limit;
-    bool full = nearly > 0 && (double)direct->gauge.used >= nearly && live_bytes >= nearly;
+    bool full = rs_is_nearly_used_up(memory, RS_RESOURCE_DIRECT) &&
+                live_bytes >= RS_NEARLY_USED_UP * (double)direct->gauge.limit;
     /* At the limit the JVM collects, and so frees the dead ones, unless it is forbidden to. */
     bool dead = !full && direct->fate == RS_FATE_NOT_KEPT;
     bool rises = direct->trend.state >= RS_TREND_RISING && (!dead || memory->explicit_gc_disabled);
@@ -80,12 +78,7 @@ void rs_find_direct_memory(const rs_snapshot *snapshot, rs_findings *findings) {
     if (culprit.name_count)
         RS_APPEND(finding->summary, " in %s",
                   is_netty_pool(culprit.names[0]) ? "Netty's pool" : culprit.names[0]);
-    if (rises && !full)
-        rs_append_outlook(memory, RS_RESOURCE_DIRECT, finding);
-    else
-        RS_APPEND(finding->summary, " is nearly at its limit: %s of %s (%s).",
-                  rs_bytes_words((double)direct->gauge.used).text,
-                  rs_bytes_words((double)direct->gauge.limit).text, direct->gauge.limit_name);
+    rs_append_outlook(memory, RS_RESOURCE_DIRECT, finding);
     const rs_holder *holder = rs_holder_named(snapshot, culprit.names[0]);
     if (holder && !finding->doubt)
         RS_APPEND(finding->summary, " %s keeps %s.", holder->name,

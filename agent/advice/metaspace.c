@@ -1,4 +1,5 @@
 /* metaspace: live classes are filling it. */
+#include "advice/blame.h"
 #include "advice/culprits.h"
 #include "advice/finders.h"
 #include "advice/resources.h"
@@ -12,8 +13,8 @@
 /* Without the sign of a leak, the classes may be those of a start-up, which takes a large server this long.
  */
 #define START_UP_SECONDS 600.0
-/* From this share of its own limit on, even a start-up is about to fail. */
-#define NEARLY_FULL 0.8
+/* Before this release, the metaspace stays committed when its classes have been unloaded. */
+#define FIRST_ELASTIC_RELEASE 16
 
 static bool explains(const rs_name_group *group) {
     return group->gained && group->gained >= EXPLAINS * group->all_gained;
@@ -22,8 +23,8 @@ static bool explains(const rs_name_group *group) {
 static void write_cause(const rs_memory *memory, bool by_loaders, const rs_holder *holder,
                         rs_finding *finding) {
     if (by_loaders)
-        RS_APPEND(finding->summary, " There are %u loaders of class %s, and their number rises.",
-                  memory->loaders.count, memory->loaders.pattern);
+        RS_APPEND(finding->summary, " There are %u loaders of class %s.", memory->loaders.count,
+                  memory->loaders.pattern);
     if (holder)
         RS_APPEND(finding->summary, " %s keeps %llu loaders.", holder->name,
                   (unsigned long long)holder->loaders);
@@ -47,26 +48,42 @@ static void write_action(const rs_snapshot *snapshot, bool by_kind, bool by_load
     else
         RS_APPEND(finding->action, "See which classes are being loaded, with %s.%s",
                   snapshot->jvm.release > 8 ? "-Xlog:class+load" : "-XX:+TraceClassLoading",
-                  memory->parts[RS_PART_METASPACE].limit_bytes > 0 ? " If they are all needed, raise -XX:MaxMetaspaceSize." : "");
+                  memory->parts[RS_PART_METASPACE].limit_bytes > 0
+                      ? " If they are all needed, raise -XX:MaxMetaspaceSize."
+                      : "");
+}
+
+static bool is_full_of_live_classes(const rs_snapshot *snapshot) {
+    const rs_repeated_loaders *found = &snapshot->scan.repeated_loaders;
+    return snapshot->jvm.release >= FIRST_ELASTIC_RELEASE && found->all_classes &&
+           found->live_classes >= RS_NEARLY_USED_UP * found->all_classes &&
+           rs_is_nearly_used_up(&snapshot->memory, RS_RESOURCE_METASPACE);
+}
+
+/* The holder of most of the loaders that have come, or else of most that there are. */
+static rs_culprit blame_loaders(const rs_snapshot *snapshot) {
+    const rs_memory *memory = &snapshot->memory;
+    double loaders_a_class = memory->loaders.gained / (memory->classes.all_gained + 1.0);
+    rs_culprit culprit = rs_blame_resource(snapshot, RS_RESOURCE_METASPACE,
+                                           memory->resources[RS_RESOURCE_METASPACE].added * loaders_a_class);
+    return culprit.name_count ? culprit : rs_blame_loaders(snapshot, memory->loaders.count);
 }
 
 void rs_find_metaspace(const rs_snapshot *snapshot, rs_findings *findings) {
     const rs_memory *memory = &snapshot->memory;
     const rs_watched *metaspace = &memory->resources[RS_RESOURCE_METASPACE];
-    if (metaspace->trend.state < RS_TREND_RISING || metaspace->fate == RS_FATE_NOT_KEPT)
+    bool full = is_full_of_live_classes(snapshot);
+    if (!full && (metaspace->trend.state < RS_TREND_RISING || metaspace->fate == RS_FATE_NOT_KEPT))
         return;
     bool by_kind = explains(&memory->classes);
     bool by_loaders = explains(&memory->loaders) && memory->loaders.gained >= FEWEST_LOADERS;
-    bool nearly_full = metaspace->gauge.limit > 0 &&
-                       (double)metaspace->gauge.used >= NEARLY_FULL * (double)metaspace->gauge.limit;
-    bool certain = metaspace->trend.state == RS_TREND_LEAKING && metaspace->fate == RS_FATE_KEPT &&
-                   (by_kind || nearly_full || metaspace->trend.span >= START_UP_SECONDS);
+    bool leaks = metaspace->trend.state == RS_TREND_LEAKING && metaspace->fate == RS_FATE_KEPT;
+    bool certain = full || (leaks && (by_kind || rs_is_nearly_used_up(memory, RS_RESOURCE_METASPACE) ||
+                                      metaspace->trend.span >= START_UP_SECONDS));
     rs_finding *finding = rs_resource_finding(memory, RS_RESOURCE_METASPACE, "metaspace", certain, findings);
     if (!finding)
         return;
-    double loaders = metaspace->added * memory->loaders.gained / (memory->classes.all_gained + 1.0);
-    rs_culprit culprit =
-        by_loaders ? rs_blame_resource(snapshot, RS_RESOURCE_METASPACE, loaders) : (rs_culprit){0};
+    rs_culprit culprit = by_loaders ? blame_loaders(snapshot) : (rs_culprit){0};
     const rs_holder *holder = rs_holder_named(snapshot, culprit.names[0]);
 
     RS_APPEND(finding->summary, "The metaspace");

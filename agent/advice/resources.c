@@ -10,6 +10,7 @@
 
 #define CRITICAL_SECONDS 86400.0
 #define WARM_UP_SECONDS 240.0
+#define WARM_UP_BYTES (100.0 * RS_MIB)
 /* Of a limit that is near, with nothing rising towards it. */
 #define STANDING_EFFECT 0.5
 
@@ -65,7 +66,8 @@ rs_culprit rs_blame_resource(const rs_snapshot *snapshot, rs_resource resource, 
 bool rs_outlasts_warm_up(const rs_memory *memory, rs_resource resource) {
     const rs_trend *trend = &memory->resources[resource].trend;
     return trend->state == RS_TREND_LEAKING &&
-           (trend->span >= WARM_UP_SECONDS || trend->bytes > rs_room_of(memory, resource).amount);
+           ((trend->span >= WARM_UP_SECONDS && trend->bytes >= WARM_UP_BYTES) ||
+            trend->bytes > rs_room_of(memory, resource).amount);
 }
 
 static double seconds_left(const rs_memory *memory, rs_resource resource) {
@@ -104,6 +106,12 @@ void rs_append_outlook(const rs_memory *memory, rs_resource resource, rs_finding
     const rs_watched *watched = &memory->resources[resource];
     const rs_gauge *container = &memory->resources[RS_RESOURCE_CONTAINER].gauge;
     rs_room room = rs_room_of(memory, resource);
+    if (watched->trend.state < RS_TREND_RISING) {
+        RS_APPEND(finding->summary, " is at %d%% of the limit of %s (%s).",
+                  rs_percent((double)watched->gauge.used / (double)watched->gauge.limit),
+                  amount_words(resource, (double)watched->gauge.limit).text, watched->gauge.limit_name);
+        return;
+    }
     rs_words rate = rate_words(resource, watched->trend.bytes_per_s);
     if (finding->doubt)
         RS_APPEND(finding->summary, " has risen by %s for %s", rate.text,

@@ -12,6 +12,14 @@ typedef struct rs_room {
 
 rs_room rs_room_of(const rs_memory *memory, rs_resource resource);
 
+/* The share of its own limit from which a resource is a finding even if it does not rise. */
+#define RS_NEARLY_USED_UP 0.9
+
+static inline bool rs_is_nearly_used_up(const rs_memory *memory, rs_resource resource) {
+    const rs_gauge *gauge = &memory->resources[resource].gauge;
+    return gauge->limit > 0 && (double)gauge->used >= RS_NEARLY_USED_UP * (double)gauge->limit;
+}
+
 /* What zlib takes from malloc for each stream that has not been ended. */
 #define RS_DEFLATER_BYTES (256 * 1024.0)
 #define RS_INFLATER_BYTES (40 * 1024.0)
@@ -34,8 +42,8 @@ double rs_live_direct_bytes(const rs_holders *holders);
 /* The holder that has gained most of a resource during its rise, if that is a good part of so much. */
 rs_culprit rs_blame_resource(const rs_snapshot *snapshot, rs_resource resource, double whole);
 
-/* Whether a resource leaks, and for longer than the compilers' memory rises in a warm-up; or has taken more
- * than it has left, so that there is no time to wait and see. */
+/* Whether a resource leaks, and longer and further than the compilers' memory rises in a warm-up; or has
+ * taken more than it has left, so that there is no time to wait and see. */
 bool rs_outlasts_warm_up(const rs_memory *memory, rs_resource resource);
 
 /* Adds a finding about a resource that rises or is nearly used up, or returns NULL. Unless it is certain, the
@@ -43,7 +51,8 @@ bool rs_outlasts_warm_up(const rs_memory *memory, rs_resource resource);
 rs_finding *rs_resource_finding(const rs_memory *memory, rs_resource resource, const char *kind, bool certain,
                                 rs_findings *findings);
 
-/* Ends a sentence whose subject has been written: how fast it grows, and when which limit is reached. */
+/* Ends a sentence whose subject has been written: how fast it grows and when which limit is reached, or
+ * without a rise how near that is. */
 void rs_append_outlook(const rs_memory *memory, rs_resource resource, rs_finding *finding);
 
 /* Opens a finding's evidence with the resource's figures. */

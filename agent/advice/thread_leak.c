@@ -3,6 +3,7 @@
 #include "advice/resources.h"
 #include "advice/wording.h"
 
+#include <math.h>
 #include <string.h>
 
 /* A server's pool may grow to some hundreds with its load, and is then full. */
@@ -53,11 +54,12 @@ void rs_find_thread_leak(const rs_snapshot *snapshot, rs_findings *findings) {
     const rs_memory *memory = &snapshot->memory;
     const rs_watched *threads = &memory->resources[RS_RESOURCE_THREADS];
     const rs_trend *trend = &threads->trend;
-    if (trend->state < RS_TREND_RISING)
+    bool full = rs_is_nearly_used_up(memory, RS_RESOURCE_THREADS);
+    if (!full && trend->state < RS_TREND_RISING)
         return;
+    double room = rs_room_of(memory, RS_RESOURCE_THREADS).amount;
     bool certain =
-        trend->state == RS_TREND_LEAKING &&
-        (trend->bytes > LARGEST_USUAL_POOL || trend->bytes > rs_room_of(memory, RS_RESOURCE_THREADS).amount);
+        full || (trend->state == RS_TREND_LEAKING && trend->bytes > fmin(LARGEST_USUAL_POOL, room));
     rs_finding *finding = rs_resource_finding(memory, RS_RESOURCE_THREADS, "thread-leak", certain, findings);
     if (!finding)
         return;

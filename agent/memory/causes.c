@@ -11,6 +11,7 @@
 #include <string.h>
 
 #define CENSUS_PERIOD (4 * RS_SECOND)
+#define STEADY_CENSUS_DELAY (30 * RS_SECOND)
 #define CENSUS_CPU_SHARE 0.005
 #define FRESH_HOLDERS_MS 15000
 
@@ -33,6 +34,15 @@ static bool rises(const rs_memory *memory, rs_resource resource) {
     return memory->resources[resource].trend.state >= RS_TREND_RISING;
 }
 
+/* Near its limit a resource is counted even without a rise. There is then no baseline, and all is a gain. */
+static bool prepare_census(const rs_memory *memory, rs_resource resource, rs_census *census) {
+    bool wanted = rises(memory, resource) || rs_is_nearly_used_up(memory, resource);
+    if (!wanted)
+        rs_census_clear(census);
+    census->has_baseline |= wanted && !rises(memory, resource);
+    return wanted;
+}
+
 static void add_loader(const char *name, void *argument) {
     (void)argument;
     rs_census_add(&state.loaders, name);
@@ -44,15 +54,11 @@ static void add_class(const char *name, void *argument) {
 }
 
 static void count_classes(rs_memory *memory) {
-    if (rises(memory, RS_RESOURCE_METASPACE) &&
-        rs_visit_defined_classes(&(rs_class_visitor){add_loader, add_class, NULL})) {
-        memory->classes = rs_census_finish(&state.classes);
-        memory->loaders = rs_census_finish(&state.loaders);
-        return;
-    }
-    rs_census_clear(&state.classes);
-    rs_census_clear(&state.loaders);
-    memory->classes = memory->loaders = (rs_name_group){0};
+    prepare_census(memory, RS_RESOURCE_METASPACE, &state.loaders);
+    bool counted = prepare_census(memory, RS_RESOURCE_METASPACE, &state.classes) &&
+                   rs_visit_defined_classes(&(rs_class_visitor){add_loader, add_class, NULL});
+    memory->classes = counted ? rs_census_finish(&state.classes) : (rs_name_group){0};
+    memory->loaders = counted ? rs_census_finish(&state.loaders) : (rs_name_group){0};
 }
 
 /* Only the start of a thread that is still running, and is of the kind that multiplies, says anything. */
@@ -75,17 +81,16 @@ static void note_starter(const rs_thread_start *start, void *argument) {
 static void count_threads(rs_context *context) {
     rs_snapshot *snapshot = context->snapshot;
     rs_memory *memory = &snapshot->memory;
-    bool rising = rises(memory, RS_RESOURCE_THREADS);
-    for (uint32_t i = 0; rising && i < snapshot->threads.count; i++)
+    bool wanted = prepare_census(memory, RS_RESOURCE_THREADS, &state.threads);
+    for (uint32_t i = 0; wanted && i < snapshot->threads.count; i++)
         rs_census_add(&state.threads, snapshot->threads.list[i].name);
-    rs_name_group leader = rs_census_finish(&state.threads);
-    if (!rising)
-        rs_census_clear(&state.threads);
+    rs_name_group leader = wanted ? rs_census_finish(&state.threads) : (rs_name_group){0};
     if (strcmp(leader.pattern, memory->threads.pattern) != 0)
         memory->starter_depth = 0;
     memory->threads = leader;
     rs_thread_starts_take(note_starter, snapshot);
-    rs_thread_starts_watch(context->vm, rising && !memory->starter_depth && rs_code_open());
+    rs_thread_starts_watch(context->vm,
+                           rises(memory, RS_RESOURCE_THREADS) && !memory->starter_depth && rs_code_open());
 }
 
 static void note_marking(const rs_snapshot *snapshot, rs_resource resource, marking *into) {
@@ -154,9 +159,11 @@ void rs_causes_follow(rs_context *context) {
     rs_snapshot *snapshot = context->snapshot;
     rs_memory *memory = &snapshot->memory;
     follow_markings(snapshot);
-    bool wanted = rises(memory, RS_RESOURCE_METASPACE) || rises(memory, RS_RESOURCE_THREADS) ||
-                  state.classes.has_baseline || state.threads.has_baseline;
-    if (!wanted || snapshot->now_ns < state.next_census_ns)
+    bool rising = rises(memory, RS_RESOURCE_METASPACE) || rises(memory, RS_RESOURCE_THREADS);
+    bool wanted = rising || rs_is_nearly_used_up(memory, RS_RESOURCE_METASPACE) ||
+                  rs_is_nearly_used_up(memory, RS_RESOURCE_THREADS) || state.classes.has_baseline ||
+                  state.threads.has_baseline;
+    if (!wanted || snapshot->now_ns < state.next_census_ns + (rising ? 0 : STEADY_CENSUS_DELAY))
         return;
     uint64_t began_ns = rs_thread_cpu_ns();
     count_classes(memory);

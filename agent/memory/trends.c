@@ -10,6 +10,7 @@
 #define RECENT_SECONDS 60.0
 /* The compilers take tens of mebibytes from malloc while they work, and glibc keeps much of it. */
 #define MALLOC_NOISE (12 * MIB)
+#define MALLOC_NOISE_SHARE 0.005
 #define NOISE (4 * MIB)
 
 /* A machine may have so much to spare that no rise would ever take a share of it. A leak is therefore judged
@@ -22,6 +23,11 @@ static const struct {
                           [RS_RESOURCE_THREADS] = {32, 1000},
                           [RS_RESOURCE_NATIVE] = {MALLOC_NOISE, 256 * MIB}};
 
+/* A large JVM has more compiler threads and arenas, and its figures are renewed in larger steps. */
+static double scaled(const rs_memory *memory, double noise) {
+    return noise < MALLOC_NOISE ? noise : fmax(noise, MALLOC_NOISE_SHARE * (double)memory->resident_bytes);
+}
+
 static void follow_part(rs_memory *memory, rs_part which, double seconds) {
     rs_memory_part *part = &memory->parts[which];
     rs_series_add(&part->series, seconds, (double)part->resident_bytes);
@@ -30,7 +36,8 @@ static void follow_part(rs_memory *memory, rs_part which, double seconds) {
         0, (double)(part->limit_bytes >= 0 ? part->limit_bytes - part->resident_bytes : memory->spare_bytes));
     part->trend = part->resident_bytes < 0
                       ? (rs_trend){0}
-                      : rs_trend_of(&part->series, room, from_malloc ? MALLOC_NOISE : NOISE, &part->trend);
+                      : rs_trend_of(&part->series, room, scaled(memory, from_malloc ? MALLOC_NOISE : NOISE),
+                                    &part->trend);
     part->growth_bytes_per_s =
         part->trend.state >= RS_TREND_RISING ? part->trend.bytes_per_s
         : part->resident_bytes < 0 || seconds - part->series.seconds[0] < RS_TREND_SECONDS
@@ -50,7 +57,8 @@ static void follow_resource(rs_memory *memory, rs_resource which, double seconds
     rs_series_add(&watched->series, seconds, used);
     double room =
         fmin(rs_room_of(memory, which).amount, fmax(SCALES[which].most_room, watched->series.bytes[0]));
-    watched->trend = rs_trend_of(&watched->series, room, SCALES[which].noise, &watched->trend);
+    watched->trend =
+        rs_trend_of(&watched->series, room, scaled(memory, SCALES[which].noise), &watched->trend);
 }
 
 void rs_memory_add_point(rs_memory *memory, double seconds) {

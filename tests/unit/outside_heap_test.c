@@ -113,6 +113,20 @@ static void a_pool_may_fill_unless_its_limit_is_near(void **state) {
     assert_non_null(rise(RS_RESOURCE_THREADS, 0.5, 500));
 }
 
+static void a_limit_that_is_nearly_reached_needs_no_rise(void **state) {
+    (void)state;
+    memory->resources[RS_RESOURCE_THREADS].gauge.limit = 400;
+    assert_null(step(RS_RESOURCE_THREADS, 350));
+    assert_non_null(strstr(step(RS_RESOURCE_THREADS, 380)->summary, "is at 95% of the limit of 400"));
+    step(RS_RESOURCE_THREADS, 0);
+    snapshot.jvm.release = 17;
+    memory->resources[RS_RESOURCE_METASPACE].gauge.limit = 100 * MIB;
+    snapshot.scan.repeated_loaders = (rs_repeated_loaders){.all_classes = 9000, .live_classes = 3000};
+    assert_null(step(RS_RESOURCE_METASPACE, 99 * MIB));
+    snapshot.scan.repeated_loaders.live_classes = 8900;
+    assert_string_equal(step(RS_RESOURCE_METASPACE, 99 * MIB)->kind, "metaspace");
+}
+
 static void a_heap_that_is_only_being_touched_does_not_fill_the_container(void **state) {
     (void)state;
     memory->resources[RS_RESOURCE_CONTAINER].gauge = (rs_gauge){0, 400 * MIB, "the limit"};
@@ -163,6 +177,7 @@ int main(void) {
         cmocka_unit_test_setup(dead_buffers_matter_only_if_the_jvm_may_not_collect, set_up),
         cmocka_unit_test_setup(a_start_up_loads_classes_of_many_names_and_a_leak_of_one, set_up),
         cmocka_unit_test_setup(a_pool_may_fill_unless_its_limit_is_near, set_up),
+        cmocka_unit_test_setup(a_limit_that_is_nearly_reached_needs_no_rise, set_up),
         cmocka_unit_test_setup(a_heap_that_is_only_being_touched_does_not_fill_the_container, set_up),
         cmocka_unit_test(the_kind_that_gains_is_named_and_not_the_largest),
         cmocka_unit_test(without_a_split_nothing_is_guessed)};
