@@ -23,6 +23,7 @@ typedef enum standing { NO_SUSPECT, OF_THE_JDK, OF_A_LIBRARY, OF_THE_APPLICATION
 
 typedef struct suspects {
     const rs_holders *holders;
+    const rs_application *application;
     double amounts[RS_MAX_HOLDERS];
     bool payloads[RS_MAX_HOLDERS];
     double shared_amounts[RS_MAX_SHARED];
@@ -45,10 +46,13 @@ bool rs_holds_softly(const rs_holders *holders, const rs_holder *holder) {
 
 static standing standing_of(const suspects *all, int index) {
     const rs_holder *holder = &all->holders->list[index];
-    if (all->payloads[index] || all->amounts[index] <= 0 || rs_holds_softly(all->holders, holder))
+    bool is_payload = holder->kind == RS_HOLDER_FIELD && all->payloads[index];
+    if (is_payload || all->amounts[index] <= 0 || rs_holds_softly(all->holders, holder))
         return NO_SUSPECT;
-    bool is_field = holder->kind == RS_HOLDER_STATIC || holder->kind == RS_HOLDER_FIELD;
-    return !is_field || rs_belongs_to_jdk(holder->name) ? OF_THE_JDK : OF_THE_APPLICATION;
+    if ((holder->kind != RS_HOLDER_STATIC && holder->kind != RS_HOLDER_FIELD) ||
+        rs_belongs_to_jdk(holder->name))
+        return OF_THE_JDK;
+    return rs_is_application(all->application, holder->name) ? OF_THE_APPLICATION : OF_A_LIBRARY;
 }
 
 /* Of the suspects of some standing at least, and within a holder unless that is RS_UNKNOWN, the one with the
@@ -109,25 +113,53 @@ static int trap_around(const suspects *all, int container) {
     return RS_UNKNOWN;
 }
 
+/* Where several of the application's fields lead to a library's object, none retains it. One of them still
+ * tells the user which object that is. */
+static const char *application_on_the_way(const suspects *all, const rs_holder *holder) {
+    for (uint32_t i = holder->path_length; holder->instances <= 1 && i-- > 0;) {
+        if (rs_is_application(all->application, holder->path[i]))
+            return holder->path[i];
+    }
+    return holder->name;
+}
+
+static void note_largest(const rs_holder *holder, rs_culprit *culprit) {
+    if (holder->instances > 1 && holder->largest_count && holder->largest[0].bytes > holder->bytes / 2) {
+        culprit->instances = holder->instances;
+        culprit->largest_share = fmin(1, (double)holder->largest[0].bytes / (double)holder->bytes);
+    }
+}
+
 static rs_culprit one_holder(const suspects *all, int answer) {
     const rs_holder *list = all->holders->list;
     int container = container_of(all, answer);
     int trap = trap_around(all, container);
-    container = trap < 0 ? container : trap;
+    if (trap >= 0 && (trap != answer || container == answer))
+        container = trap;
     answer = lies_within(all->holders, answer, container) ? container : answer;
+    const rs_holder *holder = &list[answer];
     rs_culprit culprit = {.name_count = 1,
                           .cure = trap < 0 ? NULL : rs_cure_for(&list[trap]),
-                          .bytes = list[answer].bytes,
-                          .amount = all->amounts[answer]};
-    RS_APPEND(culprit.names[0], "%s", list[answer].name);
-    if (container != answer)
+                          .bytes = holder->bytes,
+                          .amount = all->amounts[answer],
+                          .site = holder->sites.count ? holder->sites.list[0] : (rs_holder_site){0}};
+    bool named_itself =
+        standing_of(all, answer) == OF_THE_APPLICATION || (culprit.cure && culprit.cure->subject);
+    RS_APPEND(culprit.names[0], "%s", named_itself ? holder->name : application_on_the_way(all, holder));
+    if (strcmp(list[container].name, culprit.names[0]) != 0)
         RS_APPEND(culprit.container, "%s", list[container].name);
+    RS_APPEND(culprit.pool, "%s", holder->pool);
+    if (lies_within(all->holders, container, answer))
+        note_largest(&list[container], &culprit);
+    note_largest(holder, &culprit);
     return culprit;
 }
 
 static rs_culprit several_holders(const suspects *all, uint32_t index) {
     const rs_shared_holding *shared = &all->holders->shared[index];
-    rs_culprit culprit = {.bytes = shared->bytes, .amount = all->shared_amounts[index]};
+    rs_culprit culprit = {.bytes = shared->bytes,
+                          .amount = all->shared_amounts[index],
+                          .site = shared->sites.count ? shared->sites.list[0] : (rs_holder_site){0}};
     for (; culprit.name_count < RS_COUNT(shared->names) && shared->names[culprit.name_count][0];
          culprit.name_count++)
         RS_APPEND(culprit.names[culprit.name_count], "%s", shared->names[culprit.name_count]);
@@ -165,8 +197,9 @@ static bool group_says_more(const suspects *all, int group, int answer) {
         return true;
     int container = container_of(all, answer);
     return all->shared_amounts[group] >= ALIKE * all->amounts[answer] && trap_around(all, container) < 0 &&
-           shared->bytes < all->holders->list[container].bytes && !rs_belongs_to_jdk(shared->names[0]) &&
-           !rs_belongs_to_jdk(shared->names[1]);
+           shared->bytes < all->holders->list[container].bytes &&
+           rs_is_application(all->application, shared->names[0]) &&
+           rs_is_application(all->application, shared->names[1]);
 }
 
 static rs_culprit blame(const suspects *all, double whole) {
@@ -203,7 +236,7 @@ static bool owners_multiply(const rs_history *history, int column, double since)
 static suspects suspects_since(const rs_snapshot *snapshot, double since,
                                double (*amount)(const rs_series *, double)) {
     const rs_history *history = &snapshot->history;
-    suspects all = {.holders = &snapshot->scan.holders};
+    suspects all = {.holders = &snapshot->scan.holders, .application = &snapshot->application};
     rs_series series;
     for (uint32_t i = 0; i < all.holders->count && history->column_of[i] >= 0; i++) {
         rs_holder_series(history, i, &series);
@@ -238,7 +271,7 @@ rs_culprit rs_blame_gain(const rs_snapshot *snapshot, double since, double bytes
 static suspects present_suspects(const rs_snapshot *snapshot) {
     const rs_history *history = &snapshot->history;
     const rs_point *last = last_with_holders(history);
-    suspects all = {.holders = &snapshot->scan.holders};
+    suspects all = {.holders = &snapshot->scan.holders, .application = &snapshot->application};
     for (uint32_t i = 0; i < all.holders->count; i++)
         all.payloads[i] =
             !last || history->column_of[i] < 0 || last->owners[history->column_of[i]] > FEW_OWNERS;

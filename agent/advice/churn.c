@@ -74,7 +74,7 @@ static void describe(const rs_snapshot *snapshot, const churn *found, rs_finding
     uint64_t advised =
         bytes ? rs_next_region_size(&snapshot->jvm, bytes > present / 2 ? 2 * bytes : present) : 0;
     const rs_allocation_site *site = humongous_site(&snapshot->allocations);
-    const char *frame = rs_site_frame(site);
+    const char *frame = rs_site_frame(snapshot, site);
 
     RS_APPEND(finding->summary, "Humongous allocation started %" PRIu64 " of %" PRIu64 " collections",
               found->started, found->collections);

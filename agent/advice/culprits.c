@@ -3,6 +3,7 @@
 #include "advice/cures.h"
 #include "advice/wording.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -35,6 +36,20 @@ static const char *without_package(const char *field) {
     return start ? start : field;
 }
 
+/* " (in Queue.messages; one of 40 holds 96%)" */
+static void append_details(const rs_culprit *culprit, rs_finding *finding) {
+    rs_words details = {""};
+    if (culprit->pool[0])
+        RS_APPEND(details.text, "in the threads %s", rs_name_words(culprit->pool).text);
+    else if (culprit->container[0])
+        RS_APPEND(details.text, "in %s", rs_name_words(without_package(culprit->container)).text);
+    if (culprit->instances)
+        RS_APPEND(details.text, "%sone of %" PRIu64 " holds %d%%", details.text[0] ? "; " : "",
+                  culprit->instances, rs_percent(culprit->largest_share));
+    if (details.text[0])
+        RS_APPEND(finding->summary, " (%s)", details.text);
+}
+
 void rs_append_subject(const rs_culprit *culprit, const char *otherwise, rs_finding *finding) {
     if (!culprit->name_count) {
         RS_APPEND(finding->summary, "%s", otherwise);
@@ -42,12 +57,11 @@ void rs_append_subject(const rs_culprit *culprit, const char *otherwise, rs_find
         RS_APPEND(finding->summary, "The data that ");
         append_names(culprit, finding->summary, sizeof finding->summary);
         RS_APPEND(finding->summary, " keep together");
-    } else if (culprit->container[0]) {
-        RS_APPEND(finding->summary, "%s (in %s)", culprit->names[0], without_package(culprit->container));
     } else if (culprit->cure && culprit->cure->subject && rs_belongs_to_jdk(culprit->names[0])) {
         RS_APPEND(finding->summary, "%s", culprit->cure->subject);
     } else {
         RS_APPEND(finding->summary, "%s", culprit->names[0]);
+        append_details(culprit, finding);
     }
 }
 
@@ -108,11 +122,13 @@ static bool declares(const char *frame, const rs_holder *holder) {
 
 /* Lower is likelier: the factor by which the rate is off, less for a site in the class of a field within the
  * holder, and a little less for one that runs through the holder's own class. */
-static double unlikeliness(const rs_holders *holders, const rs_holder *holder, const rs_allocation_site *site,
-                           double bytes_per_s) {
+static double unlikeliness(const rs_snapshot *snapshot, const rs_holder *holder,
+                           const rs_allocation_site *site, double bytes_per_s) {
+    const rs_holders *holders = &snapshot->scan.holders;
     double factor = exp(fabs(log(((double)site->bytes_per_s + 1) / (bytes_per_s + 1))));
     for (uint32_t i = 0; i < holders->count; i++) {
-        int outer = declares(rs_site_frame(site), &holders->list[i]) ? holders->list[i].within : RS_UNKNOWN;
+        int outer =
+            declares(rs_site_frame(snapshot, site), &holders->list[i]) ? holders->list[i].within : RS_UNKNOWN;
         while (outer > holder - holders->list)
             outer = holders->list[outer].within;
         if (outer == holder - holders->list)
@@ -134,7 +150,7 @@ const rs_allocation_site *rs_site_of_growth(const rs_snapshot *snapshot, const r
         if (!allocates(site, holder->classes[0].name))
             continue;
         double share = (double)holder->classes[0].bytes / (double)holder->bytes;
-        double own = unlikeliness(&snapshot->scan.holders, holder, site, fmax(0, share * bytes_per_s));
+        double own = unlikeliness(snapshot, holder, site, fmax(0, share * bytes_per_s));
         if (own < least) {
             least = own;
             best = site;
@@ -143,12 +159,19 @@ const rs_allocation_site *rs_site_of_growth(const rs_snapshot *snapshot, const r
     return best;
 }
 
-const char *rs_site_frame(const rs_allocation_site *site) {
-    for (uint32_t i = 0; site && i < site->depth; i++) {
-        if (!rs_belongs_to_jdk(site->stack[i]))
-            return site->stack[i];
+const char *rs_own_frame(const rs_snapshot *snapshot, const char *const *stack, uint32_t depth) {
+    const char *library = NULL;
+    for (uint32_t i = 0; i < depth; i++) {
+        if (rs_is_application(&snapshot->application, stack[i]))
+            return stack[i];
+        if (!library && !rs_belongs_to_jdk(stack[i]) && stack[i][0] != '.') /* "... 412 frames" */
+            library = stack[i];
     }
-    return site && site->depth ? site->stack[0] : NULL;
+    return library || !depth ? library : stack[0];
+}
+
+const char *rs_site_frame(const rs_snapshot *snapshot, const rs_allocation_site *site) {
+    return site ? rs_own_frame(snapshot, site->stack, site->depth) : NULL;
 }
 
 void rs_append_site(const rs_snapshot *snapshot, const char *class_name, const char *frame,

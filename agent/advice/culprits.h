@@ -26,8 +26,9 @@ const rs_allocation_site *rs_site_of_class(const rs_snapshot *snapshot, const ch
 const rs_allocation_site *rs_site_of_growth(const rs_snapshot *snapshot, const rs_holder *holder,
                                             double bytes_per_s);
 
-/* The innermost frame that is not the JDK's, or else the innermost. NULL without a site or a stack. */
-const char *rs_site_frame(const rs_allocation_site *site);
+/* The application's innermost frame; or else a library's; or else the innermost. NULL without a stack. */
+const char *rs_own_frame(const rs_snapshot *snapshot, const char *const *stack, uint32_t depth);
+const char *rs_site_frame(const rs_snapshot *snapshot, const rs_allocation_site *site); /* site may be NULL */
 
 /* Ends an action with where a class is likely allocated or, with no frame, with the command that finds out.
  */

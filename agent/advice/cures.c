@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#define THREAD_LOCALS "java.lang.Thread.threadLocals"
 #define METERS                                                                                              \
     "Each new name or tag makes a meter that %s keeps. Keep ids, paths and other open-ended values out of " \
     "them, or call remove() on the registry when a meter is done with."
@@ -14,7 +15,7 @@
 
 /* The first that fits is taken. */
 static const rs_cure cures[] = {
-    {"thread-local", "java.lang.Thread.threadLocals", NULL, "A ThreadLocal's data",
+    {"thread-local", THREAD_LOCALS, NULL, "A ThreadLocal's data",
      "Call remove() on %s in a finally block when each task ends: a pool's threads live on, and keep their "
      "values."},
     {"cancelled-tasks", NULL, "java.util.concurrent.ScheduledThreadPoolExecutor$ScheduledFutureTask", NULL,
@@ -39,8 +40,8 @@ static const rs_cure cures[] = {
      "Register each driver once, and call DriverManager.deregisterDriver() for one that is done with."},
     {"mbeans", "com.sun.jmx.mbeanserver.", NULL, "The MBean server",
      "Call MBeanServer.unregisterMBean() when the object behind an MBean is closed."},
-    {"meters", "com.codahale.metrics.MetricRegistry.", NULL, NULL, METERS},
-    {"meters", "io.micrometer.core.instrument.MeterRegistry.", NULL, NULL, METERS},
+    {"meters", "com.codahale.metrics.MetricRegistry", NULL, NULL, METERS},
+    {"meters", "io.micrometer.core.instrument.MeterRegistry", NULL, NULL, METERS},
     {"guava-cache", "com.google.common.cache.", NULL, NULL, CACHE("CacheBuilder")},
     {"caffeine-cache", "com.github.benmanes.caffeine.cache.", NULL, NULL, CACHE("Caffeine")},
     {"sessions", "org.apache.catalina.session.ManagerBase.sessions", NULL, NULL,
@@ -72,7 +73,8 @@ static bool starts_with(const char *name, const char *start) {
 }
 
 static bool fits(const rs_cure *cure, const rs_holder *holder) {
-    if (cure->field && starts_with(holder->name, cure->field))
+    const char *field = holder->pool[0] ? THREAD_LOCALS : holder->name;
+    if (cure->field && (starts_with(field, cure->field) || starts_with(holder->value_class, cure->field)))
         return true;
     for (uint32_t i = 0; cure->class_name && i < holder->class_count; i++) {
         if (starts_with(holder->classes[i].name, cure->class_name))

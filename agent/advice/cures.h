@@ -5,7 +5,8 @@
 
 typedef struct rs_cure {
     const char *trap; /* its name in evidence and in the manual */
-    /* It is known by the start of a name: that of the container's field, or of one of the largest classes. */
+    /* It is known by the start of a name: that of the container's field or class, or of one of the largest
+     * classes in it. */
     const char *field, *class_name;
     const char *subject; /* what to call the container where no field of the user's leads to it, or NULL */
     const char *action;  /* a format, for the field's name */

@@ -150,18 +150,17 @@ void rs_follow_failure(rs_snapshot *snapshot) {
     }
 }
 
-static const char *failed_frame(const rs_out_of_memory *error) {
-    for (uint32_t i = 0; i < error->depth; i++) {
-        if (!rs_belongs_to_jdk(error->stack[i]) && error->stack[i][0] != '.') /* "... 412 frames" */
-            return error->stack[i];
-    }
-    return error->depth ? error->stack[0] : NULL;
+static const char *failed_frame(const rs_snapshot *snapshot) {
+    const char *stack[RS_OUT_OF_MEMORY_DEPTH];
+    for (uint32_t i = 0; i < snapshot->out_of_memory.depth; i++)
+        stack[i] = snapshot->out_of_memory.stack[i];
+    return rs_own_frame(snapshot, stack, snapshot->out_of_memory.depth);
 }
 
 void rs_explain_failure(const rs_snapshot *snapshot, rs_verdict *verdict) {
     const rs_out_of_memory *error = &snapshot->out_of_memory;
     const rs_finding *cause = &snapshot->advice.failure;
-    const char *frame = failed_frame(error);
+    const char *frame = failed_frame(snapshot);
     double age = rs_seconds(snapshot->now_ns) - rs_seconds(error->time_ns);
     verdict->state = RS_VERDICT_FAILED;
     verdict->kind = cause->kind;

@@ -48,7 +48,7 @@ void rs_find_finalizer_backlog(const rs_snapshot *snapshot, rs_findings *finding
     rs_finding *finding = matters ? rs_findings_add(findings, "finalizer-backlog", 0) : NULL;
     if (!finding)
         return;
-    const char *frame = rs_site_frame(rs_site_of_class(snapshot, backlog->class_name));
+    const char *frame = rs_site_frame(snapshot, rs_site_of_class(snapshot, backlog->class_name));
     finding->effect = share;
     finding->severity = share >= CRITICAL ? RS_SEVERITY_CRITICAL : RS_SEVERITY_WARNING;
     finding->confidence = lasted ? RS_CONFIDENCE_HIGH : RS_CONFIDENCE_MEDIUM;

@@ -74,7 +74,8 @@ void rs_find_growth(const rs_snapshot *snapshot, rs_findings *findings) {
     const rs_culprit *culprit = &rise->culprit;
     const rs_holder *holder = culprit->name_count == 1 ? rs_holder_named(snapshot, culprit->names[0]) : NULL;
     const char *class_name = holder && holder->class_count ? holder->classes[0].name : NULL;
-    const char *frame = holder ? rs_site_frame(rs_site_of_growth(snapshot, holder, culprit->amount)) : NULL;
+    const char *frame =
+        holder ? rs_site_frame(snapshot, rs_site_of_growth(snapshot, holder, culprit->amount)) : NULL;
     if (culprit->name_count) {
         rs_append_cure(snapshot, culprit, finding);
         rs_append_site(snapshot, class_name, frame, finding);

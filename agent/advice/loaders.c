@@ -30,6 +30,29 @@ static uint32_t count_rises(const rs_history *history, uint64_t start_up_ns) {
     return rises;
 }
 
+static void write_action(const rs_snapshot *snapshot, const rs_culprit *culprit, rs_finding *finding) {
+    const rs_holder *holder = rs_holder_named(snapshot, culprit->names[0]);
+    if (!culprit->name_count)
+        RS_APPEND(
+            finding->action,
+            "No one holder keeps most of them. Look for threads that they started, and for thread-locals, "
+            "JDBC drivers and listeners that they registered: `jcmd %d Thread.print` lists the threads.",
+            snapshot->jvm.pid);
+    else if (holder && holder->kind == RS_HOLDER_THREADS)
+        RS_APPEND(
+            finding->action,
+            "When a loader is done with, end the threads that it started: call shutdown() on their executor. "
+            "Each keeps the loader through %s.",
+            holder->through[0] ? holder->through : "its Thread object");
+    else if (culprit->cure)
+        rs_append_cure(snapshot, culprit, finding);
+    else
+        RS_APPEND(finding->action,
+                  "When a loader is done with, remove its objects and classes from %s. Each one keeps the "
+                  "loader, with all of its classes and their static fields.",
+                  culprit->names[0]);
+}
+
 void rs_find_class_loader_leak(const rs_snapshot *snapshot, rs_findings *findings) {
     const rs_repeated_loaders *repeated = &snapshot->scan.repeated_loaders;
     const rs_history *history = &snapshot->history;
@@ -40,31 +63,23 @@ void rs_find_class_loader_leak(const rs_snapshot *snapshot, rs_findings *finding
     if (!finding)
         return;
     rs_culprit culprit = rs_blame_loaders(snapshot, repeated->loaders);
-    const rs_holder *holder = rs_holder_named(snapshot, culprit.names[0]);
     bool rising = count_rises(history, 0) >= FEWEST_RISES;
-    if (holder && snapshot->jvm.max_heap_bytes)
-        finding->effect = fmin(1, (double)holder->bytes / (double)snapshot->jvm.max_heap_bytes);
+    if (snapshot->jvm.max_heap_bytes)
+        finding->effect = fmin(1, (double)culprit.bytes / (double)snapshot->jvm.max_heap_bytes);
     finding->confidence = rising ? RS_CONFIDENCE_HIGH : RS_CONFIDENCE_MEDIUM;
 
     RS_APPEND(finding->summary, "%u live class loaders of class %s have each defined %s", repeated->loaders,
               rs_name_words(repeated->loader_class).text, rs_name_words(repeated->example_class).text);
     if (repeated->shared_names > 1)
         RS_APPEND(finding->summary, " and %u more of the same classes", repeated->shared_names - 1);
-    RS_APPEND(finding->summary, "%s.", rising ? ", and their number rises" : "");
-    if (holder) {
-        RS_APPEND(finding->summary, " %s keeps %llu loaders, with %s of heap.", holder->name,
-                  (unsigned long long)holder->loaders, rs_bytes_words((double)holder->bytes).text);
-        RS_APPEND(finding->action,
-                  "When a loader is done with, remove its objects and classes from %s. Each one keeps the "
-                  "loader, with all of its classes and their static fields.",
-                  holder->name);
-    } else {
-        RS_APPEND(
-            finding->action,
-            "No large holder keeps most of them. Look for threads that they started, and for thread-locals, "
-            "JDBC drivers and listeners that they registered: regionscope holders %d --now",
-            snapshot->jvm.pid);
+    RS_APPEND(finding->summary, "%s", rising ? ", and their number rises" : "");
+    if (culprit.name_count) {
+        RS_APPEND(finding->summary, ": %d are kept by ", (int)culprit.amount);
+        rs_append_subject(&culprit, "", finding);
+        RS_APPEND(finding->summary, ", with %s of heap", rs_bytes_words((double)culprit.bytes).text);
     }
+    RS_APPEND(finding->summary, ".");
+    write_action(snapshot, &culprit, finding);
 
     rs_json json = rs_json_into(finding->evidence, sizeof finding->evidence);
     rs_json_object(&json, NULL);

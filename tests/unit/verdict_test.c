@@ -164,6 +164,20 @@ static void a_field_behind_several_ways_to_it_is_named_alone_with_its_cure(void 
     ASSERT_HAS(found("growth")->evidence, "\"trap\":\"sessions\"");
 }
 
+static void the_applications_field_is_named_with_the_librarys_container_beside_it(void **state) {
+    (void)state;
+    snapshot->application = (rs_application){.known = true, .pattern = "shop.*"};
+    for (uint64_t step = 1; step < 9; step++) {
+        hold(0, "shop.App.INSTANCE", 2 + 60 * step, NONE);
+        hold(1, "shop.Mail.broker", 1 + 60 * step, 0);
+        hold(2, "org.mq.Queue.messages", 60 * step, 1);
+        holders[2].instances = 40;
+        holders[2].largest[holders[2].largest_count++].bytes = 57 * step * MIB;
+        mark(10, 20 + 60 * step);
+    }
+    ASSERT_HAS(snapshot->verdict.summary, "shop.Mail.broker (in Queue.messages; one of 40 holds 95%) grows");
+}
+
 static void an_error_is_put_down_to_what_grew_last(void **state) {
     (void)state;
     hold(0, "App.CACHE", 600, NONE);
@@ -240,6 +254,7 @@ int main(void) {
         TEST(a_full_collection_that_keeps_a_soft_cache_is_no_pressure),
         TEST(fields_that_keep_data_only_together_are_all_named),
         TEST(a_field_behind_several_ways_to_it_is_named_alone_with_its_cure),
+        TEST(the_applications_field_is_named_with_the_librarys_container_beside_it),
         TEST(an_error_is_put_down_to_what_grew_last),
         TEST(an_error_that_no_marking_saw_coming_blames_no_steady_holder),
         TEST(an_error_outside_the_heap_is_not_put_down_to_the_heap),
