@@ -50,7 +50,7 @@ void rs_find_missing_figures(const rs_snapshot *snapshot, rs_findings *findings)
     else if (snapshot->scan.plan.due_ns > snapshot->now_ns)
         RS_APPEND(finding->summary, " More figures are due in %s.",
                   rs_time_words(ceil(rs_seconds(snapshot->scan.plan.due_ns - snapshot->now_ns))).text);
-    else if (!snapshot->scan.plan.due_ns)
+    else if (!snapshot->scan.plan.due_ns && !snapshot->features.reason[RS_FEATURE_SCAN][0])
         RS_APPEND(finding->action, "No survey is planned. Count the live bytes now: regionscope scan %d",
                   snapshot->jvm.pid);
 }

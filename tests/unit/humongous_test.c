@@ -106,11 +106,11 @@ static void waste_that_a_survey_finds_must_last_unless_the_heap_is_full(void **s
 
 static void classes_are_spelt_as_in_source(void **state) {
     (void)state;
-    char name[20];
+    char name[RS_NAME_SIZE];
     assert_string_equal(rs_source_name("[[J", name, sizeof name), "long[][]");
     assert_string_equal(rs_source_name("[Ljava.lang.Object;", name, sizeof name), "java.lang.Object[]");
     assert_string_equal(rs_source_name("[Ljava.util.HashMap$Node;", name, sizeof name),
-                        "java.util.HashMap$N");
+                        "java.util.HashMap$Node[]");
     assert_string_equal(rs_source_name("Block", name, sizeof name), "Block");
 }
 

@@ -22,7 +22,8 @@ static void check_usable(const rs_options *options) {
                 (options->sample_hz >= 0 && options->sample_hz <= 10000));
     assert_in_range(options->workers, 0, 256);
     assert_in_range(options->mirror, RS_MIRROR_ON, RS_MIRROR_OFF);
-    assert_true(options->pause_ns >= -1);
+    assert_true(options->pause_ns >= 0 || options->pause_ns == RS_PAUSE_AUTO ||
+                options->pause_ns == RS_PAUSE_LAST_RESORT);
     assert_true(options->scan != RS_SCAN_PERIODIC || options->scan_period_ns >= RS_MS);
     assert_false(options->apply && options->topology[0]);
     assert_true(!options->threads[0] || !rs_pattern_check(options->threads));

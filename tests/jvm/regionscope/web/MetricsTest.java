@@ -116,6 +116,7 @@ final class MetricsTest {
         MadeCounters made = new MadeCounters().withTables()
                 .set("regionscope.table.holders", MadeCounters.ascii(holders.toString()))
                 .table("out_of_memory", "{'thread':'main'}")
+                .table("memory", "{'limit_bytes':9,'container_used_bytes':8}")
                 .table("collections", "[{'kind':'full','cause':null,'count':3,'pause_ms':1500,'longest_ms':null}]");
         Path file = made.write();
         try (Child server = Viewer.start("serve", file, "--metrics", "127.0.0.1:0")) {
