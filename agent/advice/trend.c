@@ -156,5 +156,12 @@ rs_trend rs_trend_of(const rs_series *series, double room_bytes, double noise_by
         if (trend.state != RS_TREND_RISING && (large || count_drops(series, fmax(error, it.bytes / 2)) < 2))
             trend = trend_over(series, &it, RS_TREND_RISING);
     }
+    /* A new height is no step if it carries on a rise, however unevenly. */
+    uint32_t first = rs_series_from(series, before->since);
+    if (trend.state == RS_TREND_UNKNOWN && before->state >= RS_TREND_RISING && first < last &&
+        series->seconds[last] - series->seconds[first] >= RS_TREND_SECONDS) {
+        stretch it = stretch_from(series, &floor, first);
+        return trend_over(series, &it, RS_TREND_RISING);
+    }
     return trend;
 }

@@ -38,6 +38,10 @@ static double sawtooth(double seconds) {
     return 100 + 3 * fmod(seconds, 60);
 }
 
+static double spurt(double seconds) {
+    return 100 + seconds + (seconds < 40 ? 0 : 200);
+}
+
 static double crawl(double seconds) {
     return 100 + seconds / 86400;
 }
@@ -66,10 +70,11 @@ static void a_cache_stops_leaking_at_the_first_figure_after_its_bound(void **sta
     assert_int_equal(follow(bounded, 10, 270).state, RS_TREND_STEADY);
 }
 
-static void one_step_is_unknown_until_the_next_figure(void **state) {
+static void one_step_is_unknown_until_the_next_figure_unless_it_follows_a_rise(void **state) {
     (void)state;
     assert_int_equal(follow(step_up, 10, 100).state, RS_TREND_UNKNOWN);
     assert_int_equal(follow(step_up, 10, 110).state, RS_TREND_STEADY);
+    assert_int_equal(follow(spurt, 10, 40).state, RS_TREND_RISING);
 }
 
 static void figures_that_come_in_pairs_count_as_one(void **state) {
@@ -97,7 +102,7 @@ int main(void) {
         cmocka_unit_test(a_leak_rises_at_once_and_leaks_when_it_has_lasted),
         cmocka_unit_test(noise_and_a_crawl_of_years_are_steady),
         cmocka_unit_test(a_cache_stops_leaking_at_the_first_figure_after_its_bound),
-        cmocka_unit_test(one_step_is_unknown_until_the_next_figure),
+        cmocka_unit_test(one_step_is_unknown_until_the_next_figure_unless_it_follows_a_rise),
         cmocka_unit_test(figures_that_come_in_pairs_count_as_one),
         cmocka_unit_test(a_sawtooth_is_steady_from_its_third_tooth),
     };

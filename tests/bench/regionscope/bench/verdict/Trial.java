@@ -2,10 +2,14 @@ package regionscope.bench.verdict;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import regionscope.advice.Case;
 import regionscope.support.Await;
+import regionscope.support.Build;
 import regionscope.support.Launch;
 import regionscope.support.Target;
 
@@ -54,6 +58,15 @@ final class Trial {
         return onTrack ? Score.VAGUE : Score.WRONG;
     }
 
+    /** The whole document, with its history, for working out why an answer was not right. */
+    private static void keep(Case fault, JsonObject document) {
+        try {
+            Files.writeString(Build.DIR.resolve("bench-verdict/" + fault.name() + ".json"), document.toString());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     static String words(JsonObject verdict) {
         return text(verdict, "state") + ": " + text(verdict, "summary") + " " + text(verdict, "action");
     }
@@ -77,6 +90,7 @@ final class Trial {
                 rightAt = rightAt < 0 && score == Score.RIGHT ? secondsSince(start) : rightAt;
                 wrong = score == Score.WRONG ? verdict : wrong;
             }
+            keep(fault, target.json("status"));
             target.kill();
             JsonObject verdict = wrong != null ? wrong : why.join().getAsJsonObject("verdict");
             return new Answer(score(fault, verdict), rightAt, clear, whySeconds.join(),
