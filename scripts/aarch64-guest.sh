@@ -10,7 +10,7 @@ shift
 [[ $build != */aarch64 ]] || build=${build%/*} # as the harness names it
 kernel=$cache/arm64-kernel jvm=$cache/arm64-jdk-25
 need qemu-system-aarch64:qemu-system-arm cpio:cpio
-unpack_arm64 "$kernel" trixie busybox-static '?reverse-depends(?exact-name(linux-image-arm64-16k))'
+unpack_debian arm64 "$kernel" trixie busybox-static '?reverse-depends(?exact-name(linux-image-arm64-16k))'
 unpack_arm64_jdk 25 trixie
 
 root=$shared/guest

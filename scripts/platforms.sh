@@ -8,14 +8,14 @@ debian_arch() {
     if [[ $1 == x86_64 ]]; then echo amd64; else echo arm64; fi
 }
 
-# unpack_arm64 DIR SUITE PACKAGE...: unpacks Debian's arm64 packages, without what they depend on. An empty SUITE is
+# unpack_debian ARCH DIR SUITE PACKAGE...: unpacks Debian's packages, without what they depend on. An empty SUITE is
 # this machine's. apt keeps its lists for them apart, so the machine's own packages and architectures stay as they are.
-unpack_arm64() {
-    local dir=$1 suite=$2 state=${cache:?}/apt-arm64${2:+-$2} deb link
-    shift 2
+unpack_debian() {
+    local arch=$1 dir=$2 suite=$3 state=${cache:?}/apt-$1${3:+-$3} deb link
+    shift 3
     [[ -f $dir/unpacked && $(<"$dir/unpacked") == "$*" ]] && return
     need apt-get:apt dpkg-deb:dpkg
-    local apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o APT::Sandbox::User="$(id -un)"
+    local apt=(apt-get -qq -o APT::Architecture="$arch" -o APT::Architectures="$arch" -o APT::Sandbox::User="$(id -un)"
         -o Dir::State::Lists="$state/lists" -o Dir::State::Status=/dev/null -o Dir::Cache="$state"
         -o Acquire::Languages=none)
     rm -rf "$state/debs" "$dir"
@@ -25,9 +25,9 @@ unpack_arm64() {
             >"$state/sources.list"
         apt+=(-o Dir::Etc::SourceList="$state/sources.list" -o Dir::Etc::SourceParts=/dev/null)
     fi
-    say "unpacking arm64 packages into $dir"
-    "${apt[@]}" update 2>"$state/errors" || true # a source other than Debian's may have nothing for arm64
-    (cd "$state/debs" && "${apt[@]}" download "$@") || die "could not download for arm64: $*: $(<"$state/errors")"
+    say "unpacking $arch packages into $dir"
+    "${apt[@]}" update 2>"$state/errors" || true # a source other than Debian's may have nothing for it
+    (cd "$state/debs" && "${apt[@]}" download "$@") || die "could not download for $arch: $*: $(<"$state/errors")"
     for deb in "$state"/debs/*.deb; do
         dpkg-deb -x "$deb" "$dir"
     done
@@ -42,7 +42,7 @@ unpack_arm64() {
 
 # unpack_arm64_jdk VERSION SUITE: a JVM and the libraries that it needs, in $cache/arm64-jdk-VERSION.
 unpack_arm64_jdk() {
-    unpack_arm64 "$cache/arm64-jdk-$1" "$2" "openjdk-$1-jre-headless" libc6 libstdc++6 libgcc-s1 zlib1g
+    unpack_debian arm64 "$cache/arm64-jdk-$1" "$2" "openjdk-$1-jre-headless" libc6 libstdc++6 libgcc-s1 zlib1g
 }
 
 # old_sysroot ARCH: prints the folder with the oldest glibc's headers, libraries and loader. Fails without micromamba.
@@ -65,7 +65,7 @@ configure_agent() {
     if [[ $arch != "$own_arch" ]]; then
         [[ $arch == aarch64 ]] || die "the agent for $arch cannot be built on $own_arch"
         need gcc-aarch64-linux-gnu libc6-dev-arm64-cross
-        unpack_arm64 "$cache/arm64-libraries" "" libffi-dev libcmocka-dev libcmocka0 libseccomp-dev libseccomp2
+        unpack_debian arm64 "$cache/arm64-libraries" "" libffi-dev libcmocka-dev libcmocka0 libseccomp-dev libseccomp2
         options+=(--toolchain "$PWD/cmake/aarch64.cmake" "-DCMAKE_PREFIX_PATH=$cache/arm64-libraries/usr"
             -DREGIONSCOPE_TESTS=ON)
     fi

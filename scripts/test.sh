@@ -100,6 +100,11 @@ old-updates)
     shift
     (($#)) || set -- Redefinition Allocations Collections BlackBox Scan Survey
     ;;
+new-jdks)
+    export REGIONSCOPE_NEW_JDKS=1 REGIONSCOPE_FULL=1 REGIONSCOPE_JDKS=${REGIONSCOPE_JDKS:-26,27}
+    shift
+    (($#)) || set -- ScanMatrix HiddenRoots Estimate Collections Phases LostTime Allocations OutOfMemory MemoryParts Pins
+    ;;
 aarch64) exec scripts/aarch64.sh "${@:2}" ;;
 esac
 (($#)) || set -- unit asan tsan jvm browser

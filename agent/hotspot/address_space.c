@@ -143,8 +143,9 @@ void rs_address_space_open(const rs_jvm *jvm) {
     uintptr_t end = 0;
     if (rs_code_bounds(&start, &end))
         add(RS_PART_CODE, start, end - start);
-    start = static_word("MetaspaceObj", "_shared_metaspace_base");
-    add(RS_PART_METASPACE, start, static_word("MetaspaceObj", "_shared_metaspace_top") - start);
+    start = static_word("MetaspaceObj", "_shared_metaspace_base|_aot_metaspace_base");
+    add(RS_PART_METASPACE, start,
+        static_word("MetaspaceObj", "_shared_metaspace_top|_aot_metaspace_top") - start);
 }
 
 void rs_address_space_visit(rs_part_visitor *visitor, void *argument) {

@@ -14,7 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NEWEST_TESTED_RELEASE = 25 };
+enum { NEWEST_TESTED_RELEASE = 27 };
 
 /* What the collector's file found when the heap was opened, which happens once for all starts. */
 static struct {

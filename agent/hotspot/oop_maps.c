@@ -7,7 +7,7 @@
 #include "snapshot/common.h"
 
 enum { WORD = sizeof(uintptr_t), MOST_MAPS = 1 << 20, MOST_VALUES = 64 };
-enum { FIRST_RELEASE_WITHOUT_ZEROS = 20, NEWEST_KNOWN_RELEASE = 25 };
+enum { FIRST_RELEASE_WITHOUT_ZEROS = 20, NEWEST_KNOWN_RELEASE = 27 };
 
 /* JDK 8's maps are objects, which an array points to. Later they follow an index, in one block. */
 typedef struct separate_map {

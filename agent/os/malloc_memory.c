@@ -59,13 +59,14 @@ typedef struct header {
 
 /* The length of the heap or the large block that starts with this header, or 0. A heap has its arena, which
  * lies just inside a heap, the heap before, and its used and its accessible size. A block has a zero and its
- * size. */
+ * size, from which newer releases of glibc leave out those two words. */
 static uintptr_t length_at(uintptr_t address, const header *first, uintptr_t end) {
     const uintptr_t *words = first->words;
     if (address % HEAP_BYTES == 0 && words[0] > HEAP_BYTES && words[0] % HEAP_BYTES <= LONGEST_HEAP_HEADER &&
         words[1] % HEAP_BYTES == 0 && words[2] && words[2] <= words[3] && words[3] <= HEAP_BYTES)
         return end - address < HEAP_BYTES ? end - address : HEAP_BYTES;
     uintptr_t size = words[1] - IS_MMAPPED;
+    size += size % rs_page_size() ? 2 * sizeof *words : 0;
     return !words[0] && size % rs_page_size() == 0 && size <= end - address ? size : 0;
 }
 

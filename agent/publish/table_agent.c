@@ -24,7 +24,7 @@ static const rs_figure JVM[] = {
     {"pid_namespace", RS_VALUE(rs_run, process.pid_namespace), RS_TEXT, "The JVM's.", RS_OR_NULL},
     {"version", RS_VALUE(rs_snapshot, jvm.version), RS_TEXT, "The JDK's.", RS_OR_NULL},
     {"tested", RS_VALUE(rs_snapshot, jvm.tested), RS_BOOLEAN,
-     "False above JDK 25. What the agent cannot check on such a JVM turns itself off."},
+     "False above JDK 27. What the agent cannot check on such a JVM turns itself off."},
     {"collector", RS_VALUE(rs_snapshot, jvm.collector_name), RS_TEXT, "Such as `G1` or `ZGC`.", RS_OR_NULL},
     {"max_heap_bytes", RS_VALUE(rs_snapshot, jvm.max_heap_bytes), RS_BYTES, "The heap's limit.", RS_OR_NULL,
      RS_METRIC("heap_max_bytes")},

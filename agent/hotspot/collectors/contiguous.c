@@ -86,15 +86,20 @@ static bool open_serial(uintptr_t collected, rs_heap_shape *shape, rs_snapshot *
                                      RS_FIELD(uintptr_t, collected, young), shape, snapshot);
 }
 
+/* The fields are static ones until JDK 26. */
+static uintptr_t parallel_generation(uintptr_t collected, const char *field) {
+    const uintptr_t *shared = rs_vm_static("ParallelScavengeHeap", field);
+    ptrdiff_t own = rs_vm_offset("ParallelScavengeHeap", field);
+    return shared ? *shared : own >= 0 ? RS_FIELD(uintptr_t, collected, own) : 0;
+}
+
 static bool open_parallel(uintptr_t collected, rs_heap_shape *shape, rs_snapshot *snapshot) {
-    (void)collected;
     static const char *const types[] = {"PSOldGen", "PSYoungGen", "MutableSpace"};
-    const uintptr_t *old = rs_vm_static("ParallelScavengeHeap", "_old_gen");
-    const uintptr_t *young = rs_vm_static("ParallelScavengeHeap", "_young_gen");
     snapshot->jvm.numa_allocates = true;
     /* Eden then has a part for each node, and only the highest address in use can be read. */
     shape->used_has_gaps = snapshot->jvm.use_numa;
-    return old && young && open_spaces(types, *old, *young, shape, snapshot);
+    return open_spaces(types, parallel_generation(collected, "_old_gen"),
+                       parallel_generation(collected, "_young_gen"), shape, snapshot);
 }
 
 static void note_spaces(void) {

@@ -8,7 +8,7 @@
 static const struct {
     int first, last;
     size_t words_before;
-} PLACES[] = {{11, 17, 0}, {21, 21, 1}, {25, 25, 3}};
+} PLACES[] = {{11, 17, 0}, {21, 21, 1}, {25, 27, 3}};
 
 static _Atomic uintptr_t watched;
 

@@ -5,6 +5,7 @@
 #include "os/memory.h"
 #include "snapshot/common.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -121,12 +122,23 @@ static void search_for_forwardings(uintptr_t heap, uintptr_t allocator, uintptr_
     }
 }
 
+/* JDK 27 does not export the count of a table's users. It follows the page, a few small fields and a lock, as
+ * it did before, if the structure has the size that it had. */
+static ptrdiff_t find_users(void) {
+    enum { BYTES_BESIDE_LOCK = 96 };
+    size_t lock = sizeof(pthread_mutex_t) + sizeof(pthread_cond_t);
+    ptrdiff_t users = offset("Forwarding", "_ref_count");
+    if (users >= 0 || size_of("Forwarding") != BYTES_BESIDE_LOCK + lock)
+        return users;
+    return offset("Forwarding", "_entries") + (ptrdiff_t)(3 * sizeof(uintptr_t) + lock);
+}
+
 static bool open_forwarding(uintptr_t heap, uintptr_t allocator, uintptr_t page_table) {
     if (rs_z.forwards_in_page)
         return true;
     rs_z.forwarding.start = offset("Forwarding", "_virtual");
     rs_z.forwarding.alignment_shift = offset("Forwarding", "_object_alignment_shift");
-    rs_z.forwarding.users = offset("Forwarding", "_ref_count");
+    rs_z.forwarding.users = find_users();
     rs_z.forwarding.length = offset("Forwarding", "_entries");
     rs_z.forwarding.bytes = size_of("Forwarding");
     ptrdiff_t table = offset("Heap", "_forwarding_table");

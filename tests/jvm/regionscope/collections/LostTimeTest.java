@@ -26,8 +26,10 @@ class LostTimeTest {
     /** The log's waits go on until the thread has a CPU again, which on a busy machine takes a few time slices. */
     private static final double WAKING_MS = 12;
 
+    /** Shenandoah has no pacing from JDK 26. */
     static Stream<Vm> concurrent() {
-        return Vm.covering().filter(vm -> vm.collector().concurrent());
+        return Vm.covering()
+                .filter(vm -> vm.collector().isZ() || vm.collector() == Collector.SHENANDOAH && vm.jdk() < 26);
     }
 
     /** The live chain is new each time, so that even a young collection takes long. */

@@ -11,7 +11,8 @@ import java.util.List;
 
 /** The JDKs that ./dev found. */
 public final class Jdk {
-    public static final List<Integer> VERSIONS = List.of(8, 11, 17, 21, 25);
+    public static final List<Integer> VERSIONS =
+            System.getenv("REGIONSCOPE_NEW_JDKS") == null ? List.of(8, 11, 17, 21, 25) : List.of(26, 27);
 
     private Jdk() {
     }

@@ -99,13 +99,21 @@ public final class RegionChecks {
         return Long.parseLong(space.group(1)) << 10;
     }
 
-    /** G1's bean leaves out the regions that are being filled: at most two, each perhaps of joined ones. */
+    /**
+     * G1's bean leaves out the regions that are being filled: at most two, each perhaps of joined ones. From JDK 26,
+     * Shenandoah's adds what is wasted behind humongous objects, and each region's end that is too small to use.
+     */
     public static HeapView awaitUsedBytes(Lab lab) {
         return lab.eventually(view -> {
             long bean = lab.ask("used");
             long allowed = view.text("jvm.collector").equals("G1") ? 2 * view.regionBytes() : 0;
             long excess = view.number("heap.used_bytes") - bean;
-            assertTrue(excess >= 0 && excess <= allowed, "MemoryMXBean has " + bean + " bytes used: " + view);
+            long waste = 0;
+            if (view.text("jvm.collector").equals("Shenandoah") && lab.target.vm().jdk() >= 26) {
+                waste = view.number("heap.humongous_waste_bytes")
+                        + 4096L * view.regions(region -> region.used() > 0).size();
+            }
+            assertTrue(excess >= -waste && excess <= allowed, "MemoryMXBean has " + bean + " bytes used: " + view);
             assertConsistent(view);
         });
     }
