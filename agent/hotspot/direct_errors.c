@@ -19,7 +19,6 @@ static struct {
     jclass error_class;
     fill_function *fill;
     rs_direct_error_listener *listener;
-    void *replaced;
 } hook;
 
 /* The constructor has yet to store the message, so the kind is told by who throws, or by a class such as
@@ -66,11 +65,10 @@ void rs_direct_errors_watch(jvmtiEnv *jvmti, JNIEnv *jni, rs_direct_error_listen
         hook.error_class = (*jni)->NewGlobalRef(jni, type);
     }
     if (hook.error_class && hook.fill)
-        hook.replaced = rs_import_replace(LIBRARY, FUNCTION, (void *)fill_and_look);
+        rs_import_redirect(LIBRARY, FUNCTION, (void *)hook.fill, (void *)fill_and_look);
 }
 
 void rs_direct_errors_unwatch(void) {
-    if (hook.replaced)
-        (void)rs_import_replace(LIBRARY, FUNCTION, hook.replaced);
-    hook.replaced = NULL;
+    if (hook.fill)
+        rs_import_redirect(LIBRARY, FUNCTION, (void *)fill_and_look, (void *)hook.fill);
 }

@@ -2,7 +2,7 @@
 
 #include "hotspot/java_thread.h"
 #include "hotspot/stacks.h"
-#include "os/image.h"
+#include "os/imports.h"
 
 #include <pthread.h>
 
@@ -42,9 +42,9 @@ void rs_thread_starts_watch(JavaVM *vm, bool wanted) {
         return;
     watching = wanted;
     java_vm = vm;
-    uintptr_t plain = (uintptr_t)pthread_create;
-    uintptr_t watched = (uintptr_t)create_thread;
-    rs_image_redirect((uintptr_t)(*vm)->GetEnv, wanted ? plain : watched, wanted ? watched : plain);
+    void *plain = (void *)pthread_create;
+    void *watched = (void *)create_thread;
+    rs_import_redirect("libjvm.so", "pthread_create", wanted ? plain : watched, wanted ? watched : plain);
 }
 
 void rs_thread_starts_take(void (*visitor)(const rs_thread_start *start, void *argument), void *argument) {

@@ -3,8 +3,6 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <stddef.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 typedef struct search {
     uintptr_t address;
@@ -49,55 +47,4 @@ bool rs_image_at(uintptr_t address, rs_image *image) {
 
 void *rs_image_symbol(const rs_image *image, const char *name) {
     return image->handle ? dlsym(image->handle, name) : NULL;
-}
-
-typedef struct redirection {
-    uintptr_t address, from, to;
-} redirection;
-
-static const ElfW(Phdr) * segment_at(const struct dl_phdr_info *library, ElfW(Word) type, uintptr_t address) {
-    for (const ElfW(Phdr) *at = library->dlpi_phdr; at < library->dlpi_phdr + library->dlpi_phnum; at++) {
-        if (at->p_type == type && (!address || address - library->dlpi_addr - at->p_vaddr < at->p_memsz))
-            return at;
-    }
-    return NULL;
-}
-
-/* The loader has made the whole pages of one segment read-only. */
-static void replace_slot(const struct dl_phdr_info *library, uintptr_t *slot, uintptr_t value) {
-    uintptr_t size = (uintptr_t)getpagesize();
-    uintptr_t page = (uintptr_t)slot / size * size;
-    const ElfW(Phdr) *sealed = segment_at(library, PT_GNU_RELRO, (uintptr_t)slot);
-    bool read_only = sealed && page + size <= library->dlpi_addr + sealed->p_vaddr + sealed->p_memsz;
-    if (read_only && mprotect((void *)page, size, PROT_READ | PROT_WRITE) != 0)
-        return;
-    __atomic_store_n(slot, value, __ATOMIC_RELEASE);
-    if (read_only)
-        mprotect((void *)page, size, PROT_READ);
-}
-
-/* glibc has relocated the addresses in the dynamic section. */
-static int redirect_in(struct dl_phdr_info *library, size_t size, void *argument) {
-    (void)size;
-    const redirection *wanted = argument;
-    const ElfW(Phdr) *dynamic = segment_at(library, PT_DYNAMIC, 0);
-    if (!dynamic || !segment_at(library, PT_LOAD, wanted->address))
-        return 0;
-    uintptr_t calls = 0;
-    size_t bytes = 0;
-    for (const ElfW(Dyn) *entry = (const ElfW(Dyn) *)(library->dlpi_addr + dynamic->p_vaddr); entry->d_tag;
-         entry++) {
-        calls = entry->d_tag == DT_JMPREL ? entry->d_un.d_ptr : calls;
-        bytes = entry->d_tag == DT_PLTRELSZ ? entry->d_un.d_val : bytes;
-    }
-    for (size_t i = 0; calls && segment_at(library, PT_LOAD, calls) && i < bytes / sizeof(ElfW(Rela)); i++) {
-        uintptr_t *slot = (uintptr_t *)(library->dlpi_addr + ((const ElfW(Rela) *)calls)[i].r_offset);
-        if (*slot == wanted->from)
-            replace_slot(library, slot, wanted->to);
-    }
-    return 1;
-}
-
-void rs_image_redirect(uintptr_t address, uintptr_t from, uintptr_t to) {
-    dl_iterate_phdr(redirect_in, &(redirection){address, from, to});
 }

@@ -14,7 +14,3 @@ bool rs_image_at(uintptr_t address, rs_image *image);
 
 /* What the library exports under that name. NULL if nothing, or for a zeroed image. */
 void *rs_image_symbol(const rs_image *image, const char *name);
-
-/* Makes the library that holds an address call one imported function in place of another, which it must have
- * called before. Other threads may be calling it meanwhile. */
-void rs_image_redirect(uintptr_t address, uintptr_t from, uintptr_t to);

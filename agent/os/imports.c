@@ -3,12 +3,11 @@
 #include "os/memory.h"
 
 #include <link.h>
-#include <stdatomic.h>
 #include <sys/mman.h>
 
 typedef struct import {
     const char *file_name, *symbol;
-    uintptr_t slot;
+    uintptr_t base, slot;
     bool read_only;
 } import;
 
@@ -55,6 +54,7 @@ static int find_slot(struct dl_phdr_info *library, size_t size, void *argument) 
         return 1;
     uintptr_t offset = search(entries, DT_JMPREL, DT_PLTRELSZ, wanted->symbol);
     offset = offset ? offset : search(entries, DT_RELA, DT_RELASZ, wanted->symbol);
+    wanted->base = library->dlpi_addr;
     wanted->slot = offset ? library->dlpi_addr + offset : 0;
     /* The loader protects the pages that end within this segment. */
     const ElfW(Phdr) *sealed = segment_of(library, PT_GNU_RELRO);
@@ -63,14 +63,19 @@ static int find_slot(struct dl_phdr_info *library, size_t size, void *argument) 
     return 1;
 }
 
-void *rs_import_replace(const char *file_name, const char *symbol, void *function) {
+void rs_import_redirect(const char *file_name, const char *symbol, void *from, void *to) {
 import wanted = {.file_name = file_name, .symbol = symbol };
     (void)dl_iterate_phdr(find_slot, &wanted);
+    if (!wanted.slot)
+        return;
+    _Atomic uintptr_t *slot = (_Atomic uintptr_t *)wanted.slot;
+    /* Until the first call, the slot leads to a stub in the library's own code, which lies below it. */
+    bool unresolved = *slot - wanted.base < wanted.slot - wanted.base;
     void *page = (void *)page_of(wanted.slot);
-    if (!wanted.slot || (wanted.read_only && mprotect(page, rs_page_size(), PROT_READ | PROT_WRITE) != 0))
-        return NULL;
-    void *before = atomic_exchange((void *_Atomic *)wanted.slot, function);
+    if ((*slot != (uintptr_t)from && !unresolved) ||
+        (wanted.read_only && mprotect(page, rs_page_size(), PROT_READ | PROT_WRITE) != 0))
+        return;
+    *slot = (uintptr_t)to;
     if (wanted.read_only)
         (void)mprotect(page, rs_page_size(), PROT_READ);
-    return before;
 }
