@@ -33,6 +33,7 @@ static void reconcile_heap_size(rs_findings *findings) {
     if (!advises(pressure, "-Xmx"))
         return;
     rs_words flag = flag_of(pressure);
+    const rs_finding *waste = of_kind(findings, "waste");
     if (of_kind(findings, "growth"))
         (void)snprintf(pressure->action, sizeof pressure->action,
                        "Live data still grows: bound it. A larger heap, such as %s, only puts the error off.",
@@ -41,6 +42,9 @@ static void reconcile_heap_size(rs_findings *findings) {
         (void)snprintf(pressure->action, sizeof pressure->action,
                        "Keep less data, or raise the container's limit first: %s would not fit in it.",
                        flag.text);
+    else if (waste)
+        (void)snprintf(pressure->action, sizeof pressure->action,
+                       "Cure the waste first, and only then try %.32s. %.600s", flag.text, waste->summary);
 }
 
 static void reconcile_region_size(rs_findings *findings) {
@@ -69,7 +73,7 @@ static void promote(rs_findings *findings, rs_finding *finding) {
 
 void rs_settle_precedence(rs_findings *findings) {
     /* The later says more. A leak of loaders also shows as growth, and a finalizer's queue too. */
-    static const char *const causes[] = {"humongous-waste", "growth", "finalizer-backlog",
+    static const char *const causes[] = {"waste", "humongous-waste", "growth", "finalizer-backlog",
                                          "class-loader-leak"};
     rs_finding *pressure = of_kind(findings, "heap-pressure");
     const rs_finding *growth = of_kind(findings, "growth");
@@ -83,7 +87,7 @@ void rs_settle_precedence(rs_findings *findings) {
     for (size_t i = 0; gravest > RS_SEVERITY_INFO && i < RS_COUNT(causes); i++) {
         rs_finding *cause = of_kind(findings, causes[i]);
         /* A rise that no field is known for says less than the largest holder. */
-        if (!cause || cause->effect < EXPLAINS ||
+        if (!cause || cause->effect < EXPLAINS || cause->severity == RS_SEVERITY_INFO ||
             (strcmp(cause->kind, "growth") == 0 && pressure_names && !cause->holder[0]))
             continue;
         cause->severity = cause->severity > gravest ? cause->severity : gravest;

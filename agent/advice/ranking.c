@@ -17,6 +17,7 @@ static const struct {
     {rs_find_growth, false},
     {rs_find_missing_figures, false},
     {rs_find_heap_pressure, true},
+    {rs_find_waste, false},
     {rs_find_class_loader_leak, false},
     {rs_find_finalizer_backlog, false},
     {rs_find_missing_memory_figures, false},

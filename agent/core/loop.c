@@ -138,6 +138,8 @@ static bool act_on(const char *text) {
                               : NULL;
     if (!failure && request->allocations_now_ns)
         failure = rs_allocations_now(&loop.context, request->allocations_now_ns);
+    if (!failure && request->waste_now)
+        failure = rs_waste_now(&loop.context);
     if (failure)
         (void)snprintf(request->message, sizeof request->message, "%s", failure);
     pass(RS_ON_REQUEST);

@@ -108,6 +108,10 @@ static jint load_early(JavaVM *vm, const char *text) {
         rs_reply("option allocations-now is for a JVM that is running; at start-up give allocations=on");
         return JNI_EINVAL;
     }
+    if (request.waste_now) {
+        rs_reply("option waste-now is for a JVM that is running");
+        return JNI_EINVAL;
+    }
     if (request.watch_now_ns) {
         rs_reply("option watch-now is for a JVM that is running; at start-up give scan=PERIOD");
         return JNI_EINVAL;
@@ -126,7 +130,8 @@ static jint result_of(rs_answer answer) {
 
 /* What a request asks for once, as options again. */
 static void write_actions(const rs_request *request, char *text, size_t size) {
-    int length = snprintf(text, size, "%s", request->sample_now ? "sample-now," : "");
+    int length = snprintf(text, size, "%s%s", request->sample_now ? "sample-now," : "",
+                          request->waste_now ? "waste-now," : "");
     if (request->scan_now)
         length += snprintf(text + length, size - (size_t)length, "%s-now=%" PRIu64 "ns,",
                            request->with_holders ? "holders" : "scan", request->scan_now_pause_ns);

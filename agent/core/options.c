@@ -65,6 +65,7 @@ static const rs_option TABLE[] = {
      &rs_duration_request, IN(watch_now_ns), RANGE(rs_duration_units, 100 * RS_MS, HOUR)},
     {"allocations-now", NULL, "a duration from 100ms to 1h", "sample allocations afresh for that long",
      &rs_duration_request, IN(allocations_now_ns), RANGE(rs_duration_units, 100 * RS_MS, HOUR)},
+    {"waste-now", NULL, NULL, "measure what could be saved, by a survey", &rs_action_option, IN(waste_now)},
     {"sample-now", NULL, NULL, "under sample=auto, sample at the full rate for a while", &rs_action_option,
      IN(sample_now)},
     {"help", NULL, NULL, "show this text", &rs_action_option, IN(help)},

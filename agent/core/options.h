@@ -14,7 +14,7 @@ typedef struct rs_request {
     uint64_t scan_now_pause_ns;
     uint64_t allocations_now_ns; /* 0 unless it is asked for */
     uint64_t watch_now_ns;       /* likewise */
-    bool sample_now;
+    bool sample_now, waste_now;
     bool names_file, names_log; /* the option was given, even if with the value that it had */
     bool help;
     bool stop;

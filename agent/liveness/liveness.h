@@ -11,5 +11,8 @@ const char *rs_scan_now(rs_context *context, uint64_t max_pause_ns, bool with_ho
 /* The same with holders, or else without. If neither can be had, the last figures stay. */
 void rs_scan_for_black_box(rs_context *context, uint64_t max_pause_ns);
 
+/* Has waste measured as soon as no other survey runs. Returns NULL, or why it cannot be. */
+const char *rs_waste_now(rs_context *context);
+
 /* Makes a running scan or survey give up soon. Safe on any thread: the JVM's exit calls it. */
 void rs_scan_interrupt(void);

@@ -5,6 +5,7 @@
 #include "liveness/results.h"
 #include "liveness/scanning.h"
 #include "liveness/surveying.h"
+#include "liveness/waste_survey.h"
 #include "os/account.h"
 #include "os/clock.h"
 #include "os/limits.h"
@@ -90,6 +91,13 @@ void rs_scan_for_black_box(rs_context *context, uint64_t max_pause_ns) {
         (void)rs_scan_now(context, until_ns - now_ns, false);
 }
 
+const char *rs_waste_now(rs_context *context) {
+    if (!get_ready(context) || is_off(context->snapshot))
+        return context->snapshot->features.reason[RS_FEATURE_SCAN];
+    rs_waste_ask(context->snapshot);
+    return NULL;
+}
+
 void rs_scan_interrupt(void) {
     interrupted = true;
     rs_survey_interrupt();
@@ -126,7 +134,12 @@ static void follow_schedule(rs_context *context, bool with_cpu) {
     rs_decision decision = rs_schedule_decide(&stage.schedule, context->options, &now, surveying);
     bool last_resort = decision.job == RS_JOB_LAST_RESORT;
     bool may_start = !surveying || last_resort || rs_surveying_is_slow(&stage.surveying);
-    if (decision.job != RS_JOB_NONE && may_start && !interrupted && get_ready(context)) {
+    if (!surveying && decision.job == RS_JOB_NONE && context->options->scan != RS_SCAN_OFF)
+        rs_waste_consider(snapshot, &now);
+    bool for_waste = snapshot->waste.asked ? !last_resort : decision.job == RS_JOB_NONE;
+    if (snapshot->waste.measuring && for_waste && !surveying && !interrupted && get_ready(context)) {
+        rs_surveying_start_waste(&stage.surveying, context);
+    } else if (decision.job != RS_JOB_NONE && may_start && !interrupted && get_ready(context)) {
         if (surveying && !last_resort) {
             rs_surveying_cancel(&stage.surveying, snapshot);
             decision.pressing = true;
@@ -169,7 +182,7 @@ static void digest(rs_context *context) {
 
 static void configure(rs_context *context) {
     rs_application_configure(context);
-    if (context->options->scan == RS_SCAN_OFF)
+    if (context->options->scan == RS_SCAN_OFF && !context->snapshot->waste.measuring)
         rs_surveying_cancel(&stage.surveying, context->snapshot);
 }
 
@@ -194,6 +207,7 @@ static void stop(rs_context *context) {
     if (context->exiting)
         return;
     rs_survey_forget();
+    rs_waste_clear(context->snapshot);
     rs_results_clear(context->snapshot);
     if (stage.scanning.thread)
         (*context->jni)->DeleteGlobalRef(context->jni, stage.scanning.thread);

@@ -1,6 +1,7 @@
 #include "liveness/surveying.h"
 
 #include "liveness/results.h"
+#include "liveness/waste_survey.h"
 #include "os/account.h"
 #include "os/clock.h"
 #include "os/limits.h"
@@ -73,18 +74,22 @@ static void take_results(rs_surveying *surveying, rs_snapshot *snapshot) {
 }
 
 static void end(rs_surveying *surveying, rs_snapshot *snapshot, const rs_survey_state *survey) {
+    const char *failure = surveying->starved && survey->failure ? STARVED_TEXT : survey->failure;
     rs_survey_finish();
+    if (surveying->for_waste) {
+        rs_waste_take(snapshot, failure, survey->cpu_ns);
+        return;
+    }
     take_results(surveying, snapshot);
     rs_activity now = rs_activity_now(snapshot, surveying->means, false);
     now.spare_bytes = rs_spare_memory();
-    rs_schedule_surveyed(
-        surveying->schedule, &now,
-        &(rs_survey_cost){.job = surveying->job,
-                          .need = surveying->need,
-                          .cpu_ns = survey->cpu_ns,
-                          .failure = surveying->starved && survey->failure ? STARVED_TEXT : survey->failure,
-                          .counted = survey->counted,
-                          .out_of_room = survey->out_of_room});
+    rs_schedule_surveyed(surveying->schedule, &now,
+                         &(rs_survey_cost){.job = surveying->job,
+                                           .need = surveying->need,
+                                           .cpu_ns = survey->cpu_ns,
+                                           .failure = failure,
+                                           .counted = survey->counted,
+                                           .out_of_room = survey->out_of_room});
 }
 
 void rs_surveying_cancel(rs_surveying *surveying, rs_snapshot *snapshot) {
@@ -128,6 +133,24 @@ void rs_surveying_start(rs_surveying *surveying, rs_context *context, const rs_d
             &(rs_survey_state){.failure = failure,
                                .out_of_room = failure == rs_ending_text(RS_MARK_OUT_OF_ROOM),
                                .cpu_ns = rs_thread_cpu_ns() - cpu_before});
+}
+
+void rs_surveying_start_waste(rs_surveying *surveying, rs_context *context) {
+    rs_snapshot *snapshot = context->snapshot;
+    rs_activity now = rs_activity_now(snapshot, surveying->means, false);
+    now.watched |= snapshot->waste.asked;
+    rs_survey_order order = {.pressing = snapshot->waste.asked,
+                             .workers = workers_for(context, &now),
+                             .expected_bytes = rs_schedule_expected(surveying->schedule, &now)};
+    rs_waste_order(snapshot, &order);
+    *surveying = (rs_surveying){.schedule = surveying->schedule,
+                                .means = surveying->means,
+                                .pressing = order.pressing,
+                                .for_waste = true,
+                                .paused_ns = paused_ns(&snapshot->collections)};
+    const char *failure = rs_survey_start(context, &order);
+    if (failure)
+        rs_waste_take(snapshot, failure, 0);
 }
 
 bool rs_surveying_watch(rs_surveying *surveying, rs_snapshot *snapshot) {

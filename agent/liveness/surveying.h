@@ -13,6 +13,7 @@ typedef struct rs_surveying {
     rs_job job;
     rs_need need;
     bool pressing;
+    bool for_waste;     /* it is no job of the schedule's */
     bool counted;       /* its counts are in the snapshot */
     bool starved;       /* it has been told to give up for that */
     uint64_t paused_ns; /* by the collector, before it began */
@@ -21,6 +22,8 @@ typedef struct rs_surveying {
 /* Without counts it publishes only holders, beside the counts of a scan. */
 void rs_surveying_start(rs_surveying *surveying, rs_context *context, const rs_decision *decision,
                         bool counts);
+
+void rs_surveying_start_waste(rs_surveying *surveying, rs_context *context);
 
 /* At each refresh. Returns whether a survey is still under way. */
 bool rs_surveying_watch(rs_surveying *surveying, rs_snapshot *snapshot);

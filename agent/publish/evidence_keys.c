@@ -29,6 +29,10 @@ const rs_figure RS_EVIDENCE_KEYS[] = {
     {"full_collection_share", RS_KEY, RS_SHARE, "Their share of it."},
     {"stalled_share", RS_KEY, RS_SHARE, "The share of it in which threads waited for memory between pauses."},
 
+    /* Waste */
+    {"saving_bytes", RS_KEY, RS_BYTES, "What all the cures of [waste](waste.md) would free."},
+    {"deduplication_bytes", RS_KEY, RS_BYTES, "What `-XX:+UseStringDeduplication` alone would free."},
+
     /* Loaders and finalizers */
     {"loader_class", RS_KEY, RS_CLASS_NAME, "The loaders' class."},
     {"loaders", RS_KEY, RS_NUMBER, "Loaders of that class which multiply, or define the same classes."},

@@ -7,7 +7,7 @@ static const char *const KINDS[] = {
     "direct-memory",   "metaspace",     "thread-leak",       "native-growth",     "humongous-churn",
     "humongous-waste", "false-sharing", "true-sharing",      "pinning",           "place-regions",
     "place-threads",   "use-numa",      "interleave",        "bind-to-node",      "nothing-to-gain",
-    "not-enough-data"};
+    "not-enough-data", "waste"};
 static const char *const CONFIDENCES[] = {"low", "medium", "high"};
 static const char *const SEVERITIES[] = {"info", "warning", "critical"};
 

@@ -33,7 +33,8 @@ typedef struct rs_table {
     X(advice) X(placement) X(out_of_memory) \
     X(allocation_sampling) X(allocations) \
     X(scan) X(matrix) X(classes) X(region_classes) X(humongous) \
-    X(holders) X(holders_quality) X(holding) X(history) X(memory_history)
+    X(holders) X(holders_quality) X(holding) X(history) X(memory_history) \
+    X(waste) X(waste_survey)
 /* clang-format on */
 
 #define RS_DECLARE_TABLE(name) extern const rs_table rs_##name##_table;

@@ -18,6 +18,7 @@
 #include "snapshot/scan.h"
 #include "snapshot/threads.h"
 #include "snapshot/verdict.h"
+#include "snapshot/waste.h"
 
 typedef struct rs_snapshot {
     uint64_t now_ns; /* monotonic clock at this refresh */
@@ -29,6 +30,7 @@ typedef struct rs_snapshot {
     rs_collections collections;
     rs_scan scan;
     rs_history history;
+    rs_waste waste;
     rs_memory memory;
     rs_allocations allocations;
     rs_threads threads;

@@ -1,5 +1,6 @@
 #include "survey/repair.h"
 
+#include "mark/inspector.h"
 #include "mark/roots.h"
 #include "mark/slots.h"
 #include "mark/watched.h"
@@ -144,6 +145,7 @@ static void drop_moved(rs_tracer *tracer) {
         drop_notes(tracer, worker);
     }
     drop_watched(mark);
+    rs_inspector_forget(mark, false);
 }
 
 static bool await_rest(rs_tracer *tracer) {

@@ -43,7 +43,8 @@ static _Atomic bool interrupt;
 static bool run_pass(survey *run, rs_pass pass, const _Atomic uint64_t *expected, rs_trace_result *result) {
     rs_marking *marking = &run->marking;
     /* The second pass is a second opinion on the first. */
-    *result = rs_trace(&run->task, &(rs_trace_order){pass, expected, pass != RS_PASS_PATHS, marking->epochs});
+    bool has_second = pass == RS_PASS_PATHS && !run->order.take_waste;
+    *result = rs_trace(&run->task, &(rs_trace_order){pass, expected, !has_second, marking->epochs});
     marking->time_ns = result->middle_ns;
     marking->timestamp_ms = rs_wall_ms() - (int64_t)((rs_now_ns() - result->middle_ns) / RS_MS);
     marking->quality = RS_ESTIMATED;
@@ -116,10 +117,22 @@ static bool find_holders(survey *run) {
     return true;
 }
 
+static bool find_waste(survey *run) {
+    rs_mark *mark = &run->marking.mark;
+    rs_trace_result result;
+    rs_meter *meter = rs_meter_open(mark, run->order.waste_facts);
+    bool done = need(run, meter) && run_pass(run, RS_PASS_PATHS, &run->expected_bytes, &result) &&
+                need(run, run->order.take_waste(&run->marking, meter));
+    mark->plan.inspector = NULL;
+    rs_meter_close(meter);
+    return done;
+}
+
 static void run_passes(survey *run) {
     rs_trace_result result;
     run->marking.candidates = &last_choice->candidates;
-    bool done = run->order.with_holders
+    bool done = run->order.take_waste ? find_waste(run)
+                : run->order.with_holders
                     ? find_holders(run) && need(run, run->order.sink.take_holders(&run->marking))
                     : run_pass(run, RS_PASS_PLAIN, &run->expected_bytes, &result) && give_counts(run);
     rs_ending ending = run->marking.mark.ending;
@@ -162,7 +175,7 @@ const char *rs_survey_start(rs_context *context, const rs_survey_order *order) {
     current->expected_bytes = order->expected_bytes;
     rs_mark_plan plan = {.workers = order->workers,
                          .concurrent = true,
-                         .with_holders = order->with_holders,
+                         .with_holders = order->with_holders || order->take_waste,
                          .interrupt = &interrupt,
                          .pace = rs_pacer_pace,
                          .pacer = &current->pacer};

@@ -4,6 +4,7 @@
 
 #include "hotspot/marking.h"
 #include "snapshot/stage.h"
+#include "waste/meter.h"
 
 typedef struct rs_survey_order {
     bool with_holders;
@@ -11,6 +12,9 @@ typedef struct rs_survey_order {
     uint32_t workers;
     uint64_t expected_bytes; /* live, going by the last marking and the collections since */
     rs_marking_sink sink;    /* take_counts may be NULL */
+    /* If not NULL, it measures waste and nothing else. False if memory has run out. */
+    bool (*take_waste)(const rs_marking *marking, const rs_meter *meter);
+    rs_waste_facts waste_facts;
 } rs_survey_order;
 
 /* Returns NULL, or why it did not start. */

@@ -21,6 +21,7 @@ public final class Commands {
             new Entry("top", TopCommand.class),
             new Entry("holders", HoldersCommand.class),
             new Entry("memory", MemoryCommand.class),
+            new Entry("waste", WasteCommand.class),
             new Entry("allocations", AllocationsCommand.class),
             new Entry("scan", ScanCommand.class),
             new Entry("hot", HotCommand.class),

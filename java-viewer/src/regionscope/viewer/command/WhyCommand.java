@@ -24,7 +24,7 @@ import regionscope.viewer.view.WhyView;
                 + " at once.")
 final class WhyCommand implements Runnable {
     private static final Duration USUAL_WATCH = Duration.ofMinutes(2);
-    private static final Duration HOLDERS_WAIT = Duration.ofSeconds(20);
+    private static final Duration SURVEY_WAIT = Duration.ofSeconds(20);
     private static final Duration HURRY = Duration.ofSeconds(10);
     private static final Duration POLL = Duration.ofMillis(250);
 
@@ -46,6 +46,8 @@ final class WhyCommand implements Runnable {
 
     /** Why allocations could not be sampled, or null. */
     private String refusal;
+    /** Why waste could not be measured, or null. */
+    private String wasteFailure;
     private Deadline renewal = new Deadline(Duration.ZERO);
 
     @Override
@@ -60,7 +62,7 @@ final class WhyCommand implements Runnable {
                 investigate(source);
             }
             Frame frame = source.latest();
-            var view = new WhyView(frame, source.live(), refusal);
+            var view = new WhyView(frame, source.live(), refusal, wasteFailure);
             if (markdown) {
                 view.markdown().forEach(output.writer()::println);
             } else {
@@ -82,8 +84,11 @@ final class WhyCommand implements Runnable {
         try (var progress = new Progress(spec.commandLine().getErr())) {
             watch(source, limit, progress, "Watching",
                     frame -> Verdict.of(frame).state() == Verdict.State.UNKNOWN);
-            watch(source, limit.compareTo(HOLDERS_WAIT) < 0 ? limit : HOLDERS_WAIT, progress, "Looking for the holder",
-                    WhyCommand::awaitsHolder);
+            Duration surveyWait = limit.compareTo(SURVEY_WAIT) < 0 ? limit : SURVEY_WAIT;
+            watch(source, surveyWait, progress, "Looking for the holder", WhyCommand::awaitsHolder);
+            if (source.latest().running()) {
+                measureWaste(source, surveyWait, progress);
+            }
             Frame frame = source.latest();
             if (frame.running() && WhyView.needsSamples(frame)) {
                 findLine(source, progress);
@@ -119,6 +124,16 @@ final class WhyCommand implements Runnable {
         Verdict verdict = Verdict.of(frame);
         return verdict.holder() == null && verdict.evidence().members().containsKey("holder")
                 && (verdict.state() == Verdict.State.RISING || !frame.table("holders").present());
+    }
+
+    private void measureWaste(Source source, Duration patience, Progress progress) {
+        try {
+            WasteCommand.measure(source, patience, progress);
+            // The answer to any request comes after new advice, which then has the figures.
+            source.control().orElseThrow().send("");
+        } catch (Failure e) {
+            wasteFailure = e.getMessage();
+        }
     }
 
     private void findLine(Source source, Progress progress) {

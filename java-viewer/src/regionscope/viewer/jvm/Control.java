@@ -66,6 +66,11 @@ public final class Control {
         send("watch-now=" + time.toMillis() + "ms");
     }
 
+    /** Returns at once, with the counters saying that waste is being measured. */
+    public void measureWaste() {
+        send("waste-now");
+    }
+
     /** Under sample=auto, raises the rate of access samples for one window. */
     public void sampleNow() {
         send("sample-now");

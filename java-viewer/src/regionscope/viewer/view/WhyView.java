@@ -19,19 +19,23 @@ public final class WhyView {
     private static final int SITE_FRAMES = 5;
     private static final int MOST_SITES = 2;
     private static final int MOST_HOLDERS = 5;
-    private static final int MOST_WASTE = 3;
     private static final int ADVICE_LINES = 16;
 
     private final Frame frame;
     private final boolean live;
     private final String refusal;
+    private final String wasteFailure;
     private final Verdict verdict;
 
-    /** `refusal` says why allocations could not be sampled, or is null. A recorded frame is not `live`. */
-    public WhyView(Frame frame, boolean live, String refusal) {
+    /**
+     * `refusal` says why allocations could not be sampled, and `wasteFailure` why waste could not be measured; each
+     * may be null. A recorded frame is not `live`.
+     */
+    public WhyView(Frame frame, boolean live, String refusal, String wasteFailure) {
         this.frame = frame;
         this.live = live;
         this.refusal = refusal;
+        this.wasteFailure = wasteFailure;
         verdict = Verdict.of(frame);
     }
 
@@ -43,7 +47,8 @@ public final class WhyView {
     }
 
     private static boolean hasPlaceForLine(Frame frame, Verdict verdict) {
-        return blamed(frame, verdict).members().containsKey("sites")
+        boolean ofWaste = "waste".equals(verdict.details().get("kind").text());
+        return !ofWaste && blamed(frame, verdict).members().containsKey("sites")
                 || verdict.evidence().members().containsKey("site");
     }
 
@@ -92,7 +97,7 @@ public final class WhyView {
         Summary.live(page, frame, Page.ALL);
         CollectionsView.summary(page, frame, Page.ALL);
         MemoryView.summary(page, frame, Page.ALL);
-        waste(page);
+        WasteView.brief(page, frame, wasteFailure);
         long watchedMs = verdict.details().get("watched_ms").orZero();
         if (watchedMs > 0) {
             page.labelled("Watched", "for " + Units.duration(watchedMs) + ", by regionscope "
@@ -124,15 +129,6 @@ public final class WhyView {
             page.labelled("Line", "unknown: allocations were not sampled");
         } else {
             page.labelled("Line", "unknown: the agent has tied none of the sampled allocations to it");
-        }
-    }
-
-    private void waste(Page page) {
-        String label = "Waste";
-        for (Node waste : Words.largest(frame.table("waste"), "bytes", MOST_WASTE)) {
-            page.labelled(label, Units.bytes(waste.get("bytes").whole()) + " in "
-                    + Words.name(waste.get("kind")).replace('-', ' ') + ", under " + Words.name(waste.get("field")));
-            label = "";
         }
     }
 }
