@@ -2,18 +2,20 @@
 
 #include "hotspot/fields.h"
 #include "hotspot/objects.h"
-#include "hotspot/vmstructs.h"
 #include "snapshot/common.h"
 
 #include <fnmatch.h>
 
-enum { PLUMBING = RS_TRAIT_INSIDES | RS_TRAIT_PLUMBING_STATICS, FIELD_ID_SHIFT = 2 };
+enum { PLUMBING = RS_TRAIT_INSIDES | RS_TRAIT_PLUMBING_STATICS };
 
 /* The first pattern that matches counts. */
 static const struct {
     const char *pattern;
     uint8_t flags;
 } known[] = {
+    {"java.util.concurrent.ThreadPoolExecutor$Worker", RS_TRAIT_SERVES},
+    {"java.util.concurrent.ForkJoinWorkerThread", RS_TRAIT_SERVES},
+    {"java.util.TimerThread", RS_TRAIT_SERVES},
     {"java.util.concurrent.*Linked*$*", RS_TRAIT_INSIDES},
     {"java.util.concurrent.*Linked*", RS_TRAIT_INSIDES | RS_TRAIT_HEADS},
     {"java.util.concurrent.atomic.*", RS_TRAIT_INSIDES},
@@ -40,18 +42,30 @@ static const struct {
     {"java.lang.ref.Finalizer", PLUMBING},
     {"java.lang.ref.*", RS_TRAIT_INSIDES},
     {"java.lang.Class", RS_TRAIT_INSIDES},
-    {"java.lang.ClassLoader", RS_TRAIT_INSIDES | RS_TRAIT_LOADER},
+    {"java.lang.ClassLoader", RS_TRAIT_INSIDES},
     {"java.math.Big*", RS_TRAIT_INSIDES},
-    {"java.nio.DirectByteBuffer", RS_TRAIT_INSIDES | RS_TRAIT_DIRECT_BUFFER},
     {"java.nio.*Buffer*", RS_TRAIT_INSIDES},
+    {"jdk.internal.foreign.*", RS_TRAIT_INSIDES},
     {"jdk.internal.vm.*", RS_TRAIT_INSIDES},
 };
 
-static ptrdiff_t super_offset = -1;
+/* The fields are in the order that mark/description.h gives. */
+static const struct {
+    const char *class_name;
+    rs_role role;
+    const char *fields[RS_ROLE_FIELDS];
+} roles[] = {
+    {"java.lang.ClassLoader", RS_ROLE_LOADER, {NULL}},
+    {"java.util.zip.Deflater", RS_ROLE_DEFLATER, {NULL}},
+    {"java.util.zip.Inflater", RS_ROLE_INFLATER, {NULL}},
+    {"java.lang.Thread", RS_ROLE_THREAD, {"eetop"}},
+    {"java.lang.ThreadLocal$ThreadLocalMap$Entry", RS_ROLE_LOCAL_ENTRY, {"value"}},
+    {"java.nio.DirectByteBuffer", RS_ROLE_BUFFER, {"capacity", "att", "fd", "segment"}},
+    {"jdk.internal.foreign.NativeMemorySegmentImpl", RS_ROLE_SEGMENT, {"min", "length"}},
+    {"jdk.internal.foreign.MappedMemorySegmentImpl", RS_ROLE_MAPPED_SEGMENT, {"min", "length"}},
+};
 
-uint8_t rs_traits_of_name(const char *name) {
-    if (strncmp(name, "java.", 5) != 0 && strncmp(name, "jdk.", 4) != 0)
-        return 0;
+static uint8_t flags_of(const char *name) {
     for (size_t i = 0; i < RS_COUNT(known); i++) {
         /* The literal start rules most patterns out, and quickly. */
         if (strncmp(name, known[i].pattern, strcspn(known[i].pattern, "*")) == 0 &&
@@ -61,21 +75,14 @@ uint8_t rs_traits_of_name(const char *name) {
     return 0;
 }
 
-/* HotSpot's id for an instance field is its offset, shifted past two tag bits. */
-static uint32_t offset_of(JNIEnv *jni, jclass type, const char *name, const char *signature) {
-    jfieldID field = type ? (*jni)->GetFieldID(jni, type, name, signature) : NULL;
-    (*jni)->ExceptionClear(jni);
-    return (uint32_t)((uintptr_t)field >> FIELD_ID_SHIFT);
-}
-
-void rs_class_traits_open(JNIEnv *jni, rs_layout *layout) {
-    rs_fields_open();
-    super_offset = rs_vm_offset("Klass", "_super");
-    jclass buffer = (*jni)->FindClass(jni, "java/nio/DirectByteBuffer");
-    (*jni)->ExceptionClear(jni);
-    layout->buffer_viewed_offset = offset_of(jni, buffer, "att", "Ljava/lang/Object;");
-    layout->buffer_capacity_offset =
-        layout->buffer_viewed_offset ? offset_of(jni, buffer, "capacity", "I") : 0;
+static void find_role(uintptr_t klass, const char *name, rs_class_traits *traits) {
+    for (size_t i = 0; i < RS_COUNT(roles); i++) {
+        if (strcmp(name, roles[i].class_name) != 0)
+            continue;
+        traits->role = roles[i].role;
+        for (size_t k = 0; k < RS_ROLE_FIELDS && roles[i].fields[k]; k++)
+            traits->offsets[k] = (uint16_t)rs_field_offset(klass, roles[i].fields[k]);
+    }
 }
 
 rs_class_traits rs_class_traits_read(uintptr_t klass) {
@@ -85,7 +92,10 @@ rs_class_traits rs_class_traits_read(uintptr_t klass) {
     bool named = rs_symbol_text(symbol, name, sizeof name);
     for (char *slash = name; named && (slash = strchr(slash, '/'));)
         *slash = '.';
-    return (rs_class_traits){.super = super_offset < 0 ? 0 : rs_follow(klass, super_offset),
-                             .name_key = symbol ? symbol : klass,
-                             .flags = named ? rs_traits_of_name(name) : 0};
+    rs_class_traits traits = {.super = rs_super_klass(klass), .name_key = symbol ? symbol : klass};
+    if (named && (strncmp(name, "java.", 5) == 0 || strncmp(name, "jdk.", 4) == 0)) {
+        traits.flags = flags_of(name);
+        find_role(klass, name, &traits);
+    }
+    return traits;
 }

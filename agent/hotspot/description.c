@@ -5,10 +5,12 @@
 #include "hotspot/code.h"
 #include "hotspot/collectors/zgc_colours.h"
 #include "hotspot/collectors/zgc_forwarding.h"
+#include "hotspot/fields.h"
 #include "hotspot/frames.h"
 #include "hotspot/guesses.h"
 #include "hotspot/heap.h"
 #include "hotspot/layout.h"
+#include "hotspot/peek.h"
 #include "os/memory.h"
 
 typedef struct range_visit {
@@ -76,10 +78,12 @@ const char *rs_description_read(jvmtiEnv *jvmti, JNIEnv *jni, rs_heap_descriptio
                                   .visit_constants = visit_constants,
                                   .read_chunk = rs_chunk_read,
                                   .read_class = read_class,
-                                  .read_traits = rs_class_traits_read};
+                                  .read_traits = rs_class_traits_read,
+                                  .segment_is_void = rs_segment_is_void};
     if (rs_references_are_coloured())
         rs_z_forwarding_keep_copies();
-    rs_class_traits_open(jni, &heap->layout);
+    rs_fields_open();
+    rs_forget_segments();
     return rs_class_list_read(jvmti, jni, heap);
 }
 

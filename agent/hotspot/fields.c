@@ -26,6 +26,8 @@ typedef struct query {
     uint32_t offset;
     bool is_static;
     const char *injected; /* if set, the name of a field that the JVM adds, whose offset is wanted */
+    const char *declared; /* likewise for an instance field of the class's own */
+    uintptr_t constants;  /* with that */
 } query;
 
 static bool open_rows(void) {
@@ -74,11 +76,18 @@ uintptr_t rs_follow(uintptr_t base, ptrdiff_t offset) {
     return base && rs_read_safely(&value, base + (uintptr_t)offset, sizeof value) ? value : 0;
 }
 
-static bool answers(query wanted, uint32_t offset, uint32_t access) {
-    return offset == wanted.offset && ((access & ACC_STATIC) != 0) == wanted.is_static;
+static uint32_t answer(query wanted, uint32_t name, uint32_t offset, uint32_t access) {
+    char text[RS_NAME_SIZE];
+    if (((access & ACC_STATIC) != 0) != wanted.is_static)
+        return 0;
+    if (!wanted.declared)
+        return offset == wanted.offset ? name : 0;
+    return rs_constant_text(wanted.constants, name, text, sizeof text) && strcmp(text, wanted.declared) == 0
+               ? offset
+               : 0;
 }
 
-/* The searches return the constant pool index of the field's name, or an injected field's offset, or 0. */
+/* The searches return the constant pool index of the field's name, or a named field's offset, or 0. */
 static uint32_t search_rows(uintptr_t klass, const uint16_t *slots, size_t slot_count, query wanted) {
     uint16_t rows = 0;
     if (!rs_read_safely(&rows, klass + (uintptr_t)at.row_count, sizeof rows) ||
@@ -86,8 +95,9 @@ static uint32_t search_rows(uintptr_t klass, const uint16_t *slots, size_t slot_
         return 0;
     for (; rows--; slots += at.slots) {
         uint32_t packed = (uint32_t)slots[at.high_slot] << 16 | slots[at.low_slot];
-        if (answers(wanted, packed >> at.tag_bits, slots[at.access_slot]))
-            return slots[at.name_slot];
+        uint32_t found = answer(wanted, slots[at.name_slot], packed >> at.tag_bits, slots[at.access_slot]);
+        if (found)
+            return found;
     }
     return 0;
 }
@@ -113,8 +123,9 @@ static uint32_t search_stream(const uint8_t *next, const uint8_t *end, query wan
         next_number(&next, end); /* signature */
         uint32_t offset = next_number(&next, end);
         uint32_t access = next_number(&next, end);
-        if (i < declared && !wanted.injected && answers(wanted, offset, access))
-            return name;
+        uint32_t found = i < declared && !wanted.injected ? answer(wanted, name, offset, access) : 0;
+        if (found)
+            return found;
         if (i >= declared && wanted.injected && is_jvm_symbol(name, wanted.injected))
             return offset;
         for (int extra = __builtin_popcount(next_number(&next, end) & at.optional_flags); extra; extra--)
@@ -146,6 +157,19 @@ bool rs_field_name(uintptr_t klass, uint32_t offset, bool is_static, char *name,
         klass = is_static ? 0 : rs_follow(klass, at.super);
     }
     return false;
+}
+
+uintptr_t rs_super_klass(uintptr_t klass) {
+    return at.known ? rs_follow(klass, at.super) : 0;
+}
+
+uint32_t rs_field_offset(uintptr_t klass, const char *name) {
+    uint32_t offset = 0;
+    for (int depth = 0; at.known && klass && !offset && depth < DEEPEST_CLASS; depth++) {
+        offset = search_class(klass, (query){.declared = name, .constants = rs_follow(klass, at.constants)});
+        klass = rs_super_klass(klass);
+    }
+    return offset;
 }
 
 uint32_t rs_injected_field_offset(uintptr_t klass, const char *name) {

@@ -12,6 +12,12 @@ bool rs_fields_open(void);
 /* The field at an offset in an instance, inherited or not; or with is_static, in the class's mirror. */
 bool rs_field_name(uintptr_t klass, uint32_t offset, bool is_static, char *name, size_t size);
 
+/* The offset of an instance field, inherited or not; 0 if there is none. */
+uint32_t rs_field_offset(uintptr_t klass, const char *name);
+
+/* 0 for none. */
+uintptr_t rs_super_klass(uintptr_t klass);
+
 /* The offset of a field that the JVM adds to a class and hides from Java; 0 if unknown, as before JDK 21. */
 uint32_t rs_injected_field_offset(uintptr_t klass, const char *name);
 

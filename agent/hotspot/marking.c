@@ -29,6 +29,10 @@ static void visit_roots(void *source, bool guessed, rs_root_visitor *visitor, vo
                    &(pooled_visit){&marking->pools, visitor, argument});
 }
 
+static uint32_t family_of(void *source, uintptr_t thread) {
+    return rs_family_of_thread(&((const rs_marking *)source)->pools, thread);
+}
+
 static bool keep(const rs_root *root, void *argument) {
     rs_marking *marking = argument;
     rs_edge kept = {.position = root->address, .kind = root->kind, .label = (uint32_t)root->owner};
@@ -52,6 +56,7 @@ const char *rs_marking_open(jvmtiEnv *jvmti, JNIEnv *jni, rs_marking *marking, r
         rs_thread_pools_read(jvmti, jni, &marking->pools);
     marking->query = (rs_root_query){.in_safepoint = !plan.concurrent, .own_thread = rs_java_thread_of(jni)};
     plan.visit_roots = visit_roots;
+    plan.pool_of_thread = family_of;
     plan.roots = marking;
     return rs_mark_open(&marking->mark, &marking->heap, &plan) ? NULL : rs_ending_text(RS_MARK_OUT_OF_ROOM);
 }

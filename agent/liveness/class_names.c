@@ -48,8 +48,9 @@ void rs_name_field(const rs_marking *marking, const rs_field *chosen, char name[
     char own_name[RS_NAME_SIZE];
     if (field->key < RS_FIRST_FIELD) {
         (void)snprintf(name, RS_NAME_SIZE, "%s", fixed[field->key]);
-    } else if (field->kind == RS_HOLDER_STACK) {
-        RS_NAME_JOIN(name, RS_NAME_SIZE, "stack of ", rs_pool_text(&marking->pools, (uint32_t)field->owner));
+    } else if (field->kind == RS_HOLDER_STACK || field->kind == RS_HOLDER_THREADS) {
+        RS_NAME_JOIN(name, RS_NAME_SIZE, field->kind == RS_HOLDER_STACK ? "stack of " : "threads ",
+                     rs_pool_text(&marking->pools, (uint32_t)field->owner));
     } else {
         /* The JVM adds some fields of its own, which have no name in the class. */
         if (!rs_field_name(field->owner, field->offset, field->kind == RS_HOLDER_STATIC, own_name,

@@ -1,7 +1,7 @@
 #include "liveness/holders.h"
 
 #include "liveness/class_names.h"
-#include "mark/retention.h"
+#include "liveness/instances.h"
 #include "text/largest.h"
 #include "text/long_names.h"
 
@@ -41,6 +41,9 @@ static void write_path(const rs_marking *marking, const rs_candidate *candidate,
             (void)snprintf(holder->path[i], RS_NAME_SIZE, "...");
         else
             rs_name_field(marking, &candidate->path[i], holder->path[i]);
+        if (candidate->field.has_thread_local && candidate->path[i].kind == RS_HOLDER_THREADS)
+            rs_name_copy(holder->pool, RS_NAME_SIZE,
+                         rs_pool_text(&marking->pools, (uint32_t)candidate->path[i].owner));
     }
 }
 
@@ -51,6 +54,7 @@ static bool is_larger(const void *item, const void *other) {
 static void write_classes(summary *state, uint32_t bit, rs_holder *holder) {
     const rs_mark *mark = &state->marking->mark;
     const rs_labels *labels = &mark->labels;
+    uint64_t by_role[RS_ROLES] = {0};
     for (uint32_t i = 1; i < labels->cell_count; i++) {
         const rs_cell *cell = &labels->cells[i];
         const rs_amount *amount = &state->retention.cells[i];
@@ -60,9 +64,12 @@ static void write_classes(summary *state, uint32_t bit, rs_holder *holder) {
         uint32_t id = rs_class_by_name(&state->names, cell->class_id);
         state->parts[id] = (class_part){state->parts[id].bytes + amount->bytes,
                                         state->parts[id].objects + amount->objects, id};
-        holder->loaders +=
-            mark->classes.infos[cell->class_id].traits.flags & RS_TRAIT_LOADER ? amount->objects : 0;
+        by_role[mark->classes.infos[cell->class_id].traits.role] += amount->objects;
     }
+    holder->loaders = by_role[RS_ROLE_LOADER];
+    holder->deflaters = by_role[RS_ROLE_DEFLATER];
+    holder->inflaters = by_role[RS_ROLE_INFLATER];
+    holder->threads = by_role[RS_ROLE_THREAD];
     class_part largest[RS_HOLDER_CLASSES] = {{0}};
     for (uint32_t id = RS_FIRST_CLASS; id < mark->classes.count; id++) {
         if (!state->parts[id].bytes)
@@ -85,6 +92,10 @@ static void write_holder(summary *state, const rs_retainer *retainer, rs_holder 
     holder->bytes = retainer->amount.bytes;
     holder->objects = retainer->amount.objects;
     holder->native_bytes = retainer->native_bytes;
+    holder->mapped_bytes = retainer->mapped_bytes;
+    holder->soft_bytes = retainer->soft_bytes;
+    if (candidate->onward.key)
+        rs_name_field(marking, &candidate->onward, holder->through);
     holder->within = retainer->within;
     write_path(marking, candidate, holder);
     write_classes(state, retainer->bit, holder);
@@ -102,6 +113,9 @@ static void say_what_is_missing(const rs_marking *marking, rs_holders *holders) 
     else if (labels->fields.overflowed)
         (void)snprintf(holders->omitted, sizeof holders->omitted,
                        "the fields past the first %u were not measured", labels->fields.table.limit);
+    else if (labels->segments.overflowed)
+        (void)snprintf(holders->omitted, sizeof holders->omitted,
+                       "the memory of foreign segments past the first %d was not counted", RS_MAX_SEGMENTS);
     else if (marking->candidates->left_out)
         (void)snprintf(
             holders->omitted, sizeof holders->omitted,
@@ -116,6 +130,8 @@ static void write_all(summary *state, rs_holders *holders) {
     holders->timestamp_ms = marking->timestamp_ms;
     holders->live_bytes = retention->live_bytes;
     holders->unheld_bytes = retention->unheld_bytes;
+    holders->native_bytes = retention->native_bytes;
+    holders->mapped_bytes = retention->mapped_bytes;
     for (; holders->count < retention->count; holders->count++) {
         write_holder(state, &retention->list[holders->count], &holders->list[holders->count]);
         make_unique(holders, &holders->list[holders->count]);
@@ -125,6 +141,9 @@ static void write_all(summary *state, rs_holders *holders) {
         rs_shared_holding *shared = &holders->shared[holders->shared_count];
         rs_name_field(marking, &marking->candidates->list[pair->bit].field, shared->names[0]);
         rs_name_field(marking, &marking->candidates->list[pair->bit].other, shared->names[1]);
+        if (marking->candidates->list[pair->bit].third.key)
+            rs_name_field(marking, &marking->candidates->list[pair->bit].third, shared->names[2]);
+        shared->native_bytes = pair->native_bytes;
         shared->bytes = pair->amount.bytes;
     }
     say_what_is_missing(marking, holders);
@@ -139,6 +158,7 @@ bool rs_summarise_holders(rs_holders *holders, const rs_marking *marking) {
                  rs_retention_sum(&state.retention, mark, marking->candidates);
     if (whole)
         write_all(&state, holders);
+    whole = whole && rs_summarise_instances(holders, marking, &state.retention);
     rs_retention_free(&state.retention);
     rs_class_names_close(&state.names);
     rs_release(state.parts, parts_bytes);

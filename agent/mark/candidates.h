@@ -1,18 +1,20 @@
-/* Between the two passes: chooses from the tree of paths the fields, and the pairs of fields, that the second
- * pass measures, and gives each a bit of the sets. A choice does not depend on the marking that made it, so a
- * later survey can use it again, and needs no first pass. */
+/* Between the two passes: chooses from the tree of paths the fields, and the groups of fields, that the
+ * second pass measures, and gives each a bit of the sets. A choice does not depend on the marking that made
+ * it, so a later survey can use it again, and needs no first pass. */
 #pragma once
 
 #include "mark/mark.h"
 
-/* A holder is listed if it retains this part of the live bytes; or direct buffers of that size, and this much
+/* A holder is listed if it retains this part of the live bytes; or that much outside the heap, and this much
  * more. */
 enum { RS_HOLDER_PART = 200, RS_LEAST_NATIVE_BYTES = 1 << 20 };
 
 typedef struct rs_candidate {
     rs_field field;
-    rs_field other; /* for a pair, its second field; else its key is 0 */
-    bool gateway;   /* see sets.h */
+    rs_field other, third; /* for a group; the keys of those that it does not have are 0 */
+    rs_field onward;       /* the next field on the way to most; its key is 0 if there is none */
+    rs_noting noting;
+    bool gateway; /* see sets.h */
     /* The fields before it on the path by which most was reached. A long one keeps its first and last ones.
      */
     rs_field path[RS_HOLDER_PATH];

@@ -106,14 +106,27 @@ static uint32_t field_at(rs_classes *classes, const rs_class_info *info, const r
         return 0;
     /* Classes of one name and size are taken for copies of one class, whose fields count together. */
     return rs_fields_id(classes->fields, info->traits.name_key + rs_mix(info->shape.bytes),
-                        (rs_field){.kind = RS_HOLDER_FIELD, .owner = info->klass, .offset = offset});
+                        (rs_field){.kind = RS_HOLDER_FIELD,
+                                   .owner = info->klass,
+                                   .offset = offset,
+                                   .serves = info->traits.flags & RS_TRAIT_SERVES});
 }
 
-static void name_fields(rs_classes *classes, rs_class_info *info, const rs_class_info *super) {
+static size_t slot_count(const rs_class_info *info) {
     const rs_field_run *runs = (const rs_field_run *)info->shape.runs;
     size_t count = 0;
     for (uint32_t i = 0; i < info->shape.run_count; i++)
         count += runs[i].count;
+    return count;
+}
+
+size_t rs_named_slots(const rs_class_info *info) {
+    return info->fields ? slot_count(info) : 0;
+}
+
+static void name_fields(rs_classes *classes, rs_class_info *info, const rs_class_info *super) {
+    const rs_field_run *runs = (const rs_field_run *)info->shape.runs;
+    size_t count = slot_count(info);
     uint32_t *fields = count ? rs_arena_take(&classes->arena, count * sizeof *fields) : NULL;
     classes->out_of_room |= count && !fields;
     for (uint32_t i = 0, at = 0; fields && i < info->shape.run_count; i++) {
@@ -124,6 +137,14 @@ static void name_fields(rs_classes *classes, rs_class_info *info, const rs_class
                 info->fields = fields;
         }
     }
+}
+
+static void inherit(rs_class_traits *traits, const rs_class_traits *super) {
+    traits->flags |= super->flags & RS_TRAIT_HEADS;
+    if (traits->role)
+        return;
+    traits->role = super->role;
+    memcpy(traits->offsets, super->offsets, sizeof traits->offsets);
 }
 
 /* A class inherits traits and fields, so its superclasses are described first. */
@@ -138,7 +159,8 @@ static void describe(rs_classes *classes, rs_class_info *info) {
         info = array ? NULL : find_and_read(classes, info->traits.super, false);
     }
     for (const rs_class_info *super = info; depth--; super = chain[depth]) {
-        chain[depth]->traits.flags |= super ? super->traits.flags & RS_INHERITED_TRAITS : 0;
+        if (super)
+            inherit(&chain[depth]->traits, &super->traits);
         name_fields(classes, chain[depth], super);
     }
 }
@@ -156,7 +178,7 @@ bool rs_classes_read_all(rs_classes *classes) {
 static void simplify(rs_class *class, uint32_t reference_size) {
     const rs_field_run *runs = (const rs_field_run *)class->shape.runs;
     class->simple = (class->shape.form >= RS_FORM_VALUE_ARRAY || class->shape.form == RS_FORM_INSTANCE) &&
-                    !(class->traits & RS_TRAIT_DIRECT_BUFFER);
+                    !class->role && !(class->traits & RS_TRAIT_SERVES);
     for (uint32_t i = 0; class->simple && i < class->shape.run_count; i++) {
         uint64_t first = runs[i].offset / reference_size;
         /* The fields are in the order of the runs, which must then be that of the bits. */
@@ -179,6 +201,7 @@ rs_class *rs_classes_learn(rs_classes *classes, uint64_t word, bool only_listed)
         place->unit = info->unit;
         place->fields = info->fields;
         place->traits = info->traits.flags;
+        place->role = info->traits.role;
         simplify(place, classes->heap->layout.reference_size);
         atomic_store_explicit(&place->word, word, memory_order_release);
     }

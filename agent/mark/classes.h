@@ -11,6 +11,7 @@
 /* The totals keep some sums that are no class's under these ids. */
 enum {
     RS_SUM_NATIVE = 1, /* the capacity of direct buffers */
+    RS_SUM_MAPPED,     /* of those that map files */
     RS_SUM_SOFT,
     RS_SUM_FINALIZING,
     RS_SUM_GUESSED,
@@ -24,8 +25,8 @@ typedef struct rs_class {
     uint32_t id;
     uint32_t unit;
     const uint32_t *fields; /* as in its info */
-    uint8_t traits;
-    /* For an array or a small instance that is no direct buffer, the rest says all there is to do. */
+    uint8_t traits, role;
+    /* For an array or a small instance without a role, the rest says all there is to do. */
     bool simple;
     uint64_t slots; /* a bit for each place in an instance that has a reference */
 } rs_class;
@@ -71,6 +72,9 @@ rs_class *rs_classes_learn(rs_classes *classes, uint64_t word, bool only_listed)
 
 /* The class that a mirror stands for, with its traits if fields are wanted; NULL if it is not listed. */
 const rs_class_info *rs_classes_mirrored(rs_classes *classes, uintptr_t klass);
+
+/* The length of a class's fields. */
+size_t rs_named_slots(const rs_class_info *info);
 
 /* The place of a class, or the free one where it would go. */
 static inline rs_class *rs_classes_place(const rs_class_table *table, uint64_t word, uint64_t *found) {

@@ -41,17 +41,35 @@ typedef struct rs_loaded_class {
 enum {
     RS_TRAIT_INSIDES = 1, /* the instance fields that it declares are plumbing, and are not named */
     RS_TRAIT_PLUMBING_STATICS = 2,
-    /* Subclasses inherit these. */
-    RS_TRAIT_HEADS = 8, /* its instances hold the heads of lists: see watched.h */
-    RS_TRAIT_LOADER = 16,
-    RS_TRAIT_DIRECT_BUFFER = 32,
-    RS_INHERITED_TRAITS = RS_TRAIT_HEADS | RS_TRAIT_LOADER | RS_TRAIT_DIRECT_BUFFER
+    RS_TRAIT_SERVES = 4, /* those that it declares lead from a thread back to what it works for */
+    RS_TRAIT_HEADS = 8,  /* its instances, and its subclasses', hold the heads of lists: see watched.h */
 };
+
+/* What a class's instances mean to the holders. Subclasses inherit it. */
+typedef enum rs_role {
+    RS_ROLE_NONE,
+    RS_ROLE_LOADER,
+    RS_ROLE_DEFLATER,
+    RS_ROLE_INFLATER,
+    RS_ROLE_THREAD,
+    RS_ROLE_LOCAL_ENTRY, /* in a thread's map of locals: a weak reference to a ThreadLocal, with its value */
+    RS_ROLE_BUFFER,      /* a direct one */
+    RS_ROLE_SEGMENT,     /* a foreign one */
+    RS_ROLE_MAPPED_SEGMENT,
+    RS_ROLES
+} rs_role;
+
+/* The fields that a role needs, as places in rs_class_traits.offsets. */
+enum { RS_BUFFER_CAPACITY, RS_BUFFER_VIEWED, RS_BUFFER_FILE, RS_BUFFER_SEGMENT, RS_ROLE_FIELDS };
+enum { RS_SEGMENT_ADDRESS, RS_SEGMENT_BYTES };
+enum { RS_THREAD_NATIVE = 0, RS_LOCAL_VALUE = 0 };
 
 typedef struct rs_class_traits {
     uintptr_t super;   /* 0 for none */
     uint64_t name_key; /* the same for classes of one name */
     uint8_t flags;
+    uint8_t role;                     /* rs_role */
+    uint16_t offsets[RS_ROLE_FIELDS]; /* 0 for a field that this JDK does not have */
 } rs_class_traits;
 
 typedef struct rs_heap_description {
@@ -86,6 +104,9 @@ typedef struct rs_heap_description {
      * too, and fails if there are more than room. */
     bool (*read_class)(uintptr_t klass, rs_shape *shape, rs_field_run *runs, size_t room);
     rs_class_traits (*read_traits)(uintptr_t klass);
+    /* After a pass: whether a foreign segment, in memory of that epoch, is seen to have no memory of its own.
+     */
+    bool (*segment_is_void)(uintptr_t segment, uint32_t epoch);
 
     const rs_loaded_class *classes;
     size_t class_count;

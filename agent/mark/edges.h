@@ -9,7 +9,9 @@
  * The ranks between these order the labels of the second pass: see sets.h. */
 enum {
     RS_RANK_STRONG = 0,
-    RS_RANK_STACK = 300,
+    RS_RANK_THREADS = 298, /* in the first pass, what Thread objects lead to */
+    RS_RANK_THREAD_LOCALS, /* their values, once the ThreadLocals have their labels */
+    RS_RANK_STACK,
     RS_RANK_SOFT,
     RS_RANK_QUEUED,      /* the referents of final references that the collector has queued are counted, */
     RS_RANK_FINALIZING,  /* and only then marked, since one may lead to another; */

@@ -28,7 +28,7 @@ uint32_t rs_fields_enter(rs_fields *fields, rs_field field) {
     uint32_t *place = rs_table_place(&fields->table, &fields->ids, field.key);
     if (place && !*place && rs_table_extend(&fields->table, fields->count)) {
         fields->list[fields->count] =
-            (rs_field){.key = field.key, .offset = field.offset, .kind = field.kind};
+            (rs_field){.key = field.key, .offset = field.offset, .kind = field.kind, .serves = field.serves};
         *place = fields->count++;
     }
     uint32_t id = place ? *place : 0;

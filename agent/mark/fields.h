@@ -22,9 +22,12 @@ typedef struct rs_field {
     uint64_t key;    /* the same in each marking */
     uintptr_t owner; /* the class that declares it, or a stack's pool */
     uint32_t offset;
-    uint8_t kind;  /* rs_holder_kind */
-    bool unplaced; /* the first pass had no room for some path through it */
-    uint16_t mask; /* for the second pass: its place in rs_sets.masks, or 0 if it is not measured */
+    uint8_t kind;          /* rs_holder_kind */
+    bool unplaced;         /* the first pass had no room for some path through it */
+    uint16_t mask;         /* for the second pass: its place in rs_sets.masks, or 0 if it is not measured */
+    uint8_t noting;        /* likewise: rs_noting */
+    bool serves;           /* see RS_TRAIT_SERVES */
+    bool has_thread_local; /* the first pass found values of a ThreadLocal in it */
 } rs_field;
 
 typedef struct rs_fields {

@@ -3,7 +3,13 @@
 static bool open_meanings(rs_labels *labels) {
     labels->cells = rs_table_open(&labels->cell_table, RS_MAX_CELLS, sizeof(rs_cell), labels->cell_bytes);
     labels->cell_count = 1;
-    return labels->cells && rs_paths_open(&labels->paths, labels->path_bytes) && rs_sets_open(&labels->sets);
+    rs_instances *instances = &labels->instances;
+    rs_segments *segments = &labels->segments;
+    instances->list = rs_table_open(&instances->table, RS_MAX_INSTANCES, sizeof(rs_instance), 0);
+    instances->count = 1;
+    segments->list = rs_table_open(&segments->table, RS_MAX_SEGMENTS, sizeof(rs_segment), 0);
+    return labels->cells && instances->list && segments->list &&
+           rs_paths_open(&labels->paths, labels->path_bytes) && rs_sets_open(&labels->sets);
 }
 
 static void close_meanings(rs_labels *labels) {
@@ -12,6 +18,11 @@ static void close_meanings(rs_labels *labels) {
     rs_table_close(&labels->cell_table, labels->cells);
     labels->cells = NULL;
     rs_index_clear(&labels->cell_ids);
+    rs_table_close(&labels->instances.table, labels->instances.list);
+    rs_index_clear(&labels->instances.ids);
+    labels->instances = (rs_instances){0};
+    rs_table_close(&labels->segments.table, labels->segments.list);
+    labels->segments = (rs_segments){0};
 }
 
 bool rs_labels_open(rs_labels *labels, size_t classes, size_t cell_bytes, size_t path_bytes) {
@@ -30,7 +41,7 @@ void rs_labels_close(rs_labels *labels) {
 
 bool rs_labels_clear(rs_labels *labels) {
     for (uint32_t id = 0; id < labels->fields.count; id++)
-        labels->fields.list[id].mask = 0;
+        labels->fields.list[id].mask = labels->fields.list[id].noting = 0;
     close_meanings(labels);
     return open_meanings(labels);
 }

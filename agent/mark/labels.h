@@ -3,6 +3,8 @@
 #pragma once
 
 #include "mark/arena.h"
+#include "mark/instances.h"
+#include "mark/off_heap.h"
 #include "mark/paths.h"
 #include "mark/sets.h"
 
@@ -23,6 +25,8 @@ typedef struct rs_labels {
     rs_fields fields;
     rs_paths paths;
     rs_sets sets;
+    rs_instances instances;
+    rs_segments segments;
     rs_cell *cells; /* from 1 up */
     uint32_t cell_count;
     rs_table cell_table;

@@ -32,8 +32,6 @@ typedef struct rs_layout {
     uint32_t reference_discovered_offset; /* links those that are yet to be queued */
     uint32_t mirror_klass_offset, mirror_words_offset, mirror_statics_offset;
     uint32_t chunk_words_offset, chunk_sp_offset, chunk_flags_offset;
-    /* In a direct buffer: its capacity, and the reference to the buffer of which it is only a view. */
-    uint32_t buffer_capacity_offset, buffer_viewed_offset;
 } rs_layout;
 
 /* A coloured reference is null if it has only these low bits. */

@@ -72,8 +72,8 @@ typedef struct rs_sums {
 /* What the first pass found with one label. */
 typedef struct rs_path_sums {
     uint64_t bytes, objects;
-    uint64_t native_bytes;
-    uint64_t repeats; /* references to objects that were marked already */
+    uint64_t native_bytes; /* with the weights of roles: see off_heap.h */
+    uint64_t repeats;      /* references to objects that were marked already */
 } rs_path_sums;
 
 /* Enough of any object to tell its class and its length, whether or not it has one. */
@@ -167,6 +167,7 @@ typedef struct rs_mark_plan {
     bool concurrent; /* a survey */
     bool with_holders;
     rs_root_source *visit_roots;
+    uint32_t (*pool_of_thread)(void *roots, uintptr_t thread); /* 0 if it is not known */
     void *roots;
     const _Atomic bool *interrupt;
     /* If not NULL, each worker calls it every few thousand objects, and may be kept waiting there. */

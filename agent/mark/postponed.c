@@ -1,8 +1,9 @@
 #include "mark/postponed.h"
 
 /* A bit of a set of ranks stands for each of these. */
-static const uint16_t RANKS[] = {RS_RANK_SOFT,  RS_RANK_QUEUED,  RS_RANK_FINALIZING,
-                                 RS_RANK_FINAL, RS_RANK_GUESSED, RS_RANK_GUESSED_SOFT};
+static const uint16_t RANKS[] = {RS_RANK_THREAD_LOCALS, RS_RANK_SOFT,  RS_RANK_QUEUED,
+                                 RS_RANK_FINALIZING,    RS_RANK_FINAL, RS_RANK_GUESSED,
+                                 RS_RANK_GUESSED_SOFT};
 
 static uint8_t ranks_up_to(uint16_t rank) {
     uint8_t set = 0;

@@ -5,7 +5,7 @@
 
 #include "mark/marks.h"
 
-/* Any worker may call it, for a rank from RS_RANK_SOFT on that has a name. */
+/* Any worker may call it, for RS_RANK_THREAD_LOCALS, or a rank from RS_RANK_SOFT on that has a name. */
 void rs_postpone(rs_mark *mark, uint64_t position, uint16_t rank);
 
 /* With the queues idle: the lowest rank that anything waits for, or RS_RANK_END. */

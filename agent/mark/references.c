@@ -1,10 +1,11 @@
 #include "mark/references.h"
 
 #include "mark/postponed.h"
+#include "mark/threads.h"
 
-enum { VOTING_PART = 16 };
+enum { VOTING_PART = 16, MOST_SLOTS = 3 };
 
-/* The referent or the link. */
+/* The referent, the link, or a thread-local value. */
 typedef struct weak_slot {
     uint32_t offset;
     uint64_t target;
@@ -53,10 +54,23 @@ static bool read_link(const rs_scanner *scanner, uint64_t position, const rs_obj
            slot->target != position;
 }
 
-/* Returns how many of the two there are. */
+static bool read_local_value(const rs_scanner *scanner, const rs_object_view *object, weak_slot *slot) {
+    rs_mark *mark = scanner->worker->mark;
+    uint64_t key = 0;
+    *slot = (weak_slot){.offset = rs_local_value_offset(mark, object->class), .rank = RS_RANK_THREAD_LOCALS};
+    if (!slot->offset || !decode_weakly(scanner, object->start + slot->offset, &slot->target))
+        return false;
+    if (mark->rank >= slot->rank &&
+        decode_weakly(scanner, object->start + mark->heap->layout.referent_offset, &key))
+        slot->field = rs_field_of_thread_local(mark, key);
+    return true;
+}
+
+/* Returns how many there are. */
 static size_t read_slots(const rs_scanner *scanner, uint64_t position, const rs_object_view *object,
-                         weak_slot slots[2]) {
+                         weak_slot slots[MOST_SLOTS]) {
     size_t count = read_referent(scanner, object, &slots[0]);
+    count += read_local_value(scanner, object, &slots[count]);
     return count + read_link(scanner, position, object, &slots[count]);
 }
 
@@ -69,7 +83,7 @@ static void postpone_slot(rs_mark *mark, uint64_t position, const weak_slot *slo
 void rs_scan_reference(rs_scanner *scanner, uint64_t position, const rs_object_view *object, uint32_t label) {
     rs_worker *worker = scanner->worker;
     rs_mark *mark = worker->mark;
-    weak_slot slots[2];
+    weak_slot slots[MOST_SLOTS];
     for (size_t i = 0, count = read_slots(scanner, position, object, slots); i < count; i++) {
         uint32_t zone = rs_zone_of_object(&mark->map, slots[i].target);
         if (slots[i].rank <= mark->rank) {
@@ -111,7 +125,7 @@ static void follow_postponed(rs_worker *worker, uint64_t position, const weak_sl
 void rs_resume_reference(rs_worker *worker, uint64_t position, const rs_object_view *object) {
     rs_mark *mark = worker->mark;
     rs_scanner scanner = rs_scanner_open(worker);
-    weak_slot slots[2];
+    weak_slot slots[MOST_SLOTS];
     size_t count = read_slots(&scanner, position, object, slots);
     for (const weak_slot *slot = slots; slot < slots + count; slot++) {
         if (mark->rank == RS_RANK_QUEUED && slot->field == RS_FIELD_FINALIZER &&

@@ -4,6 +4,7 @@
 #include "mark/inspector.h"
 #include "mark/references.h"
 #include "mark/tally.h"
+#include "mark/threads.h"
 #include "mark/watched.h"
 
 enum { STEPS_A_CARD = 32 };
@@ -17,7 +18,28 @@ typedef struct visit {
     uint32_t label;
     bool again; /* its slices have been made before */
     bool watched;
+    bool noted; /* it has a field whose instances are */
 } visit;
+
+/* False if there is nothing special about it. */
+static bool scan_special_field(visit *at, uint32_t offset, uint32_t id) {
+    rs_worker *worker = at->scanner.worker;
+    const rs_field *field = &worker->mark->labels.fields.list[id];
+    const char *slot = at->object.start + offset;
+    bool noted = __atomic_load_n(&field->noting, __ATOMIC_RELAXED);
+    bool late =
+        field->serves || (at->object.class->role == RS_ROLE_THREAD && at->variant.pass == RS_PASS_PATHS);
+    uint64_t target = 0;
+    at->noted |= noted;
+    if (!(noted || late) || !rs_decode(&at->scanner, at->variant, slot, &target))
+        return false;
+    uint32_t label = noted ? rs_note_instance(worker, at->position, offset, id, at->label) : at->label;
+    if (late)
+        rs_follow_thread_field(worker, at->position + offset, target, label, id);
+    else
+        rs_scan_slot(&at->scanner, at->variant, slot, at->position + offset, label, id);
+    return true;
+}
 
 static void scan_field(visit *at, uint32_t offset, uint32_t field) {
     const char *slot = at->object.start + offset;
@@ -29,16 +51,20 @@ static void scan_field(visit *at, uint32_t offset, uint32_t field) {
                                                              .offset = offset,
                                                              .field = field});
     rs_keep_room(&at->scanner);
-    rs_scan_slot(&at->scanner, at->variant, slot, at->position + offset, at->label, field);
+    if (!field || at->variant.pass == RS_PASS_PLAIN || !scan_special_field(at, offset, field))
+        rs_scan_slot(&at->scanner, at->variant, slot, at->position + offset, at->label, field);
 }
 
 static void scan_fields(visit *at) {
     const rs_class *class = at->object.class;
     const rs_field_run *runs = (const rs_field_run *)class->shape.runs;
+    uint32_t postponed = rs_local_value_offset(at->scanner.worker->mark, class);
     for (uint32_t i = 0, index = 0; i < class->shape.run_count; i++) {
-        for (uint32_t k = 0; k < runs[i].count; k++, index++)
-            scan_field(at, runs[i].offset + k * (uint32_t)rs_slot_size(at->variant),
-                       class->fields ? class->fields[index] : 0);
+        for (uint32_t k = 0; k < runs[i].count; k++, index++) {
+            uint32_t offset = runs[i].offset + k * (uint32_t)rs_slot_size(at->variant);
+            if (offset != postponed)
+                scan_field(at, offset, class->fields ? class->fields[index] : 0);
+        }
     }
 }
 
@@ -87,13 +113,22 @@ static void scan_statics(visit *at) {
     }
 }
 
-static void scan_references(rs_worker *worker, uint64_t position, rs_object_view object, uint32_t label,
+/* Returns whether it has a field whose instances are noted. */
+static bool scan_references(rs_worker *worker, uint64_t position, rs_object_view object, uint32_t label,
                             bool again) {
     const rs_class *class = object.class;
     if (class->shape.form == RS_FORM_VALUE_ARRAY)
-        return;
-    visit at = {rs_scanner_open(worker),     rs_variant_of(worker->mark), object, position, label, again,
-                rs_is_watched(worker, class)};
+        return false;
+    if (class->role == RS_ROLE_THREAD && worker->mark->pass != RS_PASS_PLAIN)
+        label = rs_label_in_thread(worker, &object, label);
+    visit at = {rs_scanner_open(worker),
+                rs_variant_of(worker->mark),
+                object,
+                position,
+                label,
+                again,
+                rs_is_watched(worker, class),
+                false};
     if (at.watched && worker->sightings[class->id] < RS_WATCHED_INSTANCES)
         worker->sightings[class->id]++;
     scan_fields(&at);
@@ -106,6 +141,7 @@ static void scan_references(rs_worker *worker, uint64_t position, rs_object_view
     else if (class->shape.form != RS_FORM_INSTANCE)
         rs_scan_reference(&at.scanner, position, &object, label);
     rs_scanner_close(&at.scanner);
+    return at.noted;
 }
 
 const rs_class *rs_scan_any_object(rs_worker *worker, uint64_t position, uint32_t label) {
@@ -117,8 +153,8 @@ const rs_class *rs_scan_any_object(rs_worker *worker, uint64_t position, uint32_
     rs_count_object(worker, position, &object, label);
     rs_inspector *inspector = worker->mark->plan.inspector;
     bool inspected = inspector && inspector->inspect(inspector, worker, position, &object, label);
-    scan_references(worker, position, object, label, false);
-    return inspected ? NULL : object.class;
+    bool noted = scan_references(worker, position, object, label, false);
+    return inspected || noted ? NULL : object.class;
 }
 
 void rs_resume_any_object(rs_worker *worker, uint64_t position, const rs_object_view *object) {

@@ -6,7 +6,7 @@
 #include "mark/objects.h"
 
 /* Counts a black object of the worker's bin, and follows its references. Returns its class, or NULL if there
- * is no object after all or an inspector wants to see all of that class. */
+ * is no object after all or every object of that class has to come here. */
 const rs_class *rs_scan_any_object(rs_worker *worker, uint64_t position, uint32_t label);
 
 /* In a survey: follows the references of a bin's black objects again, and does not count the objects. It

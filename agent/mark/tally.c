@@ -10,26 +10,6 @@ static void adjust(rs_worker *worker, uint64_t position, uint32_t cell, int64_t 
                                         objects, worker->stats));
 }
 
-/* Counts the capacity of a direct buffer that is no view of another, or with a sign of -1 takes it out again.
- */
-static void count_native(rs_worker *worker, uint64_t position, const rs_object_view *object, uint32_t label,
-                         int sign) {
-    const rs_mark *mark = worker->mark;
-    const rs_layout *layout = &mark->heap->layout;
-    uint64_t viewed = 0;
-    if (mark->pass == RS_PASS_PLAIN || !(object->class->traits & RS_TRAIT_DIRECT_BUFFER) ||
-        !layout->buffer_capacity_offset)
-        return;
-    memcpy(&viewed, object->start + layout->buffer_viewed_offset, layout->reference_size);
-    if (viewed >> (mark->heap->uncolour ? RS_COLOURED_NULL_BITS : 0))
-        return;
-    uint32_t capacity = rs_u32_at(object->start, layout->buffer_capacity_offset);
-    if (mark->pass == RS_PASS_SETS)
-        adjust(worker, position, rs_worker_cell(worker, label, RS_SUM_NATIVE), sign * (int64_t)capacity, 0);
-    else
-        worker->paths[label].native_bytes += capacity;
-}
-
 /* The end of the part of a range that lies in the bin of its start. */
 static uint64_t end_in_bin(const rs_heap_map *map, uint64_t start, uint64_t end) {
     return rs_bin_end(map, start) < end ? rs_bin_end(map, start) : end;
@@ -45,7 +25,8 @@ void rs_count_object(rs_worker *worker, uint64_t position, const rs_object_view 
         bin->class_id = object->class->id;
         bin->object_bytes = object->bytes;
     }
-    count_native(worker, position, object, label, 1);
+    if (object->class->role && mark->pass != RS_PASS_PLAIN)
+        rs_count_off_heap(worker, position, object, label, 1);
     rs_worker_count(worker, mark->pass, key, label, end_in_bin(map, position, end) - position);
     /* Each zone gets its part. */
     for (uint64_t at = rs_bin_end(map, position); at < end; at = rs_bin_end(map, at)) {
@@ -126,7 +107,8 @@ void rs_uncount_relabelled(rs_worker *worker) {
         rs_worker_step(worker, 1);
         if (!object.class)
             continue;
-        count_native(worker, edge.position, &object, edge.label, -1);
+        if (object.class->role)
+            rs_count_off_heap(worker, edge.position, &object, edge.label, -1);
         uint32_t cell = rs_worker_cell(worker, edge.label, object.class->id);
         uint64_t end = edge.position + object.bytes;
         for (uint64_t at = edge.position; at < end; at = rs_bin_end(map, at))

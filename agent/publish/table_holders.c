@@ -33,6 +33,17 @@ static void write_path_marks(const rs_cursor *at, const char *key) {
     rs_json_end_array(at->json);
 }
 
+static int64_t largest_bytes(const rs_cursor *at) {
+    const rs_holder *holder = at->row;
+    return holder->largest_count ? (int64_t)holder->largest[0].bytes : RS_UNKNOWN;
+}
+
+static const rs_figure INSTANCE[] = {
+    {"retained_bytes", RS_VALUE(rs_holder_instance, bytes), RS_BYTES,
+     "What the field of this one object keeps alive."},
+    {"entries", RS_VALUE(rs_holder_instance, entries), RS_NUMBER, "In its collection.", RS_OR_NULL},
+    {0}};
+
 static const rs_figure CLASS[] = {
     {"name", RS_VALUE(rs_holder_class, name), RS_CLASS_NAME, "The class."},
     {"objects", RS_VALUE(rs_holder_class, objects), RS_NUMBER, "Its objects that the holder retains."},
@@ -49,8 +60,33 @@ static const rs_figure HOLDER[] = {
      "What it alone keeps alive. Holders nest, so these do not add up."},
     {"retained_objects", RS_VALUE(rs_holder, objects), RS_NUMBER, "The objects in that."},
     {"native_bytes", RS_VALUE(rs_holder, native_bytes), RS_BYTES,
-     "The capacity of the direct buffers among them."},
+     "The memory of the direct buffers and foreign segments among them, each byte once."},
+    {"mapped_bytes", RS_VALUE(rs_holder, mapped_bytes), RS_BYTES,
+     "That of those that map files, resident or not."},
+    {"soft_bytes", RS_VALUE(rs_holder, soft_bytes), RS_BYTES,
+     "The part of `retained_bytes` that only soft references keep."},
+    {"deflaters", RS_VALUE(rs_holder, deflaters), RS_NUMBER,
+     "The `Deflater`s among its objects, ended or not."},
+    {"inflaters", RS_VALUE(rs_holder, inflaters), RS_NUMBER, "The `Inflater`s, likewise."},
+    {"threads", RS_VALUE(rs_holder, threads), RS_NUMBER,
+     "The `Thread` objects among them, which do not run."},
     {"loaders", RS_VALUE(rs_holder, loaders), RS_NUMBER, "The class loaders among them."},
+    {"instances", RS_VALUE(rs_holder, instances), RS_NUMBER,
+     "The live objects that have the field, null or not; the copies of a static field; or the threads."},
+    {"entries", RS_VALUE(rs_holder, entries), RS_NUMBER,
+     "In all the collections that it refers to, where [they can be "
+     "counted](holders.md#which-one-and-how-many).",
+     RS_WHEN(rs_holder, has_entries)},
+    {"largest_instance_bytes", RS_COMPUTED(largest_bytes), RS_BYTES,
+     "The most that one instance retains, where they were told apart.", RS_OR_NULL},
+    {"largest_instances", RS_ROWS(rs_holder, largest, largest_count, INSTANCE), RS_PARTS,
+     "The ten that retain most."},
+    {"value_class", RS_VALUE(rs_holder, value_class), RS_CLASS_NAME, "Of what the largest refers to.",
+     RS_OR_NULL},
+    {"pool", RS_VALUE(rs_holder, pool), RS_TEXT,
+     "For a `ThreadLocal`, the threads that have most of its values.", RS_OR_NULL},
+    {"through", RS_VALUE(rs_holder, through), RS_TEXT, "For threads, the field of theirs that leads to most.",
+     RS_OR_NULL},
     {"within", RS_COMPUTED(within), RS_TEXT, "The smallest other holder that retains 99% of this one.",
      RS_OR_NULL},
     {"path", RS_LIST(rs_holder, path, path_length), RS_TEXT, "The fields on one way to it from a root."},
@@ -64,7 +100,8 @@ static const rs_figure HOLDER[] = {
     {0}};
 
 RS_TABLE(holders, RS_SCANNED, RS_ROWS(rs_snapshot, scan.holders.list, scan.holders.count, HOLDER), RS_PARTS,
-         "The [holders](holders.md), largest first.", RS_WHEN(rs_snapshot, scan.holders.number));
+         "The [holders](holders.md), largest first, by retained and native bytes together.",
+         RS_WHEN(rs_snapshot, scan.holders.number));
 
 RS_TABLE(holders_quality, RS_SCANNED, RS_VALUE(rs_snapshot, scan.holders.quality), RS_QUALITY,
          "The same as `holding.quality`.");
@@ -79,7 +116,9 @@ static void write_group(const rs_cursor *at, const char *key) {
 
 static const rs_figure SHARED[] = {
     {"names", RS_WRITTEN(write_group, "[]", NULL), RS_TEXT, "The fields."},
-    {"bytes", RS_VALUE(rs_shared_holding, bytes), RS_BYTES, "What they retain together, and none alone."},
+    {"bytes", RS_VALUE(rs_shared_holding, bytes), RS_BYTES,
+     "What they retain together, and no fewer of them do."},
+    {"native_bytes", RS_VALUE(rs_shared_holding, native_bytes), RS_BYTES, "The same outside the heap."},
     {0}};
 
 static const rs_figure HOLDING[] = {
@@ -89,6 +128,8 @@ static const rs_figure HOLDING[] = {
     {"quality", RS_VALUE(rs_holders, quality), RS_QUALITY, "Of all their figures."},
     {"live_bytes", RS_VALUE(rs_holders, live_bytes), RS_BYTES, "The live heap at that time."},
     {"unheld_bytes", RS_VALUE(rs_holders, unheld_bytes), RS_BYTES, "What no single holder retains."},
+    {"native_bytes", RS_VALUE(rs_holders, native_bytes), RS_BYTES, "As in a holder, of all live objects."},
+    {"mapped_bytes", RS_VALUE(rs_holders, mapped_bytes), RS_BYTES, "Likewise."},
     {"shared", RS_ROWS(rs_holders, shared, shared_count, SHARED), RS_PARTS,
      "Fields that retain data only together, largest first."},
     {"omitted", RS_VALUE(rs_holders, omitted), RS_TEXT, "What was left out at a limit.", RS_OR_NULL},

@@ -75,7 +75,7 @@ typedef struct rs_holder {
     uint64_t regions[RS_MAX_REGIONS / 64]; /* a bit for each, while its contents have not moved */
 } rs_holder;
 
-/* What none of two or three fields retains, and all together do. */
+/* What two or three fields retain together, and no fewer of them do. */
 typedef struct rs_shared_holding {
     char names[RS_SHARED_NAMES][RS_NAME_SIZE]; /* the last is empty for two */
     uint64_t bytes, native_bytes;

@@ -361,13 +361,13 @@ static inline int fake_field(int object, int slot) {
 
 /* What the reference marker has reached, as if these two fields were null. */
 typedef struct fake_walk {
-    int cut[2];
+    int cut[3];
     bool seen[FAKE_OBJECTS];
     uint64_t bytes;
 } fake_walk;
 
 static inline bool fake_is_cut(const fake_walk *walk, int field) {
-    return field != NOTHING && (field == walk->cut[0] || field == walk->cut[1]);
+    return field != NOTHING && (field == walk->cut[0] || field == walk->cut[1] || field == walk->cut[2]);
 }
 
 /* The reference marker. */
@@ -395,11 +395,10 @@ static inline fake_roots fake_root_kind(int root) {
 }
 
 /* The walk lasts until the next call. */
-static inline const fake_walk *fake_live(int cut, int other_cut, fake_roots roots) {
+static inline const fake_walk *fake_live_without(const int cut[3], fake_roots roots) {
     static fake_walk walk;
     memset(&walk, 0, sizeof walk);
-    walk.cut[0] = cut;
-    walk.cut[1] = other_cut;
+    memcpy(walk.cut, cut, sizeof walk.cut);
     for (int class = 0; class < FIRST_IN_UNIT; class ++)
         fake_reach(&walk, class);
     for (int i = 0; i < FAKE_ROOTS; i++) {
@@ -407,6 +406,10 @@ static inline const fake_walk *fake_live(int cut, int other_cut, fake_roots root
             fake_reach(&walk, fake.roots[i].object);
     }
     return &walk;
+}
+
+static inline const fake_walk *fake_live(int cut, int other_cut, fake_roots roots) {
+    return fake_live_without((int[]){cut, other_cut, NOTHING}, roots);
 }
 
 /* The model's number for one of the marker's fields. */

@@ -76,18 +76,18 @@ static inline void check_soft_and_doubtful_bytes(const rs_mark *mark) {
 }
 
 /* By the definition: what goes if the fields are null. Stacks count only for what nothing else keeps. */
-static inline uint64_t fake_retained(int field, int other, bool *gone) {
+static inline uint64_t fake_retained(int field, int other, int third, bool *gone) {
     static bool lasting[FAKE_OBJECTS], live[FAKE_OBJECTS];
     static fake_walk passing;
     memcpy(lasting, fake_live(NOTHING, NOTHING, LASTING_ROOTS)->seen, sizeof lasting);
     memcpy(live, fake_live(NOTHING, NOTHING, ALL_ROOTS)->seen, sizeof live);
-    passing = (fake_walk){.cut = {field, other}};
+    passing = (fake_walk){.cut = {field, other, third}};
     memcpy(passing.seen, lasting, sizeof lasting);
     for (int i = 0; i < FAKE_ROOTS; i++) {
         if (fake_root_kind(i) != LASTING_ROOTS && !fake_is_cut(&passing, fake.roots[i].field))
             fake_reach(&passing, fake.roots[i].object);
     }
-    const fake_walk *left = fake_live(field, other, LASTING_ROOTS);
+    const fake_walk *left = fake_live_without(passing.cut, LASTING_ROOTS);
     uint64_t bytes = 0;
     for (int i = 0; i < FAKE_OBJECTS; i++) {
         gone[i] = live[i] && !(lasting[i] ? left->seen[i] : passing.seen[i]);
@@ -96,18 +96,23 @@ static inline uint64_t fake_retained(int field, int other, bool *gone) {
     return bytes;
 }
 
-static inline void check_pairs(const rs_candidates *candidates, const rs_retention *retention,
-                               bool (*gone)[FAKE_OBJECTS]) {
-    static bool together[FAKE_OBJECTS];
-    for (const rs_retainer *pair = retention->pairs; pair < retention->pairs + retention->pair_count;
-         pair++) {
-        int first = fake_field_named(&candidates->list[pair->bit].field);
-        int second = fake_field_named(&candidates->list[pair->bit].other);
+/* What goes with all of a group's fields, and not with all but any one. */
+static inline void check_groups(const rs_candidates *candidates, const rs_retention *retention) {
+    static bool together[FAKE_OBJECTS], fewer[3][FAKE_OBJECTS];
+    for (const rs_retainer *group = retention->pairs; group < retention->pairs + retention->pair_count;
+         group++) {
+        const rs_candidate *candidate = &candidates->list[group->bit];
+        int first = fake_field_named(&candidate->field);
+        int second = fake_field_named(&candidate->other);
+        int third = candidate->third.key ? fake_field_named(&candidate->third) : NOTHING;
         uint64_t bytes = 0;
-        fake_retained(first, second, together);
+        fake_retained(first, second, third, together);
+        fake_retained(NOTHING, second, third, fewer[0]);
+        fake_retained(first, NOTHING, third, fewer[1]);
+        fake_retained(first, third == NOTHING ? NOTHING : second, NOTHING, fewer[2]);
         for (int i = 0; i < FAKE_OBJECTS; i++)
-            bytes += (together[i] && !gone[first][i] && !gone[second][i]) * fake.objects[i].bytes;
-        assert_int_equal(pair->amount.bytes, bytes);
+            bytes += (together[i] && !fewer[0][i] && !fewer[1][i] && !fewer[2][i]) * fake.objects[i].bytes;
+        assert_int_equal(group->amount.bytes, bytes);
     }
 }
 
@@ -123,7 +128,7 @@ static inline uint32_t check_holders(const rs_mark *mark, const rs_candidates *c
     assert_int_equal(retention.live_bytes, live);
     assert_int_equal(candidates->left_out, 0);
     for (int field = 0; field < FAKE_FIELDS; field++) {
-        retained[field] = fake_retained(field, NOTHING, gone[field]);
+        retained[field] = fake_retained(field, NOTHING, NOTHING, gone[field]);
         expected += retained[field] * RS_HOLDER_PART >= live;
     }
     assert_int_equal(retention.count, expected);
@@ -143,7 +148,7 @@ static inline uint32_t check_holders(const rs_mark *mark, const rs_candidates *c
         assert_true(outside <= holder->amount.bytes / 100);
     }
     assert_int_equal(retention.unheld_bytes, live);
-    check_pairs(candidates, &retention, gone);
+    check_groups(candidates, &retention);
     rs_retention_free(&retention);
     return expected;
 }
