@@ -7,7 +7,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* The other columns remember classes that were among the largest before. */
@@ -181,51 +180,6 @@ void rs_history_add_marking(rs_snapshot *snapshot) {
     history->marked_waste_bytes = present_waste > 0 ? (uint64_t)present_waste : 0;
 }
 
-/* The class that declares a holder's field. */
-typedef struct declarer {
-    const char *name;
-    size_t length;
-    uint64_t objects;
-} declarer;
-
-static int by_name(const void *left, const void *right) {
-    const declarer *a = left;
-    const declarer *b = right;
-    int order = memcmp(a->name, b->name, a->length < b->length ? a->length : b->length);
-    return order ? order : (a->length > b->length) - (a->length < b->length);
-}
-
-static declarer declarer_of(const rs_holder *holder) {
-    const char *dot = holder->kind == RS_HOLDER_FIELD ? strrchr(holder->name, '.') : NULL;
-    return (declarer){.name = holder->name, .length = dot ? (size_t)(dot - holder->name) : 0};
-}
-
-/* The instances of the declaring class. If only subclasses have any, the objects that lie between the field
- * and the holder around it stand in for them. */
-static void count_owners(rs_history *history, const rs_scan *scan, uint32_t count) {
-    const rs_holder *list = scan->holders.list;
-    declarer declarers[RS_HISTORY_HOLDERS];
-    for (uint32_t i = 0; i < count; i++)
-        declarers[i] = declarer_of(&list[i]);
-    qsort(declarers, count, sizeof declarers[0], by_name);
-    for (size_t i = 0; i < scan->class_count; i++) {
-        const rs_class_total *total = &scan->classes[i];
-        declarer key = {.name = total->name, .length = strlen(total->name)};
-        declarer *found = bsearch(&key, declarers, count, sizeof key, by_name);
-        if (found)
-            found->objects = total->objects;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        declarer key = declarer_of(&list[i]);
-        const declarer *found = bsearch(&key, declarers, count, sizeof key, by_name);
-        uint64_t owners = key.length && found ? found->objects : 1;
-        if (!owners && list[i].within >= 0 && list[list[i].within].objects > list[i].objects)
-            owners = list[list[i].within].objects - list[i].objects;
-        history->points[history->point_count - 1].owners[history->column_of[i]] =
-            owners < UINT32_MAX ? (uint32_t)owners : UINT32_MAX;
-    }
-}
-
 static void add_shared(rs_history *history, const rs_holders *holders) {
     char names[RS_MAX_SHARED][RS_NAME_SIZE] = {""};
     entry entries[RS_MAX_SHARED];
@@ -255,7 +209,9 @@ void rs_history_add_holders(rs_snapshot *snapshot) {
     for (uint32_t i = count; i < RS_MAX_HOLDERS; i++)
         history->column_of[i] = RS_UNKNOWN;
     add_shared(history, holders);
-    count_owners(history, &snapshot->scan, count);
+    for (uint32_t i = 0; i < count; i++)
+        history->points[history->point_count - 1].owners[history->column_of[i]] =
+            holders->list[i].instances < UINT32_MAX ? (uint32_t)holders->list[i].instances : UINT32_MAX;
     history->points[history->point_count - 1].has_holders = true;
     history->revision++;
 }

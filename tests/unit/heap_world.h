@@ -13,7 +13,6 @@
 static world *w;
 static rs_snapshot *snapshot;
 static rs_holder holders[8];
-static rs_class_total classes[2];
 
 static inline int begin(void **state) {
     (void)state;
@@ -21,7 +20,6 @@ static inline int begin(void **state) {
     snapshot = &w->snapshot;
     snapshot->jvm.max_heap_bytes = snapshot->jvm.tenured_bytes = 1024 * MIB;
     snapshot->scan.holders.list = holders;
-    snapshot->scan.classes = classes;
     snapshot->collections = (rs_collections){.known = true, .recent_ns = 60 * RS_SECOND};
     return 0;
 }
@@ -36,17 +34,12 @@ static inline void hold(uint32_t index, const char *name, uint64_t mib, int with
     holders[index] = (rs_holder){.kind = within == NONE ? RS_HOLDER_STATIC : RS_HOLDER_FIELD,
                                  .bytes = mib * MIB,
                                  .within = within,
+                                 .instances = 1,
                                  .classes = {{.name = "[B", .bytes = mib * MIB}},
                                  .class_count = 1,
                                  .regions = {1U << index}};
     (void)snprintf(holders[index].name, RS_NAME_SIZE, "%s", name);
     snapshot->scan.holders.count = index + 1;
-}
-
-static inline void instances(uint32_t index, const char *name, uint64_t objects) {
-    classes[index] = (rs_class_total){.objects = objects, .bytes = 16 * objects};
-    (void)snprintf(classes[index].name, RS_NAME_SIZE, "%s", name);
-    snapshot->scan.class_count = index + 1;
 }
 
 /* A marking that ends so many seconds after the last. */
@@ -93,8 +86,7 @@ static inline void leak_orders(uint64_t seconds_apart, uint64_t steps) {
         hold(0, "App.INSTANCE", 100 + 60 * step, NONE);
         hold(1, "Shop.orders", 4 + 60 * step, 0);
         hold(2, "Order.items", 3 + 59 * step, 1);
-        instances(0, "Order", 10 + 1000 * step);
-        instances(1, "Shop", 1);
+        holders[2].instances = 10 + 1000 * step;
         mark(seconds_apart, 124 + 60 * step);
     }
 }

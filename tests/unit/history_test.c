@@ -114,29 +114,12 @@ static void holders_past_the_columns_have_none(void **state) {
     assert_int_equal(history->column_of[RS_HISTORY_HOLDERS], RS_UNKNOWN);
 }
 
-static void owners_are_the_instances_of_the_declaring_class(void **state) {
-    (void)state;
-    rs_class_total classes[] = {{"a.Order", 70, 2, 1}, {"a.Orders", 3, 1, 1}};
-    snapshot.scan.classes = classes;
-    snapshot.scan.class_count = 2;
-    mark(0, 1000);
-    hold("a.Order.ALL", 900)->kind = RS_HOLDER_STATIC;
-    hold("a.Order.items", 800)->objects = 500;
-    hold("a.Order.notes", 700);
-    rs_holder *inherited = hold("a.Base.data", 600);
-    inherited->within = 1;
-    inherited->objects = 380;
-    rs_history_add_holders(&snapshot);
-    assert_memory_equal(history->points[0].owners, ((uint32_t[]){1, 70, 70, 120}), 4 * sizeof(uint32_t));
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(a_month_fits_with_gaps_in_proportion_to_age, begin),
         cmocka_unit_test_setup(the_table_has_null_where_a_name_was_not_listed, begin),
         cmocka_unit_test_setup(a_name_that_was_large_outlasts_many_small_ones_that_come_and_go, begin),
         cmocka_unit_test_setup(holders_past_the_columns_have_none, begin),
-        cmocka_unit_test_setup(owners_are_the_instances_of_the_declaring_class, begin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

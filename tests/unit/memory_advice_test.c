@@ -52,7 +52,7 @@ static void growth_names_a_field_of_many_objects_if_their_number_stays(void **st
     for (uint64_t step = 0; step < 8; step++) {
         hold(0, "Server.SESSIONS", 100 + 60 * step, NONE);
         hold(1, "Session.log", 10 + 60 * step, 0);
-        instances(0, "Session", 500 + step % 2 * 20);
+        holders[1].instances = 500 + step % 2 * 20;
         mark(10, 110 + 60 * step);
     }
     ASSERT_HAS(found("growth")->evidence, "\"holder\":\"Session.log\"");
@@ -135,8 +135,7 @@ static void pressure_is_of_what_no_collection_can_free(void **state) {
     hold(0, "App.INSTANCE", 850, NONE);
     hold(1, "Shop.orders", 800, 0);
     hold(2, "Order.items", 790, 1);
-    instances(0, "Order", 5000);
-    instances(1, "Shop", 1);
+    holders[2].instances = 5000;
     snapshot->scan.soft_bytes = 100 * MIB;
     mark(10, 900);
     assert_null(world_finding(w, "heap-pressure"));
@@ -229,8 +228,7 @@ static void many_loaders_are_blamed_on_the_field_that_keeps_them(void **state) {
     hold(3, "Listener.target", 19, 2);
     holders[1].loaders = 42;
     holders[2].loaders = holders[3].loaders = 39;
-    instances(0, "Bus", 1);
-    instances(1, "Listener", 39);
+    holders[3].instances = 39;
     mark_loaders(10, 40);
     ASSERT_HAS(found("class-loader-leak")->evidence, "\"holder\":\"Bus.listeners\"");
 }

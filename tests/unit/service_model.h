@@ -123,7 +123,6 @@ static inline void model_survey(model *m, rs_snapshot *snapshot, double time) {
                                             {"Order.items", RS_HOLDER_FIELD, .within = MODEL_ORDERS},
                                             {"Shop.table", RS_HOLDER_FIELD, .within = MODEL_APP},
                                             {"Shop.buffer", RS_HOLDER_FIELD, .within = MODEL_APP}};
-    static rs_class_total classes[] = {{.name = "Order"}, {.name = "Shop", .objects = 1, .bytes = 24}};
     double leak = model_leak(m, time);
     double live = m->base + leak + model_swing(m, time);
     double truth[MODEL_HOLDERS] = {live - m->base / 5, leak, leak * 0.97, m->base / 2, model_swing(m, time)};
@@ -131,12 +130,9 @@ static inline void model_survey(model *m, rs_snapshot *snapshot, double time) {
         double error = fmin(m->noise * live, truth[i] / 2) * (2 * model_random(m) - 1);
         list[i].bytes = truth[i] < live / 200 ? 0 : (uint64_t)((truth[i] + error) * MODEL_HEAP);
     }
-    classes[0].objects = (uint64_t)(leak * MODEL_HEAP / 1000);
-    classes[0].bytes = 24 * classes[0].objects;
+    list[MODEL_ITEMS].instances = (uint64_t)(leak * MODEL_HEAP / 1000);
     rs_scan *scan = &snapshot->scan;
     scan->live_bytes = (uint64_t)(live * (1 + m->noise * (2 * model_random(m) - 1)) * MODEL_HEAP);
-    scan->classes = classes;
-    scan->class_count = RS_COUNT(classes);
     scan->holders.list = list;
     scan->holders.count = MODEL_HOLDERS;
     snapshot->now_ns = scan->time_ns = (uint64_t)(time * 1e9);

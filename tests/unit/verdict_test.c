@@ -141,7 +141,7 @@ static void fields_that_keep_data_only_together_are_all_named(void **state) {
     for (uint64_t step = 1; step < 9; step++) {
         hold(0, "Panel.model", 59 * step, NONE);
         holders[0].kind = RS_HOLDER_FIELD;
-        instances(0, "Panel", 1000 * step);
+        holders[0].instances = 1000 * step;
         snapshot->scan.holders.shared[0] =
             (rs_shared_holding){.names = {"Bus.listeners", "Theme.painted"}, .bytes = 60 * step * MIB};
         mark(10, 20 + 60 * step);
