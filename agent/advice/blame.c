@@ -294,8 +294,9 @@ rs_culprit rs_blame_loaders(const rs_snapshot *snapshot, double loaders) {
     return blame(&all, loaders);
 }
 
-rs_culprit rs_blame_amounts(const rs_snapshot *snapshot, const double *amounts, double whole) {
+rs_culprit rs_blame_amounts(const rs_snapshot *snapshot, const rs_amounts amounts, double whole) {
     suspects all = present_suspects(snapshot);
     memcpy(all.amounts, amounts, all.holders->count * sizeof *amounts);
+    memcpy(all.shared_amounts, amounts + RS_MAX_HOLDERS, all.holders->shared_count * sizeof *amounts);
     return blame(&all, whole);
 }

@@ -17,8 +17,8 @@ rs_culprit rs_blame_gain(const rs_snapshot *snapshot, double since, double bytes
 rs_culprit rs_blame_bytes(const rs_snapshot *snapshot);
 rs_culprit rs_blame_loaders(const rs_snapshot *snapshot, double loaders);
 
-/* For any other measure, of which each holder has an amount. */
-rs_culprit rs_blame_amounts(const rs_snapshot *snapshot, const double *amounts, double whole);
+/* For any other measure, of which each holder and each group has an amount. */
+rs_culprit rs_blame_amounts(const rs_snapshot *snapshot, const rs_amounts amounts, double whole);
 
 /* Whether a good part of a holder is only softly held. It is then a cache that the collector empties. */
 bool rs_holds_softly(const rs_holders *holders, const rs_holder *holder);

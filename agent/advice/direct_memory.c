@@ -9,7 +9,7 @@
 
 /* A pool links its chunks both ways, so no field around them retains them. Then the chunks' own field will
  * do. */
-static rs_culprit blame(const rs_snapshot *snapshot, const double *amounts, double whole) {
+static rs_culprit blame(const rs_snapshot *snapshot, const rs_amounts amounts, double whole) {
     const rs_holders *holders = &snapshot->scan.holders;
     rs_culprit culprit = rs_blame_amounts(snapshot, amounts, whole);
     for (uint32_t i = 0; !culprit.name_count && i < holders->count; i++) {
@@ -22,10 +22,8 @@ static rs_culprit blame(const rs_snapshot *snapshot, const double *amounts, doub
 }
 
 static rs_culprit largest_holder(const rs_snapshot *snapshot, double live_bytes) {
-    const rs_holders *holders = &snapshot->scan.holders;
-    double amounts[RS_MAX_HOLDERS];
-    for (uint32_t i = 0; i < holders->count; i++)
-        amounts[i] = rs_holder_share(&holders->list[i], RS_RESOURCE_DIRECT);
+    rs_amounts amounts;
+    rs_amounts_of(&snapshot->scan.holders, RS_RESOURCE_DIRECT, amounts);
     return blame(snapshot, amounts, live_bytes);
 }
 
@@ -58,7 +56,7 @@ static void write_action(const rs_snapshot *snapshot, const rs_culprit *culprit,
 void rs_find_direct_memory(const rs_snapshot *snapshot, rs_findings *findings) {
     const rs_memory *memory = &snapshot->memory;
     const rs_watched *direct = &memory->resources[RS_RESOURCE_DIRECT];
-    double live_bytes = rs_live_direct_bytes(&snapshot->scan.holders);
+    double live_bytes = (double)snapshot->scan.holders.native_bytes;
     bool full = rs_is_nearly_used_up(memory, RS_RESOURCE_DIRECT) &&
                 live_bytes >= RS_NEARLY_USED_UP * (double)direct->gauge.limit;
     /* At the limit the JVM collects, and so frees the dead ones, unless it is forbidden to. */
@@ -75,11 +73,10 @@ void rs_find_direct_memory(const rs_snapshot *snapshot, rs_findings *findings) {
         culprit = largest_holder(snapshot, live_bytes);
 
     RS_APPEND(finding->summary, dead ? "The memory of dead direct buffers" : "Direct memory");
-    if (culprit.name_count)
-        RS_APPEND(finding->summary, " in %s",
-                  is_netty_pool(culprit.names[0]) ? "Netty's pool" : culprit.names[0]);
+    for (uint32_t i = 0; i < culprit.name_count; i++)
+        RS_APPEND(finding->summary, " %s %s", i ? "and" : "in", is_netty_pool(culprit.names[i]) ? "Netty's pool" : culprit.names[i]);
     rs_append_outlook(memory, RS_RESOURCE_DIRECT, finding);
-    const rs_holder *holder = rs_holder_named(snapshot, culprit.names[0]);
+    const rs_holder *holder = culprit.name_count == 1 ? rs_holder_named(snapshot, culprit.names[0]) : NULL;
     if (holder && !finding->doubt)
         RS_APPEND(finding->summary, " %s keeps %s.", holder->name,
                   rs_bytes_words((double)holder->native_bytes).text);

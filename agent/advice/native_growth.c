@@ -1,10 +1,15 @@
 /* native-growth: memory from malloc, or of no known kind, keeps growing. */
+#include "advice/blame.h"
 #include "advice/culprits.h"
 #include "advice/finders.h"
 #include "advice/resources.h"
 #include "advice/wording.h"
 
 #include <string.h>
+
+/* Objects with a cleaner explain a rise from this number on, if each would then have at least so much. */
+#define FEWEST_OWNERS 32
+#define LEAST_OWNED_BYTES 1024.0
 
 /* Threads and classes have their records in malloc, and glibc keeps what dead buffers have given back. */
 static bool has_other_cause(const rs_memory *memory) {
@@ -67,6 +72,43 @@ static void write_zlib(const rs_snapshot *snapshot, rs_finding *finding, rs_json
     rs_json_known(json, "objects", objects);
 }
 
+/* A cleaner does not say whose it is. The likely owner has no fewer objects than have come, and no more than
+ * there are cleaners; and a shorter name than the action that it registers. NULL if there is none. */
+static const rs_class_total *owner_of_cleaners(const rs_snapshot *snapshot) {
+    const rs_watched *native = &snapshot->memory.resources[RS_RESOURCE_NATIVE];
+    const rs_scan *scan = &snapshot->scan;
+    if (native->cleaners_added < FEWEST_OWNERS || native->added < native->cleaners_added * LEAST_OWNED_BYTES)
+        return NULL;
+    double cleaners = rs_live_cleaners(scan);
+    const rs_class_total *owner = NULL;
+    for (const rs_class_total *it = scan->classes; it < scan->classes + scan->class_count; it++) {
+        if ((double)it->objects >= native->cleaners_added && (double)it->objects <= cleaners && it->name[0] != '[' &&
+            !rs_belongs_to_jdk(it->name) && (!owner || strlen(it->name) < strlen(owner->name)))
+            owner = it;
+    }
+    return owner;
+}
+
+static void write_owners(const rs_snapshot *snapshot, const rs_class_total *owner, rs_finding *finding, rs_json *json) {
+    const rs_holders *holders = &snapshot->scan.holders;
+    rs_amounts amounts = {0};
+    for (uint32_t i = 0; i < holders->count; i++) {
+        for (uint32_t k = 0; k < holders->list[i].class_count; k++)
+            amounts[i] += strcmp(holders->list[i].classes[k].name, owner->name) == 0 ? (double)holders->list[i].classes[k].objects : 0;
+    }
+    rs_culprit culprit = rs_blame_amounts(snapshot, amounts, (double)owner->objects);
+    RS_APPEND(finding->summary, "Native memory, most likely that of the %s objects%s%s,", owner->name,
+              culprit.name_count ? " in " : "", culprit.names[0]);
+    rs_append_outlook(&snapshot->memory, RS_RESOURCE_NATIVE, finding);
+    RS_APPEND(finding->summary, " %llu of them are alive, and objects with a cleaner or a finalizer multiply.",
+              (unsigned long long)owner->objects);
+    RS_APPEND(finding->action, "Close each %s when it is done with%s%s.", owner->name,
+              culprit.name_count ? ", and remove it from " : "", culprit.names[0]);
+    rs_cite_culprit(snapshot, &culprit, finding, json);
+    rs_json_string(json, "class", owner->name);
+    rs_json_uint(json, "objects", owner->objects);
+}
+
 static void write_unexplained(const rs_snapshot *snapshot, rs_part part, rs_finding *finding, rs_json *json) {
     RS_APPEND(finding->summary, "Native memory %s malloc", part == RS_PART_MALLOC ? "from" : "outside");
     rs_append_outlook(&snapshot->memory, RS_RESOURCE_NATIVE, finding);
@@ -93,8 +135,11 @@ void rs_find_native_growth(const rs_snapshot *snapshot, rs_findings *findings) {
     rs_part part = outside ? RS_PART_OTHER : RS_PART_MALLOC;
     rs_json json = rs_resource_evidence(memory, RS_RESOURCE_NATIVE, finding);
     rs_json_string(&json, "part", rs_part_name(part));
+    const rs_class_total *owner = by_zlib ? NULL : owner_of_cleaners(snapshot);
     if (by_zlib)
         write_zlib(snapshot, finding, &json);
+    else if (owner)
+        write_owners(snapshot, owner, finding, &json);
     else
         write_unexplained(snapshot, part, finding, &json);
     rs_json_end_object(&json);

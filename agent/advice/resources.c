@@ -27,36 +27,33 @@ rs_room rs_room_of(const rs_memory *memory, rs_resource resource) {
     return (rs_room){fmin(own, spare), gauge->limit >= 0 && own <= spare};
 }
 
-static void count_streams(rs_zlib_streams *streams, const char *class_name, uint64_t objects) {
-    if (strcmp(class_name, "java.util.zip.Deflater") == 0)
-        streams->deflaters += (double)objects;
-    else if (strcmp(class_name, "java.util.zip.Inflater") == 0)
-        streams->inflaters += (double)objects;
+static double live_objects(const rs_scan *scan, const char *class_name) {
+    for (uint32_t i = 0; i < scan->class_count; i++) {
+        if (strcmp(scan->classes[i].name, class_name) == 0)
+            return (double)scan->classes[i].objects;
+    }
+    return 0;
 }
 
 rs_zlib_streams rs_live_zlib_streams(const rs_scan *scan) {
-    rs_zlib_streams streams = {0};
-    for (uint32_t i = 0; i < scan->class_count; i++)
-        count_streams(&streams, scan->classes[i].name, scan->classes[i].objects);
-    return streams;
+    return (rs_zlib_streams){live_objects(scan, "java.util.zip.Deflater"), live_objects(scan, "java.util.zip.Inflater")};
 }
 
-double rs_holder_share(const rs_holder *holder, rs_resource resource) {
-    if (resource == RS_RESOURCE_METASPACE)
-        return (double)holder->loaders;
-    if (resource == RS_RESOURCE_DIRECT)
-        return (double)holder->native_bytes;
-    rs_zlib_streams streams = {0};
-    for (uint32_t i = 0; i < holder->class_count; i++)
-        count_streams(&streams, holder->classes[i].name, holder->classes[i].objects);
-    return rs_zlib_bytes(streams);
+double rs_live_cleaners(const rs_scan *scan) {
+    return live_objects(scan, "jdk.internal.ref.CleanerImpl$PhantomCleanableRef") +
+           live_objects(scan, "java.lang.ref.Finalizer");
 }
 
-double rs_live_direct_bytes(const rs_holders *holders) {
-    double most = 0;
-    for (uint32_t i = 0; i < holders->count; i++)
-        most = fmax(most, (double)holders->list[i].native_bytes);
-    return most;
+void rs_amounts_of(const rs_holders *holders, rs_resource resource, rs_amounts amounts) {
+    memset(amounts, 0, sizeof(rs_amounts));
+    for (uint32_t i = 0; i < holders->count; i++) {
+        const rs_holder *holder = &holders->list[i];
+        amounts[i] = resource == RS_RESOURCE_METASPACE ? (double)holder->loaders
+                     : resource == RS_RESOURCE_DIRECT  ? (double)holder->native_bytes
+                     : rs_zlib_bytes((rs_zlib_streams){(double)holder->deflaters, (double)holder->inflaters});
+    }
+    for (uint32_t i = 0; resource == RS_RESOURCE_DIRECT && i < holders->shared_count; i++)
+        amounts[RS_MAX_HOLDERS + i] = (double)holders->shared[i].native_bytes;
 }
 
 rs_culprit rs_blame_resource(const rs_snapshot *snapshot, rs_resource resource, double whole) {

@@ -34,10 +34,11 @@ static inline double rs_zlib_bytes(rs_zlib_streams streams) {
     return streams.deflaters * RS_DEFLATER_BYTES + streams.inflaters * RS_INFLATER_BYTES;
 }
 
-/* What a holder keeps of a resource: bytes of direct buffers, class loaders, or the bytes that its objects
- * have from malloc, as far as their number tells. */
-double rs_holder_share(const rs_holder *holder, rs_resource resource);
-double rs_live_direct_bytes(const rs_holders *holders);
+/* The live objects that have a cleaner or a finalizer, direct buffers aside. */
+double rs_live_cleaners(const rs_scan *scan);
+
+/* What holders keep of a resource: bytes of direct buffers, class loaders, or the bytes of zlib's streams. */
+void rs_amounts_of(const rs_holders *holders, rs_resource resource, rs_amounts amounts);
 
 /* The holder that has gained most of a resource during its rise, if that is a good part of so much. */
 rs_culprit rs_blame_resource(const rs_snapshot *snapshot, rs_resource resource, double whole);

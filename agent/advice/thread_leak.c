@@ -10,14 +10,17 @@
 #define LARGEST_USUAL_POOL 500
 #define EXPLAINS 0.3
 
-/* The innermost frame that the user can change, or NULL. */
+/* The application's innermost frame, or else a library's, or NULL. */
 static const char *starting_frame(const rs_snapshot *snapshot) {
     const rs_memory *memory = &snapshot->memory;
+    const char *of_library = NULL;
     for (uint32_t i = 0; i < memory->starter_depth; i++) {
-        if (!rs_belongs_to_jdk(memory->starter[i]))
+        if (rs_is_application(&snapshot->application, memory->starter[i]))
             return memory->starter[i];
+        if (!of_library && !rs_belongs_to_jdk(memory->starter[i]))
+            of_library = memory->starter[i];
     }
-    return NULL;
+    return of_library;
 }
 
 static bool starts_through(const rs_memory *memory, const char *prefix) {

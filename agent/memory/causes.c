@@ -19,9 +19,9 @@
 typedef struct marking {
     uint64_t number; /* of its holders; 0 for none */
     double all, live;
-    uint32_t holder_count;
-    uint64_t keys[RS_MAX_HOLDERS];
-    double shares[RS_MAX_HOLDERS];
+    double cleaners;
+    rs_amounts amounts;
+    uint64_t keys[sizeof(rs_amounts) / sizeof(double)]; /* of their names; 0 in unused places */
 } marking;
 
 static struct causes {
@@ -102,20 +102,24 @@ static void note_marking(const rs_snapshot *snapshot, rs_resource resource, mark
         into->live = scan->repeated_loaders.live_classes;
     } else {
         into->all = (double)snapshot->memory.resources[resource].gauge.used;
-        into->live = resource == RS_RESOURCE_DIRECT ? rs_live_direct_bytes(holders)
+        into->live = resource == RS_RESOURCE_DIRECT ? (double)holders->native_bytes
                                                     : rs_zlib_bytes(rs_live_zlib_streams(scan));
     }
-    into->holder_count = holders->count;
-    for (uint32_t i = 0; i < holders->count; i++) {
+    into->cleaners = rs_live_cleaners(scan);
+    rs_amounts_of(holders, resource, into->amounts);
+    memset(into->keys, 0, sizeof into->keys);
+    for (uint32_t i = 0; i < holders->count; i++)
         into->keys[i] = rs_finding_key(holders->list[i].name);
-        into->shares[i] = rs_holder_share(&holders->list[i], resource);
+    for (uint32_t i = 0; i < holders->shared_count; i++) {
+        for (size_t name = 0; name < RS_SHARED_NAMES; name++)
+            into->keys[RS_MAX_HOLDERS + i] += rs_finding_key(holders->shared[i].names[name]);
     }
 }
 
-static double share_before(const marking *before, uint64_t key) {
-    for (uint32_t i = 0; i < before->holder_count; i++) {
+static double amount_before(const marking *before, uint64_t key) {
+    for (size_t i = 0; key && i < RS_COUNT(before->keys); i++) {
         if (before->keys[i] == key)
-            return before->shares[i];
+            return before->amounts[i];
     }
     return 0;
 }
@@ -139,8 +143,9 @@ static void compare_markings(rs_snapshot *snapshot, rs_resource resource) {
     watched->fate = watched->added <= 0                                   ? RS_FATE_UNKNOWN
                     : 2 * (latest->live - before->live) >= watched->added ? RS_FATE_KEPT
                                                                           : RS_FATE_NOT_KEPT;
-    for (uint32_t i = 0; i < latest->holder_count; i++)
-        watched->gains[i] = latest->shares[i] - share_before(before, latest->keys[i]);
+    watched->cleaners_added = latest->cleaners - before->cleaners;
+    for (size_t i = 0; i < RS_COUNT(latest->keys); i++)
+        watched->gains[i] = latest->amounts[i] - amount_before(before, latest->keys[i]);
 }
 
 static void follow_markings(rs_snapshot *snapshot) {

@@ -57,6 +57,9 @@ typedef struct rs_gauge {
  * malloc's memory, what is known to be kept is that of live zlib streams. */
 typedef enum rs_fate { RS_FATE_UNKNOWN, RS_FATE_KEPT, RS_FATE_NOT_KEPT } rs_fate;
 
+/* Of a resource, what each of rs_holders.list has, and from RS_MAX_HOLDERS on each of rs_holders.shared. */
+typedef double rs_amounts[RS_MAX_HOLDERS + RS_MAX_SHARED];
+
 typedef struct rs_watched {
     rs_gauge gauge;
     rs_series series;
@@ -65,7 +68,8 @@ typedef struct rs_watched {
      */
     rs_fate fate;
     double added;                 /* of the metaspace, classes */
-    double gains[RS_MAX_HOLDERS]; /* for each of rs_holders.list, in rs_holder_share's measure */
+    rs_amounts gains;
+    double cleaners_added; /* objects with a cleaner or a finalizer */
 } rs_watched;
 
 /* Among names that differ only in their numbers, the group that has gained most during the present rise. */

@@ -135,15 +135,52 @@ public final class Outside {
         }
     }
 
-    /** Stands for a native library that forgets to free. */
-    static final class Malloc extends Service {
-        private final Unsafe unsafe;
-
-        Malloc() throws ReflectiveOperationException {
+    private static Unsafe unsafe() {
+        try {
             Field field = Unsafe.class.getDeclaredField("theUnsafe");
             field.setAccessible(true);
-            unsafe = (Unsafe) field.get(null);
+            return (Unsafe) field.get(null);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
         }
+    }
+
+    /** A library's wrapper of native memory, which it frees when it is closed or collected. */
+    static final class Image {
+        private static final Unsafe UNSAFE = unsafe();
+        private long pixels = UNSAFE.allocateMemory(FRAME_BYTES);
+
+        Image() {
+            UNSAFE.setMemory(pixels, FRAME_BYTES, (byte) 1);
+        }
+
+        synchronized void close() {
+            UNSAFE.freeMemory(pixels);
+            pixels = 0;
+        }
+
+        @Override
+        protected void finalize() {
+            close();
+        }
+    }
+
+    static final class Images extends Service {
+        static final List<Image> SHOWN = new ArrayList<>();
+
+        @Override
+        void step(long number) {
+            Image image = new Image();
+            keep(SHOWN, image);
+            if (cured) {
+                image.close();
+            }
+        }
+    }
+
+    /** Stands for a native library that forgets to free. */
+    static final class Malloc extends Service {
+        private final Unsafe unsafe = unsafe();
 
         @Override
         void step(long number) {
