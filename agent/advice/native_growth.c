@@ -82,25 +82,30 @@ static const rs_class_total *owner_of_cleaners(const rs_snapshot *snapshot) {
     double cleaners = rs_live_cleaners(scan);
     const rs_class_total *owner = NULL;
     for (const rs_class_total *it = scan->classes; it < scan->classes + scan->class_count; it++) {
-        if ((double)it->objects >= native->cleaners_added && (double)it->objects <= cleaners && it->name[0] != '[' &&
-            !rs_belongs_to_jdk(it->name) && (!owner || strlen(it->name) < strlen(owner->name)))
+        if ((double)it->objects >= native->cleaners_added && (double)it->objects <= cleaners &&
+            it->name[0] != '[' && !rs_belongs_to_jdk(it->name) &&
+            (!owner || strlen(it->name) < strlen(owner->name)))
             owner = it;
     }
     return owner;
 }
 
-static void write_owners(const rs_snapshot *snapshot, const rs_class_total *owner, rs_finding *finding, rs_json *json) {
+static void write_owners(const rs_snapshot *snapshot, const rs_class_total *owner, rs_finding *finding,
+                         rs_json *json) {
     const rs_holders *holders = &snapshot->scan.holders;
     rs_amounts amounts = {0};
     for (uint32_t i = 0; i < holders->count; i++) {
         for (uint32_t k = 0; k < holders->list[i].class_count; k++)
-            amounts[i] += strcmp(holders->list[i].classes[k].name, owner->name) == 0 ? (double)holders->list[i].classes[k].objects : 0;
+            amounts[i] += strcmp(holders->list[i].classes[k].name, owner->name) == 0
+                              ? (double)holders->list[i].classes[k].objects
+                              : 0;
     }
     rs_culprit culprit = rs_blame_amounts(snapshot, amounts, (double)owner->objects);
     RS_APPEND(finding->summary, "Native memory, most likely that of the %s objects%s%s,", owner->name,
               culprit.name_count ? " in " : "", culprit.names[0]);
     rs_append_outlook(&snapshot->memory, RS_RESOURCE_NATIVE, finding);
-    RS_APPEND(finding->summary, " %llu of them are alive, and objects with a cleaner or a finalizer multiply.",
+    RS_APPEND(finding->summary,
+              " %llu of them are alive, and objects with a cleaner or a finalizer multiply.",
               (unsigned long long)owner->objects);
     RS_APPEND(finding->action, "Close each %s when it is done with%s%s.", owner->name,
               culprit.name_count ? ", and remove it from " : "", culprit.names[0]);

@@ -36,7 +36,8 @@ static double live_objects(const rs_scan *scan, const char *class_name) {
 }
 
 rs_zlib_streams rs_live_zlib_streams(const rs_scan *scan) {
-    return (rs_zlib_streams){live_objects(scan, "java.util.zip.Deflater"), live_objects(scan, "java.util.zip.Inflater")};
+    return (rs_zlib_streams){live_objects(scan, "java.util.zip.Deflater"),
+                             live_objects(scan, "java.util.zip.Inflater")};
 }
 
 double rs_live_cleaners(const rs_scan *scan) {
@@ -48,9 +49,11 @@ void rs_amounts_of(const rs_holders *holders, rs_resource resource, rs_amounts a
     memset(amounts, 0, sizeof(rs_amounts));
     for (uint32_t i = 0; i < holders->count; i++) {
         const rs_holder *holder = &holders->list[i];
-        amounts[i] = resource == RS_RESOURCE_METASPACE ? (double)holder->loaders
-                     : resource == RS_RESOURCE_DIRECT  ? (double)holder->native_bytes
-                     : rs_zlib_bytes((rs_zlib_streams){(double)holder->deflaters, (double)holder->inflaters});
+        amounts[i] =
+            resource == RS_RESOURCE_METASPACE ? (double)holder->loaders
+            : resource == RS_RESOURCE_DIRECT
+                ? (double)holder->native_bytes
+                : rs_zlib_bytes((rs_zlib_streams){(double)holder->deflaters, (double)holder->inflaters});
     }
     for (uint32_t i = 0; resource == RS_RESOURCE_DIRECT && i < holders->shared_count; i++)
         amounts[RS_MAX_HOLDERS + i] = (double)holders->shared[i].native_bytes;

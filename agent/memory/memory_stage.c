@@ -1,4 +1,5 @@
 /* Reads the totals every second, and splits them into parts when they have moved. */
+#include "advice/resources.h"
 #include "hotspot/address_space.h"
 #include "hotspot/direct_memory.h"
 #include "hotspot/flags.h"
@@ -28,6 +29,8 @@
 /* Splits may use this share of a CPU, and save up this much. */
 #define SPLIT_CPU_SHARE 0.002
 #define SAVED_CPU_NS (100 * RS_MS)
+/* Whatever they have used, one comes when this share of some room has been taken since the last. */
+#define PRESSING_SHARE 0.05
 /* Netty is looked for whenever malloc has grown by this much, or a quarter. */
 #define NETTY_STEP_BYTES (16 * MIB)
 enum { METASPACE_SEARCHES = 4 };
@@ -69,6 +72,19 @@ static bool has_moved(const reading *now, const reading *before) {
            differs((int64_t)now->totals.threads, (int64_t)before->totals.threads, LEAST_MOVE_THREADS);
 }
 
+static bool is_pressing(const rs_memory *memory, const reading *now, const reading *before) {
+    const int64_t taken[RS_RESOURCES] = {
+        [RS_RESOURCE_DIRECT] = now->direct.used - before->direct.used,
+        [RS_RESOURCE_METASPACE] = now->metaspace.used - before->metaspace.used,
+        [RS_RESOURCE_THREADS] = (int64_t)(now->totals.threads - before->totals.threads),
+        [RS_RESOURCE_NATIVE] = own_bytes(now) - own_bytes(before)};
+    for (rs_resource resource = RS_RESOURCE_DIRECT; resource <= RS_RESOURCE_NATIVE; resource++) {
+        if ((double)taken[resource] > PRESSING_SHARE * rs_room_of(memory, resource).amount)
+            return true;
+    }
+    return false;
+}
+
 static rs_gauge read_container(void) {
     rs_memory_limit group;
     return rs_memory_limit_find(&group)
@@ -87,10 +103,10 @@ static void look_for_counts(rs_context *context, const rs_split *split) {
 static void split_into_parts(rs_context *context, reading *now) {
     rs_snapshot *snapshot = context->snapshot;
     rs_memory *memory = &snapshot->memory;
-    uint64_t began_ns = rs_thread_cpu_ns();
     if (now->metaspace.used < 0 && state.metaspace_searches++ < METASPACE_SEARCHES)
         rs_metaspace_open(snapshot->jvm.release);
     rs_address_space_open(&snapshot->jvm);
+    uint64_t began_ns = rs_thread_cpu_ns();
     rs_split split;
     const char *failure = rs_split_measure(&split);
     rs_feature_set(&snapshot->features, RS_FEATURE_MEMORY, failure);
@@ -118,6 +134,8 @@ static void split_into_parts(rs_context *context, reading *now) {
     if ((int64_t)(state.paid_until_ns - earliest_ns) < 0 || !state.split_ns)
         state.paid_until_ns = earliest_ns;
     state.paid_until_ns += (uint64_t)((double)(rs_thread_cpu_ns() - began_ns) / SPLIT_CPU_SHARE);
+    if ((int64_t)(state.paid_until_ns - snapshot->now_ns) > (int64_t)LONGEST_PERIOD)
+        state.paid_until_ns = snapshot->now_ns + LONGEST_PERIOD;
     state.split_ns = snapshot->now_ns;
 }
 
@@ -151,7 +169,8 @@ static bool renew(rs_context *context) {
     }
     now.direct = rs_direct_memory_gauge(context->jvmti, context->jni);
     bool moved = !state.split_ns || has_moved(&now, &state.last) || now_ns - state.split_ns >= LONGEST_PERIOD;
-    if (moved && state.split_ns && (int64_t)(now_ns - state.paid_until_ns) < 0)
+    if (moved && state.split_ns && (int64_t)(now_ns - state.paid_until_ns) < 0 &&
+        !is_pressing(memory, &now, &state.last))
         return false;
     if (moved)
         split_into_parts(context, &now);

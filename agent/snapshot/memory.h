@@ -67,7 +67,7 @@ typedef struct rs_watched {
     /* From the last marking before the rise was noticed, to the latest. All is zero while there is no rise.
      */
     rs_fate fate;
-    double added;                 /* of the metaspace, classes */
+    double added; /* of the metaspace, classes */
     rs_amounts gains;
     double cleaners_added; /* objects with a cleaner or a finalizer */
 } rs_watched;

@@ -64,7 +64,9 @@ final class KillBench {
     }
 
     private static String contained(String setUp, Launch launch, Path file, String input) {
-        return "G=/sys/fs/cgroup; " + setUp + "; (echo $BASHPID >$J/cgroup.procs; exec "
+        // A first run reads the JDK's files outside the group. At the limit the JVM would thrash on them for minutes.
+        return words(Launch.of(Vm.DEFAULT, "Planting"), Path.of("/tmp/first")) + " </dev/null >&2; G=/sys/fs/cgroup; "
+                + setUp + "; (echo $BASHPID >$J/cgroup.procs; exec "
                 + words(launch, file) + ") " + input + " >&2; printf '%s ' $?";
     }
 
