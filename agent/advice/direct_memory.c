@@ -73,9 +73,11 @@ void rs_find_direct_memory(const rs_snapshot *snapshot, rs_findings *findings) {
         culprit = largest_holder(snapshot, live_bytes);
 
     RS_APPEND(finding->summary, dead ? "The memory of dead direct buffers" : "Direct memory");
-    for (uint32_t i = 0; i < culprit.name_count; i++)
-        RS_APPEND(finding->summary, " %s %s", i ? "and" : "in",
-                  is_netty_pool(culprit.names[i]) ? "Netty's pool" : culprit.names[i]);
+    bool in_netty = is_netty_pool(culprit.names[0]);
+    if (in_netty)
+        RS_APPEND(finding->summary, " in Netty's pool");
+    for (uint32_t i = 0; !in_netty && i < culprit.name_count; i++)
+        RS_APPEND(finding->summary, " %s %s", i ? "and" : "in", culprit.names[i]);
     rs_append_outlook(memory, RS_RESOURCE_DIRECT, finding);
     const rs_holder *holder = culprit.name_count == 1 ? rs_holder_named(snapshot, culprit.names[0]) : NULL;
     if (holder && !finding->doubt)

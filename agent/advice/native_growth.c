@@ -120,6 +120,9 @@ static void write_unexplained(const rs_snapshot *snapshot, rs_part part, rs_find
     if (snapshot->memory.resources[RS_RESOURCE_NATIVE].trend.state == RS_TREND_LEAKING) {
         RS_APPEND(finding->summary, " No objects that the agent counts explain it.");
         write_next_steps(snapshot, part, finding);
+    } else {
+        RS_APPEND(finding->action,
+                  "Ask again in a few minutes: the compilers' warm-up looks the same, and ends.");
     }
     rs_json_null(json, "holder");
 }

@@ -2,6 +2,7 @@
 
 #include "advice/finders.h"
 #include "advice/resources.h"
+#include "advice/trend.h"
 #include "hotspot/code.h"
 #include "hotspot/defined_classes.h"
 #include "hotspot/thread_starts.h"
@@ -13,6 +14,7 @@
 #define CENSUS_PERIOD (4 * RS_SECOND)
 #define STEADY_CENSUS_DELAY (30 * RS_SECOND)
 #define CENSUS_CPU_SHARE 0.005
+#define SUDDEN_THREADS 40
 #define FRESH_HOLDERS_MS 15000
 
 /* What a marking found of a resource. */
@@ -30,8 +32,13 @@ static struct causes {
     marking latest[RS_RESOURCES], before_rise[RS_RESOURCES];
 } state;
 
+/* Threads are cheap to count, so that begins before their trend is known, and the first word of it has names.
+ */
 static bool rises(const rs_memory *memory, rs_resource resource) {
-    return memory->resources[resource].trend.state >= RS_TREND_RISING;
+    const rs_series *series = &memory->resources[resource].series;
+    return memory->resources[resource].trend.state >= RS_TREND_RISING ||
+           (resource == RS_RESOURCE_THREADS && series->count &&
+            rs_series_gain(series, series->seconds[series->count - 1] - RS_TREND_SECONDS) >= SUDDEN_THREADS);
 }
 
 /* Near its limit a resource is counted even without a rise. There is then no baseline, and all is a gain. */

@@ -29,8 +29,7 @@ public final class AdviceLoopBench {
         loops.put("container-limit", KillBench::followHeapSize);
         loops.put("direct-memory", () -> OutsideLoops.follow("direct-memory", OutsideCases.DIRECT));
         loops.put("netty", () -> OutsideLoops.follow("direct-memory", OutsideCases.UNRELEASED));
-        loops.put("metaspace",
-                () -> OutsideLoops.follow("metaspace", OutsideCases.CLASSES, "-XX:MaxMetaspaceSize=48m"));
+        loops.put("metaspace", () -> OutsideLoops.follow("metaspace", OutsideCases.CLASSES));
         loops.put("thread-leak", () -> OutsideLoops.follow("thread-leak", OutsideCases.POOLS));
         loops.put("native-growth", () -> OutsideLoops.follow("native-growth", OutsideCases.ZIPS));
         if (!loops.keySet().containsAll(List.of(kinds))) {

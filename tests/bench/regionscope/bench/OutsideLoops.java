@@ -16,9 +16,9 @@ final class OutsideLoops {
     private OutsideLoops() {
     }
 
-    static void follow(String kind, Case fault, String... flags) {
-        try (Target ignored = fault.launch(Vm.DEFAULT, false).flags(flags).agent().start();
-                Target followed = fault.launch(Vm.DEFAULT, true).flags(flags).agent().start()) {
+    static void follow(String kind, Case fault) {
+        try (Target ignored = fault.launch(Vm.DEFAULT, false).agent().start();
+                Target followed = fault.launch(Vm.DEFAULT, true).agent().start()) {
             long start = System.nanoTime();
             String found = "never found";
             String failed = null;

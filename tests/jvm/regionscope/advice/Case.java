@@ -11,7 +11,7 @@ import regionscope.support.Vm;
  * @param site the start of the frame that allocates what stays, without its package
  * @param names what the first line must name; none for a program that has no fault
  */
-public record Case(String name, String program, String cure, String site, List<String> names) {
+public record Case(String name, String program, String cure, String site, List<String> names, List<String> flags) {
     /** One for each of the JDK's traps in the agent's table of cures. */
     public static final List<Case> TRAPS = List.of(
             of("thread-local", "Traps$ThreadLocals", "remove()", "Traps$", "ThreadLocals.SEEN"),
@@ -33,13 +33,17 @@ public record Case(String name, String program, String cure, String site, List<S
     public static final Case SPIRAL = of("spiral", "Shapes$Spiral", "", "", "Spiral.SESSIONS");
 
     public static Case of(String name, String program, String cure, String site, String... names) {
-        return new Case(name, program, cure, site, List.of(names));
+        return new Case(name, program, cure, site, List.of(names), List.of());
+    }
+
+    public Case withFlags(String... jvmFlags) {
+        return new Case(name, program, cure, site, names, List.of(jvmFlags));
     }
 
     /** Without the agent. The flags keep many such JVMs from taking the machine. */
     public Launch launch(Vm vm, boolean cured) {
         return Launch.of(vm, "cases.Service", program, cured ? "cured" : "faulty")
-                .flags("-Xmx256m", "-XX:TieredStopAtLevel=1");
+                .flags("-Xmx256m", "-XX:TieredStopAtLevel=1").flags(flags);
     }
 
     public boolean isAnsweredBy(String summary, String action) {

@@ -8,7 +8,8 @@ import regionscope.advice.Case;
 /** The programs whose memory grows outside the heap, and what the verdict on each must say. */
 public final class OutsideCases {
     public static final Case CLASSES =
-            of("classes", "Outside$Classes", "Generate each", "", "$Proxy*", "Classes.PROXIES");
+            of("classes", "Outside$Classes", "Generate each", "", "$Proxy*", "Classes.PROXIES")
+                    .withFlags("-XX:MaxMetaspaceSize=96m");
     public static final Case POOLS = of("pools", "Outside$Pools", "shutdown()", "", "pool-*-thread-*", "Pools.lookUp");
     public static final Case ZIPS = of("zips", "Outside$Zips", "end()", "", "Deflater", "Zips.STREAMS");
     public static final Case DIRECT = of("direct", "Outside$Direct", "Bound", "", "Direct memory", "Direct.FRAMES");

@@ -42,7 +42,8 @@ public final class MemoryView {
     }
 
     public static void draw(Page page, Frame frame, boolean live) {
-        AdviceView.verdict(page, Verdict.of(frame), Page.ALL);
+        Verdict verdict = Verdict.of(frame);
+        AdviceView.verdict(page, verdict, Page.ALL);
         Summary.title(page, frame, live);
         page.line();
         Node memory = frame.table("memory");
@@ -64,6 +65,10 @@ public final class MemoryView {
         grid.addTo(page, Page.MARGIN);
         if (reason != null) {
             page.labelled(Style.YELLOW, "No split", reason, Page.ALL);
+        }
+        if (verdict.action() != null) {
+            page.line();
+            page.labelled(Style.BOLD, "Next", verdict.action(), Page.ALL);
         }
     }
 
