@@ -71,7 +71,7 @@ final class KillBench {
     }
 
     private static String inHugePages(Path file) {
-        return "echo 100 >/proc/sys/vm/nr_hugepages; (echo malloc 20; sleep 15) | "
+        return "echo 100 >/proc/sys/vm/nr_hugepages; sleep 20 | "
                 + words(Launch.of(Vm.DEFAULT, "Planting").flags("-Xms64m", "-Xmx64m", "-XX:+UseLargePages",
                         "-XX:+AlwaysPreTouch",
                         "-XX:ReservedCodeCacheSize=16m"), file) + " >&2; printf '%s ' $?";
