@@ -12,10 +12,11 @@ import { memoryPanel } from './panel-memory.js';
 import { nativePanel } from './panel-native.js';
 import { referencesPanel } from './panel-references.js';
 import { threadsPanel } from './panel-threads.js';
+import { wastePanel } from './panel-waste.js';
 import { whenChanged } from './when-changed.js';
 
 const PANELS = [
-    holdersPanel, advicePanel, memoryPanel, classesPanel, collectionsPanel, allocationsPanel,
+    holdersPanel, advicePanel, memoryPanel, wastePanel, classesPanel, collectionsPanel, allocationsPanel,
     threadsPanel, hotPanel, referencesPanel, nativePanel, agentPanel,
 ];
 
@@ -87,7 +88,7 @@ export class Panels {
         // The tables change about once a second, as do the ages in them: far less often than the frame.
         const common = [this.#panel, this.#chosen, Math.floor(frame.time / 1000), scan, holders, allocations];
         const choice = { chosen: this.#chosen, search: this.#search.value, all: this.#all, region };
-        whenChanged('panel', [...common, ...Object.values(choice), advice, threads, selection, hot, classes, pins, natives, references, features, frame.memory], () => {
+        whenChanged('panel', [...common, ...Object.values(choice), advice, threads, selection, hot, classes, pins, natives, references, features, frame.memory, frame.waste_survey], () => {
             this.#search.hidden = !this.#panel.searchable;
             patch(this.#node, ...this.#panel.render(frame, choice));
         });

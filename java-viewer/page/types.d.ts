@@ -84,6 +84,11 @@ interface Parts {
         parts: { name: string; resident_bytes: Figure; limit_bytes: Figure; growth_bytes_per_s: Figure; trend: string }[];
     };
     memory_history?: MemoryHistory;
+    waste?: Waste[];
+    waste_survey?: {
+        measuring: boolean; failure: string | null; timestamp_ms: Figure; quality: string | null; live_bytes: Figure;
+        bytes: Figure; deduplication_bytes: Figure; partial: boolean | null;
+    };
     collections?: PauseGroup[];
     allocations?: AllocationSite[];
     allocation_sampling?: { active: boolean; timestamp_ms: Figure; duration_ms: Figure; samples: number; bytes_per_s?: Figure };
@@ -186,5 +191,7 @@ interface Colouring {
     legend: LegendEntry[];
     note?: string;
 }
+
+interface Waste { kind: string; field: string; via: string | null; bytes: number; objects: number; cure: string }
 
 interface MemoryHistory { timestamps_ms: number[]; parts: Record<string, Figure[]> }

@@ -6,6 +6,7 @@ import { files } from './files.js';
 import { leak } from './leak.js';
 import { live } from './live.js';
 import { memory } from './memory.js';
+import { waste } from './waste.js';
 import { regions } from './regions.js';
 import { Rig } from './rig.js';
 import { screens } from './screens.js';
@@ -13,7 +14,7 @@ import { screens } from './screens.js';
 const rig = new Rig();
 after(() => rig.close());
 
-for (const suite of [answers, memory, regions, screens, files, live, leak]) {
+for (const suite of [answers, memory, waste, regions, screens, files, live, leak]) {
     describe(suite.name, () => {
         afterEach(() => assert.deepEqual(rig.problems.splice(0), []));
         after(() => rig.clear());

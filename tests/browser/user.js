@@ -69,7 +69,7 @@ export const legendColour = (page, label) =>
 
 export const COLOURINGS = ['Used', 'Live', 'Heat', 'Thread', 'Node', 'Kind'];
 export const VIEWS = ['All lines', 'Matrix', 'Map'];
-export const TABS = ['Advice', 'Memory', 'Classes', 'Collections', 'Allocations', 'Threads', 'Hot fields', 'References', 'Native', 'Agent', 'Holders'];
+export const TABS = ['Advice', 'Memory', 'Waste', 'Classes', 'Collections', 'Allocations', 'Threads', 'Hot fields', 'References', 'Native', 'Agent', 'Holders'];
 
 /** What a figure that is missing or of the wrong type turns into, with the rest of its line. */
 const NONSENSE = /.*(undefined|NaN|Infinity|\[object |\bnull\b).*/;

@@ -84,7 +84,7 @@ public final class WasteBench {
     /** Of all the agent's threads, from one survey's start to its end. */
     private static double surveyCpu(Lab lab) {
         HeapView before = lab.view();
-        lab.configure("scan=1h,pause=0,watch-now=1min");
+        lab.configure("scan=2s,pause=0");
         lab.await("a survey", seen -> seen.holdersNumber() > before.holdersNumber());
         lab.configure("scan=off");
         return lab.view().real("agent.cpu_ms") - before.real("agent.cpu_ms");
