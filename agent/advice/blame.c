@@ -35,19 +35,14 @@ static bool lies_within(const rs_holders *holders, int inner, int outer) {
     return inner == outer;
 }
 
-bool rs_holds_softly(const rs_holders *holders, const rs_holder *holder) {
-    for (uint32_t i = 0; i < holders->count; i++) {
-        if (holders->list[i].kind == RS_HOLDER_SOFT)
-            return lies_within(holders, (int)i, (int)(holder - holders->list)) &&
-                   (double)holders->list[i].bytes >= SOFTLY * (double)holder->bytes;
-    }
-    return false;
+bool rs_holds_softly(const rs_holder *holder) {
+    return holder->kind == RS_HOLDER_SOFT || (double)holder->soft_bytes > SOFTLY * (double)holder->bytes;
 }
 
 static standing standing_of(const suspects *all, int index) {
     const rs_holder *holder = &all->holders->list[index];
     bool is_payload = holder->kind == RS_HOLDER_FIELD && all->payloads[index];
-    if (is_payload || all->amounts[index] <= 0 || rs_holds_softly(all->holders, holder))
+    if (is_payload || all->amounts[index] <= 0 || rs_holds_softly(holder))
         return NO_SUSPECT;
     if ((holder->kind != RS_HOLDER_STATIC && holder->kind != RS_HOLDER_FIELD) ||
         rs_belongs_to_jdk(holder->name))
@@ -155,6 +150,39 @@ static rs_culprit one_holder(const suspects *all, int answer) {
     return culprit;
 }
 
+/* The application's last field before a step, on the way to any holder; NULL if there is none. */
+static const char *application_before(const suspects *all, const char *step) {
+    for (const rs_holder *holder = all->holders->list; holder < all->holders->list + all->holders->count;
+         holder++) {
+        const char *own = NULL;
+        for (uint32_t i = 0; i < holder->path_length; i++) {
+            if (own && strcmp(holder->path[i], step) == 0)
+                return own;
+            own = rs_is_application(all->application, holder->path[i]) ? holder->path[i] : own;
+        }
+    }
+    return NULL;
+}
+
+/* The user cannot change the fields of a library that keep the data together, but has one that leads there.
+ */
+static void name_the_way_to_a_library(const suspects *all, rs_culprit *culprit) {
+    for (uint32_t i = 0; i < culprit->name_count; i++) {
+        if (rs_is_application(all->application, culprit->names[i]))
+            return;
+    }
+    for (uint32_t i = 0; i < culprit->name_count; i++) {
+        const char *own = application_before(all, culprit->names[i]);
+        if (!own)
+            continue;
+        memcpy(culprit->container, culprit->names[i], sizeof culprit->container);
+        culprit->cure = rs_cure_for_field(culprit->container);
+        (void)snprintf(culprit->names[0], sizeof culprit->names[0], "%s", own);
+        culprit->name_count = 1;
+        return;
+    }
+}
+
 static rs_culprit several_holders(const suspects *all, uint32_t index) {
     const rs_shared_holding *shared = &all->holders->shared[index];
     rs_culprit culprit = {.bytes = shared->bytes,
@@ -163,6 +191,7 @@ static rs_culprit several_holders(const suspects *all, uint32_t index) {
     for (; culprit.name_count < RS_COUNT(shared->names) && shared->names[culprit.name_count][0];
          culprit.name_count++)
         RS_APPEND(culprit.names[culprit.name_count], "%s", shared->names[culprit.name_count]);
+    name_the_way_to_a_library(all, &culprit);
     return culprit;
 }
 

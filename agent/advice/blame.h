@@ -21,4 +21,4 @@ rs_culprit rs_blame_loaders(const rs_snapshot *snapshot, double loaders);
 rs_culprit rs_blame_amounts(const rs_snapshot *snapshot, const rs_amounts amounts, double whole);
 
 /* Whether a good part of a holder is only softly held. It is then a cache that the collector empties. */
-bool rs_holds_softly(const rs_holders *holders, const rs_holder *holder);
+bool rs_holds_softly(const rs_holder *holder);

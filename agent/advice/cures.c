@@ -21,7 +21,7 @@ static const rs_cure cures[] = {
     {"cancelled-tasks", NULL, "java.util.concurrent.ScheduledThreadPoolExecutor$ScheduledFutureTask", NULL,
      "Cancel the tasks in %s that are no longer needed, and call setRemoveOnCancelPolicy(true) on the "
      "executor: otherwise a cancelled task stays until its time."},
-    {"timer", "java.util.TaskQueue.queue", NULL, NULL,
+    {"timer", "java.util.Timer", NULL, NULL,
      "Cancel the tasks in %s that are no longer needed, and then call purge() on the Timer: otherwise a "
      "cancelled task stays until its time."},
     {"executor-queue", "java.util.concurrent.ThreadPoolExecutor.workQueue", NULL, NULL,
@@ -72,9 +72,13 @@ static bool starts_with(const char *name, const char *start) {
     return strncmp(name, start, strlen(start)) == 0;
 }
 
+static bool has_field(const rs_cure *cure, const char *name) {
+    return cure->field && starts_with(name, cure->field);
+}
+
 static bool fits(const rs_cure *cure, const rs_holder *holder) {
-    const char *field = holder->pool[0] ? THREAD_LOCALS : holder->name;
-    if (cure->field && (starts_with(field, cure->field) || starts_with(holder->value_class, cure->field)))
+    if (has_field(cure, holder->pool[0] ? THREAD_LOCALS : holder->name) ||
+        has_field(cure, holder->value_class))
         return true;
     for (uint32_t i = 0; cure->class_name && i < holder->class_count; i++) {
         if (starts_with(holder->classes[i].name, cure->class_name))
@@ -86,6 +90,14 @@ static bool fits(const rs_cure *cure, const rs_holder *holder) {
 const rs_cure *rs_cure_for(const rs_holder *holder) {
     for (size_t i = 0; i < RS_COUNT(cures); i++) {
         if (fits(&cures[i], holder))
+            return &cures[i];
+    }
+    return NULL;
+}
+
+const rs_cure *rs_cure_for_field(const char *name) {
+    for (size_t i = 0; i < RS_COUNT(cures); i++) {
+        if (has_field(&cures[i], name))
             return &cures[i];
     }
     return NULL;

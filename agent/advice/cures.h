@@ -14,3 +14,4 @@ typedef struct rs_cure {
 
 /* The trap that a holder is the container of, or NULL. */
 const rs_cure *rs_cure_for(const rs_holder *holder);
+const rs_cure *rs_cure_for_field(const char *name);

@@ -169,7 +169,7 @@ void rs_explain_failure(const rs_snapshot *snapshot, rs_verdict *verdict) {
         RS_APPEND(verdict->summary, " %s ago,", rs_time_words(age).text);
     if (error->thread[0])
         RS_APPEND(verdict->summary, " in thread \"%s\"", rs_name_words(error->thread).text);
-    if (frame)
+    if (frame && !rs_belongs_to_jdk(frame))
         RS_APPEND(verdict->summary, " at %s", rs_name_words(frame).text);
     RS_APPEND(verdict->summary, ".%s%.*s", cause->summary[0] ? " " : "", rs_first_sentence(cause->summary),
               cause->summary);

@@ -11,6 +11,15 @@
 /* They are overtaken when what collections leave has risen by this share of the maximum heap. */
 #define OVERTAKEN 0.1
 
+/* Data has been let go, or the last survey counted too much. Either way a leak may go on beneath the fall. */
+static bool has_just_fallen(const rs_snapshot *snapshot) {
+    const rs_history *history = &snapshot->history;
+    const rs_point *last = rs_last_point(history);
+    return !last->marked && last > history->points && history->unchanged_ns == last->time_ns &&
+           (double)last->live_bytes + 2 * rs_noise_bytes(&snapshot->jvm, last->live_bytes) <
+               (double)last[-1].live_bytes;
+}
+
 static rs_words what_is_missing(const rs_snapshot *snapshot) {
     const rs_history *history = &snapshot->history;
     double watched = rs_seconds(rs_watched_ns(history));
@@ -24,6 +33,8 @@ static rs_words what_is_missing(const rs_snapshot *snapshot) {
                   rs_bytes_words((double)snapshot->scan.missed_bytes).text);
     else if (history->rise.trend.state == RS_TREND_UNKNOWN)
         RS_APPEND(words.text, "Some live data has just reached a new height");
+    else if (has_just_fallen(snapshot))
+        RS_APPEND(words.text, "The bytes in use have just fallen below the last figures");
     else if (filled >= OVERTAKEN * (double)snapshot->jvm.max_heap_bytes && !snapshot->jvm.concurrent)
         RS_APPEND(words.text, "The heap has filled by %s since the last figures",
                   rs_bytes_words(filled).text);

@@ -57,7 +57,7 @@ static rs_trend gravest_trend(const rs_snapshot *snapshot, const heap_series *he
     }
     for (uint32_t i = 0; i < holders->count; i++) {
         rs_holder_series(&snapshot->history, i, &part);
-        if (!rs_holds_softly(holders, &holders->list[i]))
+        if (!rs_holds_softly(&holders->list[i]))
             consider_part(heap, &part, heap->noise_bytes, &gravest);
     }
     for (uint32_t i = 0; i < holders->shared_count; i++) {

@@ -87,6 +87,7 @@ static void growth_stays_without_surveys_and_goes_when_the_bytes_in_use_fall(voi
     use(130);
     pass(1);
     assert_null(world_finding(w, "growth"));
+    ASSERT_STATE(RS_VERDICT_UNKNOWN);
 }
 
 static void full_collections_carry_a_leak_on_to_the_limit_and_it_stays_first(void **state) {
@@ -178,6 +179,37 @@ static void the_applications_field_is_named_with_the_librarys_container_beside_i
     ASSERT_HAS(snapshot->verdict.summary, "shop.Mail.broker (in Queue.messages; one of 40 holds 95%) grows");
 }
 
+static void fields_of_the_jdk_that_keep_data_together_are_named_by_the_way_there(void **state) {
+    (void)state;
+    snapshot->scan.holders.shared_count = 1;
+    for (uint64_t step = 1; step < 9; step++) {
+        holders[0] = (rs_holder){.name = "Task.row",
+                                 .kind = RS_HOLDER_FIELD,
+                                 .bytes = 59 * step * MIB,
+                                 .instances = 1000 * step,
+                                 .within = NONE,
+                                 .path = {"App.TIMER", "java.util.Timer.queue"},
+                                 .path_length = 2};
+        snapshot->scan.holders.count = 1;
+        snapshot->scan.holders.shared[0] = (rs_shared_holding){
+            .names = {"java.util.TimerThread.queue", "java.util.Timer.queue"}, .bytes = 60 * step * MIB};
+        mark(10, 20 + 60 * step);
+    }
+    ASSERT_HAS(snapshot->verdict.summary, "App.TIMER (in Timer.queue) grows");
+    ASSERT_HAS(snapshot->verdict.action, "purge()");
+}
+
+static void a_cache_of_small_soft_values_is_never_a_leak(void **state) {
+    (void)state;
+    for (uint64_t step = 1; step < 15; step++) {
+        hold(0, "Pages.CACHE", 60 * step, NONE);
+        snapshot->scan.soft_bytes = holders[0].soft_bytes = 25 * step * MIB;
+        mark(10, 20 + 60 * step);
+        assert_null(world_finding(w, "growth"));
+    }
+    ASSERT_HAS(snapshot->verdict.summary, "may be a cache that the collector empties");
+}
+
 static void an_error_is_put_down_to_what_grew_last(void **state) {
     (void)state;
     hold(0, "App.CACHE", 600, NONE);
@@ -255,6 +287,8 @@ int main(void) {
         TEST(fields_that_keep_data_only_together_are_all_named),
         TEST(a_field_behind_several_ways_to_it_is_named_alone_with_its_cure),
         TEST(the_applications_field_is_named_with_the_librarys_container_beside_it),
+        TEST(fields_of_the_jdk_that_keep_data_together_are_named_by_the_way_there),
+        TEST(a_cache_of_small_soft_values_is_never_a_leak),
         TEST(an_error_is_put_down_to_what_grew_last),
         TEST(an_error_that_no_marking_saw_coming_blames_no_steady_holder),
         TEST(an_error_outside_the_heap_is_not_put_down_to_the_heap),
