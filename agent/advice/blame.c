@@ -119,7 +119,8 @@ static const char *application_on_the_way(const suspects *all, const rs_holder *
 }
 
 static void note_largest(const rs_holder *holder, rs_culprit *culprit) {
-    if (holder->instances > 1 && holder->largest_count && holder->largest[0].bytes > holder->bytes / 2) {
+    if (holder->kind == RS_HOLDER_FIELD && holder->instances > 1 && holder->largest_count &&
+        holder->largest[0].bytes > holder->bytes / 2) {
         culprit->instances = holder->instances;
         culprit->largest_share = fmin(1, (double)holder->largest[0].bytes / (double)holder->bytes);
     }
@@ -132,12 +133,15 @@ static rs_culprit one_holder(const suspects *all, int answer) {
     if (trap >= 0 && (trap != answer || container == answer))
         container = trap;
     answer = lies_within(all->holders, answer, container) ? container : answer;
+    /* A field of Thread says less than which threads they are. */
+    if (trap < 0 && standing_of(all, answer) == OF_THE_JDK && list[answer].within >= 0 &&
+        list[list[answer].within].kind == RS_HOLDER_THREADS)
+        answer = container = list[answer].within;
     const rs_holder *holder = &list[answer];
     rs_culprit culprit = {.name_count = 1,
                           .cure = trap < 0 ? NULL : rs_cure_for(&list[trap]),
                           .bytes = holder->bytes,
-                          .amount = all->amounts[answer],
-                          .site = holder->sites.count ? holder->sites.list[0] : (rs_holder_site){0}};
+                          .amount = all->amounts[answer]};
     bool named_itself =
         standing_of(all, answer) == OF_THE_APPLICATION || (culprit.cure && culprit.cure->subject);
     RS_APPEND(culprit.names[0], "%s", named_itself ? holder->name : application_on_the_way(all, holder));
@@ -185,9 +189,7 @@ static void name_the_way_to_a_library(const suspects *all, rs_culprit *culprit) 
 
 static rs_culprit several_holders(const suspects *all, uint32_t index) {
     const rs_shared_holding *shared = &all->holders->shared[index];
-    rs_culprit culprit = {.bytes = shared->bytes,
-                          .amount = all->shared_amounts[index],
-                          .site = shared->sites.count ? shared->sites.list[0] : (rs_holder_site){0}};
+    rs_culprit culprit = {.bytes = shared->bytes, .amount = all->shared_amounts[index]};
     for (; culprit.name_count < RS_COUNT(shared->names) && shared->names[culprit.name_count][0];
          culprit.name_count++)
         RS_APPEND(culprit.names[culprit.name_count], "%s", shared->names[culprit.name_count]);

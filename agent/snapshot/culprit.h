@@ -14,5 +14,4 @@ typedef struct rs_culprit {
     char pool[RS_NAME_SIZE];      /* the threads, if it is a ThreadLocal */
     uint64_t instances;           /* that have the field, if one of several holds most of the bytes; else 0 */
     double largest_share;         /* that one's */
-    rs_holder_site site; /* that allocated most of what it retains; without samples if that is not known */
 } rs_culprit;
