@@ -81,7 +81,7 @@ void rs_find_direct_memory(const rs_snapshot *snapshot, rs_findings *findings) {
     rs_append_outlook(memory, RS_RESOURCE_DIRECT, finding);
     const rs_holder *holder = culprit.name_count == 1 ? rs_holder_named(snapshot, culprit.names[0]) : NULL;
     if (holder && !finding->doubt)
-        RS_APPEND(finding->summary, " %s keeps %s.", holder->name,
+        RS_APPEND(finding->summary, " When last measured, %s kept %s.", holder->name,
                   rs_bytes_words((double)holder->native_bytes).text);
     write_action(snapshot, &culprit, dead, finding);
 

@@ -26,7 +26,7 @@ static void write_cause(const rs_memory *memory, bool by_loaders, const rs_holde
         RS_APPEND(finding->summary, " There are %u loaders of class %s.", memory->loaders.count,
                   memory->loaders.pattern);
     if (holder)
-        RS_APPEND(finding->summary, " %s keeps %llu loaders.", holder->name,
+        RS_APPEND(finding->summary, " When last measured, %s kept %llu.", holder->name,
                   (unsigned long long)holder->loaders);
 }
 

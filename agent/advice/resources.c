@@ -45,6 +45,15 @@ double rs_live_cleaners(const rs_scan *scan) {
            live_objects(scan, "java.lang.ref.Finalizer");
 }
 
+/* The user could change none of its fields. */
+static bool is_all_jdk(const rs_shared_holding *group) {
+    for (size_t i = 0; i < RS_SHARED_NAMES; i++) {
+        if (group->names[i][0] && !rs_belongs_to_jdk(group->names[i]))
+            return false;
+    }
+    return true;
+}
+
 void rs_amounts_of(const rs_holders *holders, rs_resource resource, rs_amounts amounts) {
     memset(amounts, 0, sizeof(rs_amounts));
     for (uint32_t i = 0; i < holders->count; i++) {
@@ -56,7 +65,8 @@ void rs_amounts_of(const rs_holders *holders, rs_resource resource, rs_amounts a
                 : rs_zlib_bytes((rs_zlib_streams){(double)holder->deflaters, (double)holder->inflaters});
     }
     for (uint32_t i = 0; resource == RS_RESOURCE_DIRECT && i < holders->shared_count; i++)
-        amounts[RS_MAX_HOLDERS + i] = (double)holders->shared[i].native_bytes;
+        amounts[RS_MAX_HOLDERS + i] =
+            is_all_jdk(&holders->shared[i]) ? 0 : (double)holders->shared[i].native_bytes;
 }
 
 rs_culprit rs_blame_resource(const rs_snapshot *snapshot, rs_resource resource, double whole) {

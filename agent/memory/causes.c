@@ -14,6 +14,7 @@
 #define CENSUS_PERIOD (4 * RS_SECOND)
 #define STEADY_CENSUS_DELAY (30 * RS_SECOND)
 #define CENSUS_CPU_SHARE 0.005
+#define MOST_GAIN 4 /* a zlib stream counts in full, though most of its pages may be untouched */
 #define SUDDEN_THREADS 40
 #define FRESH_HOLDERS_MS 15000
 
@@ -151,8 +152,11 @@ static void compare_markings(rs_snapshot *snapshot, rs_resource resource) {
                     : 2 * (latest->live - before->live) >= watched->added ? RS_FATE_KEPT
                                                                           : RS_FATE_NOT_KEPT;
     watched->cleaners_added = latest->cleaners - before->cleaners;
-    for (size_t i = 0; i < RS_COUNT(latest->keys); i++)
-        watched->gains[i] = latest->amounts[i] - amount_before(before, latest->keys[i]);
+    for (size_t i = 0; i < RS_COUNT(latest->keys); i++) {
+        double gain = latest->amounts[i] - amount_before(before, latest->keys[i]);
+        /* Far more than the whole has gained: it was there before, and only went unlisted. */
+        watched->gains[i] = gain > MOST_GAIN * watched->added ? 0 : gain;
+    }
 }
 
 static void follow_markings(rs_snapshot *snapshot) {
