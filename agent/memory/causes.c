@@ -15,6 +15,7 @@
 #define STEADY_CENSUS_DELAY (30 * RS_SECOND)
 #define CENSUS_CPU_SHARE 0.005
 #define MOST_GAIN 4 /* a zlib stream counts in full, though most of its pages may be untouched */
+#define SUDDEN_SHARE 0.1
 #define SUDDEN_THREADS 40
 #define FRESH_HOLDERS_MS 15000
 
@@ -33,13 +34,16 @@ static struct causes {
     marking latest[RS_RESOURCES], before_rise[RS_RESOURCES];
 } state;
 
-/* Threads are cheap to count, so that begins before their trend is known, and the first word of it has names.
- */
+/* A sudden gain is looked into before its trend is known, so that the first word of it has names. For
+ * threads, which are cheap to count, a small one will do. */
 static bool rises(const rs_memory *memory, rs_resource resource) {
     const rs_series *series = &memory->resources[resource].series;
+    if (!series->count)
+        return false;
+    double gain = rs_series_gain(series, series->seconds[series->count - 1] - RS_TREND_SECONDS);
     return memory->resources[resource].trend.state >= RS_TREND_RISING ||
-           (resource == RS_RESOURCE_THREADS && series->count &&
-            rs_series_gain(series, series->seconds[series->count - 1] - RS_TREND_SECONDS) >= SUDDEN_THREADS);
+           (resource == RS_RESOURCE_METASPACE && gain > SUDDEN_SHARE * rs_room_of(memory, resource).amount) ||
+           (resource == RS_RESOURCE_THREADS && gain >= SUDDEN_THREADS);
 }
 
 /* Near its limit a resource is counted even without a rise. There is then no baseline, and all is a gain. */
