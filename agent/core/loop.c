@@ -109,7 +109,7 @@ static void explain_out_of_memory(const rs_out_of_memory *error) {
         return;
     }
     read_clocks();
-    (void)rs_scan_now(&loop.context, OUT_OF_MEMORY_PAUSE, true);
+    rs_scan_for_black_box(&loop.context, OUT_OF_MEMORY_PAUSE);
     pass(RS_ON_OUT_OF_MEMORY);
     rs_out_of_memory_hold(false);
     rs_mailbox_release_error();

@@ -3,6 +3,7 @@
 #include "hotspot/heap.h"
 #include "hotspot/layout.h"
 #include "mark/heap_map.h"
+#include "os/account.h"
 #include "os/clock.h"
 #include "os/workers.h"
 
@@ -11,7 +12,7 @@
 enum { FIXED_BYTES = 4 << 20, FIXED_LABEL_BYTES = 1 << 20, LABEL_PART = 100 };
 
 uint64_t rs_marking_needs(uint64_t heap_bytes, bool with_holders) {
-    return 2 * (FIXED_BYTES + rs_heap_map_cost(&rs_heap_layout, heap_bytes) +
+    return rs_account_held() + 2 * (FIXED_BYTES + rs_heap_map_cost(&rs_heap_layout, heap_bytes) +
                 (with_holders ? FIXED_LABEL_BYTES + heap_bytes / LABEL_PART : 0));
 }
 

@@ -16,5 +16,5 @@ typedef struct rs_means {
  */
 rs_activity rs_activity_now(const rs_snapshot *snapshot, const rs_means *means, bool with_cpu);
 
-/* The memory that must be to spare for a marking of so many bytes, of which the agent may take half. */
+/* The memory that must be to spare for a marking of so many bytes to fit in the account, while none runs. */
 uint64_t rs_marking_needs(uint64_t heap_bytes, bool with_holders);

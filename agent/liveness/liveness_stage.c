@@ -80,7 +80,7 @@ static bool scan(rs_context *context, const rs_scan_order *order, rs_job job) {
 const char *rs_scan_now(rs_context *context, uint64_t max_pause_ns, bool with_holders) {
     if (!get_ready(context))
         return context->snapshot->features.reason[RS_FEATURE_SCAN];
-    rs_scan_order order = {true, with_holders, max_pause_ns, stage.frames};
+    rs_scan_order order = {true, with_holders, max_pause_ns, stage.frames, false};
     return scan(context, &order, RS_JOB_NONE) ? NULL : context->snapshot->scan.plan.reason;
 }
 
@@ -106,13 +106,13 @@ void rs_scan_interrupt(void) {
 static void scan_as_last_resort(rs_context *context, const rs_decision *decision) {
     rs_activity now = rs_activity_now(context->snapshot, &stage.means, true);
     rs_schedule_began(&stage.schedule, &now, decision->job, decision->need);
-    scan(context, &(rs_scan_order){false, true, decision->pause_limit_ns, stage.frames}, decision->job);
+    scan(context, &(rs_scan_order){false, true, decision->pause_limit_ns, stage.frames, true}, decision->job);
 }
 
 /* In its turn a job is a scan as far as pause= allows, and leaves the rest to a survey. */
 static void run_job(rs_context *context, const rs_decision *decision) {
     uint64_t limit_ns = decision->need == RS_NEED_IN_TURN ? pause_limit(context) : 0;
-    rs_scan_order order = {false, decision->job == RS_JOB_HOLDERS, limit_ns, stage.frames};
+    rs_scan_order order = {false, decision->job == RS_JOB_HOLDERS, limit_ns, stage.frames, false};
     order.with_holders &= limit_ns && rs_scan_fits_pause(&stage.scanning, context, &order);
     bool scanned = limit_ns && scan(context, &order, decision->job);
     if (!interrupted && !(scanned && (order.with_holders || decision->job == RS_JOB_COUNT)))
@@ -125,6 +125,8 @@ static void report(rs_snapshot *snapshot, const rs_decision *decision) {
     plan->surveying = rs_survey_look(&survey);
     plan->due_ns = decision->due_ns;
     (void)snprintf(plan->survey_reason, sizeof plan->survey_reason, "%s", decision->reason);
+    if (plan->pause_limit_ns && decision->short_of_memory)
+        (void)snprintf(plan->reason, sizeof plan->reason, "%s", decision->reason);
 }
 
 static void follow_schedule(rs_context *context, bool with_cpu) {

@@ -97,6 +97,7 @@ bool rs_scan_run(rs_scanning *scanning, rs_context *context, const rs_scan_order
     rs_scan *scan = &context->snapshot->scan;
     rs_load load = load_of(scanning, context, order);
     rs_pause pause = {.requested = order->requested,
+                      .after_collector = order->last_resort,
                       .with_roots = load.with_roots,
                       .plan = {.workers = load.workers,
                                .with_holders = order->with_holders,

@@ -19,6 +19,7 @@ typedef struct rs_scan_order {
     bool with_holders;
     uint64_t limit_ns;
     uint64_t frames; /* on all stacks */
+    bool last_resort;
 } rs_scan_order;
 
 uint64_t rs_scan_predict(const rs_scanning *scanning, const rs_context *context, const rs_scan_order *order);

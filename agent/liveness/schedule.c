@@ -41,6 +41,15 @@ enum { RESERVE_SURVEYS = 12, RETRIES = 2 };
 #define LAST_RESORT_GAP_NS (600 * RS_SECOND)
 enum { LAST_RESORT_PAUSES = 3 };
 
+/* What a full collection leaves can include this share of the heap in dead objects. */
+#define DEAD_WOOD 0.05
+
+/* A survey is starved if it has had less than this share of a CPU for so long, unless a quota holds it back;
+ * or if the collector has stopped the JVM for half of its time, and for so long. */
+#define LEAST_CPU_SHARE 0.025
+#define STARVATION_NS (20 * RS_SECOND)
+#define STOPPED_NS (5 * RS_SECOND)
+
 rs_schedule rs_schedule_start(uint64_t now_ns) {
     return (rs_schedule){.job = RS_JOB_NONE, .first_ns = now_ns + FIRST_NS, .rise_bytes_per_ns = -1};
 }
@@ -103,7 +112,7 @@ static bool is_idle(const rs_activity *then, const rs_activity *now) {
 
 /* A second count tells a rise from a steady heap, and further ones follow the rise. */
 static bool is_in_doubt(const rs_schedule *schedule, const rs_activity *now) {
-    return schedule->rise_bytes_per_ns != 0 || now->wants_holders ||
+    return schedule->rise_bytes_per_ns != 0 || schedule->missed_bytes || now->wants_holders ||
            has_risen(schedule->highest_kept_bytes, now->kept_bytes, SMALL_STEP, now) ||
            has_risen(now->used_bytes, schedule->jobs[RS_JOB_COUNT].live_bytes, LARGE_STEP, now);
 }
@@ -169,6 +178,10 @@ static void explain(const rs_schedule *schedule, const rs_activity *now, bool su
         else if (schedule->jobs[job].failure)
             (void)snprintf(reason, RS_REASON_BYTES, "the last survey gave no %s: %s", result[job],
                            schedule->jobs[job].failure);
+        else if (schedule->missed_bytes)
+            (void)snprintf(reason, RS_REASON_BYTES,
+                           "the last survey missed about %" PRIu64 " MiB that a full collection has kept",
+                           schedule->missed_bytes >> 20);
         else if (late && (surveying || !can_afford(schedule, now, job, RS_NEED_URGENT)))
             (void)snprintf(reason, RS_REASON_BYTES,
                            "collections leave more in use than at the last survey, and %s",
@@ -183,6 +196,7 @@ rs_decision rs_schedule_decide(const rs_schedule *schedule, const rs_options *op
     if (options->scan == RS_SCAN_OFF || !now->max_bytes)
         return decision;
     explain(schedule, now, surveying, decision.reason);
+    decision.short_of_memory = !surveying && !fits(schedule, now, RS_JOB_COUNT);
     uint64_t next_ns = schedule->ended_ns ? schedule->turn_ns : schedule->first_ns;
     if (schedule->ended_ns && is_in_doubt(schedule, now) && soon_ns(schedule, now) < next_ns)
         next_ns = soon_ns(schedule, now);
@@ -245,6 +259,12 @@ void rs_schedule_found(rs_schedule *schedule, const rs_activity *now, rs_job job
         schedule->rise_bytes_per_ns =
             rose ? (double)(live_bytes - record->live_bytes) / (double)(now->now_ns - record->at.now_ns) : 0;
     }
+    /* A survey that finds less than such a collection has traced the heap again before it says so. */
+    bool contradicted = now->after_full.count != schedule->began.after_full.count &&
+                        has_risen(live_bytes, now->after_full.used_bytes, DEAD_WOOD, now) &&
+                        schedule->job <= RS_JOB_HOLDERS;
+    if (job == RS_JOB_COUNT)
+        schedule->missed_bytes = contradicted ? now->after_full.used_bytes - live_bytes : 0;
     if (live_bytes > schedule->highest_live_bytes)
         schedule->highest_live_bytes = live_bytes;
     record->at = *now;
@@ -283,4 +303,10 @@ void rs_schedule_surveyed(rs_schedule *schedule, const rs_activity *now, const r
 
 void rs_schedule_scanned(rs_schedule *schedule, const rs_activity *now, uint64_t duration_ns) {
     end_turn(schedule, now, (uint64_t)fmax((double)duration_ns / IN_TURN_SHARE, SHORTEST_TURN_NS));
+}
+
+bool rs_is_starved(const rs_survey_progress *survey) {
+    return (survey->wall_ns > STARVATION_NS && !survey->paced &&
+            (double)survey->cpu_ns < LEAST_CPU_SHARE * (double)survey->wall_ns) ||
+           (survey->stopped_ns > STOPPED_NS && survey->stopped_ns > survey->wall_ns / 2);
 }

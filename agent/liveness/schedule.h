@@ -59,6 +59,7 @@ typedef struct rs_schedule {
     rs_activity began;          /* when it began */
     uint64_t ended_ns;
     uint64_t last_resort_ns;
+    uint64_t missed_bytes; /* by the last count, going by a full collection while it ran */
     /* A heap that goes up and down is marked out of turn only above these, the highest of this turn. */
     uint64_t highest_kept_bytes, highest_live_bytes;
     double rise_bytes_per_ns; /* of the live bytes, if the last count was the highest; negative if unknown */
@@ -70,6 +71,7 @@ typedef struct rs_decision {
     rs_job job;
     rs_need need;
     bool pressing;                /* it does not yield to the application */
+    bool short_of_memory;         /* even to count */
     uint64_t pause_limit_ns;      /* of the last resort */
     uint64_t due_ns;              /* the next figures come by then, unless the JVM is idle; 0 for never */
     char reason[RS_REASON_BYTES]; /* why figures or holders are missing or late; else empty */
@@ -104,3 +106,12 @@ void rs_schedule_surveyed(rs_schedule *schedule, const rs_activity *now, const r
 
 /* After a scan that nobody asked for took this long; 0 for one that somebody did. */
 void rs_schedule_scanned(rs_schedule *schedule, const rs_activity *now, uint64_t duration_ns);
+
+typedef struct rs_survey_progress {
+    uint64_t wall_ns, cpu_ns;
+    uint64_t stopped_ns; /* the JVM, by the collector */
+    bool paced;          /* by a CPU quota */
+} rs_survey_progress;
+
+/* Whether a survey had better give up. */
+bool rs_is_starved(const rs_survey_progress *survey);

@@ -9,13 +9,8 @@
 
 #include <math.h>
 
-/* A survey is starved if it has had less than this share of a CPU for so long, unless a quota holds it back;
- * or if the collector has stopped the JVM for half of its time, and for so long. */
-#define LEAST_CPU_SHARE 0.025
-#define STARVATION_NS (20 * RS_SECOND)
-#define STOPPED_NS (5 * RS_SECOND)
 #define STARVED_TEXT "it was starved of CPU, or the collector never rested"
-/* It is slow at less than this share, after so long. */
+/* A survey is slow at less than this share of a CPU, after so long. */
 #define SLOW_CPU_SHARE 0.25
 #define SLOW_NS (2 * RS_SECOND)
 
@@ -24,9 +19,6 @@
 /* A worker is worth its thread and its memory for this much heap, and may take this part of the account. */
 enum { BYTES_A_WORKER = 32 << 20, ROOM_A_WORKER = 16 << 20 };
 
-/* What a full collection leaves can include this share of the heap in dead objects. */
-#define DEAD_WOOD 0.05
-
 static uint64_t paused_ns(const rs_collections *collections) {
     uint64_t sum = 0;
     for (uint32_t i = 0; i < collections->group_count; i++)
@@ -34,25 +26,10 @@ static uint64_t paused_ns(const rs_collections *collections) {
     return sum;
 }
 
-static bool is_starved(const rs_surveying *surveying, const rs_snapshot *snapshot,
-                       const rs_survey_state *survey) {
-    uint64_t stopped_ns = paused_ns(&snapshot->collections) - surveying->paused_ns;
-    return (survey->wall_ns > STARVATION_NS && !survey->paced &&
-            (double)survey->cpu_ns < LEAST_CPU_SHARE * (double)survey->wall_ns) ||
-           (stopped_ns > STOPPED_NS && stopped_ns > survey->wall_ns / 2);
-}
-
 bool rs_surveying_is_slow(const rs_surveying *surveying) {
     rs_survey_state survey;
     return rs_survey_look(&survey) && !surveying->pressing && !survey.paced && survey.wall_ns > SLOW_NS &&
            (double)survey.cpu_ns < SLOW_CPU_SHARE * (double)survey.wall_ns;
-}
-
-/* The survey has traced the heap again by then, and found no more. */
-static uint64_t missed_bytes(const rs_surveying *surveying, const rs_activity *now, uint64_t live_bytes) {
-    double least = (double)now->after_full.used_bytes - DEAD_WOOD * (double)now->max_bytes;
-    bool meanwhile = now->after_full.count != surveying->schedule->began.after_full.count;
-    return meanwhile && (double)live_bytes < least ? now->after_full.used_bytes - live_bytes : 0;
 }
 
 static void take_results(rs_surveying *surveying, rs_snapshot *snapshot) {
@@ -64,10 +41,10 @@ static void take_results(rs_surveying *surveying, rs_snapshot *snapshot) {
     rs_activity now = rs_activity_now(snapshot, surveying->means, false);
     if (counted) {
         scan->duration_ns = now.now_ns - surveying->schedule->began.now_ns;
-        scan->missed_bytes = missed_bytes(surveying, &now, scan->live_bytes);
         scan->plan.surveys += !surveying->counted;
         surveying->counted = true;
         rs_schedule_found(surveying->schedule, &now, RS_JOB_COUNT, scan->live_bytes);
+        scan->missed_bytes = surveying->schedule->missed_bytes;
     }
     if (holders != scan->holders.number)
         rs_schedule_found(surveying->schedule, &now, RS_JOB_HOLDERS, scan->holders.live_bytes);
@@ -165,7 +142,9 @@ bool rs_surveying_watch(rs_surveying *surveying, rs_snapshot *snapshot) {
     rs_activity now = rs_activity_now(snapshot, surveying->means, false);
     rs_survey_expect(rs_schedule_expected(surveying->schedule, &now));
     /* It may take long even to end, so it is not waited for. */
-    surveying->starved |= is_starved(surveying, snapshot, &survey);
+    surveying->starved |= rs_is_starved(
+        &(rs_survey_progress){survey.wall_ns, survey.cpu_ns,
+                              paused_ns(&snapshot->collections) - surveying->paused_ns, survey.paced});
     if (surveying->starved)
         rs_survey_interrupt();
     return true;

@@ -55,10 +55,12 @@ typedef struct rs_zone {
     _Atomic uint32_t finalizable; /* objects that its final references have queued */
 
     /* For a survey: */
+    _Atomic bool remembered;   /* some of its slots are in the remembered set */
     _Atomic bool unremembered; /* it may refer to young zones by slots that are not in the remembered set */
     _Atomic bool class_roots;  /* the roots of classes lead into it */
     _Atomic bool stale;        /* it refers to what has moved, and its objects are to be read again */
     bool moved;                /* in the pause that is being caught up with */
+    uint16_t next_moved;       /* in a list of those */
 } rs_zone;
 
 typedef struct rs_heap_map {

@@ -144,7 +144,7 @@ static void forget_marks(rs_mark *mark) {
     for (size_t i = 0; i < map->used_bin_count; i++)
         rs_heap_map_clear_bin(map, map->used_bins[i]);
     for (rs_zone *zone = map->zones; zone < map->zones + map->zone_count; zone++) {
-        zone->unremembered = zone->class_roots = zone->stale = false;
+        zone->remembered = zone->unremembered = zone->class_roots = zone->stale = false;
         zone->finalizable = 0;
     }
     for (uint32_t i = 0; i < mark->heap->unit_count; i++)

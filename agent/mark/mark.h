@@ -171,7 +171,7 @@ typedef struct rs_mark_plan {
     void *roots;
     const _Atomic bool *interrupt;
     /* If not NULL, each worker calls it every few thousand objects, and may be kept waiting there. */
-    void (*pace)(void *pacer, uint32_t worker);
+    void (*pace)(void *pacer);
     void *pacer;
     struct rs_inspector *inspector; /* may be NULL */
 } rs_mark_plan;

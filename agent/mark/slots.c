@@ -7,6 +7,7 @@ void rs_remember_slot(rs_worker *worker, uint64_t slot, uint32_t label, uint16_t
     rs_mark *mark = worker->mark;
     size_t most =
         (FEWEST_SLOTS + mark->map.used_bytes / REMEMBERED_PART / sizeof(rs_edge)) / mark->plan.workers;
+    atomic_store_explicit(&mark->map.zones[worker->zone].remembered, true, memory_order_relaxed);
     if (slot == RS_NO_SLOT || worker->remembered.count >= most ||
         !rs_edges_add(&worker->remembered, (rs_edge){slot, label, RS_EDGE_SLOT, rank, (uint16_t)target}))
         atomic_store_explicit(&mark->map.zones[worker->zone].unremembered, true, memory_order_relaxed);

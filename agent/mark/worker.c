@@ -10,7 +10,7 @@ bool rs_worker_look(rs_worker *worker) {
     worker->effort += worker->steps;
     worker->steps = 0;
     if (mark->plan.pace)
-        mark->plan.pace(mark->plan.pacer, worker->index);
+        mark->plan.pace(mark->plan.pacer);
     if (atomic_load_explicit(mark->plan.interrupt, memory_order_relaxed))
         rs_mark_end(mark, RS_MARK_INTERRUPTED);
     else if (rs_now_ns() > mark->deadline_ns)

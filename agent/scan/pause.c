@@ -38,8 +38,8 @@ static bool begin(void *argument) {
         return false;
     bool waited = run->pauses != rs_heap_pause_count();
     run->waiting_ns = waited ? rs_now_ns() - run->safepoint.requested_ns : 0;
-    marking->mark.deadline_ns =
-        run->safepoint.requested_ns + less(pause->limit_ns, pause->leaving_ns + pause->total_stall_ns);
+    marking->mark.deadline_ns = run->safepoint.requested_ns + (pause->after_collector ? run->waiting_ns : 0) +
+                                less(pause->limit_ns, pause->leaving_ns + pause->total_stall_ns);
     marking->timestamp_ms = rs_wall_ms();
     for (uint32_t i = 0; i < marking->heap.regions; i++)
         marking->epochs[i] = rs_heap_epoch((int)i);

@@ -7,7 +7,9 @@
 typedef struct rs_pause {
     /* What is asked for. */
     bool requested;
-    bool with_roots; /* take the roots from the JVM */
+    bool
+        after_collector; /* the limit does not cover waiting for a pause of the collector's that came first */
+    bool with_roots;     /* take the roots from the JVM */
     rs_mark_plan plan;
     uint64_t limit_ns;   /* for all attempts together */
     uint64_t leaving_ns; /* what the JVM is expected to need after us, before the application runs again */

@@ -17,6 +17,9 @@
 /* In each period the application's highest use fades, and trust returns, by this much. */
 #define FADING 0.1
 
+/* By thread, not by worker: the leader does some of the others' work. Each survey has new threads. */
+static _Thread_local struct { uint64_t next_look_ns, cpu_ns; } own;
+
 rs_cpu_share rs_cpu_share_start(double quota_cpus) {
     return (rs_cpu_share){.application_cpus = quota_cpus / 2, .trust = 0.5};
 }
@@ -62,19 +65,19 @@ static void end_period(rs_pacer *pacer, uint64_t now_ns) {
     pacer->period_began_ns = now_ns;
 }
 
-uint64_t rs_pacer_count(rs_pacer *pacer, uint32_t worker) {
-    uint64_t fresh_ns = rs_thread_cpu_ns() - pacer->workers[worker].cpu_ns;
-    pacer->workers[worker].cpu_ns += fresh_ns;
+uint64_t rs_pacer_count(rs_pacer *pacer) {
+    uint64_t fresh_ns = rs_thread_cpu_ns() - own.cpu_ns;
+    own.cpu_ns += fresh_ns;
     pacer->cpu_ns += fresh_ns;
     rs_workers_add_cpu(fresh_ns);
     return fresh_ns;
 }
 
-void rs_pacer_pace(void *argument, uint32_t worker) {
+void rs_pacer_pace(void *argument) {
     rs_pacer *pacer = argument;
-    if (rs_now_ns() < pacer->workers[worker].next_look_ns)
+    if (rs_now_ns() < own.next_look_ns)
         return;
-    uint64_t cpu_ns = rs_pacer_count(pacer, worker);
+    uint64_t cpu_ns = rs_pacer_count(pacer);
     pthread_mutex_lock(&pacer->lock);
     uint64_t now_ns = rs_now_ns();
     bool review = now_ns >= pacer->next_review_ns;
@@ -89,5 +92,5 @@ void rs_pacer_pace(void *argument, uint32_t worker) {
         rs_account_review();
     for (; now_ns < until_ns && !*pacer->interrupt; now_ns = rs_now_ns())
         rs_sleep(until_ns - now_ns < LONGEST_NAP_NS ? until_ns - now_ns : LONGEST_NAP_NS);
-    pacer->workers[worker].next_look_ns = now_ns + SLICE_NS;
+    own.next_look_ns = now_ns + SLICE_NS;
 }

@@ -5,7 +5,6 @@
 #pragma once
 
 #include "os/limits.h"
-#include "snapshot/workers.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -25,9 +24,6 @@ double rs_cpu_share_cpus(const rs_cpu_share *share, double quota_cpus);
 typedef struct rs_pacer {
     const _Atomic bool *interrupt;
     _Atomic uint64_t cpu_ns; /* of all workers so far */
-    struct {
-        uint64_t next_look_ns, cpu_ns;
-    } workers[RS_MAX_WORKERS]; /* each has its own */
 
     pthread_mutex_t lock; /* for the rest */
     bool limited;
@@ -43,7 +39,7 @@ typedef struct rs_pacer {
 void rs_pacer_start(rs_pacer *pacer, uint64_t setup_cpu_ns, const _Atomic bool *interrupt);
 
 /* As rs_mark_plan's pace. It also has the memory account reviewed, since the application grows meanwhile. */
-void rs_pacer_pace(void *argument, uint32_t worker);
+void rs_pacer_pace(void *argument);
 
 /* On a worker's thread: counts its CPU time up to now. Returns the part that is new. */
-uint64_t rs_pacer_count(rs_pacer *pacer, uint32_t worker);
+uint64_t rs_pacer_count(rs_pacer *pacer);

@@ -51,29 +51,41 @@ static void drop_marks_and_counts(rs_tracer *tracer) {
         tracer->lost.class_roots |= zone->class_roots;
         rs_totals_clear_row(&mark->counts->tallies, number);
         rs_totals_clear_row(&mark->counts->references, number);
-        zone->stale = zone->unremembered = zone->class_roots = false;
+        zone->stale = zone->remembered = zone->unremembered = zone->class_roots = false;
         zone->finalizable = 0;
     }
 }
 
-/* Takes the references to moved zones out of the matrix. Where the remembered set does not have them, their
- * zone is stale. */
+/* Takes a zone's references to the listed ones out of the matrix. Returns whether it had any. */
+static bool drop_references(rs_mark *mark, uint32_t source, uint32_t first_target) {
+    bool any = false;
+    for (uint32_t target = first_target; target; target = mark->map.zones[target].next_moved)
+        any |= rs_totals_drop(&mark->counts->references, source, target);
+    return any;
+}
+
+/* A zone is stale if it refers to moved ones by slots that the remembered set does not have. */
 static void find_stale(rs_tracer *tracer) {
     rs_mark *mark = tracer->mark;
     rs_zone *zones = mark->map.zones;
-    rs_totals *references = &mark->counts->references;
+    uint16_t moved_old = 0;
+    uint16_t moved_young = 0;
+    for (uint32_t zone = 1; zone < mark->map.zone_count; zone++) {
+        uint16_t *list = zones[zone].young ? &moved_young : &moved_old;
+        zones[zone].next_moved = *list;
+        *list = zones[zone].moved ? (uint16_t)zone : *list;
+    }
     uint32_t sources = 0;
     uint32_t stale = 0;
     for (uint32_t source = 1; source < mark->map.zone_count; source++) {
-        zones[source].stale |= zones[source].unremembered;
-        for (rs_total cell = {0}; rs_totals_next(references, source, &cell);) {
-            if (!zones[cell.key].moved)
-                continue;
-            rs_totals_drop(references, source, cell.key);
-            zones[source].stale |= !zones[cell.key].young || zones[source].young;
+        rs_zone *zone = &zones[source];
+        if (mark->counts->references.rows[source].used) {
+            bool to_young = (zone->young || zone->remembered) && drop_references(mark, source, moved_young);
+            zone->stale |= drop_references(mark, source, moved_old) || (to_young && zone->young);
+            sources++;
         }
-        sources += references->rows[source].used != 0;
-        stale += zones[source].stale;
+        zone->stale |= zone->unremembered;
+        stale += zone->stale;
     }
     tracer->lost.any |= stale != 0;
     if (tracer->may_start_over && stale > FEW_STALE_ZONES + sources / STALE_PART)

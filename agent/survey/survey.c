@@ -150,7 +150,7 @@ static void *run_survey(void *argument) {
     /* Whoever is waiting for this thread does that at a higher priority. */
     if (!interrupt)
         rs_marking_close(&run->marking);
-    rs_pacer_count(&run->pacer, 0);
+    rs_pacer_count(&run->pacer);
     atomic_store_explicit(&run->ended, true, memory_order_release);
     return NULL;
 }

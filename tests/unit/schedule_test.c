@@ -345,6 +345,30 @@ static void a_full_collection_says_what_to_expect(void **state) {
     assert_int_equal(rs_schedule_expected(&schedule, &now), 50 << 20);
 }
 
+static void a_count_that_a_full_collection_contradicts_says_what_it_missed(void **state) {
+    (void)state;
+    rs_schedule schedule = rs_schedule_start(0);
+    rs_activity now = keeping(5, 500 << 20);
+    rs_schedule_began(&schedule, &now, RS_JOB_COUNT, RS_NEED_IN_TURN);
+    rs_schedule_found(&schedule, &now, RS_JOB_COUNT, 100 << 20);
+    assert_reason(&schedule, now, false, "");
+    now.after_full = (rs_live_bound){1, now.now_ns, 500 << 20};
+    rs_schedule_found(&schedule, &now, RS_JOB_COUNT, 100 << 20);
+    assert_reason(&schedule, now, false,
+                  "the last survey missed about 400 MiB that a full collection has kept");
+    rs_schedule_found(&schedule, &now, RS_JOB_COUNT, 460 << 20);
+    assert_reason(&schedule, now, false, "");
+}
+
+static void a_survey_starves_without_cpu_or_amid_pauses_but_not_under_a_quota(void **state) {
+    (void)state;
+    assert_false(rs_is_starved(&(rs_survey_progress){19 * RS_SECOND, 0, 4 * RS_SECOND, false}));
+    assert_true(rs_is_starved(&(rs_survey_progress){21 * RS_SECOND, RS_SECOND / 2, 0, false}));
+    assert_false(rs_is_starved(&(rs_survey_progress){21 * RS_SECOND, RS_SECOND / 2, 0, true}));
+    assert_false(rs_is_starved(&(rs_survey_progress){21 * RS_SECOND, RS_SECOND, 10 * RS_SECOND, false}));
+    assert_true(rs_is_starved(&(rs_survey_progress){10 * RS_SECOND, RS_SECOND, 6 * RS_SECOND, false}));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scans_take_a_thousandth_of_the_time),
@@ -362,6 +386,8 @@ int main(void) {
         cmocka_unit_test(figures_are_late_ten_seconds_after_the_heap_has_filled),
         cmocka_unit_test(short_of_memory_it_does_less_and_says_why),
         cmocka_unit_test(only_a_jvm_that_thrashes_and_has_no_holders_gets_the_last_resort),
+        cmocka_unit_test(a_count_that_a_full_collection_contradicts_says_what_it_missed),
+        cmocka_unit_test(a_survey_starves_without_cpu_or_amid_pauses_but_not_under_a_quota),
         cmocka_unit_test(a_full_collection_says_what_to_expect)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

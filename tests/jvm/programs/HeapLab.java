@@ -32,6 +32,7 @@ public final class HeapLab {
     private static LabLoad load;
     private static LabStalls stalls;
     private static LabStress stress;
+    private static LabRequests requests;
     private static volatile Object scrap;
 
     private HeapLab() {
@@ -61,6 +62,7 @@ public final class HeapLab {
         action("threads", words -> LabRoots.parkPlatformThreads(number(words, 1), number(words, 2)));
         action("graph", words -> graph = new LabGraph(number(words, 1)));
         action("shape", words -> KEPT.add(LabShapes.build(words[1], number(words, 2))));
+        action("many", words -> KEPT.add(LabMany.build(words[1], number(words, 2))));
         action("plugin", words -> KEPT.add(LabLoaders.load(number(words, 1))));
         action("server", words -> load = new LabLoad(number(words, 1), number(words, 2)));
         action("service", words -> LabService.fill(number(words, 1)));
@@ -94,6 +96,11 @@ public final class HeapLab {
         COMMANDS.put("end-load", words -> load.stop());
         action("serve", words -> LabService.start(number(words, 1)));
         COMMANDS.put("end-serve", words -> LabService.stop());
+        action("stages", words -> LabMoving.startStages(number(words, 1)));
+        action("copies", words -> LabMoving.startCopying(number(words, 1)));
+        action("requests", words -> requests = new LabRequests(number(words, 1)));
+        COMMANDS.put("latency", words -> requests.takePercentile(number(words, 1)));
+        action("queries", words -> daemon("queries", () -> LabPrograms.queryForEver(number(words, 1))));
         action("stress", words -> stress = new LabStress(number(words, 1)));
         COMMANDS.put("end-stress", words -> stress.stop());
         COMMANDS.put("follow-references", words -> LabNative.followReferences());

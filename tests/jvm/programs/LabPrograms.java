@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
@@ -29,6 +30,17 @@ final class LabPrograms {
             sql.execute("CREATE INDEX by_customer ON orders (customer)");
             sql.execute("INSERT INTO orders SELECT X, MOD(X * 7919, 10007), 'note ' || X FROM SYSTEM_RANGE(1, " + rows
                     + ")");
+        }
+    }
+
+    /** One query of the database, and then a rest of so many milliseconds. */
+    static void queryForEver(int restMillis) throws SQLException, InterruptedException {
+        try (PreparedStatement query = connection.prepareStatement("SELECT MAX(note) FROM orders WHERE customer = ?")) {
+            for (int customer = 0;; customer = (customer + 1) % 10007) {
+                query.setInt(1, customer);
+                query.executeQuery().close();
+                Thread.sleep(restMillis);
+            }
         }
     }
 

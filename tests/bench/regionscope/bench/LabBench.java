@@ -78,7 +78,7 @@ final class LabBench {
     }
 
     private static Lab start(Vm vm, String[] flags, String... sizes) {
-        return Lab.start(vm, "scan=off", Stream.concat(Stream.of(flags), Stream.of(sizes)).toArray(String[]::new));
+        return Lab.start(vm, "scan=off", Stream.concat(Stream.of(sizes), Stream.of(flags)).toArray(String[]::new));
     }
 
     /** The objects lie as the collector has left them while the heap was built. */

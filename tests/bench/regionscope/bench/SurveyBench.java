@@ -10,11 +10,14 @@ import static regionscope.bench.LabBench.stall;
 import com.google.gson.JsonObject;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ToLongFunction;
+import java.util.stream.DoubleStream;
 import regionscope.support.Await;
+import regionscope.support.Collector;
 import regionscope.support.HeapView;
 import regionscope.support.HeapView.Cell;
 import regionscope.support.Lab;
@@ -26,18 +29,21 @@ import regionscope.support.Vm;
 /** ./dev bench survey: what a survey finds, against an exact scan taken straight afterwards, and what it costs. */
 public final class SurveyBench {
     private static final List<String> ROWS =
-            List.of("service", "queue", "h2", "lucene", "first", "leak", "filling", "scale", "stall");
+            List.of("service", "queue", "h2", "lucene", "copies", "first", "thrash", "leak", "filling", "scale",
+                    "stall");
     private static final int INDEX_RUNS = 9;
 
     private final LabBench bench;
     private final int objects;
     private final List<Vm> vms;
+    private double repeatOnG1Ms;
 
-    /** The survey's figures, and the CPU time of both its passes. */
+    /** The survey's figures, and the CPU time of all its passes. */
     private record Survey(HeapView view, double cpuMs, double seconds) { }
 
     private SurveyBench(String[] args) {
         bench = new LabBench(args, ROWS, Map.of("objects", "12000000", "jdk", "21", "rate", "100", "patience", "60",
+                "large", "70000000,150000000", "xmx", "",
                 "collectors", "serial,parallel,g1,shenandoah,zgc,zgc_generational"));
         objects = bench.number("objects");
         vms = Arrays.stream(bench.setting("collectors").split(","))
@@ -49,11 +55,14 @@ public final class SurveyBench {
     }
 
     private void run() {
-        Map<String, Runnable> rows = Map.of("service", () -> vms.forEach(this::service),
+        Map<String, Runnable> rows = new HashMap<>(Map.of("service", () -> vms.forEach(this::service),
                 "queue", () -> vms.forEach(this::queue), "h2", () -> vms.forEach(this::database),
-                "lucene", () -> vms.forEach(this::index), "first", this::firstFigure,
+                "lucene", () -> vms.forEach(this::index),
+                "first", () -> Arrays.stream(bench.setting("large").split(",")).forEach(this::firstHolders),
                 "leak", () -> vms.forEach(this::leak), "filling", () -> vms.forEach(this::filling),
-                "scale", this::scale, "stall", () -> stalls(vms.get(vms.size() - 1)));
+                "scale", this::scale, "stall", () -> stalls(vms.get(vms.size() - 1))));
+        rows.put("copies", () -> vms.forEach(this::copies));
+        rows.put("thrash", () -> vms.forEach(this::thrash));
         ROWS.stream().filter(bench::wants).forEach(row -> rows.get(row).run());
     }
 
@@ -115,8 +124,25 @@ public final class SurveyBench {
         return vm.collector().concurrent() ? 5 : 2;
     }
 
+    private static double cpuMs(Lab lab, String request) {
+        double before = status(lab).real("agent.cpu_ms");
+        lab.configure(request + "=" + Lab.ANY_PAUSE);
+        return status(lab).real("agent.cpu_ms") - before;
+    }
+
+    private void repeat(Lab lab, Vm vm) {
+        double repeatMs = LabBench.median(3, () -> survey(lab).cpuMs());
+        atMost(String.format("a repeat, of %.0f ms, in plain scans", repeatMs), "%.1f x",
+                repeatMs / LabBench.median(3, () -> cpuMs(lab, "scan-now")), 2);
+        repeatOnG1Ms = vm.collector() == Collector.G1 ? repeatMs : repeatOnG1Ms;
+        if (vm.collector() == Collector.ZGC_GENERATIONAL && repeatOnG1Ms > 0) {
+            atMost("  over G1's", "%.1f x", repeatMs / repeatOnG1Ms, 2);
+        }
+    }
+
     private void idleThenLoaded(Lab lab, Vm vm, String load, int rate) {
         compare("idle", survey(lab), lab.holders(), 0.5);
+        repeat(lab, vm);
         lab.ask(load + " " + rate);
         // Long enough for the collector to have work.
         long collections = lab.ask("collections");
@@ -130,7 +156,9 @@ public final class SurveyBench {
     }
 
     private void service(Vm vm) {
-        try (Lab lab = LabBench.service(vm, objects)) {
+        String[] maximum = bench.setting("xmx").isEmpty() ? new String[0] : new String[] {"-Xmx"
+                + bench.setting("xmx")};
+        try (Lab lab = LabBench.service(vm, objects, maximum)) {
             heading("%s, a service-shaped heap of %,d objects", vm, objects);
             idleThenLoaded(lab, vm, "serve", bench.number("rate"));
         }
@@ -180,17 +208,63 @@ public final class SurveyBench {
         }
     }
 
-    private void firstFigure() {
-        int count = objects * 5 / 3;
-        heading("The first figure after an attach, %,d objects under load", count);
-        try (Lab lab = withQueue(Vm.DEFAULT, count, false)) {
-            lab.ask("load " + bench.number("rate"));
-            atMost("live bytes", "%.1f s", seconds(() -> {
+    private void copies(Vm vm) {
+        try (Lab lab = Lab.start(vm, "scan=off", "-Xms512m", "-Xmx512m")) {
+            heading("%s, a map of 500,000 entries that is copied again and again", vm);
+            lab.ask("copies 500000");
+            Await.sleep(3000);
+            double[] exact = DoubleStream.generate(() -> lab.scan().real("heap.live_bytes")).limit(5)
+                    .sorted().toArray();
+            double[] surveyed = DoubleStream.generate(() -> lab.survey().real("heap.live_bytes")).limit(5).toArray();
+            report("the highest of five exact scans, over the lowest", "%.1f %%", 100 * (exact[4] / exact[0] - 1));
+            atMost("the median of five surveys, over that of the scans", "%.1f %%",
+                    100 * (LabBench.median(DoubleStream.of(surveyed)) / exact[2] - 1), 5);
+        }
+    }
+
+    private void firstHolders(String count) {
+        heading("From the attach to the holders, a service's heap of %,d objects under load", Long.parseLong(count));
+        String heap = 256 + Long.parseLong(count) / 18_000 + "m";
+        try (Lab lab = new Lab(Launch.of(Vm.DEFAULT, "HeapLab").flags("-Xms" + heap, "-Xmx" + heap))) {
+            lab.ask("service " + count);
+            lab.ask("gc");
+            lab.ask("serve " + bench.number("rate"));
+            double first = seconds(() -> {
                 lab.target.viewer("attach").ok();
-                Await.until("live bytes", () -> status(lab).has("heap.live_bytes"));
-            }), 30);
-            report("holders, after that", "%.1f s",
-                    seconds(() -> Await.until("holders", () -> status(lab).has("holders"))));
+                Await.until("live bytes", () -> statusLater(lab).has("heap.live_bytes"));
+            });
+            double holders = first + seconds(() -> Await.until("holders", () -> statusLater(lab).has("holders")));
+            lab.configure("scan=off");
+            report("live bytes", "%.1f s", first);
+            report("holders", "%.1f s", holders);
+            atMost("  over GC.class_histogram's pause", "%.1f x",
+                    1000 * holders / stall(lab, () -> lab.jcmd("GC.class_histogram")), 2);
+        }
+    }
+
+    /** Looking takes CPU time from what is looked at. */
+    private static HeapView statusLater(Lab lab) {
+        Await.sleep(500);
+        return status(lab);
+    }
+
+    private void thrash(Vm vm) {
+        heading("%s, a JVM of 512 MiB that does little but collect", vm);
+        int percent = vm.collector().concurrent() ? 80 : 92;
+        try (Lab lab = new Lab(Launch.of(vm, "Spiral", percent).flags("-Xms512m", "-Xmx512m",
+                "-XX:-UseGCOverheadLimit"))) {
+            Await.sleep(2000);
+            long start = System.nanoTime();
+            long deadline = start + Duration.ofSeconds(bench.number("patience")).toNanos();
+            lab.target.viewer("attach").ok();
+            HeapView view = status(lab);
+            while (!view.has("holders") && System.nanoTime() < deadline) {
+                view = statusLater(lab);
+            }
+            atMost(String.format("from the attach to %s, with %d scans", view.has("holders")
+                    ? view.rows("holders").get(0).get("name").getAsString() : "NO HOLDER",
+                            view.number("scan_plan.scans")),
+                    "%.1f s", (System.nanoTime() - start) / 1e9, 15);
         }
     }
 
@@ -203,7 +277,7 @@ public final class SurveyBench {
             target.kill();
             HeapView view = new HeapView(Viewer.json("status", target.folder().resolve("kept")));
             atLeast(String.format("the last of %d figures, of the maximum heap", view.number("scan_plan.surveys")),
-                    "%.1f %%", 100 * view.real("heap.live_bytes") / view.real("jvm.max_heap_bytes"), 80);
+                    "%.1f %%", 100 * view.real("heap.live_bytes") / view.real("jvm.max_heap_bytes"), 90);
         }
     }
 
@@ -236,17 +310,9 @@ public final class SurveyBench {
         Survey[] surveys = new Survey[2];
         for (int i = 0; i < surveys.length; i++) {
             try (Lab lab = LabBench.service(Vm.DEFAULT, i == 0 ? objects / 10 : objects)) {
-                double before = status(lab).real("agent.cpu_ms");
-                lab.configure("scan-now=" + Lab.ANY_PAUSE);
-                double scan = status(lab).real("agent.cpu_ms") - before;
                 surveys[i] = survey(lab);
                 report(String.format("CPU for %,d objects, with %.1f MiB", surveys[i].view().number("scan.objects"),
                         surveys[i].view().real("scan.memory_bytes") / (1 << 20)), "%.0f ms", surveys[i].cpuMs());
-                atMost("  over that of a plain scan", "%.1f x", surveys[i].cpuMs() / scan, 2);
-                before = status(lab).real("agent.cpu_ms");
-                lab.configure("holders-now=" + Lab.ANY_PAUSE);
-                atMost("  over that of a scan with holders, which it also gives", "%.1f x",
-                        surveys[i].cpuMs() / (status(lab).real("agent.cpu_ms") - before), 2);
             }
         }
         atMost("CPU: the second over the first", "%.1f x", surveys[1].cpuMs() / surveys[0].cpuMs(), 12);

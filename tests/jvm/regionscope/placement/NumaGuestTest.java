@@ -19,6 +19,7 @@ import regionscope.support.Await;
 import regionscope.support.Collector;
 import regionscope.support.Depth;
 import regionscope.support.Launch;
+import regionscope.support.NumaGuest;
 import regionscope.support.Vm;
 
 /** apply= against a real kernel with several nodes. Emulation shows where things end up, not how fast they run. */

@@ -2,6 +2,7 @@ package regionscope.survey;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.google.gson.JsonObject;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import regionscope.support.Await;
+import regionscope.support.Build;
 import regionscope.support.ClassHistogram;
 import regionscope.support.Collector;
 import regionscope.support.HeapView;
@@ -24,9 +26,6 @@ import regionscope.support.Vm;
 /** What a survey publishes, against the JVM's histogram and an exact scan, and how it follows a filling heap. */
 @Isolated("a survey that shares its CPU takes longer, and counts more that passes through a queue")
 class EstimateTest {
-    /** Of a real processor, over the idle heap. */
-    private static final long SLOWEST_PASS_MILLIS = 150;
-
     @ParameterizedTest
     @MethodSource("regionscope.support.Vm#covering")
     void itIsCloseAtRestAndUnderLoad(Vm vm) {
@@ -58,9 +57,8 @@ class EstimateTest {
             }
 
             lab.ask("serve 5");
-            // What passes through the queue during a pass counts, so an emulator's load is cut like its speed.
-            long passMillis = idle.number("holding.timestamp_ms") - idle.number("scan.timestamp_ms");
-            lab.ask("load " + Math.max(1, 20 * SLOWEST_PASS_MILLIS / Math.max(SLOWEST_PASS_MILLIS, passMillis)));
+            assumeFalse(Build.EMULATED, "under emulation a pass takes so long that much passes through the queue");
+            lab.ask("load 20");
             HeapView busy = lab.surveyWithHolders();
             assertClose(lab.holders(), busy, vm.collector().concurrent() ? 0.05 : 0.02);
         }
@@ -78,6 +76,44 @@ class EstimateTest {
             String name = row.get("name").getAsString();
             assertEquals(row.get("retained_bytes").getAsLong(), estimated.retained(name), share * live,
                     () -> name + " in " + estimated);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("regionscope.support.Vm#covering")
+    void aChainWhoseHeadKeepsMovingIsCounted(Vm vm) {
+        try (Lab lab = Lab.start(vm, "scan=off", "-Xms256m")) {
+            lab.ask("stages 300000");
+            long least = lab.holders().retained("LabMoving.pending");
+            long surveyed = lab.surveyWithHolders().retained("LabMoving.pending");
+            long most = lab.holders().retained("LabMoving.pending");
+            assertTrue(least > 15_000_000 && least <= surveyed && surveyed <= most + most / 100,
+                    least + ", " + surveyed + ", " + most);
+        }
+    }
+
+    @Test
+    void aRepeatedSurveyFindsAFieldThatIsNew() {
+        try (Lab lab = Lab.start(Vm.DEFAULT, "scan=off,workers=2", "-Xms256m")) {
+            lab.ask("service 1000000");
+            lab.ask("gc");
+            lab.surveyWithHolders();
+            assertClose(lab.holders(), lab.surveyWithHolders(), 0.005);
+            lab.ask("many queues 20000");
+            assertEquals(lab.holders().retained("HeapLab.KEPT"), lab.surveyWithHolders().retained("HeapLab.KEPT"));
+        }
+    }
+
+    @Test
+    void liveBytesAreNeverShownAboveThoseInUse() {
+        try (Lab lab = Lab.start(Vm.DEFAULT, "scan=off")) {
+            lab.ask("many queues 1000000");
+            assertTrue(lab.scan().number("heap.live_bytes") > 50_000_000);
+            lab.ask("drop");
+            lab.ask("gc");
+            HeapView view = lab.await("the collection", seen -> seen.number("heap.used_bytes") < 20_000_000);
+            assertTrue(view.number("heap.live_bytes") <= view.number("heap.used_bytes"), view::toString);
+            assertEquals("estimated", view.text("heap.live_quality"));
         }
     }
 

@@ -14,6 +14,9 @@ public final class Build {
     /** Holds libNAME.so for each tests/jvm/native/NAME.c. */
     public static final Path NATIVE = DIR.resolve("tests/native");
 
+    /** Whether the JVMs under test run in an emulator. */
+    public static final boolean EMULATED = System.getenv("REGIONSCOPE_SUBJECT") != null;
+
     private Build() {
     }
 

@@ -32,6 +32,16 @@ public record ClassHistogram(Map<String, Long> objects, Map<String, Long> bytes)
         return parse(target.diagnose("GC.class_histogram"));
     }
 
+    /**
+     * What a view has too many must be declared doubtful. An estimate may not have more than 0.5% of the heap,
+     * whatever it declares; on ZGC, where a stale word can lead to an old copy, no more than twice what is there.
+     */
+    private long mostExcess(HeapView view, long bytesThere) {
+        long own = view.text("jvm.collector").contains("ZGC") ? bytesThere : bytesWithoutFillers() / 200;
+        return Math.min(view.number("heap.doubtful_bytes"),
+                view.text("scan.quality").equals("estimated") ? own : Long.MAX_VALUE);
+    }
+
     /** No class has fewer objects in the view, and all that they have more is declared doubtful. */
     public void assertClasses(HeapView view, List<String> names) {
         long excess = 0;
@@ -40,12 +50,13 @@ public record ClassHistogram(Map<String, Long> objects, Map<String, Long> bytes)
                     () -> view.objects(name) + " of the " + objects.get(name) + " objects of " + name + ": " + view);
             excess += view.classTotal(name, "bytes") - bytes.get(name);
         }
-        assertTrue(excess <= view.number("heap.doubtful_bytes"), excess + " bytes too many: " + view);
+        assertTrue(excess <= mostExcess(view, names.stream().mapToLong(bytes::get).sum()),
+                excess + " bytes too many: " + view);
     }
 
     /** The same for the whole heap. */
     public void assertTotal(HeapView view, int jdk) {
-        long doubtful = view.number("heap.doubtful_bytes");
+        long doubtful = mostExcess(view, bytesWithoutFillers());
         long ints = view.classTotal("[I", "bytes");
         long excess = view.number("heap.live_bytes") - ints - bytesWithoutFillers();
         assertTrue(excess >= -DRIFT_BYTES && excess <= DRIFT_BYTES + doubtful,

@@ -212,8 +212,9 @@ public final class GraphOracle {
                 fromGarbage += explained ? excess : 0;
             }
         }
-        // A stale word may lead to an old copy of part of the graph, whose bytes are then all doubtful.
-        long doubtful = slack > 0 ? view.number("heap.doubtful_bytes") / Integer.BYTES : 0;
+        // On ZGC a stale word may lead to an old copy of part of the graph, whose bytes are then all doubtful.
+        long copied = zgc ? expected.values().stream().mapToLong(Long::longValue).sum() : slack * REFERENCES_AN_OBJECT;
+        long doubtful = slack > 0 ? Math.min(copied, view.number("heap.doubtful_bytes") / Integer.BYTES) : 0;
         assertTrue(fromGarbage <= strangers * REFERENCES_AN_OBJECT + doubtful,
                 fromGarbage + " references from garbage are counted");
     }

@@ -1,24 +1,18 @@
-package regionscope.placement;
+package regionscope.support;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import com.google.gson.JsonObject;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
-import regionscope.support.Advice;
-import regionscope.support.Await;
-import regionscope.support.Build;
-import regionscope.support.Child;
-import regionscope.support.Launch;
-import regionscope.support.Scratch;
-import regionscope.support.Viewer;
 
 /** A shell in an emulated machine with several NUMA nodes, which runs one JVM at a time. */
-final class NumaGuest implements AutoCloseable {
+public final class NumaGuest implements AutoCloseable {
     /** Emulation is slow, and slower still beside other work. */
-    static final Duration PATIENCE = Await.DEADLINE.multipliedBy(4);
+    public static final Duration PATIENCE = Await.DEADLINE.multipliedBy(4);
 
     private static final String END = "end-of-answer ";
 
@@ -26,7 +20,7 @@ final class NumaGuest implements AutoCloseable {
     private final Child shell;
     private int requests;
 
-    NumaGuest(int nodes) {
+    public NumaGuest(int nodes) {
         shell = new Child(new ProcessBuilder(Build.SOURCE.resolve("tests/numa-guest").toString(),
                 "--nodes", String.valueOf(nodes), "--memory", "1536", "--timeout", "1800", "--share", shared.toString(),
                 "--", "bash", "-c",
@@ -36,7 +30,7 @@ final class NumaGuest implements AutoCloseable {
     }
 
     /** Runs a line of bash, which must succeed, and returns what it prints. */
-    List<String> run(String command) {
+    public List<String> run(String command) {
         shell.send(command);
         List<String> lines = new ArrayList<>();
         String line = shell.readLine();
@@ -48,25 +42,25 @@ final class NumaGuest implements AutoCloseable {
     }
 
     /** Starts a JVM, whose pid is $JVM_PID from then on. */
-    void start(Launch launch) {
+    public void start(Launch launch) {
         run("coproc JVM { exec " + launch.flags("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xshare:auto").command()
                 .stream().map(word -> "'" + word + "'").collect(Collectors.joining(" "))
                 + "; }; exec 7<&${JVM[0]} 8>&${JVM[1]}");
     }
 
-    void send(String line) {
+    public void send(String line) {
         run("echo " + line + " >&8");
     }
 
     /** The rest of the JVM's next line, which must start with the prefix. */
-    String expect(String prefix) {
+    public String expect(String prefix) {
         String line = run("read -r answer <&7 && echo \"$answer\"").get(0);
         assertEquals(prefix, line.split(" ")[0], line);
         return line.substring(prefix.length()).strip();
     }
 
     /** Changes the agent's options through its control file, since a viewer would take long to start. */
-    void request(String options) {
+    public void request(String options) {
         String id = Integer.toHexString(++requests);
         String answer = run("exec 6<>$(echo /dev/shm/regionscope-0/$JVM_PID-*.control); : >/dev/fd/6; echo 'request "
                 + id + " " + options + "' >&6; until read -r answer </dev/fd/6; [[ $answer == [oe]* ]]; do sleep 0.1; "
@@ -75,10 +69,14 @@ final class NumaGuest implements AutoCloseable {
     }
 
     /** Reads a copy of the counter file with the viewer outside. It throws if the copy is torn. */
-    Advice advice() {
+    public JsonObject status() {
         Path copy = shared.resolve("copy.counters");
         run("cat /dev/shm/regionscope-0/$JVM_PID-*.counters >'" + copy + "'");
-        return new Advice(Viewer.run("status", copy, "--json").json());
+        return Viewer.json("status", copy);
+    }
+
+    public Advice advice() {
+        return new Advice(status());
     }
 
     @Override
