@@ -23,8 +23,11 @@
 /* The first split has to find the JVM's ranges, which a start-up or a short-lived tool is spared. */
 #define FIRST_DELAY (9 * RS_SECOND / 10)
 #define SHORTEST_PERIOD (19 * RS_SECOND / 10)
-/* One part may grow as another shrinks, and other processes in the container move no total of ours. */
 #define LONGEST_PERIOD (60 * RS_SECOND)
+/* One part may grow as another shrinks, so a split also comes when nothing has moved, within this share of a
+ * CPU. */
+#define STEADY_CPU_SHARE 0.00003
+/* Other processes in the container move no total of ours. */
 #define CONTAINER_PERIOD (10 * RS_SECOND)
 /* Splits may use this share of a CPU, and save up this much. */
 #define SPLIT_CPU_SHARE 0.002
@@ -46,7 +49,8 @@ static struct stage {
     reading last; /* behind the snapshot's figures */
     rs_gauge container;
     uint64_t first_ns, container_ns, point_ns, split_ns;
-    uint64_t paid_until_ns; /* the CPU time of the splits so far has been earned by then */
+    uint64_t steady_split_ns; /* when the next is due if nothing moves */
+    uint64_t paid_until_ns;   /* the CPU time of the splits so far has been earned by then */
     uint64_t malloc_at_netty_search;
     int metaspace_searches;
 } state;
@@ -133,7 +137,9 @@ static void split_into_parts(rs_context *context, reading *now) {
     uint64_t earliest_ns = snapshot->now_ns - (uint64_t)(SAVED_CPU_NS / SPLIT_CPU_SHARE);
     if ((int64_t)(state.paid_until_ns - earliest_ns) < 0 || !state.split_ns)
         state.paid_until_ns = earliest_ns;
-    state.paid_until_ns += (uint64_t)((double)(rs_thread_cpu_ns() - began_ns) / SPLIT_CPU_SHARE);
+    double cost_ns = (double)(rs_thread_cpu_ns() - began_ns);
+    state.steady_split_ns = snapshot->now_ns + LONGEST_PERIOD + (uint64_t)(cost_ns / STEADY_CPU_SHARE);
+    state.paid_until_ns += (uint64_t)(cost_ns / SPLIT_CPU_SHARE);
     if ((int64_t)(state.paid_until_ns - snapshot->now_ns) > (int64_t)LONGEST_PERIOD)
         state.paid_until_ns = snapshot->now_ns + LONGEST_PERIOD;
     state.split_ns = snapshot->now_ns;
@@ -168,7 +174,7 @@ static bool renew(rs_context *context) {
         return false;
     }
     now.direct = rs_direct_memory_gauge(context->jvmti, context->jni);
-    bool moved = !state.split_ns || has_moved(&now, &state.last) || now_ns - state.split_ns >= LONGEST_PERIOD;
+    bool moved = now_ns >= state.steady_split_ns || has_moved(&now, &state.last);
     if (moved && state.split_ns && (int64_t)(now_ns - state.paid_until_ns) < 0 &&
         !is_pressing(memory, &now, &state.last))
         return false;
@@ -176,14 +182,15 @@ static bool renew(rs_context *context) {
         split_into_parts(context, &now);
     bool point_due = now_ns - state.point_ns >= SHORTEST_PERIOD;
     bool unsettled = point_due && (state.point_ns < state.split_ns || !rs_memory_is_steady(memory));
-    if (moved || (state.container.limit >= 0 && now_ns - state.container_ns >= CONTAINER_PERIOD)) {
+    if (moved ||
+        now_ns - state.container_ns >= (state.container.limit >= 0 ? CONTAINER_PERIOD : LONGEST_PERIOD)) {
         state.container = read_container();
         state.container_ns = now_ns;
     }
     now.container = state.container;
     bool container_moved = differs(now.container.used, state.last.container.used, LEAST_MOVE_BYTES) ||
                            now.container.limit != state.last.container.limit;
-    if (!moved && !container_moved && !unsettled)
+    if (!moved && !container_moved && !unsettled && now_ns - state.point_ns < LONGEST_PERIOD)
         return false;
     if (moved)
         state.last = now;

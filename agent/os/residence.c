@@ -15,9 +15,9 @@
 /* The page of zeros, which takes no memory, lacks this bit. */
 #define EXCLUSIVE (UINT64_C(1) << 56)
 
-/* A reader that comes straight back for the lock can keep a writer out for 4 ms. */
+/* A reader that is back for the lock before a waiting writer has woken can keep it out for 4 ms. */
 #define WORK_NS (RS_MS / 4)
-#define REST_NS (RS_MS / 20)
+#define REST_NS (RS_MS / 2)
 #define LONGEST_WALK_CPU_NS RS_SECOND
 
 enum { KIB = 1024, EARLY_DESCRIPTORS = 1024, BLOCK_BYTES = 512, LINE_SIZE = 256 };

@@ -31,7 +31,7 @@ static const rs_figure PART[] = {
 
 static const rs_figure MEMORY[] = {
     {"timestamp_ms", RS_VALUE(rs_memory, timestamp_ms), RS_TIMESTAMP,
-     "When the figures were last renewed. That is when one has moved, and at least once a minute."},
+     "When the figures were last renewed, or found not to have moved: at least once a minute."},
     {"resident_bytes", RS_VALUE(rs_memory, resident_bytes), RS_BYTES,
      "Resident memory of the process: the sum of the parts.", RS_METRIC("memory_resident_bytes")},
     {"swapped_bytes", RS_VALUE(rs_memory, swapped_bytes), RS_BYTES, "What is in swap, and so in no part."},

@@ -18,7 +18,7 @@ import regionscope.support.Vm;
 /** How well resident memory is split, what that costs, and whether healthy servers are left alone. */
 public final class MemoryBench {
     private static final int PLANTED_MIB = 100;
-    private static final int STALL_SECONDS = 20;
+    private static final int STALL_SECONDS = 12;
 
     private MemoryBench() {
     }
@@ -139,7 +139,7 @@ public final class MemoryBench {
             target.viewer("attach", "scan=off,sample=off").ok();
             Memory first = settled(target);
             double with = Long.parseLong(target.ask("stall " + STALL_SECONDS)) / 1e6;
-            Await.sleep(20_000);
+            Await.sleep(30_000);
             Memory before = Memory.in(target.json("memory"));
             Memory after = Memory.next(target);
             System.out.printf("%nWith %d MiB resident, the longest wait of a thread that maps memory is %.2f ms, and"
