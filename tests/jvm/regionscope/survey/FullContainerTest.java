@@ -58,7 +58,7 @@ class FullContainerTest {
     @Test
     void shortOfMemoryItOnlyCountsAndThenOnlySaysWhy() {
         try (MadeGroup group = new MadeGroup(); Lab lab = startIn(group)) {
-            lab.ask("many soft 2500000");
+            lab.ask("many queues 3000000");
             lab.ask("gc");
             group.leave(lab.target, 6 * MIB);
             lab.configure("scan=1s");
