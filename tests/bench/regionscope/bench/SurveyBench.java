@@ -7,6 +7,7 @@ import static regionscope.bench.LabBench.report;
 import static regionscope.bench.LabBench.seconds;
 import static regionscope.bench.LabBench.stall;
 
+import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import java.time.Duration;
 import java.util.Arrays;
@@ -276,8 +277,12 @@ public final class SurveyBench {
             target.process().onExit().completeOnTimeout(null, 70, TimeUnit.SECONDS).join();
             target.kill();
             HeapView view = new HeapView(Viewer.json("status", target.folder().resolve("kept")));
-            atLeast(String.format("the last of %d figures, of the maximum heap", view.number("scan_plan.surveys")),
-                    "%.1f %%", 100 * view.real("heap.live_bytes") / view.real("jvm.max_heap_bytes"), 90);
+            double max = view.real("jvm.max_heap_bytes");
+            JsonArray points = HeapView.at(view.json, "history.live_bytes").getAsJsonArray();
+            atLeast("the history's last figure, of the maximum heap", "%.1f %%",
+                    100 * points.get(points.size() - 1).getAsDouble() / max, 90);
+            report(String.format("that of the last of %d surveys and %d scans", view.number("scan_plan.surveys"),
+                    view.number("scan_plan.scans")), "%.1f %%", 100 * view.real("heap.live_bytes") / max);
         }
     }
 
