@@ -1,5 +1,6 @@
 #include "liveness/surveying.h"
 
+#include "hotspot/fields.h"
 #include "liveness/results.h"
 #include "liveness/waste_survey.h"
 #include "os/account.h"
@@ -125,7 +126,8 @@ void rs_surveying_start_waste(rs_surveying *surveying, rs_context *context) {
                                 .pressing = order.pressing,
                                 .for_waste = true,
                                 .paused_ns = paused_ns(&snapshot->collections)};
-    const char *failure = rs_survey_start(context, &order);
+    const char *failure =
+        rs_fields_open() ? rs_survey_start(context, &order) : "this JVM does not describe its fields";
     if (failure)
         rs_waste_take(snapshot, failure, 0);
 }

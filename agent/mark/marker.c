@@ -1,6 +1,7 @@
 #include "mark/marker.h"
 
 #include "mark/chunks.h"
+#include "mark/inspector.h"
 #include "mark/postponed.h"
 #include "mark/roots.h"
 #include "mark/slots.h"
@@ -89,6 +90,8 @@ RS_HOT size_t scan_simple_objects(rs_worker *worker, rs_variant variant) {
             class->key = rs_worker_admit(worker, class->class, label);
         }
         rs_worker_count(worker, variant.pass, class->key, label, bytes);
+        if (variant.inspected)
+            rs_inspect(worker, class->class, object, position, label);
 
         uint64_t size = rs_slot_size(variant);
         for (uint64_t at = class->bytes; class->elements && at < class->bytes + length * size; at += size)
@@ -225,24 +228,26 @@ RS_HOT void work(rs_worker *worker, rs_variant variant, const rs_slice *slice, b
 /* These three turn what is known only at run time into constants, one at a time. */
 RS_HOT void work_by_pass(rs_worker *worker, rs_variant known, const rs_slice *slice, bool with_cards) {
     if (known.pass == RS_PASS_PLAIN)
-        work(worker, (rs_variant){known.encoding, known.copied, RS_PASS_PLAIN}, slice, with_cards);
+        work(worker, (rs_variant){known.encoding, known.copied, RS_PASS_PLAIN, false}, slice, with_cards);
+    else if (known.copied && worker->mark->plan.inspector)
+        work(worker, (rs_variant){known.encoding, true, RS_PASS_PATHS, true}, slice, with_cards);
     else if (known.pass == RS_PASS_PATHS)
-        work(worker, (rs_variant){known.encoding, known.copied, RS_PASS_PATHS}, slice, with_cards);
+        work(worker, (rs_variant){known.encoding, known.copied, RS_PASS_PATHS, false}, slice, with_cards);
     else
-        work(worker, (rs_variant){known.encoding, known.copied, RS_PASS_SETS}, slice, with_cards);
+        work(worker, (rs_variant){known.encoding, known.copied, RS_PASS_SETS, false}, slice, with_cards);
 }
 
 RS_HOT void work_by_reading(rs_worker *worker, rs_variant known, const rs_slice *slice, bool with_cards) {
     if (known.copied)
-        work_by_pass(worker, (rs_variant){known.encoding, true, known.pass}, slice, with_cards);
+        work_by_pass(worker, (rs_variant){known.encoding, true, known.pass, false}, slice, with_cards);
     else
-        work_by_pass(worker, (rs_variant){known.encoding, false, known.pass}, slice, with_cards);
+        work_by_pass(worker, (rs_variant){known.encoding, false, known.pass, false}, slice, with_cards);
 }
 
 static void work_by_encoding(rs_worker *worker, const rs_slice *slice, bool with_cards) {
     rs_variant known = rs_variant_of(worker->mark);
     if (known.encoding == RS_NARROW)
-        work_by_reading(worker, (rs_variant){RS_NARROW, known.copied, known.pass}, slice, with_cards);
+        work_by_reading(worker, (rs_variant){RS_NARROW, known.copied, known.pass, false}, slice, with_cards);
     else
         work_by_reading(worker, known, slice, with_cards);
     rs_worker_leave_bin(worker);

@@ -10,11 +10,12 @@ typedef struct rs_variant {
     rs_encoding encoding;
     bool copied; /* through a survey's cache, and not in place */
     rs_pass pass;
+    bool inspected; /* see inspector.h; only the loop itself is told */
 } rs_variant;
 
 static inline rs_variant rs_variant_of(const rs_mark *mark) {
     rs_encoding plain = mark->heap->layout.reference_size == sizeof(uint32_t) ? RS_NARROW : RS_WIDE;
-    return (rs_variant){mark->heap->uncolour ? RS_COLOURED : plain, mark->plan.concurrent, mark->pass};
+    return (rs_variant){mark->heap->uncolour ? RS_COLOURED : plain, mark->plan.concurrent, mark->pass, false};
 }
 
 /* The part of a worker's state that each reference needs, in a form that the compiler can keep in registers.

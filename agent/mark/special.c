@@ -151,10 +151,9 @@ const rs_class *rs_scan_any_object(rs_worker *worker, uint64_t position, uint32_
         return NULL;
     }
     rs_count_object(worker, position, &object, label);
-    rs_inspector *inspector = worker->mark->plan.inspector;
-    bool inspected = inspector && inspector->inspect(inspector, worker, position, &object, label);
+    rs_inspect(worker, object.class, object.start, position, label);
     bool noted = scan_references(worker, position, object, label, false);
-    return inspected || noted ? NULL : object.class;
+    return noted ? NULL : object.class;
 }
 
 void rs_resume_any_object(rs_worker *worker, uint64_t position, const rs_object_view *object) {

@@ -73,21 +73,24 @@ static bool claim_array(rs_worker *worker, uint64_t array, uint32_t label) {
     return true;
 }
 
-static bool inspect(rs_inspector *self, rs_worker *worker, uint64_t position, const rs_object_view *object,
-                    uint32_t label) {
+static void inspect(rs_inspector *self, rs_worker *worker, const rs_class *class, const char *object,
+                    uint64_t position, uint32_t label) {
     rs_meter *meter = (rs_meter *)self;
     rs_meter_worker *own = &meter->workers[worker->index];
-    const rs_type *type = rs_type_of(&meter->types, worker->mark, object->class);
-    if (!type)
-        return false;
-    rs_probe probe = {
-        .owner = position, .type = type, .site = rs_site_of(&meter->sites, worker->mark, label)};
+    const rs_type *type = rs_type_of(&meter->types, worker->mark, class);
+    if (!type) {
+        self->ignored[class->id] = true;
+        return;
+    }
+    rs_probe probe = {.owner = position,
+                      .type = type,
+                      .site = rs_site_of(&meter->sites, worker->mark, label),
+                      .owner_bytes = (uint16_t) class->shape.bytes};
     if (!rs_probe_begin(&own->prober, object, &probe))
-        return true;
+        return;
     probe.first = type->structure == RS_STRING && claim_array(worker, probe.target, label);
     if (!rs_probe_finish(&own->prober, worker->cache, true, &probe))
         put_aside(own, &probe);
-    return true;
 }
 
 static void flush(rs_inspector *self, rs_mark *mark) {
@@ -146,12 +149,13 @@ rs_meter *rs_meter_open(rs_mark *mark, rs_waste_facts facts) {
     rs_meter *meter = rs_reserve(meter_bytes(mark->plan.workers));
     if (!meter)
         return NULL;
-    meter->inspector = (rs_inspector){inspect, flush, forget};
+    meter->inspector =
+        (rs_inspector){calloc(mark->classes.limit, sizeof(_Atomic bool)), inspect, flush, forget};
     meter->facts = facts;
     meter->worker_count = mark->plan.workers;
     rs_sites_open(&meter->sites);
     bool whole =
-        rs_types_open(&meter->types, mark) &&
+        meter->inspector.ignored && rs_types_open(&meter->types, mark) &&
         rs_totals_open(&meter->sums.totals, mark->map.zone_limit, RS_MAX_SITES * RS_MEASURES, true) &&
         rs_distinct_open(&meter->sums.contents, values_for(facts.used_bytes));
     for (uint32_t i = 0; whole && i < meter->worker_count; i++) {
@@ -178,6 +182,7 @@ void rs_meter_close(rs_meter *meter) {
         rs_cache_close(own->cache);
         rs_release(own->waiting, own->waiting_capacity * sizeof *own->waiting);
     }
+    free((void *)meter->inspector.ignored);
     rs_distinct_close(&meter->sums.contents);
     rs_totals_close(&meter->sums.totals);
     rs_types_close(&meter->types);

@@ -14,7 +14,7 @@ typedef struct attempt {
     const rs_probe *probe;
 } attempt;
 
-static bool read_reference(rs_worker *worker, const char *slot, uint64_t *target) {
+RS_HOT bool read_reference(rs_worker *worker, const char *slot, uint64_t *target) {
     const rs_scanner scanner = rs_scanner_open(worker);
     return rs_decode(&scanner, rs_variant_of(worker->mark), slot, target);
 }
@@ -24,27 +24,26 @@ static bool is_understood(rs_worker *worker, const rs_type *type, const char *ob
     return !type->unless || !read_reference(worker, object + type->unless, &target);
 }
 
-static void add(rs_prober *prober, const rs_probe *probe, rs_measure measure, uint64_t bytes,
+RS_HOT void add(rs_prober *prober, const rs_probe *probe, rs_measure measure, uint64_t bytes,
                 uint64_t objects) {
     uint32_t zone = rs_zone_at(&prober->adder.worker->mark->map, probe->owner);
     rs_add_sum(&prober->adder, zone, probe->site, measure, bytes, objects);
 }
 
-bool rs_probe_begin(rs_prober *prober, const rs_object_view *object, rs_probe *probe) {
+bool rs_probe_begin(rs_prober *prober, const char *object, rs_probe *probe) {
     rs_worker *worker = prober->adder.worker;
     const rs_type *type = probe->type;
-    if (!is_understood(worker, type, object->start))
+    if (!is_understood(worker, type, object))
         return false;
-    probe->size = rs_size_of(type, object->start);
-    probe->owner_bytes = (uint8_t)object->bytes;
-    if (type->inner && read_reference(worker, object->start + type->inner, &probe->target))
+    probe->size = rs_size_of(type, object);
+    if (type->inner && read_reference(worker, object + type->inner, &probe->target))
         return rs_zone_of_object(&worker->mark->map, probe->target);
     if (type->size && !probe->size && type->structure != RS_BUILDER)
-        add(prober, probe, RS_EMPTY, object->bytes, 1);
+        add(prober, probe, RS_EMPTY, probe->owner_bytes, 1);
     return false;
 }
 
-static const char *view(attempt *at, uint64_t position, uint64_t bytes) {
+RS_HOT const char *view(attempt *at, uint64_t position, uint64_t bytes) {
     at->later |= at->near && position - at->cache->start >= RS_CACHE_WINDOW;
     if (at->later || position >= at->mark->map.span || !rs_heap_map_holds(&at->mark->map, position, bytes))
         return NULL;
@@ -53,7 +52,7 @@ static const char *view(attempt *at, uint64_t position, uint64_t bytes) {
     return start;
 }
 
-static rs_object_view object_at(attempt *at, uint64_t position) {
+RS_HOT rs_object_view object_at(attempt *at, uint64_t position) {
     const rs_layout *layout = &at->mark->heap->layout;
     const char *start = view(at, position, layout->smallest);
     uint64_t word = start ? rs_class_word(layout, start) : 0;

@@ -14,8 +14,9 @@ typedef struct rs_probe {
     const rs_type *type;
     int32_t size;
     uint16_t site;
-    uint8_t owner_bytes; /* 0 for a string that has moved away from its array, which alone is left to count */
-    bool first;          /* no other string has led to this array */
+    uint16_t
+        owner_bytes; /* 0 for a string that has moved away from its array, which alone is left to count */
+    bool first;      /* no other string has led to this array */
 } rs_probe;
 
 /* Of the running JVM. */
@@ -33,7 +34,7 @@ typedef struct rs_prober {
 } rs_prober;
 
 /* Counts what the object tells by itself. Returns whether there is more to it: the probe is then ready. */
-bool rs_probe_begin(rs_prober *prober, const rs_object_view *object, rs_probe *probe);
+bool rs_probe_begin(rs_prober *prober, const char *object, rs_probe *probe);
 
 /* Counts the rest, reading through a cache. If near, it stays within the cache's present window. False if it
  * has counted nothing and should be tried again: later if a pause has begun, or else without near. */

@@ -53,18 +53,11 @@ void rs_types_close(rs_types *types) {
     rs_release((void *)types->numbers, types->class_limit);
 }
 
-static bool find_fields(uintptr_t klass, const rs_class *class, size_t known, rs_type *type) {
+static bool find_fields(uintptr_t klass, size_t known, rs_type *type) {
     const char *const *wanted = KNOWN[known].fields;
     uint32_t offsets[FIELDS] = {0};
-    /* Only a builder's coder is smaller than an int. */
-    uint32_t step = KNOWN[known].structure == RS_BUILDER ? 1 : sizeof(int32_t);
-    for (uint32_t offset = sizeof(uintptr_t); offset < class->shape.bytes; offset += step) {
-        char name[RS_NAME_SIZE] = "";
-        bool named = rs_field_name(klass, offset, false, name, sizeof name);
-        for (size_t i = 0; named && i < FIELDS; i++)
-            offsets[i] = wanted[i] && strcmp(name, wanted[i]) == 0 ? offset : offsets[i];
-    }
     for (size_t i = 0; i < FIELDS; i++) {
+        offsets[i] = wanted[i] ? rs_field_offset(klass, wanted[i]) : 0;
         if (wanted[i] && !offsets[i])
             return false;
     }
@@ -80,7 +73,7 @@ static bool recognise(const rs_mark *mark, const rs_class *class, rs_type *type)
         !rs_klass_name(klass, name, sizeof name))
         return false;
     for (size_t i = 0; i < RS_COUNT(KNOWN); i++) {
-        if (fnmatch(KNOWN[i].pattern, name, 0) == 0 && find_fields(klass, class, i, type))
+        if (fnmatch(KNOWN[i].pattern, name, 0) == 0 && find_fields(klass, i, type))
             return true;
     }
     return false;

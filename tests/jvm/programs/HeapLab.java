@@ -70,6 +70,7 @@ public final class HeapLab {
         action("loader-chain", words -> KEPT.add(LabClasses.chain(number(words, 1))));
         action("plant", words -> LabHolders.plant(words[1]));
         action("database", words -> LabPrograms.database(number(words, 1)));
+        action("addresses", words -> LabPrograms.addresses(number(words, 1)));
         action("compile", words -> LabPrograms.compile(words[1], words[2]));
         action("tomcat", words -> Class.forName("LabTomcat").getMethod(words[1]).invoke(null));
         COMMANDS.put("null", words -> LabNative.setToNull(("L" + words[1] + ";").replace('.', '/'), words[2]));

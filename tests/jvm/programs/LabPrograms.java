@@ -44,6 +44,16 @@ final class LabPrograms {
         }
     }
 
+    /** A table whose texts repeat, as most do, and more of them than H2's own cache of values holds. */
+    static void addresses(int rows) throws SQLException {
+        connection = DriverManager.getConnection("jdbc:h2:mem:lab");
+        try (Statement sql = connection.createStatement()) {
+            sql.execute("CREATE TABLE addresses (id BIGINT PRIMARY KEY, street VARCHAR(40), city VARCHAR(40))");
+            sql.execute("INSERT INTO addresses SELECT X, 'Station Road ' || X, 'city number ' || MOD(X * 7919, 10007)"
+                    + " FROM SYSTEM_RANGE(1, " + rows + ")");
+        }
+    }
+
     /** Stops after the analysis, with every tree and symbol still there. */
     static void compile(String folder, String classPath) throws IOException {
         JavaCompiler javac = ToolProvider.getSystemJavaCompiler();

@@ -69,6 +69,14 @@ public final class LabTomcat {
         }
     }
 
+    /** Then many visitors come, who each get a session and put nothing in it. */
+    public static void crowd() throws IOException, LifecycleException {
+        serve();
+        for (int i = 0; i < 20_000; i++) {
+            ((Context) tomcat.getHost().findChild("/shop")).getManager().createSession(null);
+        }
+    }
+
     private static Context deploy(Path folder) {
         StandardContext shop = new StandardContext();
         shop.setPath("/shop");

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import regionscope.support.Build;
 import regionscope.support.Child;
 import regionscope.support.HeapView;
@@ -58,8 +59,8 @@ public final class WasteBench {
             }
         }
         if (bench.wants("programs")) {
-            program("H2", "database 200000", true);
-            program("Tomcat", "tomcat serve", true);
+            program("H2", "addresses 200000", true);
+            program("Tomcat", "tomcat crowd", true);
             // The peer does not look behind the JDK's own fields.
             program("javac", "compile " + Build.SOURCE.resolve("java-viewer/src") + " "
                     + Build.DIR.resolve("share/java/gson.jar") + ":" + Build.DIR.resolve("share/java/picocli.jar"),
@@ -154,9 +155,12 @@ public final class WasteBench {
             reader.finish().ok().lines().forEach(line -> found.put(line.substring(0, line.lastIndexOf(' ')),
                     Double.valueOf(line.substring(line.lastIndexOf(' ') + 1))));
         }
-        view.rows("waste").stream().filter(row -> row.get("via").isJsonNull() && found.containsKey(key(row)))
-                .limit(SHOWN_ROWS).forEach(row -> atMost("against the dump: " + key(row), "%.1f %%",
-                        100 * Math.abs(row.get("bytes").getAsDouble() / found.get(key(row)) - 1), 10));
+        Map<String, Double> ours = new HashMap<>();
+        view.rows("waste").forEach(row -> ours.merge(key(row), row.get("bytes").getAsDouble(), Double::sum));
+        double large = LARGE * view.real("waste_survey.live_bytes");
+        Stream.of(ours, found).flatMap(rows -> rows.entrySet().stream()).filter(row -> row.getValue() > large)
+                .map(Map.Entry::getKey).distinct().forEach(key -> atMost("against the dump: " + key, "%.1f %%",
+                        100 * Math.abs(ours.getOrDefault(key, 0.0) / found.getOrDefault(key, 0.0) - 1), 10));
         return dumping + found.get("seconds");
     }
 }

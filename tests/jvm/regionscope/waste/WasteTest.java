@@ -14,7 +14,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -23,12 +28,14 @@ import regionscope.support.Collector;
 import regionscope.support.HeapView;
 import regionscope.support.Lab;
 import regionscope.support.Launch;
+import regionscope.support.Soak;
 import regionscope.support.Target;
 import regionscope.support.Viewer;
 import regionscope.support.Vm;
 import regionscope.support.WasteLab;
 
 /** Waste against its cure: the program applies it, and two exact scans tell what that has freed. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 final class WasteTest {
     private static final int ROWS = 12_000;
     /** What the program's own command can change between two scans. */
@@ -37,6 +44,25 @@ final class WasteTest {
     private static final double STRINGS = 0.1;
     private static final double COLLECTIONS = 0.005;
     private static final String DEDUPLICATE = "-XX:+UseStringDeduplication";
+
+    /** The agent has to watch these for a while, which it does during the other tests. */
+    private static Target full;
+    private static Target roomy;
+
+    @BeforeAll
+    static void startServices() {
+        full = words("faulty");
+        roomy = words("cured");
+    }
+
+    @AfterAll
+    static void endServices() {
+        try {
+            full.close();
+        } finally {
+            roomy.close();
+        }
+    }
 
     static Stream<Arguments> layouts() {
         return Stream.of(Arguments.of(new Vm(8, Collector.PARALLEL), "-XX:+UseCompressedOops"),
@@ -87,14 +113,16 @@ final class WasteTest {
     }
 
     static Stream<Vm> movers() {
-        return Stream.of(Vm.DEFAULT, new Vm(21, Collector.SERIAL));
+        return Soak.pick(Stream.of(Vm.DEFAULT, new Vm(21, Collector.SERIAL)), Vm.covering());
     }
 
     /** With a small eden, collections come in the middle of each survey. */
     @ParameterizedTest
     @MethodSource("movers")
     void whatTheCollectorMovesMeanwhileCountsOnce(Vm vm) {
-        try (Lab lab = WasteLab.start(vm, 2 * ROWS, "-Xms400m", "-Xmx400m", "-Xmn12m")) {
+        try (Lab lab = WasteLab.start(vm, 2 * ROWS, "-Xms400m", "-Xmx400m", "-Xmn12m",
+                "-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UnlockExperimentalVMOptions", "-XX:ZCollectionInterval=1",
+                "-XX:ShenandoahGuaranteedGCInterval=700")) {
             lab.ask("scatter");
             HeapView atRest = WasteLab.measure(lab);
             lab.ask("churn");
@@ -145,24 +173,23 @@ final class WasteTest {
     }
 
     @Test
+    @Order(Integer.MAX_VALUE)
     void aFullAndSteadyHeapIsMeasuredOnceUnasked() {
-        try (Target full = words("faulty"); Target roomy = words("cured")) {
-            HeapView view = new HeapView(full.awaitStatus("the finding",
-                    status -> "waste".equals(new HeapView(status).text("verdict.kind"))));
-            assertEquals("trouble", view.text("verdict.state"));
-            shows(view.text("verdict.summary"), "Column.name", "Column.type", "Column.notes");
-            shows(view.text("verdict.action"), "String.intern()", "first entry", DEDUPLICATE);
-            long freed = liveBytes(full) - liveBytes(roomy);
-            assertEquals(freed, view.number("verdict.evidence.saving_bytes"), freed * 0.02);
-            JsonObject pressure = full.awaitStatus("pressure", status -> status.toString().contains("heap-pressure"));
-            assertTrue(new HeapView(pressure).rows("advice").stream().anyMatch(finding -> finding.get("action")
-                    .getAsString().matches("Cure the waste first.*-Xmx.*Column.name.*")), pressure::toString);
-            assertEquals(1, new HeapView(full.json("status")).number("waste_survey.number"));
-            assertEquals(0, new HeapView(roomy.json("status")).number("waste_survey.number"));
-            String answer = full.viewer("why").ok();
-            shows(answer, "could be saved", "in empty collections, under cases.Words$Column.notes");
-            lacks(answer, "Line ");
-        }
+        HeapView view = new HeapView(full.awaitStatus("the finding",
+                status -> "waste".equals(new HeapView(status).text("verdict.kind"))));
+        assertEquals("trouble", view.text("verdict.state"));
+        shows(view.text("verdict.summary"), "Column.name", "Column.type", "Column.notes");
+        shows(view.text("verdict.action"), "String.intern()", "first entry", DEDUPLICATE);
+        long freed = liveBytes(full) - liveBytes(roomy);
+        assertEquals(freed, view.number("verdict.evidence.saving_bytes"), freed * 0.02);
+        JsonObject pressure = full.awaitStatus("pressure", status -> status.toString().contains("heap-pressure"));
+        assertTrue(new HeapView(pressure).rows("advice").stream().anyMatch(finding -> finding.get("action")
+                .getAsString().matches("Cure the waste first.*-Xmx.*Column.name.*")), pressure::toString);
+        assertEquals(1, new HeapView(full.json("status")).number("waste_survey.number"));
+        assertEquals(0, new HeapView(roomy.json("status")).number("waste_survey.number"));
+        String answer = full.viewer("why").ok();
+        shows(answer, "could be saved", "in empty collections, under cases.Words$Column.notes");
+        lacks(answer, "Line ");
     }
 
     private static long liveBytes(Target target) {

@@ -1,7 +1,7 @@
 package regionscope.viewer.view;
 
-import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.TreeSet;
 import regionscope.viewer.frame.Frame;
 import regionscope.viewer.frame.Node;
 import regionscope.viewer.text.Grid;
@@ -28,7 +28,7 @@ public final class WasteView {
         page.heading("Waste", total(frame));
         List<Node> rows = Words.largest(frame.table("waste"), "bytes", most);
         var grid = new Grid(">would free", ">of live", ">objects", "kind", "~field");
-        var cures = new LinkedHashSet<String>();
+        var cures = new TreeSet<String>();
         for (Node row : rows) {
             grid.row(Units.bytes(row.get("bytes").whole()),
                     Units.percent(row.get("bytes").orZero(), survey.get("live_bytes").orZero()),
