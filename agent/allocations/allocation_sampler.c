@@ -182,6 +182,24 @@ uint32_t rs_allocation_sampler_largest(rs_site sites[RS_MAX_ALLOCATION_SITES], r
     return count;
 }
 
+uint32_t rs_allocation_sampler_followed_count(void) {
+    pthread_mutex_lock(&lock);
+    uint32_t count = table ? table->followed_count : 0;
+    pthread_mutex_unlock(&lock);
+    return count;
+}
+
+rs_followed_sample rs_allocation_sampler_followed(uint32_t place, const rs_site_key **site) {
+    pthread_mutex_lock(&lock);
+    rs_followed_sample sample = table->followed[place];
+    rs_site_sums sums = table->sites[sample.site].sums;
+    *site = &table->sites[sample.site].key;
+    pthread_mutex_unlock(&lock);
+    sample.bytes = (uint64_t)((double)sample.bytes * (double)rs_both_periods(sums.bytes) /
+                              (double)rs_both_periods(sums.followed_bytes));
+    return sample;
+}
+
 const char *rs_allocation_sampler_frame_name(const jvmtiFrameInfo *frame) {
     pthread_mutex_lock(&lock);
     const char *name = rs_frame_names_find(&table->names, frame);

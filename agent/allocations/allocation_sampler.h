@@ -27,6 +27,10 @@ void rs_allocation_sampler_weigh_load(void);
 void rs_allocation_sampler_turn(JNIEnv *jni);
 bool rs_allocation_sampler_sweep(JNIEnv *jni);
 uint32_t rs_allocation_sampler_largest(rs_site sites[RS_MAX_ALLOCATION_SITES], rs_site_sums *all);
+/* The samples that are followed; none without a table. Their places and sites last until the next sweep or
+ * turn. The bytes of one include its share of the site's samples that are not followed. */
+uint32_t rs_allocation_sampler_followed_count(void);
+rs_followed_sample rs_allocation_sampler_followed(uint32_t place, const rs_site_key **site);
 /* For a frame of one of those sites. The text lasts until the next turn, opening or discard. */
 const char *rs_allocation_sampler_frame_name(const jvmtiFrameInfo *frame);
 

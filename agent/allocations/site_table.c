@@ -9,12 +9,16 @@ static uint64_t mix(uint64_t hash, uint64_t value) {
     return (hash ^ value) * UINT64_C(0x9e3779b97f4a7c15);
 }
 
-/* The key's entry in places, or the empty one that it would take. Half of them are always empty. */
-static uint16_t *place_of(rs_site_table *table, const rs_site_key *key) {
+uint64_t rs_site_hash(const rs_site_key *key) {
     uint64_t hash = rs_hash_text(key->class_name);
     for (jint i = 0; i < key->depth; i++)
         hash = mix(mix(hash, (uintptr_t)key->frames[i].method), (uint64_t)key->frames[i].location);
-    for (hash >>= 32;; hash++) {
+    return hash;
+}
+
+/* The key's entry in places, or the empty one that it would take. Half of them are always empty. */
+static uint16_t *place_of(rs_site_table *table, const rs_site_key *key) {
+    for (uint64_t hash = rs_site_hash(key) >> 32;; hash++) {
         uint16_t *place = &table->places[hash % RS_COUNT(table->places)];
         if (!*place || memcmp(&table->sites[*place - 1].key, key, sizeof *key) == 0)
             return place;

@@ -52,6 +52,8 @@ typedef struct rs_site_table {
     rs_followed_sample followed[RS_MAX_FOLLOWED];
 } rs_site_table;
 
+uint64_t rs_site_hash(const rs_site_key *key);
+
 /* Counts a sample that stands for so many bytes, and returns NULL. If it would begin a site with a frame that
  * has no name, it returns that frame instead: add it to the names, and call again. */
 const jvmtiFrameInfo *rs_site_table_add(rs_site_table *table, const rs_site_key *key, uint64_t bytes);

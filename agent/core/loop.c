@@ -9,6 +9,7 @@
 #include "core/paths.h"
 #include "core/stages.h"
 #include "liveness/liveness.h"
+#include "liveness/reveal.h"
 #include "os/clock.h"
 #include "os/log.h"
 #include "os/own_thread.h"
@@ -143,6 +144,9 @@ static bool act_on(const char *text) {
     if (failure)
         (void)snprintf(request->message, sizeof request->message, "%s", failure);
     pass(RS_ON_REQUEST);
+    if (!failure && request->reveal_now[0])
+        return rs_reveal(&loop.context.snapshot->scan.holders, request->reveal_now, request->message,
+                         sizeof request->message);
     return !failure;
 }
 

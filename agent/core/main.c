@@ -108,8 +108,8 @@ static jint load_early(JavaVM *vm, const char *text) {
         rs_reply("option allocations-now is for a JVM that is running; at start-up give allocations=on");
         return JNI_EINVAL;
     }
-    if (request.waste_now) {
-        rs_reply("option waste-now is for a JVM that is running");
+    if (request.waste_now || request.reveal_now[0]) {
+        rs_reply("option %s is for a JVM that is running", request.waste_now ? "waste-now" : "reveal-now");
         return JNI_EINVAL;
     }
     if (request.watch_now_ns) {

@@ -132,6 +132,7 @@ static const char *parse_action(const rs_option *option, const char *value, rs_r
 
 const rs_option_type rs_number_option = {parse_number, show_number};
 const rs_option_type rs_duration_request = {parse_number, NULL};
+const rs_option_type rs_text_request = {store_text, NULL};
 const rs_option_type rs_scan_option = {parse_scan, show_scan};
 const rs_option_type rs_scan_now_option = {parse_scan_now, NULL};
 const rs_option_type rs_holders_now_option = {parse_holders_now, NULL};

@@ -33,6 +33,7 @@ struct rs_option {
 
 extern const rs_option_type rs_number_option;    /* one of the words, or a quantity in the units */
 extern const rs_option_type rs_duration_request; /* the same, but no part of the options in force */
+extern const rs_option_type rs_text_request;
 extern const rs_option_type rs_scan_option;
 extern const rs_option_type rs_scan_now_option;
 extern const rs_option_type rs_holders_now_option;

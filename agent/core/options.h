@@ -1,6 +1,7 @@
 /* Parses option strings, and describes the options in force. */
 #pragma once
 
+#include "snapshot/common.h"
 #include "snapshot/options.h"
 #include "text/json.h"
 
@@ -12,8 +13,9 @@ typedef struct rs_request {
     rs_options options;
     bool scan_now, with_holders;
     uint64_t scan_now_pause_ns;
-    uint64_t allocations_now_ns; /* 0 unless it is asked for */
-    uint64_t watch_now_ns;       /* likewise */
+    uint64_t allocations_now_ns;   /* 0 unless it is asked for */
+    uint64_t watch_now_ns;         /* likewise */
+    char reveal_now[RS_NAME_SIZE]; /* empty unless it is asked for */
     bool sample_now, waste_now;
     bool names_file, names_log; /* the option was given, even if with the value that it had */
     bool help;

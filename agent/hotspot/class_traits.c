@@ -60,7 +60,7 @@ static const struct {
     {"java.util.zip.Inflater", RS_ROLE_INFLATER, {NULL}},
     {"java.lang.Thread", RS_ROLE_THREAD, {"eetop"}},
     {"java.lang.ThreadLocal$ThreadLocalMap$Entry", RS_ROLE_LOCAL_ENTRY, {"value"}},
-    {"java.nio.DirectByteBuffer", RS_ROLE_BUFFER, {"capacity", "att", "fd", "segment"}},
+    {"java.nio.DirectByteBuffer", RS_ROLE_BUFFER, {"capacity", "address", "att", "segment", "fd", "cleaner"}},
     {"jdk.internal.foreign.NativeMemorySegmentImpl", RS_ROLE_SEGMENT, {"min", "length"}},
     {"jdk.internal.foreign.MappedMemorySegmentImpl", RS_ROLE_MAPPED_SEGMENT, {"min", "length"}},
 };

@@ -96,25 +96,6 @@ int32_t rs_java_thread_tid(JNIEnv *jni, jobject thread) {
     return rs_java_thread_behind(jni, thread) == native ? tid : 0;
 }
 
-/* JNI's own UTF-8 is the modified kind, in which a name with an emoji would match no pattern. */
-static void add_utf8(rs_name_writer *writer, const jchar *units, size_t count) {
-    static const uint8_t lead[] = {0, 0xC0, 0xE0, 0xF0};
-    char text[3 * RS_NAME_SIZE];
-    size_t length = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t point = units[i];
-        if ((point & 0xFC00) == 0xD800 && i + 1 < count && (units[i + 1] & 0xFC00) == 0xDC00)
-            point = 0x10000 + ((point & 0x3FF) << 10 | (units[++i] & 0x3FFU));
-        else if (point == 0 || (point & 0xF800) == 0xD800)
-            point = 0xFFFD;
-        unsigned tail = (unsigned)(point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
-        text[length++] = (char)(lead[tail] | point >> (6 * tail));
-        while (tail--)
-            text[length++] = (char)(0x80 | (point >> (6 * tail) & 0x3F));
-    }
-    rs_name_add(writer, text, length);
-}
-
 void rs_java_thread_name(JNIEnv *jni, jobject thread, char *name, size_t size) {
     /* A name can be a whole query. Beyond this, only its end is read. */
     enum { MOST_READ = 4 * RS_NAME_SIZE };
@@ -131,7 +112,8 @@ void rs_java_thread_name(JNIEnv *jni, jobject thread, char *name, size_t size) {
             break;
         /* A surrogate pair stays in one piece. */
         count -= at + count < length && (units[count - 1] & 0xFC00) == 0xD800;
-        add_utf8(&writer, units, (size_t)count);
+        /* JNI's own UTF-8 is the modified kind, in which a name with an emoji would match no pattern. */
+        rs_name_add_utf16(&writer, units, (size_t)count);
     }
     if (text)
         (*jni)->DeleteLocalRef(jni, text);

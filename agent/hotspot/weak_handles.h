@@ -4,6 +4,10 @@
 
 #include <jni.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 /* One load. Only for a reference that nobody deletes meanwhile. */
 bool rs_weak_is_cleared(jweak reference);
+
+/* Safe reads, so the reference may have been deleted; the heap must be settled. 0 if it is cleared. */
+uintptr_t rs_weak_address(jweak reference);

@@ -149,7 +149,7 @@ static void write_all(summary *state, rs_holders *holders) {
     say_what_is_missing(marking, holders);
 }
 
-bool rs_summarise_holders(rs_holders *holders, const rs_marking *marking) {
+bool rs_summarise_holders(rs_holders *holders, const rs_marking *marking, rs_held_samples **samples) {
     const rs_mark *mark = &marking->mark;
     size_t parts_bytes = mark->classes.count * sizeof(class_part);
     summary state = {.marking = marking, .parts = rs_reserve(parts_bytes)};
@@ -159,6 +159,7 @@ bool rs_summarise_holders(rs_holders *holders, const rs_marking *marking) {
     if (whole)
         write_all(&state, holders);
     whole = whole && rs_summarise_instances(holders, marking, &state.retention);
+    *samples = whole ? rs_sites_label(marking, &state.retention) : NULL;
     rs_retention_free(&state.retention);
     rs_class_names_close(&state.names);
     rs_release(state.parts, parts_bytes);
@@ -166,6 +167,10 @@ bool rs_summarise_holders(rs_holders *holders, const rs_marking *marking) {
 }
 
 void rs_holders_free(rs_holders *holders) {
+    for (uint32_t i = 0; holders->list && i < holders->count; i++)
+        rs_sites_free(&holders->list[i].sites);
+    for (uint32_t i = 0; i < holders->shared_count; i++)
+        rs_sites_free(&holders->shared[i].sites);
     rs_release(holders->list, RS_MAX_HOLDERS * sizeof *holders->list);
     holders->list = NULL;
 }

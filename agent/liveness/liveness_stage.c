@@ -3,7 +3,9 @@
 #include "liveness/application.h"
 #include "liveness/liveness.h"
 #include "liveness/results.h"
+#include "liveness/reveal.h"
 #include "liveness/scanning.h"
+#include "liveness/sites.h"
 #include "liveness/surveying.h"
 #include "liveness/waste_survey.h"
 #include "os/account.h"
@@ -65,6 +67,8 @@ static bool scan(rs_context *context, const rs_scan_order *order, rs_job job) {
     if (!rs_scan_fits_memory(&stage.scanning, context, order))
         return false;
     rs_activity before = rs_activity_now(snapshot, &stage.means, true);
+    if (order->with_holders)
+        rs_sites_prepare(snapshot);
     bool finished = rs_scan_run(&stage.scanning, context, order);
     rs_activity now = rs_activity_now(snapshot, &stage.means, false);
     if (finished) {
@@ -115,8 +119,11 @@ static void run_job(rs_context *context, const rs_decision *decision) {
     rs_scan_order order = {false, decision->job == RS_JOB_HOLDERS, limit_ns, stage.frames, false};
     order.with_holders &= limit_ns && rs_scan_fits_pause(&stage.scanning, context, &order);
     bool scanned = limit_ns && scan(context, &order, decision->job);
-    if (!interrupted && !(scanned && (order.with_holders || decision->job == RS_JOB_COUNT)))
-        rs_surveying_start(&stage.surveying, context, decision, !scanned);
+    if (interrupted || (scanned && (order.with_holders || decision->job == RS_JOB_COUNT)))
+        return;
+    if (decision->job == RS_JOB_HOLDERS)
+        rs_sites_prepare(context->snapshot);
+    rs_surveying_start(&stage.surveying, context, decision, !scanned);
 }
 
 static void report(rs_snapshot *snapshot, const rs_decision *decision) {
@@ -173,6 +180,7 @@ static void look_at_means(rs_context *context) {
 }
 
 static void digest(rs_context *context) {
+    rs_reveal_close(false);
     if (is_off(context->snapshot))
         return;
     look_at_means(context);
@@ -208,6 +216,7 @@ static void stop(rs_context *context) {
     rs_survey_finish();
     if (context->exiting)
         return;
+    rs_reveal_close(true);
     rs_survey_forget();
     rs_waste_clear(context->snapshot);
     rs_results_clear(context->snapshot);

@@ -16,6 +16,7 @@ typedef struct basis {
 typedef struct parcel {
     basis basis;
     rs_scan scan;
+    rs_held_samples *samples; /* with holders */
 } parcel;
 
 /* The exchanges publish the parcels. */
@@ -27,6 +28,7 @@ static void free_parcel(parcel *gone) {
         return;
     rs_summary_free(&gone->scan);
     rs_holders_free(&gone->scan.holders);
+    rs_held_samples_free(gone->samples);
     rs_release(gone, sizeof *gone);
 }
 
@@ -49,7 +51,8 @@ static bool take_counts(const rs_marking *marking) {
 
 static bool take_holders(const rs_marking *marking) {
     parcel *fresh = rs_reserve(sizeof *fresh);
-    return send(&new_holders, fresh, fresh && rs_summarise_holders(&fresh->scan.holders, marking), marking);
+    return send(&new_holders, fresh,
+                fresh && rs_summarise_holders(&fresh->scan.holders, marking, &fresh->samples), marking);
 }
 
 const rs_marking_sink rs_results_sink = {take_counts, take_holders};
@@ -74,6 +77,8 @@ bool rs_results_take(rs_snapshot *snapshot) {
         scan->holders = holders->scan.holders;
         scan->revision++;
         holders_basis = holders->basis;
+        rs_sites_assign(snapshot, holders->samples);
+        rs_held_samples_free(holders->samples);
     }
     rs_release(counts, sizeof *counts);
     rs_release(holders, sizeof *holders);
@@ -157,6 +162,7 @@ void rs_results_expire(rs_snapshot *snapshot, bool read_since) {
 void rs_results_clear(rs_snapshot *snapshot) {
     rs_scan *scan = &snapshot->scan;
     uint64_t revision = scan->revision;
+    rs_sites_forget();
     free_parcel(atomic_exchange(&new_counts, NULL));
     free_parcel(atomic_exchange(&new_holders, NULL));
     rs_summary_free(scan);

@@ -60,7 +60,15 @@ typedef enum rs_role {
 } rs_role;
 
 /* The fields that a role needs, as places in rs_class_traits.offsets. */
-enum { RS_BUFFER_CAPACITY, RS_BUFFER_VIEWED, RS_BUFFER_FILE, RS_BUFFER_SEGMENT, RS_ROLE_FIELDS };
+enum {
+    RS_BUFFER_CAPACITY,
+    RS_BUFFER_ADDRESS,
+    RS_BUFFER_VIEWED,
+    RS_BUFFER_SEGMENT,
+    RS_BUFFER_FILE,
+    RS_BUFFER_CLEANER,
+    RS_ROLE_FIELDS
+};
 enum { RS_SEGMENT_ADDRESS, RS_SEGMENT_BYTES };
 enum { RS_THREAD_NATIVE = 0, RS_LOCAL_VALUE = 0 };
 

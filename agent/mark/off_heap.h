@@ -2,6 +2,7 @@
  *
  * A direct buffer counts unless it is a view, which keeps the buffer or segment that it views. Foreign
  * segments have no such original, so their ranges of addresses are noted, and those that overlap count once.
+ * So are those of large buffers that native code has laid over some memory, which may be a file's.
  */
 #pragma once
 
@@ -15,6 +16,7 @@ typedef struct rs_segment {
     uint64_t position; /* of its object */
     uint32_t epoch;    /* of that */
     bool mapped;
+    bool laid_over; /* only the kernel knows whether it is mapped */
 } rs_segment;
 
 typedef struct rs_segments {

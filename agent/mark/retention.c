@@ -112,7 +112,9 @@ static void find_holders(rs_retention *retention, const rs_mark *mark, const rs_
     uint64_t least = (retention->live_bytes + RS_HOLDER_PART - 1) / RS_HOLDER_PART;
     for (uint32_t bit = rs_bit_of_fixed(RS_FIRST_HOLDER); bit < candidates->count; bit++) {
         rs_retainer retainer = sum_candidate(mark, candidates, sums, bit);
-        uint64_t outside = retainer.native_bytes + retainer.mapped_bytes + retainer.weight;
+        /* A group has no place for the other two. */
+        uint64_t outside = retainer.native_bytes +
+                           (candidates->list[bit].other.key ? 0 : retainer.mapped_bytes + retainer.weight);
         bool large = (retainer.amount.bytes && retainer.amount.bytes >= least) ||
                      outside >= least + RS_LEAST_NATIVE_BYTES;
         if (candidates->list[bit].other.key && large)

@@ -44,6 +44,17 @@ static const rs_figure INSTANCE[] = {
     {"entries", RS_VALUE(rs_holder_instance, entries), RS_NUMBER, "In its collection.", RS_OR_NULL},
     {0}};
 
+static const rs_figure SITE[] = {
+    {"class", RS_VALUE(rs_allocation_site, class_name), RS_CLASS_NAME, "Of the objects."},
+    {"bytes", RS_VALUE(rs_allocation_site, bytes), RS_BYTES,
+     "Allocated there during the sampling, and still retained."},
+    {"bytes_per_s", RS_VALUE(rs_allocation_site, bytes_per_s), RS_BYTES_PER_S,
+     "The same, over the time of the sampling."},
+    {"samples", RS_VALUE(rs_allocation_site, samples), RS_NUMBER, "Behind those figures."},
+    {"stack", RS_LIST(rs_allocation_site, stack, depth), RS_TEXT,
+     "Eight frames, outwards from the application's first if there is one."},
+    {0}};
+
 static const rs_figure CLASS[] = {
     {"name", RS_VALUE(rs_holder_class, name), RS_CLASS_NAME, "The class."},
     {"objects", RS_VALUE(rs_holder_class, objects), RS_NUMBER, "Its objects that the holder retains."},
@@ -94,6 +105,8 @@ static const rs_figure HOLDER[] = {
      "For each of those, whether it is the application's."},
     {"classes", RS_ROWS(rs_holder, classes, class_count, CLASS), RS_PARTS,
      "The largest classes in what it retains."},
+    {"sites", RS_ROWS(rs_holder, sites.list, sites.count, SITE), RS_PARTS,
+     "[Where most of its sampled objects were allocated](holders.md#the-line), three at most."},
     {"regions", RS_WRITTEN(write_regions, "[]", NULL), RS_IDENTIFIER,
      "The regions in which that lies, until their contents move."},
     {"growth_bytes_per_s", RS_COMPUTED(growth), RS_BYTES_PER_S, "The trend of its history.", RS_OR_NULL},
@@ -114,17 +127,29 @@ static void write_group(const rs_cursor *at, const char *key) {
     rs_json_end_array(at->json);
 }
 
+static bool has_application(const rs_cursor *at) {
+    const rs_shared_holding *shared = at->row;
+    bool any = false;
+    for (size_t i = 0; i < RS_SHARED_NAMES; i++)
+        any |= rs_is_application(&at->snapshot->application, shared->names[i]);
+    return any;
+}
+
 static const rs_figure SHARED[] = {
     {"names", RS_WRITTEN(write_group, "[]", NULL), RS_TEXT, "The fields."},
+    {"application", RS_COMPUTED(has_application), RS_BOOLEAN, "Whether any of them is the application's."},
     {"bytes", RS_VALUE(rs_shared_holding, bytes), RS_BYTES,
      "What they retain together, and no fewer of them do."},
     {"native_bytes", RS_VALUE(rs_shared_holding, native_bytes), RS_BYTES, "The same outside the heap."},
+    {"sites", RS_ROWS(rs_shared_holding, sites.list, sites.count, SITE), RS_PARTS, "As in a holder."},
     {0}};
 
 static const rs_figure HOLDING[] = {
     {"number", RS_VALUE(rs_holders, number), RS_IDENTIFIER, "Rises with each measurement."},
     {"timestamp_ms", RS_VALUE(rs_holders, timestamp_ms), RS_TIMESTAMP, "When the holders were found.",
      RS_METRIC("holders_timestamp_seconds")},
+    {"samples_timestamp_ms", RS_VALUE(rs_holders, sampled_ms), RS_TIMESTAMP,
+     "The end of the allocation samples behind `sites`.", RS_WHEN(rs_holders, sampled_ms)},
     {"quality", RS_VALUE(rs_holders, quality), RS_QUALITY, "Of all their figures."},
     {"live_bytes", RS_VALUE(rs_holders, live_bytes), RS_BYTES, "The live heap at that time."},
     {"unheld_bytes", RS_VALUE(rs_holders, unheld_bytes), RS_BYTES, "What no single holder retains."},

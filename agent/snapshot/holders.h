@@ -2,7 +2,7 @@
  * object, and the running methods that use them had returned. The figures nest, so they do not add up. */
 #pragma once
 
-#include "snapshot/common.h"
+#include "snapshot/allocations.h"
 
 #define RS_MAX_HOLDERS 256
 #define RS_HOLDER_CLASSES 5
@@ -36,12 +36,10 @@ typedef struct rs_holder_instance {
     uint32_t epoch, offset;
 } rs_holder_instance;
 
-/* Where objects that a holder retains were allocated. */
-typedef struct rs_holder_site {
-    uint64_t key;   /* as in rs_allocation_site: see rs_allocation_site_of */
-    uint64_t bytes; /* that the retained samples stand for */
-    uint64_t samples;
-} rs_holder_site;
+/* Where sampled objects that a holder retains were allocated. Its figures are of those objects alone, and its
+ * stack begins at the application's first frame if it has one. Its texts last only until the next holders
+ * come. */
+typedef rs_allocation_site rs_holder_site;
 
 typedef struct rs_holder_sites {
     rs_holder_site list[RS_HOLDER_SITES]; /* largest first */
@@ -86,8 +84,9 @@ typedef struct rs_holders {
     uint64_t number; /* rises with each result; 0 before the first, and then the rest is empty */
     rs_quality quality;
     int64_t timestamp_ms;
-    uint64_t live_bytes;                 /* at that time */
-    uint64_t unheld_bytes;               /* what no single holder retains */
+    int64_t sampled_ms;    /* the end of the allocation samples behind the sites; 0 if there were none */
+    uint64_t live_bytes;   /* at that time */
+    uint64_t unheld_bytes; /* what no single holder retains */
     uint64_t native_bytes, mapped_bytes; /* as in a holder, of all live objects */
     rs_holder *list; /* largest first, by bytes and native bytes together; one comes after the holder that it
                         is within */

@@ -1,5 +1,6 @@
 #include "text/long_names.h"
 
+#include "snapshot/common.h"
 #include "text/hash.h"
 
 #include <stdio.h>
@@ -68,4 +69,22 @@ const char *rs_name_join(char *name, size_t size, const char *const *texts) {
     for (; *texts; texts++)
         rs_name_add(&writer, *texts, strlen(*texts));
     return rs_name_end(&writer);
+}
+
+void rs_name_add_utf16(rs_name_writer *writer, const uint16_t *units, size_t count) {
+    static const uint8_t lead[] = {0, 0xC0, 0xE0, 0xF0};
+    char text[3 * RS_NAME_SIZE];
+    size_t length = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t point = units[i];
+        if ((point & 0xFC00) == 0xD800 && i + 1 < count && (units[i + 1] & 0xFC00) == 0xDC00)
+            point = 0x10000 + ((point & 0x3FF) << 10 | (units[++i] & 0x3FFU));
+        else if (point == 0 || (point & 0xF800) == 0xD800)
+            point = 0xFFFD;
+        unsigned tail = (unsigned)(point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
+        text[length++] = (char)(lead[tail] | point >> (6 * tail));
+        while (tail--)
+            text[length++] = (char)(0x80 | (point >> (6 * tail) & 0x3F));
+    }
+    rs_name_add(writer, text, length);
 }

@@ -24,6 +24,8 @@ typedef struct rs_name_writer {
 
 rs_name_writer rs_name_start(char *name, size_t size);
 void rs_name_add(rs_name_writer *writer, const char *text, size_t length);
+/* At most RS_NAME_SIZE units at once. */
+void rs_name_add_utf16(rs_name_writer *writer, const uint16_t *units, size_t count);
 const char *rs_name_end(rs_name_writer *writer);
 
 /* The texts one after another, such as a class, "." and a field. */

@@ -1,5 +1,5 @@
 // The fields that retain the most memory, as a table with each one's past and as a tree for the icicle.
-import { h } from './dom.js';
+import { element, h } from './dom.js';
 import { age, bytes, className, count, growth, printable, unqualified } from './format.js';
 import { whyNoMarking } from './frame.js';
 import { branch } from './icicle.js';
@@ -12,7 +12,7 @@ const NOISE = 0.02;
 
 /** @type {Record<string, string>} */
 const KINDS = {
-    static: 'static field', field: 'field', stack: 'thread stacks', jni: 'JNI references',
+    static: 'static field', field: 'field', stack: 'thread stacks', threads: 'running threads', jni: 'JNI references',
     soft: 'freed when memory is short', finalizer: 'waiting for finalizers',
 };
 
@@ -74,10 +74,19 @@ export function holdersTree(frame) {
  */
 function opened(frame, holder, growing) {
     const lines = (/** @type {string[]} */ texts) => texts.map(printable).join('\n');
-    /** @type {[string, string | 0 | undefined][]} */
+    /** @type {[string, string | false | 0 | null | undefined][]} */
     const entries = [
         ['kind', KINDS[holder.kind] ?? holder.kind],
         ['objects', count(holder.retained_objects)],
+        ['instances', (holder.instances ?? 0) > 1 && count(holder.instances ?? 0)],
+        ['largest instance', (holder.instances ?? 0) > 1 && holder.largest_instance_bytes && bytes(holder.largest_instance_bytes)],
+        ['entries', holder.entries && count(holder.entries)],
+        ['in threads', holder.pool && printable(holder.pool)],
+        ['mostly by', holder.through && printable(holder.through)],
+        ['allocated at', lines((holder.sites ?? []).map((site) => `${site.stack[0] ?? ''} (${className(site.class)})`))],
+        ['mapped files', holder.mapped_bytes && bytes(holder.mapped_bytes)],
+        ['Deflaters', holder.deflaters && count(holder.deflaters)],
+        ['Inflaters', holder.inflaters && count(holder.inflaters)],
         ['direct buffers', holder.native_bytes && `${bytes(holder.native_bytes)} outside the heap`],
         ['class loaders', holder.loaders && count(holder.loaders)],
         ['path from a root', holder.path.length && lines([...holder.path, holder.name].map((step, at) => (at ? `→ ${step}` : step)))],
@@ -103,10 +112,12 @@ export const holdersPanel = {
         if (!holders || !holding) return [empty(whyNoHolders(frame)), failure(frame)];
         const shared = (/** @type {boolean} */ leading) => holding.shared
             .filter((_, at) => at < (frame.nesting?.leading ?? 0) === leading)
-            .map((pair) => h(leading ? 'p.finding' : 'p.note', printable(`${pair.names.join(' and ')} together retain ${bytes(pair.bytes)} that neither does alone.`)));
+            .map((pair) => h(leading ? 'p.finding' : 'p.note', printable(`${pair.names.join(' and ')} together retain ${bytes(pair.bytes)} that none does alone.`)));
+        const folded = choice.all || choice.search ? [] : (frame.nesting?.folded ?? []).filter((name) => name !== choice.chosen);
+        const listed = holders.filter(({ name }) => !folded.includes(name));
         return [
             ...shared(true),
-            listing([`Holder (${holding.quality}, ${age(frame, holding.timestamp_ms)})`, 'Retains', 'Trend'], holders, choice, {
+            listing([`Holder (${holding.quality}, ${age(frame, holding.timestamp_ms)})`, 'Retains', 'Trend'], listed, choice, {
                 key: ({ name }) => name,
                 rows(holder, key) {
                     const change = changeOf(frame, holder);
@@ -117,6 +128,7 @@ export const holdersPanel = {
                     return key === choice.chosen ? [main, opened(frame, holder, growing)] : main;
                 },
             }),
+            folded.length ? element('button', { 'data-all': '' }, `Show the insides of libraries (${count(folded.length)})`) : null,
             note(`A field retains what would be freed without it. The figures nest, so they do not add up. No single holder retains ${bytes(holding.unheld_bytes)}.`),
             ...shared(false),
             holding.omitted ? note(`Left out: ${holding.omitted}`) : null,

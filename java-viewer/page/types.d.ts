@@ -25,7 +25,9 @@ interface Pin {
 interface Holder {
     name: string; kind: string; retained_bytes: number; retained_objects: number; native_bytes: number; loaders?: number;
     within: string | null; path: string[]; classes: { name: string; bytes: number }[]; regions: number[];
-    growth_bytes_per_s: Figure;
+    growth_bytes_per_s: Figure; application?: boolean; instances?: number; entries?: Figure; largest_instance_bytes?: Figure;
+    mapped_bytes?: number; deflaters?: number; inflaters?: number; pool?: string | null; through?: string | null;
+    sites?: AllocationSite[];
 }
 interface AllocationSite { class: string; bytes_per_s: number; humongous: boolean; stack: string[] }
 interface PauseGroup { kind: string; cause: string | null; count: number; pause_ms: Figure; longest_ms: Figure }
@@ -73,7 +75,7 @@ interface Parts {
     classes?: { name: string; objects: number; bytes: number; loaders?: number }[];
     holders?: Holder[];
     /** From HolderTree.java: the holder that each one is drawn below, and how many of `holding.shared` come first. */
-    nesting?: { above: (string | null)[]; leading: number };
+    nesting?: { above: (string | null)[]; folded?: string[]; leading: number };
     holding?: {
         timestamp_ms: Figure; quality: string; live_bytes: number; unheld_bytes: number;
         shared: { names: string[]; bytes: number }[]; omitted: string | null;

@@ -136,6 +136,7 @@ public final class Keepers {
                 StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE)) {
             mapped = file.map(FileChannel.MapMode.READ_WRITE, 0, 64 * MIB);
         }
+        Object.class.getResource("Object.class").openStream().close();
         if (System.getProperty("java.specification.version").matches("2[2-9]|[3-9].")) {
             plantSegments();
         }

@@ -92,6 +92,8 @@ class KeepersTest {
         assertEquals(64 * MIB, view.holder("Keepers.mapped").get("mapped_bytes").getAsLong());
         assertEquals(0, view.holder("Keepers.mapped").get("native_bytes").getAsLong());
         assertEquals(8, view.holder("Keepers.STREAMS").get("deflaters").getAsLong());
+        // The JDK's own buffer over its file of modules is not among these.
+        assertEquals((segments ? 56 : 8) * MIB, view.number("holding.native_bytes"), MIB / 8.0);
         if (segments) {
             assertEquals(view.holder("Keepers.SEGMENTS"), view.rows("holders").get(0));
             assertEquals(48 * MIB, view.holder("Keepers.SEGMENTS").get("native_bytes").getAsLong());

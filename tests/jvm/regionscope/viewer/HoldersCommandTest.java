@@ -68,7 +68,7 @@ class HoldersCommandTest {
         Frame frame = Source.open(new MadeCounters().table("holders", chain.toString()).write().toString()).latest();
         for (int width : new int[] {40, 60, 80}) {
             Page page = new Page(width);
-            new HoldersView(page, frame).draw(60);
+            new HoldersView(page, frame).draw(60, true);
             shows(String.join("\n", page.render(width, false)), "Link.next0", "Link.next30", "Link.next59");
         }
     }

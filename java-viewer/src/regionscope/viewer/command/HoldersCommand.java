@@ -9,10 +9,12 @@ import picocli.CommandLine.Option;
 import regionscope.viewer.Failure;
 import regionscope.viewer.frame.Frame;
 import regionscope.viewer.frame.Marking;
+import regionscope.viewer.frame.Node;
 import regionscope.viewer.source.Source;
 import regionscope.viewer.view.ChangeView;
 import regionscope.viewer.view.Collapsed;
 import regionscope.viewer.view.HoldersView;
+import regionscope.viewer.view.InstancesView;
 
 @Command(name = "holders", description = "Who holds the memory: the bytes that each field retains.",
         footer = "%nWithout --now it shows the last that are known, and never pauses the JVM.")
@@ -39,6 +41,15 @@ final class HoldersCommand implements Runnable {
     @Option(names = "--collapsed", description = "Print a line for each holder, as flame graph tools read them.")
     private boolean collapsed;
 
+    @Option(names = "--insides", description = "List the fields inside libraries too.")
+    private boolean insides;
+
+    @Option(names = "--instances", paramLabel = "HOLDER", description = "Show that holder's largest instances.")
+    private String instances;
+
+    @Option(names = "--reveal", description = "With --instances: add their short strings, and their keys in a map.")
+    private boolean reveal;
+
     @Mixin
     private RowLimit limit;
 
@@ -59,8 +70,11 @@ final class HoldersCommand implements Runnable {
             Frame latest = source.latest();
             if (collapsed) {
                 Collapsed.holders(latest, output.writer());
+            } else if (instances != null) {
+                output.show(source, latest.withTable("instances", instancesOf(source, latest)),
+                        (page, frame) -> InstancesView.draw(page, frame, most));
             } else if (since == null && other == null) {
-                output.show(source, latest, (page, frame) -> new HoldersView(page, frame).draw(most));
+                output.show(source, latest, (page, frame) -> new HoldersView(page, frame).draw(most, insides));
             } else {
                 JsonObject change = other == null ? changeSince(source, latest) : changeAgainst(other, latest);
                 output.show(source, latest.withTable("change", change),
@@ -73,10 +87,24 @@ final class HoldersCommand implements Runnable {
         if (maxPause != null && !now) {
             throw Failure.usage("--max-pause is for --now; without that, nothing pauses the JVM");
         }
-        if ((since == null ? 0 : 1) + (against == null ? 0 : 1) + (collapsed ? 1 : 0) > 1) {
-            throw Failure.usage("give only one of --since, --against and --collapsed");
+        if ((since == null ? 0 : 1) + (against == null ? 0 : 1) + (collapsed ? 1 : 0)
+                + (instances == null ? 0 : 1) > 1) {
+            throw Failure.usage("give only one of --since, --against, --collapsed and --instances");
+        }
+        if (reveal && (instances == null || target.process().isEmpty())) {
+            throw Failure.usage("--reveal is for --instances, with the pid of a running JVM: no file has any contents");
         }
         output.refuseWith("--collapsed", collapsed);
+    }
+
+    private JsonObject instancesOf(Source source, Frame latest) {
+        Node holder = InstancesView.holder(latest, instances);
+        String name = holder.get("name").text("");
+        var table = new JsonObject();
+        table.addProperty("holder", name);
+        table.add("largest", reveal ? source.control().orElseThrow().reveal(name)
+                : holder.get("largest_instances").json());
+        return table;
     }
 
     private JsonObject changeAgainst(Frame other, Frame latest) {

@@ -139,6 +139,7 @@ final class WhyCommand implements Runnable {
     private void findLine(Source source, Progress progress) {
         try {
             AllocationsCommand.sample(source, Control.ALLOCATION_TIME, progress);
+            AllocationsCommand.awaitSites(source, SURVEY_WAIT, progress);
             // The answer to any request comes after new advice, which then has all the samples.
             source.control().orElseThrow().send("");
         } catch (Failure e) {

@@ -1,9 +1,15 @@
 package regionscope.viewer.jvm;
 
+import com.google.gson.JsonElement;
+import com.google.gson.JsonParser;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Set;
@@ -74,6 +80,23 @@ public final class Control {
     /** Under sample=auto, raises the rate of access samples for one window. */
     public void sampleNow() {
         send("sample-now");
+    }
+
+    /** A holder's largest instances, with their strings. They come through a pipe in the JVM, and are in no file. */
+    public JsonElement reveal(String holder) {
+        String[] answer = send("reveal-now=" + holder.replace(",", "\\,")).split(" ");
+        Path pipe = process.requireAgent().control().resolveSibling(answer[0]);
+        try {
+            // The descriptor's number may have gone to one of the application's files.
+            if (!Files.readSymbolicLink(pipe).toString().equals("pipe:[" + answer[answer.length - 1] + "]")) {
+                throw new IOException("it is gone; try again");
+            }
+            try (InputStream in = Files.newInputStream(pipe)) {
+                return JsonParser.parseReader(new InputStreamReader(in, StandardCharsets.UTF_8));
+            }
+        } catch (IOException e) {
+            throw Failure.cannot("read the answer of JVM " + process.pid(), e);
+        }
     }
 
     static void requireOneLine(String options) {

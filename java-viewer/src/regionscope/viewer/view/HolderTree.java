@@ -38,20 +38,21 @@ public final class HolderTree {
             }
             return room;
         }
-
-        /** Whether nearly all that it retains is in one holder within it, which then says more. */
-        boolean passesOn() {
-            return !branches.isEmpty() && branches.get(0).bytes() >= bytes() * 0.9;
-        }
     }
 
     private final List<Branch> roots = new ArrayList<>();
     /** Largest first, and each behind the one that it is within. */
     private final List<Branch> all = new ArrayList<>();
     private final List<String> above = new ArrayList<>();
+    private final List<String> folded = new ArrayList<>();
 
     public HolderTree(Frame frame) {
         var named = new HashMap<String, Branch>();
+        var blamed = new HashSet<String>();
+        for (Node finding : frame.table("advice").items()) {
+            blamed.add(finding.get("evidence").get("holder").text());
+        }
+        blamed.add(frame.table("verdict").get("holder").text());
         for (Node holder : Words.first(frame.table("holders").items(), MOST)) {
             var branch = new Branch(holder, new ArrayList<>());
             Branch outer = named.get(holder.get("within").text());
@@ -61,11 +62,37 @@ public final class HolderTree {
             (outer == null ? roots : outer.branches).add(branch);
             named.put(branch.name(), branch);
             all.add(branch);
+            if (outer != null && isInside(branch, outer) && !blamed.contains(branch.name())) {
+                folded.add(branch.name());
+            }
             above.add(outer == null ? null : outer.name());
         }
     }
 
-    /** The pairs of holders that together retain more than any one does alone. */
+    /** A library's field that is no collection, and only leads on: within its package, or to nearly the same data. */
+    private static boolean isInside(Branch branch, Branch outer) {
+        Node holder = branch.holder();
+        return holder.get("application").present() && !holder.get("application").isTrue()
+                && "field".equals(holder.get("kind").text()) && !holder.get("entries").present()
+                && (branch.bytes() >= outer.bytes() * 0.9 || packageOf(branch.name()).equals(packageOf(outer.name())));
+    }
+
+    /** Whether a group's fields are all of one package of a library's. */
+    static boolean isInside(Node group) {
+        return group.get("application").present() && !group.get("application").isTrue()
+                && Words.texts(group.get("names")).stream().map(HolderTree::packageOf).distinct().count() == 1;
+    }
+
+    private static String packageOf(String name) {
+        return name.substring(0, name.length() - Words.withoutPackage(name).length());
+    }
+
+    /** The names of the holders that are a library's insides, which lists leave out unless they are asked for. */
+    public List<String> folded() {
+        return folded;
+    }
+
+    /** The pairs and triples of holders that together retain more than any one does alone. */
     public static List<Node> leadingPairs(Frame frame) {
         List<Node> holders = frame.table("holders").items();
         long single = holders.isEmpty() ? 0 : holders.get(0).get("retained_bytes").orZero();
@@ -80,7 +107,8 @@ public final class HolderTree {
         for (String name : Words.texts(pair.get("names"))) {
             names.add(Words.withoutPackage(name));
         }
-        return String.join(" and ", names);
+        String last = names.isEmpty() ? "" : names.remove(names.size() - 1);
+        return names.isEmpty() ? last : String.join(", ", names) + " and " + last;
     }
 
     /** For each of the agent's holders, the name of the one that it is below, or null. */
@@ -96,6 +124,17 @@ public final class HolderTree {
         return all;
     }
 
+    /** Whether nearly all that it retains is in one holder within it that is not folded, which then says more. */
+    boolean passesOn(Branch branch) {
+        for (Branch inner = branch; !inner.branches().isEmpty();) {
+            inner = inner.branches().get(0);
+            if (!folded.contains(inner.name())) {
+                return inner.bytes() >= branch.bytes() * 0.9;
+            }
+        }
+        return false;
+    }
+
     /** The largest, without the links of a chain that only leads on to the next. */
     List<Branch> telling(int most) {
         var tops = new HashSet<String>();
@@ -104,7 +143,7 @@ public final class HolderTree {
         }
         var chosen = new ArrayList<Branch>();
         for (Branch branch : all) {
-            if (tops.contains(branch.name()) || !branch.passesOn()) {
+            if (tops.contains(branch.name()) || !folded.contains(branch.name()) && !passesOn(branch)) {
                 chosen.add(branch);
             }
         }

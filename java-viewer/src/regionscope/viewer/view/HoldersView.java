@@ -46,7 +46,7 @@ public final class HoldersView {
     }
 
     /** At most `most` holders, each with what it consists of and the way to it. */
-    public void draw(int most) {
+    public void draw(int most, boolean insides) {
         Summary.outOfMemory(page, frame, ERROR_FRAMES);
         if (!frame.table("holders").present()) {
             page.labelled("Holders", whyUnknown());
@@ -58,11 +58,13 @@ public final class HoldersView {
                 + Words.qualityAndAge(frame, holding) + ")");
         page.line();
         details = true;
-        rows(Words.first(tree.all(), most), "holder, which alone keeps that much alive");
+        var listed = new ArrayList<>(tree.all());
+        listed.removeIf(branch -> !insides && tree.folded().contains(branch.name()));
+        rows(Words.first(listed, most), "holder, which alone keeps that much alive");
         if (holding.get("unheld_bytes").present()) {
             figures(holding.get("unheld_bytes").whole(), "").add(Style.DIM, "no single holder");
         }
-        notes(most);
+        notes(most, listed.size(), insides);
     }
 
     /** The largest alone, in at most `lines`. */
@@ -172,7 +174,7 @@ public final class HoldersView {
         }
         detail(stem, steps.isEmpty() ? "" : "via " + String.join(" → ", steps));
         var parts = new StringJoiner(", ");
-        int most = leaf || !branch.passesOn() ? CLASSES_SHOWN : 0;
+        int most = leaf || !tree.passesOn(branch) ? CLASSES_SHOWN : 0;
         for (Node total : Words.largest(holder.get("classes"), "bytes", most)) {
             if (parts.length() == 0 || total.get("bytes").orZero() >= branch.bytes() / 20) {
                 parts.add(Words.withoutPackage(Words.className(total.get("name"))) + " "
@@ -180,10 +182,7 @@ public final class HoldersView {
             }
         }
         detail(stem, parts.toString());
-        long outside = holder.get("native_bytes").orZero();
-        detail(stem, outside > 0 ? "and " + Units.bytes(outside) + " outside the heap, in direct buffers" : "");
-        long loaders = holder.get("loaders").orZero();
-        detail(stem, loaders > 0 ? "keeps " + Units.count(loaders, "class loader") : "");
+        HolderFacts.of(holder).forEach(fact -> detail(stem, fact));
     }
 
     private void detail(String stem, String text) {
@@ -202,22 +201,31 @@ public final class HoldersView {
                 .right(growth.startsWith("+") ? Style.YELLOW : Style.DIM, growth, nameAt - GAP).padTo(nameAt);
     }
 
-    private void notes(int most) {
+    private void notes(int most, int listed, boolean insides) {
         var notes = new Page(page.width());
         if (anyLoose) {
             notes.labelled(Style.DIM, "└" + LOOSE, "reached through the holder above, which does not retain all of it",
                     Page.ALL);
         }
         String label = "Shared";
-        for (Node shared : Words.first(holding.get("shared").items(), most)) {
-            notes.labelled(label, Units.bytes(shared.get("bytes").whole()) + " by " + HolderTree.pairName(shared)
-                    + " together");
+        List<Node> groups = holding.get("shared").items();
+        long folded = tree.all().size() - listed + groups.size();
+        groups.removeIf(group -> !insides && HolderTree.isInside(group) && !leading.contains(group));
+        folded -= groups.size();
+        for (Node shared : Words.first(groups, most)) {
+            long outside = shared.get("native_bytes").orZero();
+            notes.labelled(label, Units.bytes(shared.get("bytes").whole())
+                    + (outside > 0 ? ", and " + Units.bytes(outside) + " outside the heap," : "") + " by "
+                    + HolderTree.pairName(shared) + " together");
             label = "";
         }
         var missing = new ArrayList<String>();
-        if (tree.all().size() > most) {
-            missing.add(Units.count((long) tree.all().size() - most, "smaller holder") + " (-n " + tree.all().size()
-                    + " shows all)");
+        if (listed > most) {
+            missing.add(Units.count((long) listed - most, "smaller holder") + " (-n " + listed + " shows all)");
+        }
+        if (folded > 0) {
+            missing.add(Units.count(folded, "row")
+                    + " inside libraries (--insides shows them)");
         }
         if (holding.get("omitted").present()) {
             missing.add(Words.name(holding.get("omitted")));

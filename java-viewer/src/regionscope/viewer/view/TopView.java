@@ -75,7 +75,7 @@ public final class TopView {
             case "hot" -> new HotView(page, frame, HotView.By.THREAD, LIST_ROWS).draw();
             case "advice" -> AdviceView.draw(page, frame);
             case "scan" -> ScanView.draw(page, frame, LIST_ROWS);
-            case "holders" -> new HoldersView(page, frame).draw(HOLDER_ROWS);
+            case "holders" -> new HoldersView(page, frame).draw(HOLDER_ROWS, false);
             case "allocations" -> AllocationsView.draw(page, frame, LIST_ROWS,
                     control.isPresent() ? "s samples them for 10 s" : "'regionscope allocations PID' does it");
             default -> StatusView.draw(page, frame, live, shading, rows);

@@ -43,8 +43,12 @@ final class Packer {
         put("verdict", Arrays.asList(tables.get("verdict"), tables.get("jvm"), tables.get("advice"),
                 tables.get("out_of_memory")), () -> Verdict.of(frame).json().toString());
         put("advice", Arrays.asList(tables.get("advice")), () -> advice(frame));
-        put("nesting", Arrays.asList(tables.get("holders"), tables.get("holding")), () -> GSON.toJson(
-                Map.of("above", new HolderTree(frame).above(), "leading", HolderTree.leadingPairs(frame).size())));
+        put("nesting", Arrays.asList(tables.get("holders"), tables.get("holding"),
+                frame.table("verdict").get("holder").text()), () -> {
+                var tree = new HolderTree(frame);
+                return GSON.toJson(Map.of("above", tree.above(), "folded", tree.folded(),
+                        "leading", HolderTree.leadingPairs(frame).size()));
+            });
         boolean committedKnown = frame.table("heap").get("committed_bytes").present();
         putColumn("kinds", frame, region -> kind(region, committedKnown));
         putColumn("flags", frame, Region::flags);
