@@ -4,7 +4,6 @@
 #include "advice/wording.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 /* JVMTI samples allocations from this release on. */
@@ -114,49 +113,26 @@ const rs_allocation_site *rs_site_of_class(const rs_snapshot *snapshot, const ch
     return NULL;
 }
 
-/* Whether a frame is of the class that declares a holder's field. */
-static bool declares(const char *frame, const rs_holder *holder) {
-    const char *dot = strrchr(holder->name, '.');
-    return frame && dot && strncmp(frame, holder->name, (size_t)(dot + 1 - holder->name)) == 0;
-}
-
-/* Lower is likelier: the factor by which the rate is off, less for a site in the class of a field within the
- * holder, and a little less for one that runs through the holder's own class. */
-static double unlikeliness(const rs_snapshot *snapshot, const rs_holder *holder,
-                           const rs_allocation_site *site, double bytes_per_s) {
+static const rs_holder_sites *sites_of(const rs_snapshot *snapshot, const rs_culprit *culprit) {
     const rs_holders *holders = &snapshot->scan.holders;
-    double factor = exp(fabs(log(((double)site->bytes_per_s + 1) / (bytes_per_s + 1))));
-    for (uint32_t i = 0; i < holders->count; i++) {
-        int outer =
-            declares(rs_site_frame(snapshot, site), &holders->list[i]) ? holders->list[i].within : RS_UNKNOWN;
-        while (outer > holder - holders->list)
-            outer = holders->list[outer].within;
-        if (outer == holder - holders->list)
-            return factor / 100;
+    const char *name = culprit->names[0];
+    const rs_holder *holder = culprit->name_count == 1 ? rs_holder_named(snapshot, name) : NULL;
+    if (!holder && culprit->container[0]) {
+        name = culprit->container;
+        holder = rs_holder_named(snapshot, name);
     }
-    for (uint32_t i = 0; i < site->depth; i++) {
-        if (declares(site->stack[i], holder))
-            return factor / 2;
-    }
-    return factor;
-}
-
-const rs_allocation_site *rs_site_of_growth(const rs_snapshot *snapshot, const rs_holder *holder,
-                                            double bytes_per_s) {
-    const rs_allocation_site *best = NULL;
-    double least = INFINITY;
-    for (uint32_t i = 0; holder->class_count && i < snapshot->allocations.count; i++) {
-        const rs_allocation_site *site = &snapshot->allocations.sites[i];
-        if (!allocates(site, holder->classes[0].name))
-            continue;
-        double share = (double)holder->classes[0].bytes / (double)holder->bytes;
-        double own = unlikeliness(snapshot, holder, site, fmax(0, share * bytes_per_s));
-        if (own < least) {
-            least = own;
-            best = site;
+    for (uint32_t i = 0; !holder && i < holders->shared_count; i++) {
+        for (size_t at = 0; at < RS_SHARED_NAMES; at++) {
+            if (strcmp(holders->shared[i].names[at], name) == 0)
+                return &holders->shared[i].sites;
         }
     }
-    return best;
+    return holder ? &holder->sites : NULL;
+}
+
+const rs_allocation_site *rs_site_of_culprit(const rs_snapshot *snapshot, const rs_culprit *culprit) {
+    const rs_holder_sites *sites = culprit->name_count ? sites_of(snapshot, culprit) : NULL;
+    return sites && sites->count ? &sites->list[0] : NULL;
 }
 
 const char *rs_own_frame(const rs_snapshot *snapshot, const char *const *stack, uint32_t depth) {
@@ -174,14 +150,29 @@ const char *rs_site_frame(const rs_snapshot *snapshot, const rs_allocation_site 
     return site ? rs_own_frame(snapshot, site->stack, site->depth) : NULL;
 }
 
+static void append_how_to_sample(const rs_snapshot *snapshot, rs_finding *finding) {
+    if (snapshot->jvm.release >= FIRST_SAMPLING_RELEASE)
+        RS_APPEND(finding->action, " To find the line that allocates them: regionscope allocations %d",
+                  snapshot->jvm.pid);
+}
+
 void rs_append_site(const rs_snapshot *snapshot, const char *class_name, const char *frame,
                     rs_finding *finding) {
     if (frame)
         RS_APPEND(finding->action, " The %s objects most likely come from %s.",
                   rs_class_words(class_name).text, rs_name_words(frame).text);
-    else if (snapshot->jvm.release >= FIRST_SAMPLING_RELEASE && !snapshot->allocations.sites)
-        RS_APPEND(finding->action, " To find the line that allocates them: regionscope allocations %d",
-                  snapshot->jvm.pid);
+    else if (!snapshot->allocations.sites)
+        append_how_to_sample(snapshot, finding);
+}
+
+void rs_append_retained_site(const rs_snapshot *snapshot, const rs_allocation_site *site,
+                             rs_finding *finding) {
+    const char *frame = rs_site_frame(snapshot, site);
+    if (frame && site->class_name)
+        RS_APPEND(finding->action, " It retains %s objects from %s.", rs_class_words(site->class_name).text,
+                  rs_name_words(frame).text);
+    else if (!snapshot->scan.holders.sampled_ms && !snapshot->allocations.active)
+        append_how_to_sample(snapshot, finding);
 }
 
 void rs_finding_holder_regions(rs_finding *finding, const rs_holder *holder) {

@@ -21,10 +21,8 @@ void rs_cite_culprit(const rs_snapshot *snapshot, const rs_culprit *culprit, rs_
 /* The site that allocates most of a class, or NULL. */
 const rs_allocation_site *rs_site_of_class(const rs_snapshot *snapshot, const char *class_name);
 
-/* The site that most likely allocates what a growing holder gains of its largest class, or NULL. Samples do
- * not say which objects stay, so it goes by the site's rate, and by the classes on its stack. */
-const rs_allocation_site *rs_site_of_growth(const rs_snapshot *snapshot, const rs_holder *holder,
-                                            double bytes_per_s);
+/* The site of most of the sampled objects that a culprit retains, or NULL. */
+const rs_allocation_site *rs_site_of_culprit(const rs_snapshot *snapshot, const rs_culprit *culprit);
 
 /* The application's innermost frame; or else a library's; or else the innermost. NULL without a stack. */
 const char *rs_own_frame(const rs_snapshot *snapshot, const char *const *stack, uint32_t depth);
@@ -34,6 +32,10 @@ const char *rs_site_frame(const rs_snapshot *snapshot, const rs_allocation_site 
  */
 void rs_append_site(const rs_snapshot *snapshot, const char *class_name, const char *frame,
                     rs_finding *finding);
+
+/* The same for a culprit's own site, which may be NULL. */
+void rs_append_retained_site(const rs_snapshot *snapshot, const rs_allocation_site *site,
+                             rs_finding *finding);
 
 /* Gives a finding the first of a holder's regions. */
 void rs_finding_holder_regions(rs_finding *finding, const rs_holder *holder);

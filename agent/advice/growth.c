@@ -74,11 +74,10 @@ void rs_find_growth(const rs_snapshot *snapshot, rs_findings *findings) {
     const rs_culprit *culprit = &rise->culprit;
     const rs_holder *holder = culprit->name_count == 1 ? rs_holder_named(snapshot, culprit->names[0]) : NULL;
     const char *class_name = holder && holder->class_count ? holder->classes[0].name : NULL;
-    const char *frame =
-        holder ? rs_site_frame(snapshot, rs_site_of_growth(snapshot, holder, culprit->amount)) : NULL;
+    const rs_allocation_site *site = rs_site_of_culprit(snapshot, culprit);
     if (culprit->name_count) {
         rs_append_cure(snapshot, culprit, finding);
-        rs_append_site(snapshot, class_name, frame, finding);
+        rs_append_retained_site(snapshot, site, finding);
     } else {
         RS_APPEND(finding->action,
                   "See which holders and classes have grown: regionscope holders %d --since %dm",
@@ -92,7 +91,7 @@ void rs_find_growth(const rs_snapshot *snapshot, rs_findings *findings) {
     rs_json_real(&json, "seconds_until_full", seconds_left);
     rs_json_real(&json, "heap_bytes_per_s", trend->bytes_per_s);
     rs_json_string(&json, "class", class_name);
-    rs_json_string(&json, "site", frame);
+    rs_json_string(&json, "site", rs_site_frame(snapshot, site));
     rs_json_uint(&json, "rise_bytes", (uint64_t)trend->bytes);
     rs_json_ms(&json, "span_ms", (uint64_t)(trend->span * 1e9));
     rs_json_uint(&json, "markings", trend->points);

@@ -34,17 +34,15 @@ static void growth_counts_down_between_markings_as_far_as_the_heap_is_used(void 
 static void growth_names_the_site_of_what_stays_and_not_that_of_most_garbage(void **state) {
     (void)state;
     const char *garbage[] = {"java.lang.StringBuilder.append:1", "Shop.render:3"};
-    const char *other[] = {"Reader.read:9"};
-    const char *leak[] = {"java.util.Arrays.copyOf:10", "Order.<init>:7", "Shop.add:21"};
-    rs_allocation_site sites[] = {SITE("[I", 900, leak), SITE("[B", 80, garbage), SITE("[B", 7, other),
-                                  SITE("[B", 20, leak)};
-    snapshot->allocations.sites = sites;
-    snapshot->allocations.count = RS_COUNT(sites);
+    const char *leak[] = {"Order.<init>:7", "Shop.add:21"};
+    rs_allocation_site site = SITE("[B", 6, garbage);
+    snapshot->allocations.sites = &site;
+    snapshot->allocations.count = 1;
     leak_orders(10, 7);
-    ASSERT_HAS(found("growth")->action, "The byte[] objects most likely come from Order.<init>:7.");
-    snapshot->allocations.count--;
+    ASSERT_HAS(found("growth")->evidence, "\"site\":null");
+    holders[1].sites = (rs_holder_sites){.list = {SITE("[B", 6, leak)}, .count = 1};
     world_run(w, 1);
-    ASSERT_HAS(found("growth")->action, "come from Reader.read:9.");
+    ASSERT_HAS(found("growth")->action, "It retains byte[] objects from Order.<init>:7.");
 }
 
 static void growth_names_a_field_of_many_objects_if_their_number_stays(void **state) {
