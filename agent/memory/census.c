@@ -30,7 +30,7 @@ void rs_name_pattern(const char *name, char pattern[RS_NAME_SIZE]) {
 }
 
 void rs_census_add(rs_census *census, const char *name) {
-    char pattern[RS_NAME_SIZE];
+    char pattern[RS_NAME_SIZE] = "";
     rs_name_pattern(name, pattern);
     uint64_t key = rs_finding_key(pattern) * 2 + 1;
     uint32_t *count = rs_index_place(&census->counts, key);
