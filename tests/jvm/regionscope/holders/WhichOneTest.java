@@ -89,7 +89,8 @@ class WhichOneTest {
             for (HeapView view : List.of(lab.view(), lab.holders())) {
                 JsonObject site = view.holder("Keepers.GROWING").getAsJsonArray("sites").get(0).getAsJsonObject();
                 assertEquals("[B", site.get("class").getAsString());
-                assertTrue(site.getAsJsonArray("stack").get(0).getAsString().startsWith("Keepers.load:"), site::toString);
+                assertTrue(site.getAsJsonArray("stack").get(0).getAsString().startsWith("Keepers.load:"),
+                        site::toString);
                 assertEquals(0, view.holder("Keepers.TOPICS").getAsJsonArray("sites").size());
             }
         }

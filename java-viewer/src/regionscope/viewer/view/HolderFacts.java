@@ -32,7 +32,8 @@ final class HolderFacts {
             return "a ThreadLocal, in threads " + Words.name(holder.get("pool"));
         }
         if (holder.get("through").present()) {
-            return Units.count(instances, "thread") + ", mostly by " + Words.withoutPackage(Words.name(holder.get("through")));
+            return Units.count(instances, "thread") + ", mostly by "
+                    + Words.withoutPackage(Words.name(holder.get("through")));
         }
         var parts = new StringJoiner(" in ");
         if (entries != null) {

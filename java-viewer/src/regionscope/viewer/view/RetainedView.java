@@ -30,9 +30,9 @@ public final class RetainedView {
         Node holding = frame.table("holding");
         if (!holding.get("samples_timestamp_ms").present()) {
             String off = Words.unavailable(frame, "allocations");
-            page.labelled("Retained", off != null ? "unavailable: " + off : "unknown: the holders have not been measured"
-                    + " with allocation samples; 'regionscope holders " + Words.pid(frame) + " --now' does it in a pause,"
-                    + " within five minutes of a sampling");
+            page.labelled("Retained", off != null ? "unavailable: " + off
+                    : "unknown: the holders have not been measured with allocation samples; 'regionscope holders "
+                    + Words.pid(frame) + " --now' does it in a pause, within five minutes of a sampling");
             return;
         }
         List<Keeper> keepers = Words.first(keepers(frame), most);
