@@ -39,15 +39,24 @@ bool rs_holds_softly(const rs_holder *holder) {
     return holder->kind == RS_HOLDER_SOFT || (double)holder->soft_bytes > SOFTLY * (double)holder->bytes;
 }
 
+/* What a lambda captures is a field that nobody wrote. */
+static bool is_capture(const char *field) {
+    return strstr(field, "$$Lambda") != NULL;
+}
+
+static bool is_own(const suspects *all, const char *field) {
+    return rs_is_application(all->application, field) && !is_capture(field);
+}
+
 static standing standing_of(const suspects *all, int index) {
     const rs_holder *holder = &all->holders->list[index];
     bool is_payload = holder->kind == RS_HOLDER_FIELD && all->payloads[index];
     if (is_payload || all->amounts[index] <= 0 || rs_holds_softly(holder))
         return NO_SUSPECT;
     if ((holder->kind != RS_HOLDER_STATIC && holder->kind != RS_HOLDER_FIELD) ||
-        rs_belongs_to_jdk(holder->name))
+        rs_belongs_to_jdk(holder->name) || is_capture(holder->name))
         return OF_THE_JDK;
-    return rs_is_application(all->application, holder->name) ? OF_THE_APPLICATION : OF_A_LIBRARY;
+    return is_own(all, holder->name) ? OF_THE_APPLICATION : OF_A_LIBRARY;
 }
 
 /* Of the suspects of some standing at least, and within a holder unless that is RS_UNKNOWN, the one with the
@@ -112,7 +121,7 @@ static int trap_around(const suspects *all, int container) {
  * tells the user which object that is. */
 static const char *application_on_the_way(const suspects *all, const rs_holder *holder) {
     for (uint32_t i = holder->path_length; holder->instances <= 1 && i-- > 0;) {
-        if (rs_is_application(all->application, holder->path[i]))
+        if (is_own(all, holder->path[i]))
             return holder->path[i];
     }
     return holder->name;
@@ -162,7 +171,7 @@ static const char *application_before(const suspects *all, const char *step) {
         for (uint32_t i = 0; i < holder->path_length; i++) {
             if (own && strcmp(holder->path[i], step) == 0)
                 return own;
-            own = rs_is_application(all->application, holder->path[i]) ? holder->path[i] : own;
+            own = is_own(all, holder->path[i]) ? holder->path[i] : own;
         }
     }
     return NULL;
@@ -172,7 +181,7 @@ static const char *application_before(const suspects *all, const char *step) {
  */
 static void name_the_way_to_a_library(const suspects *all, rs_culprit *culprit) {
     for (uint32_t i = 0; i < culprit->name_count; i++) {
-        if (rs_is_application(all->application, culprit->names[i]))
+        if (is_own(all, culprit->names[i]))
             return;
     }
     for (uint32_t i = 0; i < culprit->name_count; i++) {
@@ -190,9 +199,12 @@ static void name_the_way_to_a_library(const suspects *all, rs_culprit *culprit) 
 static rs_culprit several_holders(const suspects *all, uint32_t index) {
     const rs_shared_holding *shared = &all->holders->shared[index];
     rs_culprit culprit = {.bytes = shared->bytes, .amount = all->shared_amounts[index]};
-    for (; culprit.name_count < RS_COUNT(shared->names) && shared->names[culprit.name_count][0];
-         culprit.name_count++)
-        RS_APPEND(culprit.names[culprit.name_count], "%s", shared->names[culprit.name_count]);
+    for (size_t i = 0; i < RS_SHARED_NAMES && shared->names[i][0]; i++) {
+        if (is_capture(shared->names[i]))
+            continue;
+        RS_APPEND(culprit.names[culprit.name_count], "%s", shared->names[i]);
+        culprit.name_count++;
+    }
     name_the_way_to_a_library(all, &culprit);
     return culprit;
 }
@@ -227,10 +239,10 @@ static bool group_says_more(const suspects *all, int group, int answer) {
     if (answer < 0 || all->amounts[answer] < TAKES_OVER * all->shared_amounts[group])
         return true;
     int container = container_of(all, answer);
+    int own = is_own(all, shared->names[0]) + is_own(all, shared->names[1]) + is_own(all, shared->names[2]);
     return all->shared_amounts[group] >= ALIKE * all->amounts[answer] && trap_around(all, container) < 0 &&
            shared->bytes < all->holders->list[container].bytes &&
-           rs_is_application(all->application, shared->names[0]) &&
-           rs_is_application(all->application, shared->names[1]);
+           own >= (standing_of(all, answer) == OF_THE_APPLICATION ? 2 : 1);
 }
 
 static rs_culprit blame(const suspects *all, double whole) {

@@ -210,6 +210,18 @@ static void a_cache_of_small_soft_values_is_never_a_leak(void **state) {
     ASSERT_HAS(snapshot->verdict.summary, "may be a cache that the collector empties");
 }
 
+static void what_a_lambda_captures_is_not_named_beside_a_field(void **state) {
+    (void)state;
+    snapshot->scan.holders.shared_count = 1;
+    for (uint64_t step = 1; step < 9; step++) {
+        hold(0, "App$$Lambda$1/0x1.arg$1", 1 + 60 * step, NONE);
+        snapshot->scan.holders.shared[0] =
+            (rs_shared_holding){.names = {"App$$Lambda$2/0x2.arg$1", "App.events"}, .bytes = 60 * step * MIB};
+        mark(10, 20 + 60 * step);
+    }
+    ASSERT_HAS(found("growth")->evidence, "\"holders\":[\"App.events\"]");
+}
+
 static void an_error_is_put_down_to_what_grew_last(void **state) {
     (void)state;
     hold(0, "App.CACHE", 600, NONE);
@@ -289,6 +301,7 @@ int main(void) {
         TEST(the_applications_field_is_named_with_the_librarys_container_beside_it),
         TEST(fields_of_the_jdk_that_keep_data_together_are_named_by_the_way_there),
         TEST(a_cache_of_small_soft_values_is_never_a_leak),
+        TEST(what_a_lambda_captures_is_not_named_beside_a_field),
         TEST(an_error_is_put_down_to_what_grew_last),
         TEST(an_error_that_no_marking_saw_coming_blames_no_steady_holder),
         TEST(an_error_outside_the_heap_is_not_put_down_to_the_heap),
