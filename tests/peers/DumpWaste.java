@@ -18,8 +18,9 @@ import org.graalvm.visualvm.lib.jfluid.heap.PrimitiveArrayInstance;
 
 /**
  * Usage: {@code DumpWaste FILE}. Finds waste in a heap dump with VisualVM's library, and prints "KIND FIELD BYTES" for
- * each field outside the JDK, then "seconds TIME". Of the collections it knows the usual lists and hash maps. It takes
- * references for compressed, and an object that several fields lead to counts for the first in the dump.
+ * each field outside the JDK, then "seconds TIME". Of the collections it knows the usual lists and hash maps, and
+ * concurrent maps that were never used. It takes references for compressed, and an object that several fields lead to
+ * counts for the first in the dump.
  */
 public final class DumpWaste {
     private static final int ARRAY_HEADER = 16;
@@ -90,6 +91,11 @@ public final class DumpWaste {
             case "java.lang.String" -> string(field, instance);
             case "java.util.ArrayList" -> collection(field, instance, "elementData");
             case "java.util.HashMap", "java.util.LinkedHashMap" -> collection(field, instance, "table");
+            case "java.util.concurrent.ConcurrentHashMap" -> {
+                if (instance.getValueOfField("table") == null) {
+                    waste.merge("empty-collections " + field, instance.getSize(), Long::sum);
+                }
+            }
             default -> { }
         }
         for (FieldValue value : instance.getFieldValues()) {
