@@ -142,7 +142,8 @@ bool rs_surveying_watch(rs_surveying *surveying, rs_snapshot *snapshot) {
     }
     take_results(surveying, snapshot);
     rs_activity now = rs_activity_now(snapshot, surveying->means, false);
-    rs_survey_expect(rs_schedule_expected(surveying->schedule, &now));
+    rs_survey_expect(rs_schedule_expected(surveying->schedule, &now),
+                     now.after_full.count != surveying->schedule->began.after_full.count);
     /* It may take long even to end, so it is not waited for. */
     surveying->starved |= rs_is_starved(
         &(rs_survey_progress){survey.wall_ns, survey.cpu_ns,

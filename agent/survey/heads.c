@@ -12,7 +12,8 @@ typedef struct walk {
     rs_worker *worker;
     uint64_t objects[FEW_OBJECTS];
     size_t count;
-    bool vacant; /* the first object has a slot that is null, or points at itself */
+    bool vacant;  /* the first object has a slot that is null, or points at itself */
+    bool cut_off; /* the latter, as a queue leaves a node */
 } walk;
 
 /* False if there are too many. */
@@ -21,9 +22,10 @@ static bool walk_slots(walk *state, uint64_t start, uint64_t count, bool first) 
     rs_scanner scanner = rs_scanner_open(state->worker);
     for (uint64_t at = start; at < start + count * rs_slot_size(variant); at += rs_slot_size(variant)) {
         const char *slot = rs_view(state->worker, at, rs_slot_size(variant));
-        uint64_t target = state->objects[0];
-        if (slot && !rs_decode(&scanner, variant, slot, &target))
-            target = state->objects[0];
+        uint64_t target = 0;
+        bool set = slot && rs_decode(&scanner, variant, slot, &target);
+        target = set ? target : state->objects[0];
+        state->cut_off |= first && set && target == state->objects[0];
         state->vacant |= first && target == state->objects[0];
         size_t known = 0;
         while (known < state->count && state->objects[known] != target)
@@ -36,27 +38,39 @@ static bool walk_slots(walk *state, uint64_t start, uint64_t count, bool first) 
     return true;
 }
 
-/* Whether an object looks like a node that has been cut off. What has merely been replaced is counted
- * already, and its successor must not be counted too. */
-static bool leads_nowhere(rs_worker *worker, uint64_t position) {
-    walk state = {.worker = worker, .objects = {position}, .count = 1};
+static bool walk_ends_soon(walk *state) {
+    rs_worker *worker = state->worker;
     uint64_t bytes = 0;
-    for (size_t i = 0; i < state.count && (!i || state.vacant); i++) {
-        rs_object_view object = rs_worker_object_at(worker, state.objects[i]);
+    for (size_t i = 0; i < state->count && (!i || state->vacant); i++) {
+        rs_object_view object = rs_worker_object_at(worker, state->objects[i]);
         if (!object.class)
             continue;
         const rs_shape *shape = &object.class->shape;
         const rs_field_run *runs = (const rs_field_run *)shape->runs;
         bool few = (bytes += object.bytes) <= FEW_BYTES;
         if (few && shape->form == RS_FORM_REFERENCE_ARRAY)
-            few = walk_slots(&state, state.objects[i] + shape->bytes,
+            few = walk_slots(state, state->objects[i] + shape->bytes,
                              rs_u32_at(object.start, worker->mark->heap->layout.length_offset), false);
         for (uint32_t k = 0; few && k < shape->run_count; k++)
-            few = walk_slots(&state, state.objects[i] + runs[k].offset, runs[k].count, !i);
+            few = walk_slots(state, state->objects[i] + runs[k].offset, runs[k].count, !i);
         if (!few)
             return false;
     }
-    return state.vacant;
+    return true;
+}
+
+/* Whether an object looks like a node that has lost its list. What has merely been replaced is counted
+ * already, and its successor must not be counted too. */
+static bool leads_nowhere(rs_worker *worker, uint64_t position) {
+    walk state = {.worker = worker, .objects = {position}, .count = 1};
+    return walk_ends_soon(&state) && state.vacant;
+}
+
+/* The last node of a list leads nowhere too, but nothing is lost behind it. */
+static bool is_cut_off(rs_worker *worker, uint64_t position) {
+    walk state = {.worker = worker, .objects = {position}, .count = 1};
+    rs_cache_renew(worker->cache);
+    return walk_ends_soon(&state) && state.cut_off;
 }
 
 static bool decode(rs_worker *worker, const char *slot, uint64_t *target) {
@@ -127,7 +141,7 @@ static void follow(rs_tracer *tracer, rs_watched_slot *slot, rs_heads *heads) {
         catches += objects_scanned(mark) - before > FEW_OBJECTS;
     uint32_t zone = slot->target < mark->map.span ? rs_zone_at(&mark->map, slot->target) : 0;
     heads->lost |= tries == MOST_TRIES && !catches && zone && !mark->map.zones[zone].young &&
-                   class->traits & RS_TRAIT_HEADS;
+                   is_cut_off(mark->workers, slot->target);
     if (objects_scanned(mark) - at_first < LONG_LIST_OBJECTS)
         return;
     for (uint32_t i = 0; i < mark->plan.workers; i++)

@@ -208,8 +208,9 @@ bool rs_survey_look(rs_survey_state *state) {
     return true;
 }
 
-void rs_survey_expect(uint64_t bytes) {
-    current->expected_bytes = bytes;
+void rs_survey_expect(uint64_t bytes, bool firm) {
+    if (firm || bytes < current->expected_bytes)
+        current->expected_bytes = bytes;
 }
 
 void rs_survey_interrupt(void) {

@@ -32,8 +32,8 @@ typedef struct rs_survey_state {
 /* False if there is no survey. One that has ended stays until it is finished. */
 bool rs_survey_look(rs_survey_state *state);
 
-/* Renews what the survey under way expects to find. */
-void rs_survey_expect(uint64_t bytes);
+/* Lowers what the survey under way expects to find. A firm figure can also raise it. */
+void rs_survey_expect(uint64_t bytes, bool firm);
 
 /* Makes a survey give up unless it has ended, waits for it, and frees it. */
 void rs_survey_finish(void);

@@ -103,10 +103,13 @@ static rs_trace_outcome trace_once(trace *run, rs_task *task, const rs_trace_ord
     return outcome == RS_TRACE_WHOLE ? settle(run, RS_RANK_END) : outcome;
 }
 
+static bool falls_short(const trace *run, uint64_t bytes, uint64_t expected) {
+    return run->heads.found_class || bytes < expected - expected / SHORTFALL_PART;
+}
+
 /* Without a repair no slot is read twice, so nothing can have been counted in two forms. */
-static bool is_believed(const trace *run, uint64_t bytes, uint64_t expected) {
-    return !run->heads.found_class && bytes >= expected - expected / SHORTFALL_PART &&
-           (!run->repairs || !expected || bytes <= expected + expected / EXCESS_PART);
+static bool may_count_twice(const trace *run, uint64_t bytes, uint64_t expected) {
+    return run->repairs && expected && bytes > expected + expected / EXCESS_PART;
 }
 
 rs_trace_result rs_trace(rs_task *task, const rs_trace_order *order) {
@@ -120,8 +123,12 @@ rs_trace_result rs_trace(rs_task *task, const rs_trace_order *order) {
             result.outcome = trace_once(&run, task, order, before, false);
         result.live_bytes = rs_mark_live_bytes(mark, mark->counts);
         result.middle_ns = run.began_ns + (rs_now_ns() - run.began_ns) / 2;
-        result.believed = is_believed(&run, result.live_bytes, *order->expected_bytes) ||
-                          (traces && is_believed(&run, result.live_bytes, before));
+        uint64_t expected = *order->expected_bytes;
+        /* A heap that grows fast exceeds every expectation, so that is doubted only once. */
+        bool too_much =
+            !traces && order->until_believed && may_count_twice(&run, result.live_bytes, expected);
+        result.believed = !too_much && !falls_short(&run, result.live_bytes,
+                                                    traces && before < expected ? before : expected);
         if (result.outcome != RS_TRACE_WHOLE || result.believed || !order->until_believed)
             return result;
     }

@@ -79,6 +79,24 @@ static void any_class_is_found_to_have_heads_and_all_its_instances_are_followed(
     assert_counts_the_nodes_once(false);
 }
 
+/* The second slot of a queue has its last node. */
+static void produce(void) {
+    uint64_t queue = owners[OWNERS - 1];
+    uint64_t fresh = moves++ < MOST_MOVES * 50 && moves % 8 == 0 ? uniform_new(C_NODE, 0) : 0;
+    if (!fresh)
+        return;
+    uniform_set(uniform_get(queue, 1), 0, fresh);
+    uniform_set(queue, 1, fresh);
+}
+
+static void a_tail_that_keeps_moving_is_no_lost_list(void **state) {
+    (void)state;
+    build(C_QUEUE, OWNERS - 1);
+    uniform_set(owners[OWNERS - 1], 1, uniform.top - NODE_BYTES);
+    uniform.on_pause_count = produce;
+    assert_counts_the_nodes_once(false);
+}
+
 static uint64_t spare_copy;
 
 static void swap_once_read(void) {
@@ -102,6 +120,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_busy_queue_among_many_is_followed),
         cmocka_unit_test(any_class_is_found_to_have_heads_and_all_its_instances_are_followed),
+        cmocka_unit_test(a_tail_that_keeps_moving_is_no_lost_list),
         cmocka_unit_test(a_list_that_is_replaced_by_a_copy_counts_once)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
