@@ -24,6 +24,7 @@ static void name_family(char *pool) {
     char *end = pool;
     for (const char *next = pool; *next;) {
         size_t digits = end > pool && end[-1] == '-' ? strspn(next, "0123456789") : 0;
+        digits = next[digits] == '.' ? 0 : digits; /* an address or a version */
         *end++ = digits ? '*' : *next;
         next += digits ? digits : 1;
     }

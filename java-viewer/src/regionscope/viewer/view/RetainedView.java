@@ -45,7 +45,12 @@ public final class RetainedView {
         }
     }
 
-    /** Of nested holders that retain the same samples, the application's innermost says most. */
+    private static List<String> firstStack(Node holder) {
+        List<Node> sites = holder.get("sites").items();
+        return sites.isEmpty() ? List.of() : Words.texts(sites.get(0).get("stack"));
+    }
+
+    /** Of holders with the same samples the innermost says most, and the application's more than a library's. */
     private static List<Keeper> keepers(Frame frame) {
         List<Node> holders = frame.table("holders").items();
         var keepers = new ArrayList<Keeper>();
@@ -55,8 +60,9 @@ public final class RetainedView {
             boolean outdone = false;
             for (Node other : holders) {
                 boolean ownToo = other.get("application").isTrue();
-                outdone |= other.get("sites").equals(sites)
-                        && (own == ownToo ? other.get("within").equals(holder.get("name")) : ownToo);
+                outdone |= own == ownToo
+                        ? other.get("sites").equals(sites) && other.get("within").equals(holder.get("name"))
+                        : ownToo && firstStack(other).equals(firstStack(holder));
             }
             if (!outdone) {
                 keepers.add(new Keeper(Words.name(holder.get("name")), sites.items()));
