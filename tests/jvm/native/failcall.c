@@ -108,6 +108,17 @@ static bool redirect(const char *name, function *slot) {
     return true;
 }
 
+static bool redirect_all(const struct link_map *library, long table, long size) {
+    const ElfW(Rela) *imports = (const ElfW(Rela) *)dynamic_value(library, table);
+    const ElfW(Sym) *symbols = (const ElfW(Sym) *)dynamic_value(library, DT_SYMTAB);
+    const char *names = (const char *)dynamic_value(library, DT_STRTAB);
+    for (size_t i = 0; i < dynamic_value(library, size) / sizeof *imports; i++)
+        if (!redirect(names + symbols[ELF64_R_SYM(imports[i].r_info)].st_name,
+                      (function *)(library->l_addr + imports[i].r_offset)))
+            return false;
+    return true;
+}
+
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
     (void)vm;
     (void)reserved;
@@ -118,12 +129,7 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
     struct link_map *library = NULL;
     if (!handle || dlinfo(handle, RTLD_DI_LINKMAP, &library) != 0)
         return JNI_ERR;
-    const ElfW(Rela) *imports = (const ElfW(Rela) *)dynamic_value(library, DT_JMPREL);
-    const ElfW(Sym) *symbols = (const ElfW(Sym) *)dynamic_value(library, DT_SYMTAB);
-    const char *names = (const char *)dynamic_value(library, DT_STRTAB);
-    for (size_t i = 0; i < dynamic_value(library, DT_PLTRELSZ) / sizeof *imports; i++)
-        if (!redirect(names + symbols[ELF64_R_SYM(imports[i].r_info)].st_name,
-                      (function *)(library->l_addr + imports[i].r_offset)))
-            return JNI_ERR;
-    return JNI_OK;
+    /* A function whose address is taken has its slot among the data's. */
+    bool done = redirect_all(library, DT_JMPREL, DT_PLTRELSZ) && redirect_all(library, DT_RELA, DT_RELASZ);
+    return done ? JNI_OK : JNI_ERR;
 }
