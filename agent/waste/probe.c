@@ -85,6 +85,8 @@ static void finish_string(attempt *at, uint64_t position, const rs_object_view *
     if (!probe->owner_bytes)
         return;
     add(prober, probe, RS_STRING_OBJECTS, probe->owner_bytes, 1);
+    if (probe->first)
+        add(prober, probe, RS_STRING_ARRAYS_BY_OWNER, array->bytes, 1);
     rs_add_value(&prober->adder, hash, probe->site, probe->owner_bytes + array->bytes);
     if (prober->facts.could_deduplicate)
         rs_add_value(&prober->adder, hash, RS_WHOLE_HEAP, array->bytes);
