@@ -130,6 +130,20 @@ static inline uint64_t rs_bin_end(const rs_heap_map *map, uint64_t position) {
     return ((position >> map->bin_shift) + 1) << map->bin_shift;
 }
 
+/* The number of a position's bit in a bitmap. */
+static inline uint64_t rs_bit_of(const rs_heap_map *map, uint64_t position) {
+    return position >> map->bit_shift;
+}
+
+/* These two are within the bit's word. */
+static inline uint64_t rs_own_bit(uint64_t bit) {
+    return UINT64_C(1) << bit % 64;
+}
+
+static inline uint64_t rs_pair_bits(uint64_t bit) {
+    return UINT64_C(3) << (bit & 62);
+}
+
 static inline unsigned rs_card_shift(const rs_heap_map *map) {
     return map->bit_shift + RS_CARD_BITS_SHIFT;
 }

@@ -2,7 +2,6 @@
 #include "mark/mark.h"
 
 #include "mark/inspector.h"
-#include "mark/watched.h"
 #include "os/account.h"
 
 enum { SUM_BYTES = sizeof(uint64_t) + sizeof(uint32_t) };
@@ -63,12 +62,20 @@ static void close_counts(rs_counts *counts) {
     rs_totals_close(&counts->tallies);
 }
 
+/* An application's few thousand long queues fit; a million empty ones take no place. */
+static bool open_watched(rs_mark *mark) {
+    enum { LEAST_SLOTS = 8192, SLOTS_A_CLASS = 4 };
+    mark->watched_limit = LEAST_SLOTS + SLOTS_A_CLASS * mark->heap->class_count;
+    mark->watched = rs_reserve(mark->watched_limit * sizeof *mark->watched);
+    return mark->watched != NULL;
+}
+
 bool rs_mark_open(rs_mark *mark, const rs_heap_description *heap, const rs_mark_plan *plan) {
     mark->heap = heap;
     mark->plan = *plan;
     mark->deadline_ns = UINT64_MAX;
     rs_arena_open(&mark->slices);
-    if (plan->concurrent && !rs_watched_open(mark))
+    if (plan->concurrent && !open_watched(mark))
         return false;
     /* A survey needs the traits of classes even without labels. */
     bool described = plan->with_holders || plan->concurrent;
@@ -108,7 +115,7 @@ void rs_mark_close(rs_mark *mark) {
     rs_release_unpaid(mark->sums, mark->sums_bytes);
     rs_account_give(mark->paid_bytes);
     rs_release((void *)mark->units, mark->heap->unit_count * sizeof *mark->units);
-    rs_watched_close(mark);
+    rs_release(mark->watched, mark->watched_limit * sizeof *mark->watched);
     rs_queues_close(&mark->queues);
     close_counts(&mark->by_class);
     close_counts(&mark->by_cell);

@@ -153,6 +153,15 @@ typedef struct rs_worker {
     rs_label_memo memo;
 } rs_worker;
 
+/* See watched.h. */
+typedef struct rs_watched_slot {
+    uint64_t object, target; /* the target is RS_POSITION_MASK once it has moved */
+    rs_class *class;         /* of the object; NULL once that has moved */
+    uint32_t offset, field;
+    uint16_t rank;
+    uint16_t round; /* in which it was last looked at */
+} rs_watched_slot;
+
 typedef struct rs_counts {
     rs_totals references; /* by source zone, then target zone */
     rs_totals tallies;    /* by zone, then class id or cell */
@@ -190,7 +199,7 @@ typedef struct rs_mark {
 
     /* In a survey: */
     uint64_t pauses; /* the collector's count at which the map and the marks hold */
-    struct rs_watched_slot *watched;
+    rs_watched_slot *watched;
     _Atomic size_t watched_count; /* it may run past the limit */
     size_t watched_limit;
 

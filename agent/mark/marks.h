@@ -3,20 +3,6 @@
 
 #include "mark/objects.h"
 
-/* The number of a position's bit in a bitmap. */
-static inline uint64_t rs_bit_of(const rs_heap_map *map, uint64_t position) {
-    return position >> map->bit_shift;
-}
-
-/* These two are within the bit's word. */
-static inline uint64_t rs_own_bit(uint64_t bit) {
-    return UINT64_C(1) << bit % 64;
-}
-
-static inline uint64_t rs_pair_bits(uint64_t bit) {
-    return UINT64_C(3) << (bit & 62);
-}
-
 /* Within its card. */
 static inline uint32_t rs_pair_of(uint64_t bit) {
     return bit / 2 % RS_CARD_PAIRS;

@@ -10,26 +10,6 @@
 
 enum { RS_WATCHED_INSTANCES = 16 };
 
-typedef struct rs_watched_slot {
-    uint64_t object, target; /* the target is RS_POSITION_MASK once it has moved */
-    rs_class *class;         /* of the object; NULL once that has moved */
-    uint32_t offset, field;
-    uint16_t rank;
-    uint16_t round; /* in which it was last looked at */
-} rs_watched_slot;
-
-/* An application's few thousand long queues fit; a million empty ones take no place. */
-static inline bool rs_watched_open(rs_mark *mark) {
-    enum { LEAST_SLOTS = 8192, SLOTS_A_CLASS = 4 };
-    mark->watched_limit = LEAST_SLOTS + SLOTS_A_CLASS * mark->heap->class_count;
-    mark->watched = rs_reserve(mark->watched_limit * sizeof(rs_watched_slot));
-    return mark->watched != NULL;
-}
-
-static inline void rs_watched_close(rs_mark *mark) {
-    rs_release(mark->watched, mark->watched_limit * sizeof(rs_watched_slot));
-}
-
 static inline size_t rs_watched_count(const rs_mark *mark) {
     return mark->watched_count < mark->watched_limit ? mark->watched_count : mark->watched_limit;
 }

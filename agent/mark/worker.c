@@ -1,7 +1,6 @@
 #include "mark/worker.h"
 
 #include "mark/inspector.h"
-#include "mark/marks.h"
 #include "os/account.h"
 #include "os/clock.h"
 
