@@ -327,7 +327,9 @@ rs_culprit rs_blame_bytes(const rs_snapshot *snapshot) {
         all.amounts[i] = (double)all.holders->list[i].bytes;
     for (uint32_t i = 0; i < all.holders->shared_count; i++)
         all.shared_amounts[i] = (double)all.holders->shared[i].bytes;
-    return blame(&all, 0);
+    /* Holders from before the heap filled explain nothing, so a culprit needs a tenth of what is live now. */
+    const rs_history *history = &snapshot->history;
+    return blame(&all, history->point_count ? (double)rs_last_point(history)->occupied_bytes / 3 : 0);
 }
 
 rs_culprit rs_blame_loaders(const rs_snapshot *snapshot, double loaders) {
