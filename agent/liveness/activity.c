@@ -12,8 +12,9 @@
 enum { FIXED_BYTES = 4 << 20, FIXED_LABEL_BYTES = 1 << 20, LABEL_PART = 100 };
 
 uint64_t rs_marking_needs(uint64_t heap_bytes, bool with_holders) {
-    return rs_account_held() + 2 * (FIXED_BYTES + rs_heap_map_cost(&rs_heap_layout, heap_bytes) +
-                                    (with_holders ? FIXED_LABEL_BYTES + heap_bytes / LABEL_PART : 0));
+    uint64_t marks = FIXED_BYTES + rs_heap_map_cost(&rs_heap_layout, heap_bytes);
+    uint64_t labels = with_holders ? FIXED_LABEL_BYTES + heap_bytes / LABEL_PART : 0;
+    return rs_account_held() + 2 * (marks + labels);
 }
 
 rs_activity rs_activity_now(const rs_snapshot *snapshot, const rs_means *means, bool with_cpu) {
