@@ -12,12 +12,13 @@ import regionscope.support.Build;
 import regionscope.support.HeapView;
 import regionscope.support.Lab;
 import regionscope.support.Launch;
+import regionscope.support.MadeGroup;
 import regionscope.support.NumaGuest;
 import regionscope.support.Vm;
 
 /** ./dev bench container: the agent's memory, and what it does to a JVM at a real kernel's limits. */
 public final class ContainerBench {
-    private static final List<String> ROWS = List.of("memory", "kill", "quota", "h2");
+    private static final List<String> ROWS = List.of("memory", "pace", "kill", "quota", "h2");
     private static final List<String> KINDS = List.of("soft", "finalizable", "queues");
     private static final String GROUP = "/sys/fs/cgroup/jvm/";
     private static final double MIB = 1 << 20;
@@ -40,6 +41,9 @@ public final class ContainerBench {
                 memory("many " + kind + " " + bench.number("objects"));
             }
             memory("service 12000000");
+        }
+        if (bench.wants("pace")) {
+            pace();
         }
         if (!bench.wants("kill", "quota", "h2")) {
             return;
@@ -73,6 +77,27 @@ public final class ContainerBench {
             atMost("reported peak, from the kernel's", "%.1f MiB",
                     Math.abs(lab.view().real("agent.peak_memory_bytes") / MIB - held - kernels), 8);
         }
+    }
+
+    /** Emulation stretches each step that cannot be paced, so this row has the machine's own speed. */
+    private static void pace() throws IOException {
+        heading("Back-to-back surveys of a service's heap, under a made-up quota of 50 ms in 100");
+        try (MadeGroup group = new MadeGroup();
+                Lab lab = new Lab(group.around(Launch.of(Vm.DEFAULT, "HeapLab")).flags("-Xmx1g").agent("scan=off"))) {
+            lab.connect();
+            lab.ask("service 4000000");
+            lab.ask("gc");
+            group.quota(50);
+            lab.configure("scan=1ms");
+            Process watch = new ProcessBuilder("sh", "-c", watching(Long.toString(lab.target.pid()))).start();
+            atMost("the agent's most CPU time in 100 ms", "%.1f ms",
+                    Long.parseLong(watch.inputReader().readLine()) / 1e3, 25);
+            report("surveys meanwhile", "%.0f", lab.view().real("scan_plan.surveys"));
+        }
+    }
+
+    private static String watching(String pid) {
+        return "sleep " + QUIET_MILLIS / 1000 + " | " + Build.tool("agent_cpu") + " " + pid;
     }
 
     /** The JVM is in a new group, with the agent's surveys off. */
@@ -152,8 +177,7 @@ public final class ContainerBench {
     private double[] watch() {
         ask("latency 99");
         long throttled = figure("cpu.stat", "nr_throttled");
-        String micros = guest.run("sleep " + QUIET_MILLIS / 1000 + " | " + Build.tool("agent_cpu")
-                + " $JVM_PID").get(0);
+        String micros = guest.run(watching("$JVM_PID")).get(0);
         return new double[] {ask("latency 99") / 1e6, figure("cpu.stat", "nr_throttled") - throttled,
             Long.parseLong(micros) / 1e3};
     }

@@ -37,7 +37,7 @@ final class WhyTest {
             List<String> answers = runs.stream().map(run -> run.join().ok()).toList();
             for (String answer : answers) {
                 assertTrue(answer.startsWith("PageLeak.CARTS "), answer);
-                shows(answer, "Next ", "PageLeak.CARTS static", "Memory ", "Watched for ");
+                shows(answer, "Next ", "PageLeak.CARTS static", "Memory ", "Figures cover ");
             }
             // A cart's lines, or its receipt.
             Pattern line = Pattern.compile("Line .*?PageLeak(\\.fill|\\$Cart\\.<init>):\\d+", Pattern.DOTALL);

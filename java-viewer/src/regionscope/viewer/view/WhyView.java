@@ -100,7 +100,7 @@ public final class WhyView {
         WasteView.brief(page, frame, wasteFailure);
         long watchedMs = verdict.details().get("watched_ms").orZero();
         if (watchedMs > 0) {
-            page.labelled("Watched", "for " + Units.duration(watchedMs) + ", by regionscope "
+            page.labelled("Figures", "cover " + Units.duration(watchedMs) + ", by regionscope "
                     + Words.name(frame.at("agent.version")));
         }
     }
