@@ -96,6 +96,16 @@ class ViewerTextTest {
     }
 
     @Test
+    void theCollectorsLineHasTheLostTimeAndThenTheCauses() {
+        MadeCounters made = leak().table("memory", "{'resident_bytes':1048576,'parts':[]}");
+        String text = Viewer.run("status", made.table("collector", "{'lost':{'share':0.4,'span_ms':20000}}").write())
+                .ok();
+        shows(text.substring(0, text.indexOf("\nMemory ")), "381 ms · 40% of the last 20 s lost", "young: cause");
+        lacks(Viewer.run("status", made.table("collector", "{'lost':{'share':0.002,'span_ms':20000}}").write()).ok(),
+                " lost");
+    }
+
+    @Test
     void theVerdictIsTheAgentsUnlessItsFiguresAreNoLongerRenewed() {
         for (String state : List.of("failed", "trouble", "rising", "unknown", "clear")) {
             MadeCounters made = fresh(leak()).table("verdict",

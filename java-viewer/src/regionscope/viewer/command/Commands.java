@@ -65,8 +65,8 @@ public final class Commands {
                 .version("regionscope " + Installation.version()).addOption(help())
                 .addOption(OptionSpec.builder("-V", "--version").versionHelp(true)
                         .description("Show the version.").build());
-        root.usageMessage().description("Shows what fills a running JVM's heap, who touches it, and what to do"
-                + " about it.").footer("%nA TARGET is a pid, a counter file or a recording.",
+        root.usageMessage().description("Tells why a running JVM's memory is full, slow or contended. Start with"
+                + " 'why'.").footer("%nA TARGET is a pid, a counter file or a recording.",
                         "Exit status: 0, 1 for a failure, 2 for a wrong call.");
         return root;
     }

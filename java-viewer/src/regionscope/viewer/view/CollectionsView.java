@@ -11,6 +11,8 @@ import regionscope.viewer.text.Units;
 
 /** What the collector has been doing, and why. */
 final class CollectionsView {
+    private static final double LEAST_LOST_SHARE = 0.01;
+
     private CollectionsView() {
     }
 
@@ -23,6 +25,12 @@ final class CollectionsView {
         facts.add(Units.count(heap.get("pauses").whole(), "pause")
                 + (heap.get("pauses").orZero() == 0 ? "" : ", " + Units.duration(heap.get("pause_ms").real()))
                 + ("jvm-start".equals(heap.get("pauses_since").text()) ? "" : " since the agent started"));
+        // On ZGC and Shenandoah the pauses say nothing of this.
+        Node lost = frame.table("collector").get("lost");
+        Double share = lost.get("share").real();
+        if (share != null && share >= LEAST_LOST_SHARE) {
+            facts.add(Units.percent(share) + " of the last " + Units.duration(lost.get("span_ms").real()) + " lost");
+        }
         if (heap.get("used_after_collection_bytes").present()) {
             facts.add(Words.about(heap.get("used_after_collection_quality"))
                     + Units.bytes(heap.get("used_after_collection_bytes").whole()) + " after the last");

@@ -35,7 +35,8 @@ public final class StatusView {
         // Without holders there is room to say why.
         Summary.live(heap, frame, roomy || frame.table("holders").present() ? noteLines : 2 * noteLines);
         CollectionsView.summary(heap, frame, noteLines);
-        MemoryView.summary(heap, frame, roomy ? 2 : 1);
+        Page memory = section(page, false);
+        MemoryView.summary(memory, frame, roomy ? 2 : 1);
         Page regions = section(page, roomy);
         Summary.regions(regions, frame);
         Page references = section(page, false);
@@ -51,7 +52,7 @@ public final class StatusView {
             Summary.agent(notes, frame);
         }
         Summary.unavailable(notes, frame, noteLines);
-        List<Page> sections = List.of(holders, heap, regions, references, threads, advice, notes);
+        List<Page> sections = List.of(holders, heap, memory, regions, references, threads, advice, notes);
 
         // In the order of their claim to the lines that are left.
         var spare = new Spare(rows - page.height(), sections);

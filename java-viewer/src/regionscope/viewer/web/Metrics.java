@@ -75,7 +75,7 @@ final class Metrics {
                 "version", jvm.get("version").text(""), "collector", jvm.get("collector").text(""),
                 "agent", frame.table("agent").get("version").text(""));
         add("update_timestamp_seconds", "When the agent last published.", frame.timestampMs() / MS_PER_SECOND);
-        add("out_of_memory_seen", "Whether the agent has seen the heap run out.", frame.sawOutOfMemory() ? 1 : 0);
+        add("out_of_memory_seen", "Whether the agent has seen an OutOfMemoryError.", frame.sawOutOfMemory() ? 1 : 0);
         Node features = frame.table("features");
         for (String feature : Reference.words("features.*")) {
             Node available = features.get(feature).get("available");
