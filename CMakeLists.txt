@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.20)
-project(regionscope VERSION 0.1.0 LANGUAGES C
-        DESCRIPTION "A JVM's heap region by region, with placement advice")
+project(regionscope VERSION 0.2.0 LANGUAGES C
+        DESCRIPTION "Why a JVM's memory is full, slow or contended")
 
 option(REGIONSCOPE_STRICT "Treat compiler warnings in the product as errors" OFF)
 option(REGIONSCOPE_TESTS "Define the test targets, which need more packages" OFF)

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.jar.JarFile;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -96,9 +97,18 @@ class InstallTest {
     }
 
     @Test
-    void theViewerAndTheDebAgreeOnTheVersion() {
-        String version = Command.run("dpkg-deb", "--field", deb, "Version").ok().strip();
+    void everyPartHasTheVersionOfTheChangelogsLastRelease() throws IOException {
+        String version = Files.readAllLines(tree.resolve("share/doc/regionscope/CHANGELOG.md")).stream()
+                .filter(line -> line.matches("## \\d.*")).findFirst().orElseThrow().substring("## ".length());
+        assertEquals(version, Command.run("dpkg-deb", "--field", deb, "Version").ok().strip());
         assertEquals("regionscope " + version, Command.run(tree.resolve("bin/regionscope"), "--version").ok().strip());
+        try (var api = new JarFile(tree.resolve("share/java/regionscope-api.jar").toFile())) {
+            assertEquals(version, api.getManifest().getMainAttributes().getValue("Implementation-Version"));
+        }
+        try (Target target = database().flags("-agentpath:" + tree.resolve("lib/libregionscope.so")).start()) {
+            target.awaitStatus("the agent to be of version " + version,
+                    status -> version.equals(status.getAsJsonObject("agent").get("version").getAsString()));
+        }
     }
 
     @Test
