@@ -38,7 +38,7 @@ static void write_groups(const rs_cursor *at, const char *key) {
     rs_json_end_array(at->json);
 }
 
-RS_TABLE(
-    collections, RS_DIGESTED, RS_WRITTEN(write_groups, "[]", GROUP), RS_PARTS,
-    "The [collector's pauses](collections.md): a row for each kind and cause, the one with most time first.",
-    RS_WHEN(rs_snapshot, collections.known));
+RS_TABLE(collections, RS_DIGESTED, RS_WRITTEN(write_groups, "[]", GROUP), RS_PARTS,
+         "The [collector's pauses](support.md#collections): a row for each kind and cause, the one with most "
+         "time first.",
+         RS_WHEN(rs_snapshot, collections.known));

@@ -40,5 +40,5 @@ static const rs_figure COLLECTOR[] = {
     {0}};
 
 RS_TABLE(collector, RS_DIGESTED | RS_FOLLOWS_CLOCK, RS_GROUP(COLLECTOR), RS_PARTS,
-         "The [time lost to the collector](collections.md#lost-time), and its own bounds on live bytes.",
+         "The [time lost to the collector](support.md#collections), and its own bounds on live bytes.",
          RS_WHEN(rs_snapshot, collections.known));

@@ -106,7 +106,7 @@ static const rs_figure HOLDER[] = {
     {"classes", RS_ROWS(rs_holder, classes, class_count, CLASS), RS_PARTS,
      "The largest classes in what it retains."},
     {"sites", RS_ROWS(rs_holder, sites.list, sites.count, SITE), RS_PARTS,
-     "[Where most of its sampled objects were allocated](holders.md#the-line), three at most."},
+     "[Where most of its sampled objects were allocated](allocations.md#what-stays), three at most."},
     {"regions", RS_WRITTEN(write_regions, "[]", NULL), RS_IDENTIFIER,
      "The regions in which that lies, until their contents move."},
     {"growth_bytes_per_s", RS_COMPUTED(growth), RS_BYTES_PER_S, "The trend of its history.", RS_OR_NULL},

@@ -31,7 +31,7 @@ static const rs_figure THREAD[] = {
     {0}};
 
 RS_TABLE(threads, RS_ACCESS_CHANGED, RS_ROWS(rs_snapshot, threads.list, threads.count, THREAD), RS_PARTS,
-         "Each running [Java thread](threads.md).");
+         "Each running [Java thread](sampling.md#selecting-threads).");
 
 static const char *pattern(const rs_cursor *at) {
     return at->snapshot->threads.pattern[0] ? at->snapshot->threads.pattern : "none";

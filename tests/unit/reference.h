@@ -92,6 +92,8 @@ static const char *renewal(unsigned events) {
         return "at each refresh";
     if (events & RS_ALLOCATIONS_CHANGED)
         return "each second while allocations are sampled, and when that ends";
+    if (events & RS_MEMORY_CHANGED)
+        return "when the process's memory has moved, and at least once a minute";
     return events & (RS_DIGESTED | RS_ACCESS_CHANGED)
                ? "each second, and after each request"
                : "after a scan or survey, and when a collection outdates part of it";
