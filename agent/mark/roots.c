@@ -138,12 +138,21 @@ static uint16_t gather(rs_worker *worker) {
     return lowest;
 }
 
+/* With labels they are marked before any path can reach them, so that their static fields start paths. */
+static void take_permanent_classes(rs_worker *worker) {
+    rs_mark *mark = worker->mark;
+    if (mark->pass == RS_PASS_PLAIN)
+        rs_worker_reach_unit(worker, 0, 0);
+    else if (!atomic_exchange(&mark->units[0], 1))
+        rs_mark_unit(worker, 0);
+}
+
 static bool advance(rs_worker *worker, uint16_t below_rank) {
     rs_mark *mark = worker->mark;
     if (!mark->sure_roots_taken) {
         rs_mark_set_rank(mark, RS_RANK_STRONG);
         mark->sure_roots_taken = true;
-        rs_worker_reach_unit(worker, 0, 0);
+        take_permanent_classes(worker);
         mark->plan.visit_roots(mark->plan.roots, false, rs_mark_root, worker);
         return true;
     }

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import regionscope.support.Collector;
 import regionscope.support.HeapView;
 import regionscope.support.Lab;
 import regionscope.support.Launch;
@@ -34,6 +35,10 @@ class KeepersTest {
         try (Lab lab = start(vm)) {
             for (HeapView view : List.of(lab.holders(), lab.surveyWithHolders())) {
                 assertThreads(view);
+                // JDK 11's ZGC unloads no classes, so nothing retains a loader.
+                if (!vm.equals(new Vm(11, Collector.ZGC))) {
+                    assertLoaders(view);
+                }
                 assertInstances(view);
                 assertOutside(view, vm.jdk() >= 22);
                 assertEquals(30 * PIECE, shared(view, "LISTENERS", "PAINTED", "FOCUSED").get("bytes").getAsLong(), 240);
@@ -66,6 +71,9 @@ class KeepersTest {
         JsonObject queue = view.holder("java.util.concurrent.ThreadPoolExecutor.workQueue");
         assertEquals(25, queue.get("entries").getAsLong());
         assertEquals("[\"Keepers.TIMEOUTS\"]", queue.get("path").toString());
+    }
+
+    private static void assertLoaders(HeapView view) {
         JsonObject threads = view.holder("threads pool-*-thread-*");
         assertEquals(5, threads.get("loaders").getAsLong());
         assertEquals(6, threads.get("instances").getAsLong());
