@@ -46,7 +46,6 @@ static const struct {
     {"java.math.Big*", RS_TRAIT_INSIDES},
     {"java.nio.*Buffer*", RS_TRAIT_INSIDES},
     {"jdk.internal.foreign.*", RS_TRAIT_INSIDES},
-    {"jdk.internal.jimage.*", PLUMBING},
     {"jdk.internal.vm.*", RS_TRAIT_INSIDES},
 };
 

@@ -79,7 +79,7 @@ static void credit_paths_to_stacks(const rs_choice *state) {
     for (uint32_t i = 0; i < mark->plan.workers; i++) {
         for (size_t k = 0; k < mark->workers[i].repeats.count; k++) {
             const rs_edge *repeat = &mark->workers[i].repeats.list[k];
-            uint32_t stack = stack_above(state, (uint32_t)repeat->position / 2);
+            uint32_t stack = stack_above(state, rs_label_met(repeat) / 2);
             uint32_t node = stack && !stack_above(state, repeat->label / 2) ? repeat->label / 2 : 0;
             uint64_t bytes = state->labels[2 * (size_t)stack].below;
             for (; node; node = state->nodes[node].parent) {

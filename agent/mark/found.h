@@ -10,7 +10,9 @@ enum { RS_SAMPLE_BITS = 3 };
 
 /* Whether a reference to a marked object changes nothing. In the first pass, the path that had reached it
  * tells the fields that share their data. */
-RS_HOT bool rs_is_repeat(rs_worker *worker, const uint64_t *card, bool sets, uint64_t bit, uint32_t label) {
+RS_HOT bool rs_is_repeat(rs_worker *worker, const uint64_t *card, bool sets, uint64_t position,
+                         uint32_t label) {
+    uint64_t bit = rs_bit_of(&worker->mark->map, position);
     uint32_t known = 0;
     /* A set only shrinks, so even an old one shows that there is nothing to do. */
     if (sets)
@@ -20,7 +22,9 @@ RS_HOT bool rs_is_repeat(rs_worker *worker, const uint64_t *card, bool sets, uin
     if (!(count & ((UINT64_C(1) << weight) - 1)) && rs_label_read(card, rs_pair_of(bit), &known) &&
         known / 2 != label / 2)
         rs_worker_note(worker, &worker->repeats,
-                       (rs_edge){.position = known, .label = label, .rank = (uint16_t)weight});
+                       (rs_edge){.position = position | (uint64_t)known << RS_LABEL_SHIFT,
+                                 .label = label,
+                                 .rank = (uint16_t)weight});
     return true;
 }
 
@@ -35,7 +39,7 @@ RS_HOT bool rs_reach_labelled(rs_worker *worker, const rs_heap_map *map, bool se
     uint64_t *marks = &map->marks[bit / 64];
     uint64_t *card = &map->card_labels[bit >> RS_CARD_BITS_SHIFT];
     uint64_t both = rs_pair_bits(bit);
-    if (__atomic_load_n(marks, __ATOMIC_ACQUIRE) & both && rs_is_repeat(worker, card, sets, bit, label))
+    if (__atomic_load_n(marks, __ATOMIC_ACQUIRE) & both && rs_is_repeat(worker, card, sets, position, label))
         return false;
     uint64_t word = rs_card_lock(card, mark->plan.workers > 1);
     uint64_t state = __atomic_load_n(marks, __ATOMIC_RELAXED);

@@ -146,7 +146,8 @@ typedef struct rs_worker {
 
     /* With labels: */
     rs_path_sums *paths; /* by label */
-    /* A sample of the repeats: position is the label of the target, and rank the logarithm of the weight. */
+    /* A sample of the repeats: position has the target with its label, and rank the logarithm of the weight.
+     */
     rs_edges repeats;
     rs_edges relabelled; /* objects that were counted with a label that they no longer have */
     rs_chunk_supply chunks;

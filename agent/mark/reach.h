@@ -31,6 +31,10 @@ typedef struct rs_choice {
     uint64_t owners_told_apart;
 } rs_choice;
 
+static inline uint32_t rs_label_met(const rs_edge *repeat) {
+    return (uint32_t)(repeat->position >> RS_LABEL_SHIFT);
+}
+
 enum { RS_MOST_PAIRS = 12, RS_MOST_TRIPLES = 8, RS_MOST_GROUPS = RS_MOST_PAIRS + 2 * RS_MOST_TRIPLES };
 
 /* Fields that lead to the same data. */
