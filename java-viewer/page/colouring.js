@@ -144,8 +144,14 @@ function byNode(frame) {
  */
 export function byWaste(frame) {
     const kind = byKind(frame);
-    const wasted = colour('yellow');
-    return { ...kind, rest: (region) => (wasteIn(frame, region) ? wasted : null), legend: [{ label: 'wasted', colour: wasted }, ...kind.legend] };
+    const wasted = colour('pink');
+    const size = frame.heap?.region_bytes ?? 1;
+    return {
+        ...kind,
+        level: (region) => Math.min(frame.used?.[region] ?? 0, Math.max(0, size - wasteIn(frame, region))) / size,
+        rest: (region) => (wasteIn(frame, region) ? wasted : null),
+        legend: [{ label: 'wasted', colour: wasted }, ...kind.legend],
+    };
 }
 
 /** @type {Record<string, (frame: Frame) => Colouring>} */

@@ -1,7 +1,8 @@
 // What the page can ask of the agent, and the agent's answers.
+import { dismiss, say } from './answer.js';
 import { byId, patch } from './dom.js';
 import { command } from './feed.js';
-import { duration, printable } from './format.js';
+import { duration } from './format.js';
 import { whyOff } from './frame.js';
 import { whyNoMatch } from './panel-threads.js';
 
@@ -10,7 +11,6 @@ const LEAST_LIMIT_MS = 1000;
 /** A scan with holders takes about as long as this many plain ones. */
 const HOLDERS_COST = 4;
 const ALLOCATIONS_MS = 10_000;
-const [ANSWER_MS, FAILURE_MS] = [5000, 15_000];
 
 export class Controls {
     #pattern = /** @type {HTMLInputElement} */ (byId('pattern'));
@@ -19,7 +19,6 @@ export class Controls {
     #expectedMs = 0;
     /** @type {Action | null} */
     #busy = null;
-    #timer = 0;
     #done;
     #changed;
 
@@ -30,31 +29,27 @@ export class Controls {
     constructor(done, changed) {
         this.#changed = changed;
         this.#done = done;
-        byId('scan').addEventListener('click', () => this.#ask('scan', `${this.#limit(1)}`, () => this.#say('The scan is done.')));
+        byId('scan').addEventListener('click', () => this.#ask('scan', `${this.#limit(1)}`, () => say('The scan is done.')));
         byId('count').addEventListener('click', () =>
-            this.#ask('holders', `${this.#limit(HOLDERS_COST)}`, () => this.#say('The holders are counted.')));
-        byId('sample').addEventListener('click', () => this.#ask('allocations', `${ALLOCATIONS_MS}`, () => this.dismiss()));
-        byId('faster').addEventListener('click', () => this.#ask('accesses', '', () => this.#say('Sampling at the full rate.')));
+            this.#ask('holders', `${this.#limit(HOLDERS_COST)}`, () => say('The holders are counted.')));
+        byId('sample').addEventListener('click', () => this.#ask('allocations', `${ALLOCATIONS_MS}`, dismiss));
+        byId('faster').addEventListener('click', () => this.#ask('accesses', '', () => say('Sampling at the full rate.')));
         byId('filter').addEventListener('submit', (event) => {
             event.preventDefault();
             const typed = this.#pattern.value;
             this.#ask('threads', typed.trim(), (answer) => {
                 const warning = whyNoMatch(JSON.parse(answer));
-                this.#say(warning ?? 'The choice of threads is changed.', warning !== null);
+                say(warning ?? 'The choice of threads is changed.', warning !== null);
                 this.#filled = typed;
             });
         });
-        this.#pattern.addEventListener('input', () => this.dismiss());
-    }
-
-    dismiss() {
-        patch(byId('answer'));
+        this.#pattern.addEventListener('input', dismiss);
     }
 
     /**
      * @param {Frame} frame
      * @param {SourceState} source
-     * @param {string} tab the one that is open
+     * @param {string | undefined} tab the one that is open
      */
     render(frame, { controllable, predicted_pause_ms: expected }, tab) {
         this.#expectedMs = expected ?? 0;
@@ -62,11 +57,11 @@ export class Controls {
         const pause = expected == null ? 'pause unknown' : `pauses about ${duration(Number(expected.toPrecision(2)))}`;
         const sampling = frame.allocation_sampling?.active ?? false;
         show('scan', controllable, off !== null, this.#busy === 'scan' ? 'Scanning…' : `Scan now · ${off ? 'unavailable' : pause}`);
-        show('count', controllable && tab === 'Holders' && !off, false,
+        show('count', controllable && tab === 'Heap' && !off, false,
             this.#busy === 'holders' ? 'Counting…' : `Count exactly · pauses up to ${duration(this.#limit(HOLDERS_COST))}`);
-        show('sample', controllable && tab === 'Allocations' && !whyOff(frame, 'allocations'), sampling,
-            sampling ? 'Sampling…' : `Sample for ${duration(ALLOCATIONS_MS)}`);
-        show('faster', controllable && tab === 'Hot fields' && frame.sampling?.automatic === true, false,
+        show('sample', controllable && tab === 'Collector' && !whyOff(frame, 'allocations'), sampling,
+            sampling ? 'Sampling…' : `Sample allocations for ${duration(ALLOCATIONS_MS)}`);
+        show('faster', controllable && tab === 'Threads' && frame.sampling?.automatic === true, false,
             `Sample faster for ${duration(frame.sampling?.window_ms)}`);
         byId('filter').hidden = !controllable || tab !== 'Threads';
         const pattern = frame.selection?.pattern ?? '';
@@ -86,27 +81,16 @@ export class Controls {
     async #ask(action, body, succeeded) {
         if (this.#busy === action) return;
         this.#busy = action;
-        this.dismiss();
+        dismiss();
         this.#changed();
         try {
             succeeded(await command(action, body));
             this.#done();
         } catch (error) {
-            this.#say(/** @type {Error} */ (error).message, true);
+            say(/** @type {Error} */ (error).message, true);
         }
         this.#busy = null;
         this.#changed();
-    }
-
-    /**
-     * @param {string} text
-     * @param {boolean} [failed]
-     */
-    #say(text, failed = false) {
-        patch(byId('answer'), printable(text));
-        byId('answer').classList.toggle('failed', failed);
-        clearTimeout(this.#timer);
-        this.#timer = setTimeout(() => this.dismiss(), failed ? FAILURE_MS : ANSWER_MS);
     }
 }
 

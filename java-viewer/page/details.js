@@ -1,4 +1,4 @@
-// The card that tells about one region, or about the whole heap while none is chosen.
+// The card that tells about one region.
 import { KIND_COLOURS } from './colouring.js';
 import { byId, h, patch } from './dom.js';
 import { UNKNOWN, bytes, className, count, counted, percent, printable, unqualified, words } from './format.js';
@@ -7,7 +7,7 @@ import { referencesQuality } from './legend.js';
 import { MARKS } from './marks.js';
 import { colour } from './theme.js';
 import { whenChanged } from './when-changed.js';
-import { figure, link, name, note, row, share, swatch, table } from './widgets.js';
+import { figure, link, name, note, swatch } from './widgets.js';
 
 const LINES = 3;
 
@@ -110,25 +110,6 @@ function regionDetails(frame, region, held) {
     ];
 }
 
-/** @param {Frame} frame */
-function heapDetails(frame) {
-    const { kinds = [], used = [], heap, jvm } = frame;
-    const rows = [...Object.keys(KIND_COLOURS), 'unknown', 'free', 'empty', 'uncommitted'].flatMap((kind) => {
-        const amounts = used.filter((_, region) => kinds[region] === kind);
-        if (!amounts.length) return [];
-        const total = amounts.includes(null) ? null : amounts.reduce((/** @type {number} */ sum, amount) => sum + (amount ?? 0), 0);
-        const key = kind === 'uncommitted' ? h('i.swatch.hollow') : swatch(colour(KIND_COLOURS[kind] ?? 'free'));
-        return [row(h('span.heading', key, kindLabel(kind)), bytes(total), count(amounts.length), share(amounts.length, kinds.length))];
-    });
-    if (!kinds.length) return [h('h2', 'Whole heap'), note('Its regions are unknown.')];
-    const joined = heap && heap.joined > 1 ? `, each joining ${heap.joined} of the collector's` : '';
-    return [
-        h('div.heading', h('h2', 'Whole heap'), h('span.note', `${counted(kinds.length, 'region')} of ${bytes(heap?.region_bytes)}${joined}. Click one for its details.`)),
-        table(['Kind', 'Used', 'Regions', 'Share'], rows),
-        kinds.includes('empty') && note(`Which regions are committed is unknown: ${jvm?.collector ?? 'the collector'} does not show it.`),
-    ];
-}
-
 /** @param {() => void} close */
 export function startDetails(close) {
     const card = byId('details');
@@ -136,9 +117,7 @@ export function startDetails(close) {
         const target = /** @type {Element} */ (event.target);
         if (target.closest('.close')) close();
         // The card may lie over the table that a link in it opens, so it folds to its heading until the next click.
-        const leaving = target.closest('[data-tab]') !== null;
-        card.classList.toggle('folded', leaving);
-        if (leaving) byId('tables').scrollIntoView({ block: 'nearest' });
+        card.classList.toggle('folded', target.closest('[data-panel]') !== null);
     });
 }
 
@@ -148,8 +127,12 @@ export function startDetails(close) {
  * @param {boolean} held whether a click or a key has chosen a region
  */
 export function renderDetails(frame, region, held) {
-    const { classList } = byId('details');
-    whenChanged('card', [region], () => classList.remove('folded'));
-    classList.toggle('region', region !== null);
-    patch(byId('details'), ...(region === null ? heapDetails(frame) : regionDetails(frame, region, held)));
+    const card = byId('details');
+    card.hidden = region === null;
+    patch(card, ...(region === null ? [] : regionDetails(frame, region, held)));
+    whenChanged('card', [region, held], () => {
+        card.classList.remove('folded');
+        // In a narrow window the card lies under the map, and the two together are lower than the window.
+        if (held && getComputedStyle(card).position !== 'fixed') for (const node of [card, byId('stage')]) node.scrollIntoView({ block: 'nearest' });
+    });
 }

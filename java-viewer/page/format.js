@@ -43,7 +43,8 @@ export const duration = orUnknown((ms) => {
     if (ms > 0 && ms < 1) return `${rounded(ms * 1000)} µs`;
     if (ms < 1000) return `${rounded(ms)} ms`;
     if (ms < 120_000) return `${rounded(ms / 1000)} s`;
-    return ms < 7_200_000 ? `${rounded(ms / 60_000)} min` : `${rounded(ms / 3_600_000)} h`;
+    if (ms < 7_200_000) return `${rounded(ms / 60_000)} min`;
+    return ms < 172_800_000 ? `${rounded(ms / 3_600_000)} h` : `${rounded(ms / 86_400_000)} days`;
 });
 
 /**
@@ -52,15 +53,22 @@ export const duration = orUnknown((ms) => {
  */
 export const counted = (value, noun) => `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
 
+/** @param {number} ms */
+const wholeSeconds = (ms) => duration(1000 * Math.floor(ms / 1000));
+
+/** @param {number} ms */
+export const ago = (ms) => (ms < 1000 ? 'just now' : `${wholeSeconds(ms)} ago`);
+
 /**
- * How long before a frame something was measured.
+ * How long before a frame something was measured. Only for the present frame is that its age.
  * @param {Frame} frame
  * @param {Figure | undefined} time
  */
 export function age(frame, time) {
     if (time == null) return 'of unknown age';
-    const seconds = Math.floor((frame.timestamp - time) / 1000);
-    return seconds < 1 ? 'just now' : `${duration(seconds * 1000)} ago`;
+    const ms = frame.timestamp - time;
+    if (frame.present) return ago(ms);
+    return ms < 1000 ? 'as of this frame' : `${wholeSeconds(ms)} before this frame`;
 }
 
 /** @param {number} time */

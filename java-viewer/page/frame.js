@@ -47,13 +47,26 @@ export const edgesOf = memoised((/** @type {number[]} */ triples) => {
 });
 
 /**
+ * Whether a region in use is no longer as the last survey or scan found it.
+ * @param {Frame} frame
+ */
+const anyMoved = ({ used = [], live }) => used.some((amount, region) => amount && live?.[region] == null);
+
+/**
  * Why the matrix may lack references that are there; null if it is whole.
  * @param {Frame} frame
  */
-export function whyPartial({ matrix, used = [], live }) {
-    if (matrix?.quality === 'sampled') return 'a survey sees only some references';
-    return used.some((amount, region) => amount && live?.[region] == null) ? 'some regions have moved or filled since the scan' : null;
+export function whyPartial(frame) {
+    if (frame.matrix?.quality === 'sampled') return 'a survey sees only some references';
+    return anyMoved(frame) ? 'some regions have moved or filled since the scan' : null;
 }
+
+/**
+ * Why objects that a survey or scan found are in no region.
+ * @param {Frame} frame
+ */
+export const whyUnplaced = (frame) =>
+    (anyMoved(frame) ? 'Its regions are unknown: a collection may have moved its objects.' : 'The agent lists no region for it.');
 
 /**
  * An "empty" region is one of a collector that does not show what it has committed.
@@ -61,13 +74,29 @@ export function whyPartial({ matrix, used = [], live }) {
  */
 export const kindLabel = (kind) => (kind === 'empty' ? 'free or uncommitted' : kind);
 
+/** By region, the waste behind the humongous objects that a survey or scan found to end there. */
+const endsOf = memoised((/** @type {Frame} */ { humongous = [], heap }) => {
+    /** @type {Map<number, number>} */
+    const ends = new Map();
+    for (const { region, bytes, waste_bytes: waste } of humongous) {
+        const end = region + Math.ceil(bytes / (heap?.region_bytes ?? bytes)) - 1;
+        ends.set(end, (ends.get(end) ?? 0) + waste);
+    }
+    return ends;
+});
+
 /**
- * The bytes that a region wastes behind the end of a humongous object.
+ * The bytes that a region wastes behind the end of a humongous object. Most JVMs count those as used.
  * @param {Frame} frame
  * @param {number} region
  */
-export const wasteIn = ({ kinds, used, heap }, region) =>
-    (kinds?.[region] === 'humongous' && heap?.humongous_waste_bytes && heap.joined === 1 ? heap.region_bytes - (used?.[region] ?? heap.region_bytes) : 0);
+export function wasteIn(frame, region) {
+    const { kinds, used, heap } = frame;
+    const measured = endsOf(frame).get(region);
+    if (measured !== undefined) return measured;
+    const whole = kinds?.[region] === 'humongous' && heap?.humongous_waste_bytes && heap.joined === 1;
+    return whole ? heap.region_bytes - (used?.[region] ?? heap.region_bytes) : 0;
+}
 
 /**
  * Why a feature is off, as a sentence; null while it works.
@@ -109,8 +138,20 @@ export function whyNoMarking(frame) {
  * Why there are no references to show.
  * @param {Frame} frame
  */
-export const whyNoReferences = (frame) =>
-    (frame.matrix?.timestamp_ms ? 'The collector has moved every region whose references were known.' : whyNoMarking(frame));
+export function whyNoReferences(frame) {
+    if (!frame.matrix?.timestamp_ms) return `References are unknown. ${whyNoMarking(frame)}`;
+    const partial = whyPartial(frame);
+    return partial ? `References are unknown: ${partial}.` : 'The scan found no reference from one region to another.';
+}
+
+/** @param {Frame} frame */
+export const whyNoRegions = (frame) => whyOff(frame, 'regions') ?? 'The agent has not read the regions yet.';
+
+/** @param {Frame} frame */
+export function whyNoMemory({ features }) {
+    const reason = features?.memory?.reason;
+    return `The memory outside the heap is not known${reason ? `: ${reason}` : ''}.`;
+}
 
 /** @param {RegionCounts | null | undefined} counts */
 export const regionsIn = (counts) => Object.keys(counts ?? {}).map(Number);

@@ -1,10 +1,10 @@
 // The key and the caption under the picture of the heap.
-import { byId, h, patch } from './dom.js';
+import { byId, element, h, patch } from './dom.js';
 import { age, bytes, printable, words } from './format.js';
 import { FLAGS, kindLabel } from './frame.js';
 import { MARKS, markPicture } from './marks.js';
 import { colour } from './theme.js';
-import { name, swatch } from './widgets.js';
+import { swatch } from './widgets.js';
 
 document.head.append(h('style', ...MARKS.map((mark) => `.mark.${mark}{background-image:url(${markPicture(FLAGS[mark], 42, false).toDataURL()})}`)));
 
@@ -12,7 +12,7 @@ document.head.append(h('style', ...MARKS.map((mark) => `.mark.${mark}{background
 export const legendItem = ({ label, colour: fill = '', ramp, end }) =>
     ramp
         ? h('span', label, swatch(`linear-gradient(90deg,${ramp.join()})`, '.ramp'), end)
-        : h('span', swatch(fill), name(label));
+        : element('span', { title: printable(label) }, swatch(fill), h('span.label', h('bdi', printable(label))));
 
 /**
  * The key to the map, with the marks that this collector can show.

@@ -9,8 +9,10 @@ import { colour, ramp, shade } from './theme.js';
 const LEFT = 56;
 const TOP = 42;
 const STRIP = 5;
+const HALF_LINE = 6;
 
 /** @typedef {{row: number, column: number}} MatrixCell */
+/** @typedef {{from: number, to: number}} Pair */
 
 export class MatrixPicture {
     #references;
@@ -71,34 +73,41 @@ export class MatrixPicture {
     }
 
     /**
-     * The cell that counts the references from one region to another.
-     * @param {number} from
-     * @param {number} to
-     * @returns {MatrixCell}
+     * The cell that counts the references from one region to another; null if either has no references now.
+     * @param {Pair} pair
+     * @returns {MatrixCell | null}
      */
-    cellOf(from, to) {
+    cellOf({ from, to }) {
         const { axis, bin } = this.#references;
-        return { row: Math.floor(axis.indexOf(from) / bin), column: Math.floor(axis.indexOf(to) / bin) };
+        const [row, column] = [from, to].map((region) => Math.floor(axis.indexOf(region) / bin));
+        return Math.min(row, column) < 0 ? null : { row, column };
     }
 
     /**
-     * The source of a cell's strongest known pair, or else the first region of its row.
+     * A cell's strongest known pair, or else the first regions of its row and its column.
      * @param {MatrixCell} cell
+     * @returns {Pair}
      */
-    sourceOf({ row, column }) {
+    pairOf({ row, column }) {
         const { axis, bin, edges } = this.#references;
         const [rows, columns] = [row, column].map((index) => axis.slice(index * bin, (index + 1) * bin));
-        return edgesOf(edges).find(({ from, to }) => rows.includes(from) && columns.includes(to))?.from ?? rows[0];
+        return edgesOf(edges).find(({ from, to }) => rows.includes(from) && columns.includes(to)) ?? { from: rows[0], to: columns[0] };
     }
 
-    /** @param {MatrixCell} cell */
-    describe({ row, column }) {
+    /**
+     * @param {MatrixCell} cell
+     * @param {string | null} partial why references may be missing
+     * @param {boolean} sampled
+     */
+    describe({ row, column }, partial, sampled) {
         const { axis, bin, grid } = this.#references;
         const [from, to] = [row, column].map((index) => {
             const regions = axis.slice(index * bin, (index + 1) * bin);
             return regions.length > 1 ? `regions ${runs(regions)}` : `region ${regions[0]}`;
         });
-        return `${counted(grid[row * this.side + column], 'reference')} from ${from} to ${to}.`;
+        const found = grid[row * this.side + column];
+        if (!found && partial) return `References from ${from} to ${to} are unknown: ${partial}.`;
+        return `${sampled ? 'At least ' : ''}${counted(found, 'reference')} from ${from} to ${to}.`;
     }
 
     /** One pixel for each cell. */
@@ -133,9 +142,10 @@ export class MatrixPicture {
             context.fillRect(LEFT - STRIP - 2, TOP + index * down, STRIP, down + 0.5);
             context.fillStyle = colour('muted');
             context.textAlign = 'center';
-            if (index % Math.ceil(56 / across) === 0) context.fillText(`${region}`, LEFT + (index + 0.5) * across, TOP - 16);
+            const fits = (this.side - index - 0.5) * across >= context.measureText(`${region}`).width / 2;
+            if (fits && index % Math.ceil(56 / across) === 0) context.fillText(`${region}`, LEFT + (index + 0.5) * across, TOP - 16);
             context.textAlign = 'right';
-            if (index % Math.ceil(32 / down) === 0) context.fillText(`${region}`, LEFT - 11, TOP + (index + 0.5) * down);
+            if ((this.side - index - 0.5) * down >= HALF_LINE && index % Math.ceil(32 / down) === 0) context.fillText(`${region}`, LEFT - 11, TOP + (index + 0.5) * down);
         }
         context.textAlign = 'center';
         context.fillText('to region', LEFT + this.#width / 2, 8);

@@ -2,7 +2,7 @@
 import { h } from './dom.js';
 import { age, bytes, count, counted, duration, printable, words } from './format.js';
 import { whyNoMarking } from './frame.js';
-import { facts, name, note, row, table } from './widgets.js';
+import { facts, listing, name, note, row } from './widgets.js';
 
 /**
  * The figures of nested statistics, each under the path to it.
@@ -28,17 +28,22 @@ function marking(frame) {
     ];
 }
 
-/** @param {Record<string, unknown>[]} workers */
-function workerTable(workers) {
+/**
+ * @param {Record<string, unknown>[]} workers
+ * @param {Choice} choice
+ */
+function workerTable(workers, choice) {
     const columns = workers.map((worker) => flatten(worker, []));
-    const rows = columns[0].map(([label], index) => row(name(label), ...columns.map((column) => column[index][1])));
-    return [h('h3', 'Scan workers'), table(['Statistic', ...workers.map(({ worker }) => `Worker ${worker}`)], rows)];
+    return [h('h3', 'Scan workers'), listing(['Statistic', ...workers.map(({ worker }) => `Worker ${worker}`)], [...columns[0].keys()], choice, {
+        key: (index) => columns[0][index][0],
+        rows: (index, label) => row(name(label), ...columns.map((column) => column[index][1])),
+    })];
 }
 
 /** @type {Panel} */
 export const agentPanel = {
-    title: 'Agent',
-    render(frame) {
+    name: 'Agent',
+    render(frame, choice) {
         const { agent, features, scan, jvm } = frame;
         const off = Object.entries(features ?? {}).filter(([, { available }]) => !available);
         return [
@@ -50,7 +55,7 @@ export const agentPanel = {
             off.length ? facts(off.map(([feature, { reason }]) => [feature, printable(reason ?? '')])) : note('None.'),
             h('h3', 'Options'),
             facts(Object.entries(agent?.options ?? {}).map(([key, value]) => [key, printable(value || '–')])),
-            ...(scan?.workers.length ? workerTable(scan.workers) : []),
+            ...(scan?.workers.length ? workerTable(scan.workers, choice) : []),
         ];
     },
 };

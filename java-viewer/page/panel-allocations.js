@@ -1,20 +1,46 @@
-// Where objects are allocated, as a table and as a tree for the icicle: by class, then by frame from the innermost.
+// Where objects are allocated, as a table and as an icicle: by class, then by frame from the innermost outside the JDK.
 import { h } from './dom.js';
 import { age, className, counted, duration, printable, rate, unqualified } from './format.js';
 import { memoised, whyOff } from './frame.js';
-import { branch } from './icicle.js';
+import { branch, icicle } from './icicle.js';
+import { ownFrames } from './stack.js';
 import { choosableRow, empty, listing, member, note, openedRow, share } from './widgets.js';
 
-const TAB = 'Allocations';
+const NAME = 'Allocations';
+const FRAMES_SHOWN = 2;
 
 /** @param {AllocationSite} site */
-const stepsOf = (site) => [className(site.class), ...site.stack];
+const stepsOf = (site) => [className(site.class), ...ownFrames(site.stack)];
+
+/**
+ * The JDK's frames on top of a site's stack.
+ * @param {AllocationSite} site
+ */
+const insideOf = ({ stack }) => stack.slice(0, stack.length - ownFrames(stack).length);
 
 /**
  * The key of a branch starts the keys of all that is under it.
  * @param {string[]} steps
  */
 const keyOf = (steps) => steps.map((step) => `${step}\n`).join('');
+
+/** @param {AllocationSite} site */
+const rowKey = (site) => keyOf([...stepsOf(site), ...insideOf(site)]);
+
+/** For each site the frames that its row shows: its first own ones, and those in which it differs from a site that has the same. */
+const labelsOf = memoised((/** @type {AllocationSite[]} */ sites) => {
+    const parted = sites.map((site) => ({ site, own: ownFrames(site.stack), inside: insideOf(site), start: keyOf(stepsOf(site).slice(0, 1 + FRAMES_SHOWN)) }));
+    const differsAt = (/** @type {string[]} */ mine, /** @type {string[]} */ theirs) => mine.findIndex((method, at) => method !== theirs[at]);
+    return new Map(parted.map(({ site, own, inside, start }) => {
+        const alike = parted.filter((other) => other.start === start);
+        const outer = new Set(alike.map((other) => differsAt(own, other.own)));
+        const inner = new Set([0, ...alike.filter((other) => keyOf(other.own) === keyOf(own)).map((other) => differsAt(inside, other.inside))]);
+        const isShown = (/** @type {number} */ at) => at < FRAMES_SHOWN || outer.has(at);
+        const callers = own.flatMap((method, at) => (isShown(at) ? [(isShown(at - 1) ? '' : '… ← ') + unqualified(method)] : []));
+        const within = inside.filter((_, at) => inner.has(at)).map(unqualified);
+        return [site, [callers.join(' ← '), within.length > 0 && `in ${within.join(' ← ')}`]];
+    }));
+});
 
 /** @param {Frame} frame */
 function whyNoSites(frame) {
@@ -51,32 +77,22 @@ const rootOf = memoised((/** @type {AllocationSite[]} */ sites) => {
     return root;
 });
 
-/**
- * @param {Frame} frame
- * @returns {Tree}
- */
-export function allocationsTree(frame) {
-    const root = frame.allocations?.length ? rootOf(frame.allocations) : null;
-    if (root) root.size = totalOf(frame);
-    return { tab: TAB, title: 'Who allocates', format: rate, root, note: root ? quality(frame) : whyNoSites(frame) };
-}
-
 /** @type {Panel} */
 export const allocationsPanel = {
-    title: TAB,
-    searchable: true,
+    name: NAME,
     render(frame, choice) {
         const sites = frame.allocations;
         if (!sites?.length) return [empty(whyNoSites(frame))];
         const { chosen } = choice;
-        const under = sites.filter((site) => keyOf(stepsOf(site)).startsWith(chosen ?? ''));
-        const narrowed = under.length > 0 && under.length < sites.length && !under.some((site) => keyOf(stepsOf(site)) === chosen);
+        const under = sites.filter((site) => rowKey(site).startsWith(chosen ?? ''));
+        const narrowed = under.length > 0 && under.length < sites.length && !under.some((site) => rowKey(site) === chosen);
         return [
-            note(`${narrowed ? `${counted(under.length, 'site')} under the chosen cell` : 'By class and stack'} (${quality(frame)}).`),
+            icicle({ panel: NAME, format: rate, root: Object.assign(rootOf(sites), { size: totalOf(frame) }), note: quality(frame) }, choice),
+            narrowed ? note(`${counted(under.length, 'site')} under the chosen cell.`) : null,
             listing(['Class and site', 'Rate', 'Share'], narrowed ? under : sites, choice, {
-                key: (site) => keyOf(stepsOf(site)),
+                key: rowKey,
                 rows(site, key) {
-                    const subject = member(className(site.class), site.humongous && 'humongous', site.stack.slice(0, 2).map(unqualified).join(' ← '));
+                    const subject = member(className(site.class), site.humongous && 'humongous', ...(labelsOf(sites).get(site) ?? []));
                     const main = choosableRow(key, chosen, subject, rate(site.bytes_per_s), share(site.bytes_per_s, totalOf(frame)));
                     return key === chosen ? [main, openedRow(h('code.stack', site.stack.map(printable).join('\n')))] : main;
                 },

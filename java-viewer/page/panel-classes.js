@@ -6,21 +6,19 @@ import { amount, choosableRow, empty, listing, member, note, openedRow } from '.
 
 /** @type {Panel} */
 export const classesPanel = {
-    title: 'Classes',
-    searchable: true,
+    name: 'Classes',
     render(frame, choice) {
         if (!frame.scan || !frame.classes) return [empty(whyNoMarking(frame))];
         return [
             note(`Live objects (${frame.scan.quality}, ${age(frame, frame.scan.timestamp_ms)}).`),
             listing(['Class', 'Objects', 'Bytes', ...(frame.history ? ['Trend'] : [])], frame.classes, choice, {
                 key: (each) => each.name,
-                text: (each) => className(each.name),
                 rows(each, key) {
                     const past = frame.history?.classes?.[key];
                     const subject = member(className(key), (each.loaders ?? 1) > 1 && `in ${count(each.loaders)} loaders`);
                     const cells = [count(each.objects), amount(each.bytes, frame.heap?.live_bytes)];
-                    const main = choosableRow(key, choice.chosen, subject, ...cells, ...(frame.history ? [trend(frame, past)] : []));
-                    return key === choice.chosen && past ? [main, openedRow(chart(frame, past, 'Live bytes'))] : main;
+                    const main = choosableRow(key, choice.chosen, subject, ...cells, ...(frame.history ? [trend(frame.history, past)] : []));
+                    return key === choice.chosen && past ? [main, openedRow(chart(frame.history, past, 'Live bytes'))] : main;
                 },
             }),
         ];
@@ -29,5 +27,6 @@ export const classesPanel = {
         regions: Object.entries(frame.region_classes ?? {})
             .filter(([, classes]) => classes.some((each) => each.name === key))
             .map(([region]) => Number(region)),
+        none: 'It is not among the largest classes of any region whose classes are known.',
     }),
 };

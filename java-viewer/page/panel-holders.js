@@ -1,14 +1,12 @@
 // The fields that retain the most memory, as a table with each one's past and as a tree for the icicle.
 import { element, h } from './dom.js';
 import { age, bytes, className, count, growth, printable, unqualified } from './format.js';
-import { whyNoMarking } from './frame.js';
-import { branch } from './icicle.js';
+import { whyNoMarking, whyUnplaced } from './frame.js';
+import { branch, icicle } from './icicle.js';
 import { chart, trend } from './trend.js';
 import { amount, choosableRow, empty, facts, listing, member, note, openedRow } from './widgets.js';
 
-const TAB = 'Holders';
-/** A change over the whole history of less than this share of live bytes is within a survey's error. */
-const NOISE = 0.02;
+const NAME = 'Holders';
 
 /** @type {Record<string, string>} */
 const KINDS = {
@@ -21,38 +19,33 @@ const whyNoHolders = (frame) =>
     (frame.scan ? 'The holders are not known: only a survey, or regionscope holders --now, finds them.' : whyNoMarking(frame));
 
 /**
- * A holder's rate of change: 0 if that is only noise, and null if it is unknown.
+ * Whether it grows, and the agent blames it for that.
  * @param {Frame} frame
  * @param {Holder} holder
  */
-function changeOf({ history, holding, advice }, { name, growth_bytes_per_s: rate }) {
-    const times = history?.timestamps_ms ?? [];
-    if (rate == null || advice?.some(({ kind, evidence }) => kind === 'growth' && evidence.holder === name)) return rate;
-    if (times.length < 2) return null;
-    return (Math.abs(rate) * (times[times.length - 1] - times[0])) / 1000 < NOISE * (holding?.live_bytes ?? 0) ? 0 : rate;
-}
+const isGrowing = ({ verdict, advice = [] }, { name, growth_bytes_per_s: rate }) =>
+    (rate ?? 0) > 0 && (verdict?.holder === name || [verdict, ...advice].some((each) => each?.evidence?.holder === name || each?.evidence?.holders?.includes(name)));
 
 /** @param {Figure} change */
 const changeText = (change) => (change === 0 ? 'steady' : growth(change));
 
 /**
  * @param {Frame} frame
+ * @param {Holder[]} holders
+ * @param {NonNullable<Parts['holding']>} holding
  * @returns {Tree}
  */
-export function holdersTree(frame) {
-    const { holders, holding, nesting } = frame;
-    const tree = { tab: TAB, title: 'Who holds the memory', format: bytes };
-    if (!holders || !holding) return { ...tree, root: null, note: whyNoHolders(frame) };
+function treeOf(frame, holders, holding) {
     const root = branch(null, '', 'live', holding.live_bytes);
     /** @type {Map<string | null | undefined, Branch>} */
     const made = new Map();
     for (const [at, holder] of holders.entries()) {
-        const change = changeOf(frame, holder);
+        const change = holder.growth_bytes_per_s;
         const weak = holder.kind === 'soft' || holder.kind === 'finalizer';
-        const above = nesting?.above[at];
+        const above = frame.nesting?.above[at];
         const through = !holder.within && above;
         const part = branch(made.get(above) ?? root, holder.name, holder.name, holder.retained_bytes);
-        part.look = [(change ?? 0) > 0 ? 'growing' : weak && 'weak', through && 'through'].filter(Boolean).join('.');
+        part.look = [isGrowing(frame, holder) ? 'growing' : weak && 'weak', through && 'through'].filter(Boolean).join('.');
         part.remark = [KINDS[holder.kind], change !== null && changeText(change), through && 'the holder above may not retain all of it']
             .filter(Boolean).join(' · ');
         made.set(holder.name, part);
@@ -64,7 +57,7 @@ export function holdersTree(frame) {
         }
     }
     if (holding.unheld_bytes) Object.assign(branch(root, '', 'no single holder', holding.unheld_bytes), { look: 'contents' });
-    return { ...tree, root, note: `${holding.quality}, ${age(frame, holding.timestamp_ms)}` };
+    return { panel: NAME, format: bytes, root, note: `${holding.quality}, ${age(frame, holding.timestamp_ms)}` };
 }
 
 /**
@@ -92,24 +85,16 @@ function opened(frame, holder, growing) {
         ['path from a root', holder.path.length && lines([...holder.path, holder.name].map((step, at) => (at ? `→ ${step}` : step)))],
         ['largest classes', lines(holder.classes.map((each) => `${bytes(each.bytes)} ${className(each.name)}`))],
     ];
-    return openedRow(chart(frame, frame.history?.holders?.[holder.name], 'Retained', growing),
+    return openedRow(chart(frame.history, frame.history?.holders?.[holder.name], 'Retained', { growing }),
         facts(entries.flatMap(([label, text]) => (text ? [[label, text]] : []))));
-}
-
-/** @param {Frame} frame */
-function failure({ out_of_memory: error }) {
-    if (!error?.thread) return null;
-    return h('article.finding', h('b', 'OutOfMemoryError in thread ', h('bdi', printable(error.thread))),
-        error.stack?.length ? h('code', error.stack.slice(0, 5).map(printable).join('\n')) : null);
 }
 
 /** @type {Panel} */
 export const holdersPanel = {
-    title: TAB,
-    searchable: true,
+    name: NAME,
     render(frame, choice) {
         const { holders, holding } = frame;
-        if (!holders || !holding) return [empty(whyNoHolders(frame)), failure(frame)];
+        if (!holders || !holding) return [empty(whyNoHolders(frame))];
         const shared = (/** @type {boolean} */ leading) => holding.shared
             .filter((_, at) => at < (frame.nesting?.leading ?? 0) === leading)
             .map((pair) => h(leading ? 'p.finding' : 'p.note', printable(`${pair.names.join(' and ')} together retain ${bytes(pair.bytes)} that none does alone.`)));
@@ -117,14 +102,14 @@ export const holdersPanel = {
         const listed = holders.filter(({ name }) => !folded.includes(name));
         return [
             ...shared(true),
-            listing([`Holder (${holding.quality}, ${age(frame, holding.timestamp_ms)})`, 'Retains', 'Trend'], listed, choice, {
+            icicle(treeOf(frame, holders, holding), choice),
+            listing([choice.search ? `Holder (${holding.quality}, ${age(frame, holding.timestamp_ms)})` : 'Holder', 'Retains', 'Trend'], listed, choice, {
                 key: ({ name }) => name,
                 rows(holder, key) {
-                    const change = changeOf(frame, holder);
-                    const growing = (change ?? 0) > 0;
+                    const growing = isGrowing(frame, holder);
                     const main = choosableRow(key, choice.chosen, member(key, holder.within && `within ${unqualified(holder.within)}`),
                         amount(holder.retained_bytes, holding.live_bytes),
-                        h('span', trend(frame, frame.history?.holders?.[key], growing), h('div.note', changeText(change))));
+                        h('span', trend(frame.history, frame.history?.holders?.[key], growing), h('div.note', changeText(holder.growth_bytes_per_s))));
                     return key === choice.chosen ? [main, opened(frame, holder, growing)] : main;
                 },
             }),
@@ -132,8 +117,10 @@ export const holdersPanel = {
             note(`A field retains what would be freed without it. The figures nest, so they do not add up. No single holder retains ${bytes(holding.unheld_bytes)}.`),
             ...shared(false),
             holding.omitted ? note(`Left out: ${holding.omitted}`) : null,
-            failure(frame),
         ];
     },
-    lit: ({ holders }, key) => ({ regions: holders?.find(({ name }) => name === key)?.regions ?? [] }),
+    lit(frame, key) {
+        const holder = frame.holders?.find(({ name }) => name === key);
+        return { regions: holder?.regions ?? [], none: holder ? whyUnplaced(frame) : 'This frame does not list that holder.' };
+    },
 };

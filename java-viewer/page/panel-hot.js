@@ -1,10 +1,8 @@
 // The hottest fields, classes and regions, with the threads and methods that touch them.
 import { className, count, percent, unqualified } from './format.js';
 import { whyNoSamples, whyOff } from './frame.js';
-import { choosableRow, empty, member, note, row, share, table } from './widgets.js';
+import { choosableRow, empty, listing, member, note, row, share } from './widgets.js';
 
-const MOST_FIELDS = 20;
-const MOST_OTHERS = 10;
 const MOST_NAMES = 2;
 
 /** @param {HotSpot} spot */
@@ -25,22 +23,25 @@ function subject(spot) {
 
 /** @type {Panel} */
 export const hotPanel = {
-    title: 'Hot fields',
-    render(frame, { chosen }) {
+    name: 'Hot fields',
+    render(frame, choice) {
         const why = whyNoSamples(frame);
         if (why || !frame.hot) return [empty(why ?? 'No sample has fallen in the heap lately.')];
         const list = (/** @type {string} */ heading, /** @type {HotSpot[]} */ spots) =>
-            spots.length === 0 ? null : table([heading, 'Samples', 'Writes', 'Of heap samples'], spots.map((spot) => {
-                const cells = [count(spot.samples), percent(spot.writes / spot.samples), share(spot.samples, frame.sampling?.heap_samples)];
-                return spot.region == null ? row(subject(spot), ...cells) : choosableRow(`${spot.region}`, chosen, subject(spot), ...cells);
-            }));
+            listing([heading, 'Samples', 'Writes', 'Of heap samples'], spots, choice, {
+                key: (spot) => `${spot.region ?? title(spot)}`,
+                rows(spot, key) {
+                    const cells = [count(spot.samples), percent(spot.writes / spot.samples), share(spot.samples, frame.sampling?.heap_samples)];
+                    return spot.region == null ? row(subject(spot), ...cells) : choosableRow(key, choice.chosen, subject(spot), ...cells);
+                },
+            });
         const off = whyOff(frame, 'fields');
         return [
             note('Samples weigh the time spent on an access, not the number of accesses.'),
             off ? note(off) : null,
-            list('Field', frame.hot.fields.slice(0, MOST_FIELDS)),
-            list('Class', frame.hot.classes.slice(0, MOST_OTHERS)),
-            list('Region', frame.hot.regions.slice(0, MOST_OTHERS)),
+            list('Field', frame.hot.fields),
+            list('Class', frame.hot.classes),
+            list('Region', frame.hot.regions),
         ];
     },
     lit: (_, key) => ({ regions: [Number(key)] }),

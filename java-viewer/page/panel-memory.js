@@ -1,7 +1,8 @@
 // The process's resident memory by part: stacked over time against the container's limit, and as a table.
 import { element, h } from './dom.js';
-import { age, bytes, count, duration, growth } from './format.js';
-import { empty, facts, name, note, row, swatch, table } from './widgets.js';
+import { bytes, duration, growth } from './format.js';
+import { whyNoMemory } from './frame.js';
+import { empty, listing, name, note, row, swatch } from './widgets.js';
 
 /** From the bottom of the chart up. @type {Record<string, string>} */
 const COLOURS = {
@@ -43,23 +44,21 @@ function stackedChart(history, limit) {
 
 /** @type {Panel} */
 export const memoryPanel = {
-    title: 'Memory',
-    render(frame) {
+    name: 'Memory',
+    render(frame, choice) {
         const { memory } = frame;
+        if (!memory) return [empty(whyNoMemory(frame))];
         const reason = frame.features?.memory?.reason;
-        if (!memory) return [empty(`The memory outside the heap is not known${reason ? `: ${reason}` : ''}.`)];
-        const rows = memory.parts.toSorted((a, b) => (b.resident_bytes ?? 0) - (a.resident_bytes ?? 0)).map((part) =>
-            row(h('span.part', swatch(colourOf(part.name)), name(part.name)), bytes(part.resident_bytes),
-                part.limit_bytes === null ? '' : bytes(part.limit_bytes),
-                part.trend === 'rising' ? growth(part.growth_bytes_per_s) : part.trend));
+        const sorted = memory.parts.toSorted((a, b) => (b.resident_bytes ?? 0) - (a.resident_bytes ?? 0));
         return [
-            note(`${bytes(memory.resident_bytes)} resident, ${age(frame, memory.timestamp_ms)}.${reason ? ` It cannot be split: ${reason}.` : ''}`),
-            stackedChart(frame.memory_history, memory.limit_bytes),
-            table(['Part', 'Resident', 'Limit', 'Trend'], rows),
-            facts([
-                ['Container', memory.limit_bytes === null ? 'no memory limit' : `${bytes(memory.container_used_bytes)} of ${bytes(memory.limit_bytes)}`],
-                ['Threads', count(memory.threads)],
-            ]),
+            reason ? note(`It cannot be split: ${reason}.`) : null,
+            choice.search ? null : stackedChart(frame.memory_history, memory.limit_bytes),
+            listing(['Part', 'Resident', 'Limit', 'Trend'], sorted, choice, {
+                key: (part) => part.name,
+                rows: (part) => row(h('span.part', swatch(colourOf(part.name)), name(part.name)), bytes(part.resident_bytes),
+                    part.limit_bytes === null ? '' : bytes(part.limit_bytes),
+                    part.trend === 'rising' ? growth(part.growth_bytes_per_s) : part.trend),
+            }),
         ];
     },
 };

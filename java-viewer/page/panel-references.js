@@ -10,8 +10,7 @@ const keyOf = ({ from, to }) => `#${from} → #${to}`;
 
 /** @type {Panel} */
 export const referencesPanel = {
-    title: 'References',
-    searchable: true,
+    name: 'References',
     render(frame, choice) {
         const { references, kinds = [] } = frame;
         if (!references) return [empty(whyNoReferences(frame))];
@@ -24,14 +23,18 @@ export const referencesPanel = {
             : references.targets[region] + references.sources[region];
         const cut = edges.length < total;
         const partial = whyPartial(frame);
+        if (!total && region === null) return [empty(whyNoReferences(frame))];
+        if (!total && partial) return [empty(`The links of region ${region} are unknown: ${partial}.`)];
+        const least = frame.matrix?.quality === 'sampled' ? '≥ ' : '';
+        const kindsOf = (/** @type {import('./frame.js').Edge} */ edge) => ` ${kinds[edge.from]} → ${kinds[edge.to]}`;
         return [
             note(`${cut ? `The ${count(edges.length)} strongest of ` : ''}${counted(total, 'link')} `
                 + `${region === null ? 'between regions' : `of region ${region}`} (${referencesQuality(frame)}).`
                 + `${partial ? ` Partial: ${partial}.` : ''}${cut ? ' regionscope status --json --references gives all.' : ''}`),
             listing(['From and to', 'References'], edges, choice, {
                 key: keyOf,
-                rows: (edge, key) => choosableRow(key, choice.chosen, h('span', key, h('span.note', ` ${kinds[edge.from]} → ${kinds[edge.to]}`)),
-                    `${frame.matrix?.quality === 'sampled' ? '≥ ' : ''}${count(edge.count)}`),
+                text: (edge) => `${keyOf(edge)}${kindsOf(edge)} ${least}${count(edge.count)}`,
+                rows: (edge, key) => choosableRow(key, choice.chosen, h('span', key, h('span.note', kindsOf(edge))), least + count(edge.count)),
             }),
         ];
     },
@@ -39,6 +42,6 @@ export const referencesPanel = {
         const [from, to] = (key.match(/\d+/g) ?? []).map(Number);
         const edge = [references?.strongest, references?.edges]
             .map((triples) => triples && edgesOf(triples).find((each) => each.from === from && each.to === to)).find(Boolean);
-        return edge ? { regions: [from, to], edge } : { regions: [] };
+        return edge ? { regions: [from, to], edge } : { regions: [], none: `No reference from region ${from} to region ${to} is known in this frame.` };
     },
 };

@@ -14,8 +14,7 @@ function whyNone({ waste_survey: survey, jvm }) {
 
 /** @type {Panel} */
 export const wastePanel = {
-    title: 'Waste',
-    searchable: true,
+    name: 'Waste',
     render(frame, choice) {
         const { waste, waste_survey: survey } = frame;
         if (!waste || !survey) return [empty(whyNone(frame))];

@@ -1,24 +1,11 @@
-// The tabs of tables and the icicle that goes with them, and what the user has chosen in either.
-import { byId, fillSwitch, patch } from './dom.js';
-import { renderIcicle, startIcicle } from './icicle.js';
-import { advicePanel } from './panel-advice.js';
-import { agentPanel } from './panel-agent.js';
-import { allocationsPanel, allocationsTree } from './panel-allocations.js';
-import { classesPanel } from './panel-classes.js';
-import { collectionsPanel } from './panel-collections.js';
-import { holdersPanel, holdersTree } from './panel-holders.js';
-import { hotPanel } from './panel-hot.js';
-import { memoryPanel } from './panel-memory.js';
-import { nativePanel } from './panel-native.js';
-import { referencesPanel } from './panel-references.js';
-import { threadsPanel } from './panel-threads.js';
-import { wastePanel } from './panel-waste.js';
+// The open question's tab with its panels, and what the user has chosen in them.
+import { byId, element, fillSwitch, h, patch } from './dom.js';
+import { findingsOf } from './findings.js';
+import { startIcicle, tellPointed } from './icicle.js';
+import { QUESTIONS, leadingQuestion } from './questions.js';
+import { themeName } from './theme.js';
 import { whenChanged } from './when-changed.js';
-
-const PANELS = [
-    holdersPanel, advicePanel, memoryPanel, wastePanel, classesPanel, collectionsPanel, allocationsPanel,
-    threadsPanel, hotPanel, referencesPanel, nativePanel, agentPanel,
-];
+import { empty } from './widgets.js';
 
 /** The height of a table's heading, in pixels: the first row is sought without scrolling. */
 const HEADING = 40;
@@ -26,21 +13,27 @@ const HEADING = 40;
 export class Panels {
     #node = byId('panel');
     #search = /** @type {HTMLInputElement} */ (byId('search'));
-    #panel = PANELS[0];
-    /** @type {string | null} */
+    /** @type {Question | null} null until the first frame has come */
+    #question = null;
+    /** @type {{panel: Panel, key: string} | null} */
     #chosen = null;
-    #all = false;
-    /** Whether the chosen row has yet to be scrolled to. */
-    #sought = false;
+    /** The panels that list all their rows, and those whose icicle has all its levels. */
+    #whole = { all: new Set(), deep: new Set() };
+    /** @type {{name: string, inPlace: boolean} | null} the panel that has yet to be scrolled to */
+    #sought = null;
     #width = 0;
 
     /** @param {() => void} changed */
     constructor(changed) {
-        fillSwitch('tabs', PANELS.map(({ title }) => title), (title) => {
-            this.open(title);
+        fillSwitch('tabs', QUESTIONS.map(({ title }) => title), (title) => {
+            this.#open(title);
             changed();
         });
-        this.#search.addEventListener('input', changed);
+        byId('tabs').querySelectorAll('label').forEach((label, at) => label.append(h('span.badge'), h('small', QUESTIONS[at].asks)));
+        this.#search.addEventListener('input', () => {
+            this.#node.scrollTop = 0;
+            changed();
+        });
         document.addEventListener('click', (event) => {
             this.#click(/** @type {Element} */ (event.target));
             changed();
@@ -48,27 +41,28 @@ export class Panels {
         new ResizeObserver(([{ contentRect }]) => {
             this.#width = contentRect.width;
             changed();
-        }).observe(byId('icicle'));
-        startIcicle();
+        }).observe(this.#node);
+        startIcicle(this.#node);
     }
 
     get title() {
-        return this.#panel.title;
+        return this.#question?.title;
     }
 
-    /** @param {string} title */
-    open(title) {
-        if (title === this.title) return;
-        this.#panel = PANELS.find((panel) => panel.title === title) ?? this.#panel;
-        for (const input of byId('tabs').querySelectorAll('input')) input.checked = input.value === title;
-        this.#node.scrollTop = 0;
+    /**
+     * Opens the tab that has a panel, and scrolls to it.
+     * @param {string} name
+     * @param {boolean} inPlace whether the page itself stays where it is
+     */
+    reveal(name, inPlace) {
+        this.#open(QUESTIONS.find(({ panels }) => panels.some((panel) => panel.name === name))?.title);
         this.#search.value = '';
-        this.#all = false;
-        this.release();
+        this.#sought = { name, inPlace };
     }
 
-    release() {
-        this.#chosen = null;
+    /** @param {string} [name] only if the choice is in this panel */
+    release(name) {
+        if (!name || this.#chosen?.panel.name === name) this.#chosen = null;
     }
 
     /**
@@ -76,7 +70,7 @@ export class Panels {
      * @param {Frame} frame
      */
     lit(frame) {
-        return (this.#chosen !== null && this.#panel.lit?.(frame, this.#chosen)) || null;
+        return this.#chosen?.panel.lit?.(frame, this.#chosen.key) ?? null;
     }
 
     /**
@@ -84,35 +78,87 @@ export class Panels {
      * @param {number | null} region the one that is held
      */
     render(frame, region) {
-        const { advice, threads, selection, hot, classes, holders, allocations, pins, natives, scan, references, features } = frame;
-        // The tables change about once a second, as do the ages in them: far less often than the frame.
-        const common = [this.#panel, this.#chosen, Math.floor(frame.time / 1000), scan, holders, allocations];
-        const choice = { chosen: this.#chosen, search: this.#search.value, all: this.#all, region };
-        whenChanged('panel', [...common, ...Object.values(choice), advice, threads, selection, hot, classes, pins, natives, references, features, frame.memory, frame.waste_survey], () => {
-            this.#search.hidden = !this.#panel.searchable;
-            patch(this.#node, ...this.#panel.render(frame, choice));
-        });
-        whenChanged('icicle', [...common, this.#width], () => {
-            const tree = this.#panel === allocationsPanel ? allocationsTree(frame) : holdersTree(frame);
-            renderIcicle(tree, tree.tab === this.title ? this.#chosen : null, this.#width);
-        });
-        if (this.#sought) this.#node.scrollTop = (/** @type {HTMLElement | null} */ (this.#node.querySelector('.chosen'))?.offsetTop ?? 0) - HEADING;
-        this.#sought = false;
+        if (!this.#question) this.#open(leadingQuestion(frame));
+        const question = /** @type {Question} */ (this.#question);
+        const { advice, threads, selection, hot, classes, holders, allocations, pins, natives, scan, references, features, memory } = frame;
+        // A running JVM's tables change about once a second, as do the ages in them: far less often than the frame.
+        const tables = [frame.present ? Math.floor(frame.time / 1000) : frame, advice, threads, selection, hot, classes, holders, allocations,
+            pins, natives, scan, references, features, memory, frame.waste_survey];
+        const { all, deep } = this.#whole;
+        whenChanged('tiles', [question, frame], () => patch(byId('tiles'), ...question.tiles(frame)));
+        whenChanged('badges', [advice], () => renderBadges(frame));
+        whenChanged('panel', [...tables, question, this.#chosen, this.#search.value, all.size, deep.size, region, this.#width, themeName()],
+            () => this.#renderPanels(frame, question, region));
+        if (this.#sought) this.#scrollTo(this.#sought);
+        this.#sought = null;
+    }
+
+    /**
+     * @param {Frame} frame
+     * @param {Question} question
+     * @param {number | null} region
+     */
+    #renderPanels(frame, { panels }, region) {
+        const search = this.#search.value.trim();
+        const filled = panels.map((panel) => {
+            const chosen = this.#chosen?.panel === panel ? this.#chosen.key : null;
+            const choice = { chosen, search, region, width: this.#width, all: this.#whole.all.has(panel), deep: this.#whole.deep.has(panel) };
+            return { panel, nodes: panel.render(frame, choice).filter(Boolean) };
+        }).filter(({ nodes }) => nodes.length);
+        patch(byId('contents'), ...filled.map(({ panel }) => !panel.untitled && element('button.link', { 'data-panel': panel.name }, panel.name)));
+        const sections = filled.map(({ panel, nodes }) => element('section', { 'data-name': panel.name }, !panel.untitled && h('h2', panel.name), ...nodes))
+            .filter((section) => !search || section.querySelector('tbody tr, article'));
+        patch(this.#node, ...(sections.length ? sections : [empty(`Nothing here matches “${search}”.`)]));
+        tellPointed();
+    }
+
+    /** @param {{name: string, inPlace: boolean}} sought */
+    #scrollTo({ name, inPlace }) {
+        const section = /** @type {HTMLElement | null} */ (this.#node.querySelector(`[data-name='${name}']`));
+        if (!section) return;
+        const [row, tree] = ['.chosen', '#tree'].map((selector) => section.querySelector(selector));
+        const stuck = tree && getComputedStyle(tree).position === 'sticky' ? tree.clientHeight : 0;
+        // An icicle that would scroll away stays under the pointer.
+        if (inPlace && tree && !stuck) return;
+        const below = (/** @type {Element} */ node) => node.getBoundingClientRect().top - this.#node.getBoundingClientRect().top;
+        this.#node.scrollTop += row ? below(row) - stuck - HEADING : below(section);
+        if (!inPlace) byId('tables').scrollIntoView({ block: 'nearest' });
+    }
+
+    /** @param {string | undefined} title */
+    #open(title) {
+        if (title === this.title) return;
+        this.#question = QUESTIONS.find((question) => question.title === title) ?? this.#question;
+        for (const input of byId('tabs').querySelectorAll('input')) input.checked = input.value === title;
+        this.#node.scrollTop = 0;
+        this.#search.value = '';
+        this.#whole = { all: new Set(), deep: new Set() };
+        this.release();
     }
 
     /** @param {Element} target */
     #click(target) {
-        this.#all ||= target.closest('[data-all]') !== null;
-        const choosable = target.closest('[data-key]');
-        // An action is there to be copied, so a click in it only selects text.
-        if (!(choosable instanceof HTMLElement) || target.closest('code')) return;
-        const { tab, key } = choosable.dataset;
-        if (tab) {
-            this.open(tab);
-            this.#search.value = '';
-            this.#sought = true;
-            byId('icicle').scrollTop = 0;
-        }
-        this.#chosen = (!tab && key === this.#chosen) || !key ? null : key;
+        const named = target.closest('[data-panel]')?.getAttribute('data-panel');
+        if (named) this.reveal(named, target.closest('#panel') !== null);
+        const name = named ?? target.closest('[data-name]')?.getAttribute('data-name');
+        const panel = this.#question?.panels.find((each) => each.name === name);
+        // An action is there to be copied, so a click in it chooses nothing.
+        if (!panel || target.closest('code, .copy')) return;
+        if (target.closest('[data-all]')) this.#whole.all.add(panel);
+        if (target.closest('[data-deep]') && !this.#whole.deep.delete(panel)) this.#whole.deep.add(panel);
+        const key = target.closest('[data-key]')?.getAttribute('data-key');
+        if (key == null) return;
+        const again = !named && this.#chosen?.panel === panel && this.#chosen.key === key;
+        this.#chosen = key && !again ? { panel, key } : null;
     }
+}
+
+/**
+ * Each tab shows how many findings it has.
+ * @param {Frame} frame
+ */
+function renderBadges(frame) {
+    const findings = findingsOf(frame).filter(({ footnote }) => !footnote);
+    byId('tabs').querySelectorAll('.badge').forEach((badge, at) =>
+        patch(badge, `${findings.filter(({ question }) => question === QUESTIONS[at].title).length || ''}`));
 }

@@ -47,6 +47,11 @@ export class Player {
         return (this.frame?.time ?? 0) >= (this.points.at(-1)?.[0] ?? 0);
     }
 
+    /** Whether a newer frame than the one shown has come, or may come at any moment. */
+    get lookingBack() {
+        return this.mode !== 'follow' && (!this.atEnd || this.source.state === 'running');
+    }
+
     get playing() {
         return this.mode === 'replay' || (this.mode === 'follow' && !this.finished);
     }
@@ -85,6 +90,8 @@ export class Player {
             } catch (error) {
                 this.source = { state: 'disconnected', controllable: false, message: `${/** @type {Error} */ (error).message} This is the last frame that came.` };
             }
+            const present = this.mode === 'follow' && this.source.state === 'running';
+            if (this.frame && this.frame.present !== present) this.frame = { ...this.frame, present };
             whenChanged('player', [this.frame, this.points, this.mode, JSON.stringify(this.source)], this.#changed);
             if (this.#moves.length) continue;
             const resting = this.source.state === 'disconnected' || (this.finished && !this.playing);
@@ -132,7 +139,7 @@ export class Player {
             const values = await Promise.all(named.map(([, id]) => (this.#parts.has(id) ? this.#parts.get(id) : unpack(parts[id]))));
             this.#parts = new Map(named.map(([, id], index) => [id, values[index]]));
             const tables = Object.fromEntries(named.map(([key], index) => [key, values[index]]));
-            this.frame = { ...tables, time: frame.point[0], timestamp: frame.timestamp, status: frame.status, point: frame.point };
+            this.frame = { ...tables, time: frame.point[0], timestamp: frame.timestamp, status: frame.status, point: frame.point, present: false };
         }
         if (timeline.edition !== this.#edition) this.points = timeline.points;
         else if (timeline.points.length) this.points = this.points.concat(timeline.points);

@@ -3,7 +3,7 @@ import { drawCells, drawOutlines } from './cells.js';
 import { COLOURINGS, byWaste } from './colouring.js';
 import { byId, fillSwitch, patch } from './dom.js';
 import { bytes, count, counted, printable } from './format.js';
-import { edgesOf, whyNoReferences, whyOff, whyPartial } from './frame.js';
+import { edgesOf, whyNoReferences, whyNoRegions, whyPartial } from './frame.js';
 import { Grid, blank } from './grid.js';
 import { legendItem, mapLegend, referencesQuality, showLegend } from './legend.js';
 import { MOST_LINES, drawLines } from './lines.js';
@@ -26,6 +26,7 @@ const MOVES = {
 const within = (index, length) => Math.max(0, Math.min(length - 1, index));
 
 /** @typedef {import('./matrix.js').MatrixCell} MatrixCell */
+/** @typedef {{region: number, to?: number}} Spot a region, or in the matrix the pair from it to another */
 
 export class Stage {
     #node = byId('stage');
@@ -34,17 +35,22 @@ export class Stage {
     #grid = new Grid(0, 1, 1, 1);
     /** @type {MatrixPicture | null} */
     #matrix = null;
-    /** @type {{region: number, cell?: MatrixCell} | null} what the pointer is over */
+    /** @type {Spot | null} what the pointer is over */
     #hovered = null;
-    /** @type {{region: number, cell?: MatrixCell} | null} what a click or a key has chosen */
+    /** @type {Spot | null} what a click or a key has chosen */
     #held = null;
+    /** @type {MatrixCell | null} where the matrix's cursor is */
+    #cursor = null;
+    #picked;
     #size = { width: 0, height: 0 };
 
     /**
      * @param {() => void} changed
      * @param {() => void} matrixOpened
+     * @param {() => void} picked called when a click or a key chooses something here
      */
-    constructor(changed, matrixOpened) {
+    constructor(changed, matrixOpened, picked) {
+        this.#picked = picked;
         fillSwitch('colouring', Object.keys(COLOURINGS), (option) => {
             this.#colouring = option;
             changed();
@@ -54,13 +60,14 @@ export class Stage {
             if (option === 'Matrix') matrixOpened();
             changed();
         });
-        this.#node.addEventListener('pointermove', (event) => this.#point(event.offsetX, event.offsetY));
+        this.#node.addEventListener('pointermove', (event) => event.pointerType !== 'touch' && this.#point(event.offsetX, event.offsetY));
         this.#node.addEventListener('pointerleave', () => this.#point(-1, -1));
         this.#node.addEventListener('click', (event) => {
             this.#point(event.offsetX, event.offsetY);
             this.#held = JSON.stringify(this.#held) === JSON.stringify(this.#hovered) ? null : this.#hovered;
             // A finger does not stay where it has tapped.
             this.#hovered = null;
+            picked();
         });
         this.#node.addEventListener('keydown', (event) => this.#press(event));
         for (const type of ['pointermove', 'pointerleave', 'click', 'keydown']) this.#node.addEventListener(type, changed);
@@ -95,8 +102,8 @@ export class Stage {
 
         const matrix = this.#view === 'Matrix';
         for (const id of ['matrix', 'cells', 'lines']) byId(id).toggleAttribute('hidden', matrix !== (id === 'matrix'));
-        byId('colouring').toggleAttribute('disabled', matrix);
-        let missing = regions ? '' : (whyOff(frame, 'regions') ?? 'The agent has not read the regions yet.');
+        byId('colouring').toggleAttribute('hidden', matrix);
+        let missing = regions ? '' : whyNoRegions(frame);
         if (matrix && !frame.references) missing ||= whyNoReferences(frame);
         patch(byId('no-picture'), printable(missing));
         if (matrix) this.#renderMatrix(frame, lit?.edge);
@@ -126,7 +133,7 @@ export class Stage {
         });
 
         let caption = all ? linesCaption(frame) : (colouring.note ?? '');
-        if (chosen) caption = 'No region is known for this choice: a collection may have moved its objects.';
+        if (chosen?.none && region === null) caption = chosen.none;
         if (lit) caption = `${counted(lit.size, 'region')} lit${waste ? `, which waste ${bytes(waste)}` : ''}. Escape shows all again.`;
         showLegend(mapLegend(frame, colouring), caption);
     }
@@ -148,9 +155,10 @@ export class Stage {
             showLegend([], '');
             return;
         }
-        const pair = !this.#hovered && edge;
-        let cell = pair ? picture.cellOf(pair.from, pair.to) : ((this.#hovered ?? this.#held)?.cell ?? null);
-        if (cell && Math.max(cell.row, cell.column) >= picture.side) cell = null;
+        const pair = pairAt(this.#hovered) ?? edge ?? pairAt(this.#held);
+        const cell = pair && picture.cellOf(pair);
+        const kept = edge ?? pairAt(this.#held);
+        this.#cursor = kept && picture.cellOf(kept);
         whenChanged('outlines', [picture, cell?.row, cell?.column], () => picture.drawCursor(byId('outlines'), cell));
         const entries = [
             { label: '1', ramp: ramp('heat'), end: `${count(picture.most)} references` },
@@ -160,7 +168,8 @@ export class Stage {
         ];
         const joined = references.bin > 1 ? `, ${references.bin} to a row, which is labelled by its first` : '';
         let caption = `The ${counted(references.axis.length, 'region')} with references${joined} (${qualityOf(frame)}).`;
-        if (cell) caption = (frame.matrix?.quality === 'sampled' ? 'At least ' : '') + picture.describe(cell);
+        if (cell) caption = picture.describe(cell, whyPartial(frame), frame.matrix?.quality === 'sampled');
+        else if (pair) caption = `No reference from region ${pair.from} to region ${pair.to} is known in this frame.`;
         showLegend(entries.map(legendItem), caption);
     }
 
@@ -179,7 +188,8 @@ export class Stage {
 
     /** @param {MatrixCell | null | undefined} cell */
     #inMatrix(cell) {
-        return cell && this.#matrix ? { region: this.#matrix.sourceOf(cell), cell } : null;
+        const pair = cell && this.#matrix?.pairOf(cell);
+        return pair ? { region: pair.from, to: pair.to } : null;
     }
 
     /** @param {KeyboardEvent} event */
@@ -191,24 +201,29 @@ export class Stage {
         const arrow = event.key.startsWith('Arrow');
         if (this.#view === 'Matrix') {
             const side = this.#matrix?.side ?? 0;
-            const { row, column } = this.#held?.cell ?? (arrow ? { row: -down, column: -right } : { row: 0, column: 0 });
-            this.#held = this.#inMatrix({ row: within(row + down, side), column: within(column + right, side) });
+            const { row, column } = this.#cursor ?? (arrow ? { row: -down, column: -right } : { row: 0, column: 0 });
+            this.#cursor = { row: within(row + down, side), column: within(column + right, side) };
+            this.#held = this.#inMatrix(this.#cursor);
         } else if (this.#grid.count) {
             const next = this.held === null && arrow ? 0 : (this.held ?? 0) + right + down * this.#grid.columns;
             const region = within(next, this.#grid.count);
             if (region === next || !arrow) this.#held = { region };
         }
         this.#hovered = null;
+        this.#picked();
     }
 }
+
+/** @param {Spot | null} spot */
+const pairAt = (spot) => (spot?.to === undefined ? null : { from: spot.region, to: spot.to });
 
 /** @param {Frame} frame */
 const qualityOf = (frame) => referencesQuality(frame) + (whyPartial(frame) ? '; partial' : '');
 
 /** @param {Frame} frame */
 function linesCaption(frame) {
-    if (!frame.references) return whyNoReferences(frame);
-    const pairs = frame.references.targets.reduce((sum, targets) => sum + targets, 0);
+    const pairs = frame.references?.targets.reduce((sum, targets) => sum + targets, 0);
+    if (!frame.references || !pairs) return whyNoReferences(frame);
     const drawn = Math.min(MOST_LINES, edgesOf(frame.references.edges).length);
     const which = drawn < pairs ? `The ${count(drawn)} strongest of ${count(pairs)} links` : counted(pairs, 'link');
     return `${which} between regions that have not moved since (${qualityOf(frame)}).`;

@@ -3,7 +3,6 @@ import { byId, h, patch } from './dom.js';
 import { bytes, clock } from './format.js';
 import { colour, themeName } from './theme.js';
 import { whenChanged } from './when-changed.js';
-import { chart } from './trend.js';
 import { figure, name, note, swatch } from './widgets.js';
 
 /** In the order of a point's columns, after its time. Dashes tell the lines apart without their colours. */
@@ -30,6 +29,8 @@ const CAUSES_COLUMN = 9;
 
 /** A frame that differs from the one before only in the JVM's state lies a millisecond after it. */
 const MOMENT_MS = 10;
+/** A finger that has gone this many pixels sideways drags through time. */
+const DRAG = 10;
 const LANE = 3;
 const TICK = 8;
 const BYTE_STEPS = Array.from({ length: 40 }, (_, power) => 2 ** (power + 10));
@@ -72,13 +73,22 @@ export class Timeline {
      * @param {() => void} changed
      */
     constructor(seek, changed) {
+        const go = (/** @type {MouseEvent} */ event) =>
+            this.#plot && seek(this.#plot.posToVal(event.clientX - this.#plot.over.getBoundingClientRect().left, 'x'));
+        /** @type {PointerEvent | null} where a finger came down, until it is known not to be scrolling the page */
+        let touch = null;
         const drag = (/** @type {PointerEvent} */ event) => {
-            if (!this.#plot || !(event.buttons & 1)) return;
+            if (touch && Math.abs(event.clientX - touch.clientX) > Math.max(DRAG, Math.abs(event.clientY - touch.clientY))) touch = null;
+            if (touch || !(event.buttons & 1)) return;
             this.#node.setPointerCapture(event.pointerId);
-            seek(this.#plot.posToVal(event.clientX - this.#plot.over.getBoundingClientRect().left, 'x'));
+            go(event);
         };
-        this.#node.addEventListener('pointerdown', drag);
+        this.#node.addEventListener('pointerdown', (event) => {
+            touch = event.pointerType === 'touch' ? event : null;
+            drag(event);
+        });
         this.#node.addEventListener('pointermove', drag);
+        this.#node.addEventListener('click', (event) => touch && go(event));
         new ResizeObserver(([{ contentRect }]) => {
             this.#size = contentRect;
             changed();
@@ -94,8 +104,7 @@ export class Timeline {
         byId('history').classList.toggle('single', single);
         if (single) {
             whenChanged('no plot', [frame], () => patch(byId('no-plot'),
-                note('This is one moment. For a timeline, watch the JVM with serve, record or report --duration.'),
-                chart(frame, frame.history?.live_bytes, 'Live bytes')));
+                note('This is one moment. For a timeline, watch the JVM with serve, record or report --duration.')));
             return;
         }
         this.#points = points;
@@ -149,7 +158,7 @@ export class Timeline {
             },
             axes: [
                 { ...axis, size: 22, gap: 7, space: 100, grid: { show: false }, values: timeLabels },
-                { ...axis, size: 58, space: 22, incrs: BYTE_STEPS, grid: { stroke: colour('border'), width: 1 }, values: (_, amounts) => amounts.map(bytes) },
+                { ...axis, size: 66, space: 22, incrs: BYTE_STEPS, grid: { stroke: colour('border'), width: 1 }, values: (_, amounts) => amounts.map(bytes) },
             ],
             series: [{}, ...SERIES.map(({ hue, dash }, index) => ({
                 stroke: colour(hue),

@@ -1,40 +1,66 @@
 // A figure's past, from the agent's own history: as a small line in a table, or as a chart.
 import { element, h } from './dom.js';
-import { bytes, duration } from './format.js';
+import { bytes, clock, duration } from './format.js';
 
-/** @param {Figure[] | undefined} values */
-const known = (values) => (Array.isArray(values) ? values.filter((value) => value !== null) : []);
+/** @typedef {{timestamps_ms: number[]} | undefined} Times */
+
+const SQUARE = { viewBox: '0 0 100 100', preserveAspectRatio: 'none', 'aria-hidden': 'true' };
+/** A limit is drawn if the curve then still reaches this far up the chart. */
+const LEAST_HEIGHT = 0.25;
+/** Without a limit there is room above the curve, or a steady one would look full. */
+const HEADROOM = 1.25;
 
 /**
- * A line on a scale from zero, so that noise looks flat. It joins the figures that are known.
- * @param {Frame} frame
- * @param {Figure[] | undefined} values one for each time of the frame's history
- * @param {boolean} [growing]
+ * The figures that are known, with their times; null if they make no line.
+ * @param {Times} history
+ * @param {Figure[] | undefined} values one for each time of the history
  */
-export function trend({ history }, values, growing = false) {
-    if (!history || !values || known(values).length < 2) return null;
-    const times = history.timestamps_ms;
-    const span = Math.max(1, times[times.length - 1] - times[0]);
-    const most = Math.max(1, ...known(values));
-    const line = values.flatMap((value, at) =>
-        (value === null ? [] : [`${((100 * (times[at] - times[0])) / span).toFixed(1)} ${(100 - (100 * value) / most).toFixed(1)}`]));
-    const frame = { viewBox: '0 0 100 100', preserveAspectRatio: 'none', 'aria-hidden': 'true' };
-    return element(growing ? 'svg.trend.growing' : 'svg.trend', frame, element('path', { d: `M${line.join('L')}` }));
+function pointsOf(history, values) {
+    if (!history || !Array.isArray(values)) return null;
+    const points = values.flatMap((value, at) => (value === null ? [] : [{ time: history.timestamps_ms[at], value }]));
+    return points.length < 2 ? null : points;
 }
 
 /**
- * @param {Frame} frame
+ * A line on a scale from zero, so that noise looks flat.
+ * @param {{time: number, value: number}[]} points
+ * @param {number} top
+ */
+function lineOf(points, top) {
+    const span = Math.max(1, points[points.length - 1].time - points[0].time);
+    return `M${points.map(({ time, value }) => `${((100 * (time - points[0].time)) / span).toFixed(1)} ${(100 - (100 * value) / top).toFixed(1)}`).join('L')}`;
+}
+
+/** @param {{value: number}[]} points */
+const highest = (points) => Math.max(1, ...points.map(({ value }) => value));
+
+/**
+ * @param {Times} history
  * @param {Figure[] | undefined} values
- * @param {string} title
  * @param {boolean} [growing]
  */
-export function chart(frame, values, title, growing) {
-    const line = trend(frame, values, growing);
-    if (!line || !values || !frame.history) return null;
-    const times = frame.history.timestamps_ms;
-    const figures = known(values);
-    const span = times[values.findLastIndex((value) => value !== null)] - times[values.findIndex((value) => value !== null)];
-    return h('div.chart',
-        h('div.note', `${title}: from ${bytes(figures[0])} to ${bytes(figures.at(-1))} in ${duration(span)}, at most ${bytes(Math.max(...figures))}`),
-        line);
+export function trend(history, values, growing = false) {
+    const points = pointsOf(history, values);
+    return points && element(growing ? 'svg.trend.growing' : 'svg.trend', SQUARE, element('path', { d: lineOf(points, highest(points)) }));
+}
+
+/**
+ * @param {Times} history
+ * @param {Figure[] | undefined} values
+ * @param {string} title
+ * @param {{growing?: boolean, limit?: Figure}} [look]
+ */
+export function chart(history, values, title, { growing, limit } = {}) {
+    const points = pointsOf(history, values);
+    if (!points) return null;
+    const [first, last, most] = [points[0], points[points.length - 1], highest(points)];
+    const limited = limit && limit >= most && most >= LEAST_HEIGHT * limit;
+    const top = limited ? limit : HEADROOM * most;
+    const line = lineOf(points, top);
+    return h('div.chart.curve',
+        h('div.scale', h('span', bytes(top)), h('span', '0')),
+        h('div.area', element(growing ? 'svg.trend.growing' : 'svg.trend', SQUARE, element('path.under', { d: `${line}V100H0Z` }),
+            element('path', { d: line }), limited ? element('path.limit', { d: 'M0 0H100' }) : null)),
+        h('div.times', h('span', clock(first.time)),
+            h('span', `${title}: from ${bytes(first.value)} to ${bytes(last.value)} in ${duration(last.time - first.time)}`), h('span', clock(last.time))));
 }

@@ -11,8 +11,9 @@ interface HotSpot {
     class?: string; field?: string; region?: number; samples: number; writes: number;
     threads: Named[]; pools: Named[]; methods: Named[];
 }
+interface Evidence { holder?: string | null; holders?: string[] | null; part?: string | null }
 interface Finding {
-    kind: string; summary: string; evidence: Record<string, unknown>; action: string;
+    kind: string; summary: string; evidence: Evidence; action: string;
     severity?: 'critical' | 'warning' | 'info'; confidence: string; effect: number; regions: number[] | null;
     /** The viewer adds these: whether it only says why there is no advice on placement, and its evidence in words. */
     footnote: boolean; facts: { label: string; lines: string[] }[];
@@ -56,8 +57,10 @@ interface Parts {
     live?: Figure[];
     references?: References;
     jvm?: { pid: number; version: string; collector: string; max_heap_bytes: Figure; main: string | null; state: string; out_of_memory: boolean; tested?: boolean };
-    verdict?: { state: string; summary: string; action: string | null; kind: string | null; holder: string | null };
-    out_of_memory?: { timestamp_ms: Figure; thread: string | null; stack: string[] | null };
+    verdict?: { state: string; summary: string; action: string | null; kind: string | null; holder: string | null; evidence: Evidence | null; watched_ms: Figure };
+    fate?: Fate;
+    out_of_memory?: { kind?: string; message?: string | null; timestamp_ms: Figure; thread: string | null; stack: string[] | null; omitted_frames?: number };
+    collector?: { lost: { span_ms: number; share: number; longest_ms: number } | null };
     agent?: { version: string; cpu_ms: Figure; memory_bytes?: number; peak_memory_bytes?: number; options: Record<string, string> };
     features?: Record<string, { available: boolean; reason: string | null }>;
     heap?: {
@@ -82,7 +85,7 @@ interface Parts {
     };
     history?: { timestamps_ms: number[]; live_bytes: Figure[]; holders?: Record<string, Figure[]>; classes?: Record<string, Figure[]> };
     memory?: {
-        timestamp_ms: number; resident_bytes: number; limit_bytes: Figure; container_used_bytes: Figure; threads: number;
+        timestamp_ms: number; resident_bytes: number; limit_bytes: Figure; container_used_bytes: Figure; threads: number; thread_limit?: Figure;
         parts: { name: string; resident_bytes: Figure; limit_bytes: Figure; growth_bytes_per_s: Figure; trend: string }[];
     };
     memory_history?: MemoryHistory;
@@ -114,8 +117,8 @@ interface Parts {
 
 /** A frame as it travels: the names of its parts with their ids. */
 interface PackedFrame { point: Point; timestamp: number; status: string[]; parts: Record<string, number> }
-/** Its time is a place on the timeline, which never runs backwards; ages count from its timestamp. */
-interface Frame extends Parts { time: number; timestamp: number; point: Point; status: string[] }
+/** Its time is a place on the timeline, which never runs backwards; ages count from its timestamp. It is `present` while it is a running JVM's newest. */
+interface Frame extends Parts { time: number; timestamp: number; point: Point; status: string[]; present: boolean }
 
 /** One point of the timeline. The times in each phase are running totals in ms, and so are the counts of collections. */
 type Point = [
@@ -123,8 +126,13 @@ type Point = [
     marking: number, evacuating: number, updating: number, pause: number, collectionsByCause: number[],
 ];
 
+type JvmState = 'running' | 'idle' | 'suspended' | 'unknown' | 'exited' | 'ended' | 'stopped';
+
+/** From Fate.java: what had become of the JVM at a frame. */
+interface Fate { state: JvmState | 'saved'; message?: string }
+
 interface SourceState {
-    state: 'running' | 'idle' | 'suspended' | 'unknown' | 'exited' | 'ended' | 'stopped' | 'recording' | 'failed' | 'disconnected';
+    state: JvmState | 'recording' | 'failed' | 'disconnected';
     message?: string | null;
     controllable: boolean;
     /** Of a scan asked for now, whichever frame is shown. */
@@ -151,20 +159,24 @@ type Feed = (position: Position, have: number[], since: number, edition: number)
 /** What the page can ask of the agent. */
 type Action = 'scan' | 'holders' | 'allocations' | 'accesses' | 'threads';
 
-/** What the user has picked in a table, and the region that is held on the map. */
-interface Choice { chosen: string | null; search: string; all: boolean; region: number | null }
+/** What the user has picked in a panel and whether all its rows and levels are wanted; the region that is held; the panel's width. */
+interface Choice { chosen: string | null; search: string; all: boolean; deep: boolean; region: number | null; width: number }
 
-/** The regions of a chosen row; with what they waste, or the references between the two of them, if that is the point. */
-interface Lit { regions: number[]; waste?: number; edge?: import('./frame.js').Edge }
+/** The regions of a chosen row; with what they waste, or the references between the two of them, if that is the point. `none` says why there is no region. */
+interface Lit { regions: number[]; none?: string; waste?: number; edge?: import('./frame.js').Edge }
 
+/** A tab. */
+interface Question { title: string; asks: string; tiles(frame: Frame): Node[]; panels: Panel[] }
+
+/** One section of a tab. It is left out while it renders nothing. */
 interface Panel {
-    title: string;
-    searchable?: boolean;
+    name: string;
+    untitled?: boolean;
     render(frame: Frame, choice: Choice): (Node | string | null)[];
     lit?(frame: Frame, key: string): Lit;
 }
 
-/** A cell of the icicle. The keys are those of the rows in the tree's tab, and the root's is empty. */
+/** A cell of the icicle. The keys are those of the rows in the tree's panel, and the root's is empty. */
 interface Branch {
     key: string; name: string; size: number; children: Branch[]; parent: Branch | null;
     /** A class for its colour, and the same in words. */
@@ -172,10 +184,9 @@ interface Branch {
 }
 
 interface Tree {
-    tab: string;
-    title: string;
-    root: Branch | null;
-    /** How good and how old it is; or without a root, why there is none. */
+    panel: string;
+    root: Branch;
+    /** How good and how old it is. */
     note: string;
     format(size: number): string;
 }

@@ -61,7 +61,7 @@ export const amount = (part, whole) => h('span', bytes(part), whole ? h('div.not
  * @param {string[]} headings
  * @param {Node[]} rows
  */
-export const table = (headings, rows) =>
+const table = (headings, rows) =>
     h('table', h('thead', h('tr', ...headings.map((heading) => h('th', heading)))), h('tbody', ...rows));
 
 /** @param {Child[]} cells */
@@ -105,14 +105,21 @@ export const choosableRow = (key, chosen, first, ...cells) =>
 export const openedRow = (...children) => h('tr.opened', element('td', { colspan: '9' }, ...children));
 
 /**
- * A button that opens a tab, and chooses a row there if it has a key.
- * @param {string} tab
+ * A button that goes to a panel, and chooses a row there if it has a key.
+ * @param {string} panel
  * @param {string} key
  * @param {Child[]} children
  */
-export const link = (tab, key, ...children) => element('button.link', { 'data-tab': tab, 'data-key': key }, ...children);
+export const link = (panel, key, ...children) => element('button.link', { 'data-panel': panel, 'data-key': key }, ...children);
 
-const FIRST_ROWS = 50;
+const FIRST_ROWS = 12;
+
+/**
+ * Whether a text has all the words of a search.
+ * @param {string} text
+ * @param {string} search
+ */
+export const matches = (text, search) => search.toLowerCase().split(/\s+/).every((word) => text.toLowerCase().includes(word));
 
 /**
  * A table of the items that match the search: the first few and the chosen one, until the user asks for all.
@@ -121,12 +128,12 @@ const FIRST_ROWS = 50;
  * @param {T[]} items
  * @param {Choice} choice
  * @param {{key(item: T): string, text?(item: T): string, rows(item: T, key: string): Node | Node[]}} item what is
- *     searched is its text, or else its key
+ *     searched is its key and all that its row shows; a list too long to make every row gives that as `text`
  */
-export function listing(headings, items, { chosen, search, all }, { key, text = key, rows }) {
-    const wanted = search.toLowerCase().split(/\s+/).filter(Boolean);
-    const found = wanted.length ? items.filter((each) => wanted.every((word) => text(each).toLowerCase().includes(word))) : items;
-    if (wanted.length && !found.length) return note(`Nothing here matches “${search}”.`);
+export function listing(headings, items, { chosen, search, all }, { key, text, rows }) {
+    const cells = (/** @type {T} */ each) => [...[rows(each, key(each))].flat()[0].childNodes].map((cell) => cell.textContent);
+    const found = search ? items.filter((each) => matches(text?.(each) ?? [key(each), ...cells(each)].join(' '), search)) : items;
+    if (!found.length) return null;
     const shown = all ? found : found.filter((each, at) => at < FIRST_ROWS || key(each) === chosen);
     return h('div', table(headings, shown.flatMap((each) => rows(each, key(each)))),
         shown.length < found.length && element('button', { 'data-all': '' }, `Show all ${count(found.length)}`));

@@ -11,13 +11,13 @@ export function answers(rig) {
     let page;
     before(async () => (page = await rig.open(await shopReport(rig), { offline: true })));
     beforeEach(async () => {
-        await choose(page, 'Holders');
+        await choose(page, 'Heap');
         await press(page, 'Escape');
     });
 
     const cell = (name) => page.locator(`#icicle button[aria-label^='${name}:']`).first();
     const shareOf = async (name) => Math.round((100 * (await cell(name).boundingBox()).width) / (await page.locator('#icicle').boundingBox()).width);
-    const rows = () => page.locator('#panel tbody tr').allInnerTexts();
+    const rows = (name) => user.rowsOf(page, name);
 
     test("it opens with the terminal's verdict, then the largest holders and their trend", async () => {
         const verdict = await textOf(page, '#verdict');
@@ -25,27 +25,34 @@ export function answers(rig) {
         const words = (text) => text.replace(/\s+/g, ' ');
         assert.ok(words(await viewer('status', rig.record(shop(20)))).includes(verdict), verdict);
         assert.equal(await page.locator('#headline[data-state=trouble]').count(), 1);
-        const [carts, , products, stacks] = (await rows()).map(words);
+        const [carts, , products, stacks] = await rows('Holders');
         assert.match(carts, /^Shop.CARTS com.shop 120 MiB 71% \+4 MiB\/s/);
         assert.match(products, /^Catalogue.PRODUCTS com.shop 30 MiB 18% steady/);
+        assert.equal(await page.locator(`${user.panel('Holders')} .trend.growing`).count(), 1, 'only the holder that is blamed is red');
         assert.ok(stacks.includes(HOSTILE) && stacks.endsWith('unknown'), stacks);
         assert.doesNotMatch(await textOf(page, 'body'), /NUMA|Nothing to gain/);
     });
 
     test('advice on placement that asks for nothing is a footnote', async () => {
-        await page.locator('#next button').click();
+        await choose(page, 'Threads');
         await shows(page, '#panel .note', 'There is one NUMA node.');
-        assert.equal(await page.locator('.finding').count(), 1);
-        await page.getByRole('button', { name: 'Growth' }).click();
-        await shows(page, '.finding', /rate\s*4 MiB\/s\s*time until full\s*22 s\s*time\s*2023-11-14T22:13:20Z/);
+        assert.equal(await page.locator('.finding').count(), 0);
+        assert.deepEqual(await page.locator('#tabs .badge').allTextContents(), ['1', '', '', '']);
+    });
+
+    test('"The finding" opens that finding, with its evidence and its regions', async () => {
+        await choose(page, 'Threads');
+        await page.getByRole('button', { name: 'The finding' }).click();
+        await shows(page, '.finding.chosen', /rate\s*4 MiB\/s\s*time until full\s*22 s\s*time\s*2023-11-14T22:13:20Z/);
         await shows(page, '#caption', '120 regions lit');
     });
 
     test('figures say how good and how old they are, and since when they count', async () => {
         const tiles = await textOf(page, '#tiles');
-        assert.match(tiles, /Live\s*170 MiB\s*estimated, 3 s ago · 8 MiB only softly held · 2 MiB doubtful/);
-        assert.match(tiles, /80 ms since the JVM started/);
-        assert.match(await textOf(page, '#crumbs'), /170 MiB, estimated, 3 s ago/);
+        assert.match(tiles, /Live\s*170 MiB\s*estimated, 3 s before this frame · 8 MiB only softly held · 2 MiB doubtful/);
+        assert.match(await textOf(page, '#crumbs'), /170 MiB, estimated, 3 s before this frame/);
+        await choose(page, 'Collector');
+        assert.match(await textOf(page, '#tiles'), /Allocating\s*40 MiB\/s\s*over the last minute[^]*80 ms since the JVM started/);
     });
 
     test('the icicle is in proportion, nests, and zooms in and out', async () => {
@@ -85,17 +92,17 @@ export function answers(rig) {
         }
         assert.deepEqual(tops, [false, true, false]);
         assert.equal(await other.locator('#icicle .through').count(), 1);
-        assert.match(await textOf(other, '#panel'), /^a.B.left and a.B.right together retain 130 MiB/);
+        assert.match(await textOf(other, user.panel('Holders')), /^a.B.left and a.B.right together retain 130 MiB/);
     });
 
     test('allocation sites use the same icicle', async () => {
-        await choose(page, 'Allocations');
+        await choose(page, 'Collector');
         assert.match(await textOf(page, '#crumbs'), /50 MiB\/s, sampled over 10 s/);
         assert.deepEqual([await shareOf('byte[]'), await shareOf('com.shop.Cart.add:12'), await shareOf('com.shop.Batch.run:9')], [68, 68, 8]);
-        assert.match((await rows())[1], /int\[\]\s*humongous · Login.derive:7/);
+        assert.match((await rows('Allocations'))[1], /int\[\]\s*humongous · Login.derive:7/);
         await cell('com.shop.Cart.add:12').click();
         await shows(page, '#panel', '2 sites under the chosen cell');
-        assert.equal((await rows()).length, 2);
+        assert.equal((await rows('Allocations')).length, 2);
     });
 
     test('the timeline marks each collection in the colour of its cause', async () => {
@@ -109,13 +116,13 @@ export function answers(rig) {
         });
         assert.deepEqual(await ticksOf('full: System.gc()'), [15]);
         assert.deepEqual(await ticksOf('young: G1 Evacuation Pause'), [1, 2, 3, 4, 5]);
-        await choose(page, 'Collections');
-        assert.match((await rows())[0], /System.gc\(\)\s*full\s*1\s*60 ms\s*60 ms/);
+        await choose(page, 'Collector');
+        assert.match((await rows('Collections'))[0], /System.gc\(\)\s*full\s*1\s*60 ms\s*60 ms/);
     });
 
     test("a thread's share counts the threads that have ended", async () => {
         await choose(page, 'Threads');
-        const [ended, busiest] = await rows();
+        const [ended, busiest] = await rows('Threads');
         assert.match(ended, /90 threads that ended[^]*5,162\s*93%/);
         assert.match(busiest, /136\s*2%/);
     });
@@ -124,7 +131,8 @@ export function answers(rig) {
         await choose(page, 'Threads');
         await page.locator('#search').pressSequentially('launch TASK 505.');
         await shows(page, '#panel td', taskThread(505));
-        assert.equal((await rows()).length, 1);
+        await user.painted(page);
+        assert.equal((await rows('Threads')).length, 1);
         await page.locator('#search').fill('');
         await page.getByRole('button', { name: 'Show all 507' }).click();
         await shows(page, '#panel tr:nth-child(507)', taskThread(505));
@@ -143,11 +151,11 @@ export function answers(rig) {
         });
         const failed = await rig.open(await rig.report(rig.record(last)));
         assert.match(await textOf(failed, '#verdict'), /^Out of memory.*Shop.CARTS/);
-        assert.match(await textOf(failed, '#panel'), /http-7\s*com.shop.Cart.add:12/);
+        assert.match(await textOf(failed, '#failure'), /http-7[^]*at com.shop.Cart.add:12/);
         assert.match(await textOf(failed, '#tiles'), /the collector keeps overtaking the survey/);
         // One frame has no timeline, but the agent's own history.
         assert.ok(await failed.locator('#plot').isHidden());
-        assert.match(await textOf(failed, '#no-plot'), /Live bytes: from 90 MiB to 170 MiB in 20 s/);
+        assert.match(await textOf(failed, '#subject'), /Retained: from 40 MiB to 120 MiB in 20 s/);
     });
 
     test('a recording and a counter file of the first release open whole', async () => {
@@ -157,6 +165,7 @@ export function answers(rig) {
             assert.notEqual(await textOf(old, '#verdict'), '');
             assert.match(await textOf(old, '#panel'), /holders are not known|Not measured/);
             await user.tour(old);
+            await choose(old, 'Collector');
             if (heap?.pauses != null) assert.match(await textOf(old, '#tiles'), /since the agent started/);
             assert.ok((await user.inkOn(old, '#cells')) > 0);
         }

@@ -48,7 +48,7 @@ export function files(rig) {
             assert.ok(text.includes(expected), expected);
         }
         assert.ok((await user.inkOn(page, '#cells')) > 0);
-        assert.match(await textOf(page, '#details'), /free or uncommitted[^]*is unknown: .*ZGC does not show it/);
+        assert.match(await textOf(page, user.panel('Regions')), /free or uncommitted[^]*is unknown: .*ZGC does not show it/);
     });
 
     test('serve shows a recording', async () => {
@@ -59,8 +59,9 @@ export function files(rig) {
         await rig.clear();
         const page = await rig.open((await rig.serve(counters)).url);
         await shows(page, '#state', 'JVM exited');
-        await user.choose(page, 'Classes');
-        await shows(page, '#panel', 'PageSubject$Link');
+        assert.match(await textOf(page, '#standing'), /as of [\d.]+ (s|min) ago/);
+        assert.doesNotMatch(await textOf(page, 'main'), /just now/);
+        await shows(page, user.panel('Classes'), 'PageSubject$Link');
 
         const jvm = await rig.subject({ program: 'PageLeak', agent: `file=${counters},scan=off,sample=off` }, 0);
         await shows(page, '#identity', `pid ${jvm.pid}`);

@@ -13,9 +13,9 @@ export function leak(rig) {
         page = await rig.open((await rig.serve(jvm.pid)).url);
     });
 
-    test('with no pause, the field that leaks is shown as growing, with its history', async () => {
+    test('with no pause, the field that leaks is shown with its rate and its history', async () => {
         const row = page.locator('#panel tr', { hasText: /^PageLeak.CARTS.*\+[\d.,]+ [KM]iB\// });
-        await row.locator('.trend.growing').waitFor();
+        await row.locator('.trend').waitFor();
         await shows(page, '#crumbs', 'estimated');
         await row.click();
         await shows(page, '.opened', /Retained: from .* byte\[\]/s);
@@ -30,14 +30,14 @@ export function leak(rig) {
             return (await page.locator('#answer:not(:empty)').innerText()) === 'The holders are counted.';
         });
         assert.ok((await documentOf('status', jvm.pid)).scan_plan.scans > 0);
-        await choose(page, 'Allocations');
+        await choose(page, 'Collector');
         await page.locator('#sample').click();
         await shows(page, '#panel tr', /byte\[\].*PageLeak/);
         await shows(page, '#icicle', /PageLeak.*:\d+/);
     });
 
     test('the agent takes the request for more samples', async () => {
-        await choose(page, 'Hot fields');
+        await choose(page, 'Threads');
         await page.locator('#faster').click();
         await shows(page, '#answer', 'Sampling at the full rate.');
     });

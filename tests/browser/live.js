@@ -61,10 +61,10 @@ export function live(rig) {
         await choose(page, 'Live');
         const colours = await coloursOf(fullest(scanned, 'old'));
         assert.deepEqual([...new Set(colours.map((colour) => colour.slice(7)))], ['ff']);
-        await choose(page, 'Classes');
         await shows(page, '#panel tr', /PageSubject\$Link\s*65,536/);
-        await choose(page, 'Agent');
+        await choose(page, 'Process');
         await shows(page, '#panel tr', new RegExp(`^objects${scanned.scan.workers[0].objects.toLocaleString('en')}`));
+        await choose(page, 'Heap');
         await choose(page, 'Kind');
     });
 
@@ -92,7 +92,7 @@ export function live(rig) {
         await choose(page, 'Matrix');
         await page.locator('#stage').focus();
         for (const key of ['ArrowRight', 'ArrowDown', 'ArrowDown', 'ArrowRight']) await press(page, key);
-        const [, count, from, to] = (await page.locator('#caption').innerText()).match(/([\d,]+) references? from region (\d+) to region (\d+)/);
+        const [, count = '0', from, to] = (await page.locator('#caption').innerText()).match(/(?:([\d,]+) references?|References) from region (\d+) to region (\d+)/);
         const cell = (await status('--references')).references.find((each) => each.from === Number(from) && each.to === Number(to));
         assert.ok(Number(from) > Number(to));
         assert.equal(count, (cell?.count ?? 0).toLocaleString('en'));
@@ -105,15 +105,15 @@ export function live(rig) {
         for (const key of ['ArrowRight', 'ArrowRight', 'ArrowRight', 'ArrowLeft']) await press(page, key);
         assert.equal(await page.locator('#details h2').innerText(), 'Region 1');
         await press(page, 'Escape');
-        assert.equal(await page.locator('#details h2').innerText(), 'Whole heap');
+        assert.ok(await page.locator('#details').isHidden());
     });
 
     test('choosing a finding lights up its regions', async () => {
         const now = await status();
         const { regions } = now.advice.find(({ kind }) => kind === 'humongous-waste');
-        await choose(page, 'Advice');
-        await page.getByRole('button', { name: 'Humongous waste' }).press('Enter');
-        await shows(page, '#caption', `${regions.length} regions lit`);
+        await choose(page, 'Heap');
+        await page.locator('#panel').getByRole('button', { name: 'Humongous waste' }).press('Enter');
+        await shows(page, '#caption', `${regions.length} regions lit, which waste`);
         await shows(page, '.finding.chosen dd', 'byte[]');
         assert.match((await coloursOf(regions[0])).at(-1), /ff$/);
         assert.match((await coloursOf(fullest(now, 'old'))).at(-1), /[0-3].$/);
@@ -127,11 +127,10 @@ export function live(rig) {
         for (const name of [MARKUP, '\\u001b[31mred\\u001b]0;title\\u0007', '</script><script>alert(2)</script>']) {
             await shows(page, '#panel td', name);
         }
-        await choose(page, 'Hot fields');
         await shows(page, '#panel td', 'PageSubject$Link.next');
         const text = await user.tour(page);
         assert.ok(!text.includes('\u001b'));
-        assert.equal(await page.locator('img[src=x], body script').count(), 0);
+        assert.equal(await page.locator('img[src=x], script:not([nonce])').count(), 0);
     });
 
     async function select(pattern) {
@@ -170,6 +169,7 @@ export function live(rig) {
     });
 
     test('pause, step, scrub and play move through time', async () => {
+        await choose(page, 'Heap');
         await page.getByRole('button', { name: 'Pause', exact: true }).click();
         await shows(page, '#play', 'Play');
         await shows(page, '#state', 'Looking back');
@@ -214,12 +214,15 @@ export function live(rig) {
         await shows(page, '#tiles > :first-child', /exact, /);
         await page.locator('#scrub').fill('0');
         await shows(page, '#tiles', /Liveunknown/);
+        assert.deepEqual([await user.textOf(page, '#state'), await user.textOf(page, '#banner')], ['Looking back', '']);
+        await press(page, 'l');
+        await shows(page, '#state', 'JVM died');
     });
 
     test('when the viewer ends the page says so and keeps its frame', async () => {
         await end(server);
         await shows(page, '#state', 'Disconnected');
-        assert.equal(await user.textOf(page, '#banner'), 'regionscope serve does not answer. This is the last frame that came.');
+        assert.match(await user.textOf(page, '#banner'), /killed\. regionscope serve does not answer\. This is the last frame that came\.$/);
         assert.ok((await user.inkOn(page, '#cells')) > 0);
     });
 }

@@ -101,7 +101,7 @@ export function shop(second) {
         holders: second && [
             holder('com.shop.Shop.CARTS', 'static', carts(second), null, many(carts(second) / MIB, (index) => index), 4 * MIB),
             holder('com.shop.Cart.lines', 'field', carts(second) / 2, 'com.shop.Shop.CARTS', [0, 1, 2], 2 * MIB),
-            holder('com.shop.Catalogue.PRODUCTS', 'static', 30 * MIB, null, [old - 1], 10),
+            holder('com.shop.Catalogue.PRODUCTS', 'static', 30 * MIB, null, [old - 1], 0),
             holder(`stacks of ${HOSTILE}`, 'stack', 5 * MIB, null, [], null),
         ],
         holding: second && { number: second, timestamp_ms: marked, quality: 'estimated', live_bytes: live(second), unheld_bytes: 15 * MIB, shared: [], omitted: null },

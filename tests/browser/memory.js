@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { MIB, START, many, shop } from './made.js';
-import { choose } from './user.js';
+import { choose, rowsOf } from './user.js';
 
 export function memory(rig) {
     test("the parts are stacked against the container's limit", async () => {
@@ -20,11 +20,10 @@ export function memory(rig) {
             parts: Object.fromEntries(Object.entries(past).map(([name, figure]) => [name, many(11, figure)])),
         };
         const page = await rig.open(await rig.report(rig.record(last)), { offline: true });
-        await choose(page, 'Memory');
+        await choose(page, 'Process');
         const [heap, malloc, , limit] = await page.locator('#panel .stacked path').evaluateAll((paths) =>
             paths.map((path) => 100 - path.getBBox().y));
         assert.deepEqual([heap, malloc].map((top) => Math.round((700 * top) / limit)), [200, 350]);
-        const rows = (await page.locator('#panel tbody tr').allInnerTexts()).map((text) => text.trim().replace(/\s+/g, ' '));
-        assert.deepEqual(rows, ['heap 200 MiB 256 MiB steady', 'malloc 150 MiB +10 MiB/s', 'metaspace unknown steady']);
+        assert.deepEqual(await rowsOf(page, 'Memory'), ['heap 200 MiB 256 MiB steady', 'malloc 150 MiB +10 MiB/s', 'metaspace unknown steady']);
     });
 }

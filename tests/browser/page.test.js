@@ -2,19 +2,21 @@
 import assert from 'node:assert/strict';
 import { after, afterEach, describe } from 'node:test';
 import { answers } from './answers.js';
+import { cases } from './cases.js';
 import { files } from './files.js';
 import { leak } from './leak.js';
 import { live } from './live.js';
 import { memory } from './memory.js';
-import { waste } from './waste.js';
 import { regions } from './regions.js';
 import { Rig } from './rig.js';
 import { screens } from './screens.js';
+import { verdicts } from './verdicts.js';
+import { waste } from './waste.js';
 
 const rig = new Rig();
 after(() => rig.close());
 
-for (const suite of [answers, memory, waste, regions, screens, files, live, leak]) {
+for (const suite of [verdicts, answers, memory, waste, regions, cases, screens, files, live, leak]) {
     describe(suite.name, () => {
         afterEach(() => assert.deepEqual(rig.problems.splice(0), []));
         after(() => rig.clear());

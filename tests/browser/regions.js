@@ -21,11 +21,12 @@ export function regions(rig) {
         const strongest = cells.filter(({ from, to }) => from !== to).sort((a, b) => b.count - a.count).slice(0, 36);
         await choose(page, 'Matrix');
         assert.ok((await page.locator('#stage').boundingBox()).height > 256 + 46, 'each row can have a pixel');
-        const rows = (await page.locator('#panel tbody tr').allInnerTexts()).slice(0, 36).map((row) => row.replaceAll(',', '').match(/\d+/g).map(Number));
+        await user.showAll(page, 'References');
+        const rows = (await user.rowsOf(page, 'References')).slice(0, 36).map((row) => row.replaceAll(',', '').match(/\d+/g).map(Number));
         assert.deepEqual(rows, strongest.map(({ from, to, count }) => [from, to, count]));
         assert.match(await textOf(page, '#legend'), /^1\s*\d\d,\d\d\d references/, 'the diagonal does not set the scale');
 
-        await page.locator('#panel tbody tr').first().click();
+        await page.locator(`${user.panel('References')} tbody tr`).first().click();
         const [sources, targets] = [strongest[0].from, strongest[0].to].map((region) => [0, 3].map((step) => region - (region % 6) + step));
         const sum = cells.filter(({ from, to }) => sources.includes(from) && targets.includes(to)).reduce((total, { count }) => total + count, 0);
         await shows(page, '#caption', `${sum.toLocaleString('en')} references from regions ${sources.join(', ')} to regions ${targets.join(', ')}.`);
@@ -41,10 +42,11 @@ export function regions(rig) {
         await clickRegion(page, SHOP_REGIONS, 0);
         const card = await textOf(page, '#details');
         assert.match(card, /Points to at least 50 regions\s*#50 old\s*≥ 149 refs/);
-        assert.match(card, /live 1 MiB \(estimated\)[^]*sampled, 3 s ago. Partial/);
+        assert.match(card, /live 1 MiB \(estimated\)[^]*sampled, 3 s before this frame. Partial/);
         await page.getByRole('button', { name: 'List them' }).click();
         await shows(page, '#panel', '50 links of region 0');
-        assert.equal(await page.locator('#panel tbody tr').count(), 50);
+        await user.showAll(page, 'References');
+        assert.equal((await user.rowsOf(page, 'References')).length, 50);
     });
 
     test("a scan's counts are whole until a collection, and partial after it", async () => {
@@ -59,15 +61,15 @@ export function regions(rig) {
     });
 
     test('humongous waste lights the tails, with what they waste; and nodes have their own colours', async () => {
-        const giant = (used) => ({ kind: 'H', used, live: used, flags: 4 });
+        // Some JVMs count the wasted end of a region as used, and some do not.
+        const giant = (live, used = MIB) => ({ kind: 'H', used, live, flags: 4 });
         const page = await open(frame({
-            regions: [giant(MIB), giant(MIB), giant(MIB / 4), giant(MIB / 2), full(), full()],
+            regions: [giant(MIB), giant(MIB), giant(MIB / 4), giant(MIB / 2, MIB / 2), full(), full()],
             heap: { humongous_waste_bytes: 1.25 * MIB },
             humongous: [{ region: 0, class: '[B', bytes: 2.25 * MIB, waste_bytes: 0.75 * MIB }, { region: 3, class: '[B', bytes: MIB / 2, waste_bytes: MIB / 2 }],
             advice: [{ kind: 'humongous-waste', summary: 'Waste.', action: '-XX:G1HeapRegionSize=8m', confidence: 'high', evidence: {}, regions: [0, 3] }],
             placement: { nodes: [0, 2, 8], region_nodes: [0, 2, 8, 2, null, 0], table: [{ region: 1, present: 2, advised: 8 }] },
         }));
-        await choose(page, 'Advice');
         await page.getByRole('button', { name: 'Humongous waste' }).click();
         await shows(page, '#caption', '2 regions lit, which waste 1.25 MiB');
         const wasted = await user.legendColour(page, 'wasted');

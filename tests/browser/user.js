@@ -1,5 +1,6 @@
 // What a user does to the page, and sees on it.
 import assert from 'node:assert/strict';
+import { START } from './made.js';
 import { until } from './rig.js';
 
 export const painted = (page) => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
@@ -41,6 +42,35 @@ export async function clickRegion(page, regions, region) {
     await painted(page);
 }
 
+/** The selector of one of a tab's panels. */
+export const panel = (name) => `#panel [data-name='${name}']`;
+
+/** The rows of a panel's tables, with single spaces. */
+export const rowsOf = async (page, name) =>
+    (await page.locator(`${panel(name)} tbody tr`).allInnerTexts()).map((text) => text.trim().replace(/\s+/g, ' '));
+
+export async function showAll(page, name) {
+    await page.locator(panel(name)).getByRole('button', { name: /^Show all/ }).click();
+    await painted(page);
+}
+
+/** Goes to the frame of a made-up recording that has this second. */
+export async function goTo(page, second) {
+    for (let time = await shownTime(page); time !== START + 1000 * second;) {
+        const before = time;
+        await page.locator(time > START + 1000 * second ? '#back' : '#forward').dispatchEvent('click');
+        time = await timeBecomes(page, 'the next frame', (now) => now !== before);
+    }
+}
+
+/** Whether an element lies whole in the window, and nothing covers its middle. */
+export const inView = (page, selector) =>
+    page.locator(selector).first().evaluate((node) => {
+        const { left, top, right, bottom, width, height } = node.getBoundingClientRect();
+        return height > 0 && top >= -1 && left >= 0 && bottom <= innerHeight + 1 && right <= innerWidth
+            && node.contains(document.elementFromPoint(left + width / 2, top + height / 2));
+    });
+
 export const textOf = (page, selector) => page.locator(selector).innerText();
 
 /** The colours, like "#0072b2ff", down a region's cell at its right edge, where no mark reaches. */
@@ -69,7 +99,7 @@ export const legendColour = (page, label) =>
 
 export const COLOURINGS = ['Used', 'Live', 'Heat', 'Thread', 'Node', 'Kind'];
 export const VIEWS = ['All lines', 'Matrix', 'Map'];
-export const TABS = ['Advice', 'Memory', 'Waste', 'Classes', 'Collections', 'Allocations', 'Threads', 'Hot fields', 'References', 'Native', 'Agent', 'Holders'];
+export const TABS = ['Process', 'Collector', 'Threads', 'Heap'];
 
 /** What a figure that is missing or of the wrong type turns into, with the rest of its line. */
 const NONSENSE = /.*(undefined|NaN|Infinity|\[object |\bnull\b).*/;

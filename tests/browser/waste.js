@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { MIB, shop } from './made.js';
-import { choose } from './user.js';
+import { panel } from './user.js';
 
 export function waste(rig) {
     test('waste is listed by field, with its cures and what the flag would save', async () => {
@@ -16,8 +16,7 @@ export function waste(rig) {
             bytes: 61 * MIB, deduplication_bytes: 30 * MIB, partial: false,
         };
         const page = await rig.open(await rig.report(rig.record(last)), { offline: true });
-        await choose(page, 'Waste');
-        const text = (await page.locator('#panel').innerText()).replace(/\s+/g, ' ');
+        const text = (await page.locator(panel('Waste')).innerText()).replace(/\s+/g, ' ');
         assert.match(text, /61 MiB of the 100 MiB live.*UseStringDeduplication alone would save 30 MiB.*Intern <them>\..*Keep null\./);
         assert.match(text, /Listing\.photo.*java\.io\.File\.path.*900.*50 MiB.*Listing\.notes.*empty collections.*700.*10 MiB/);
     });

@@ -15,7 +15,8 @@ import regionscope.viewer.Failure;
  * writes. The modules go into an import map, so the browser links them as they are.
  */
 final class Page {
-    private static final String PLACE = "<!-- resources -->";
+    private static final String POLICY = "<!-- policy -->";
+    private static final String RESOURCES = "<!-- resources -->";
     private static final Pattern IMPORT = Pattern.compile("from '\\./([\\w-]+\\.js)';");
     private static final SecureRandom RANDOM = new SecureRandom();
     private static final int SECRET_BYTES = 16;
@@ -47,15 +48,19 @@ final class Page {
                 + archive.toString().replace("<", "\\u003c") + "</script>");
     }
 
+    /** The script that starts the page comes last, so a file that was cut short keeps the line that says so. */
     private String html(String connect, String data) {
-        return skeleton.replace(PLACE, """
-                <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'nonce-%1$s'; \
-                style-src 'unsafe-inline'; img-src data:; connect-src %2$s; base-uri 'none'; form-action 'none'">
-                <style>%3$s</style>
-                <script nonce="%1$s">%4$s</script>
-                <script nonce="%1$s" type="importmap">{"imports":%5$s}</script>
-                <script nonce="%1$s" type="module">import 'page/main.js';</script>
-                %6$s""".formatted(secret(), connect, styles, charts, modules, data));
+        String nonce = secret();
+        return skeleton.replace(POLICY, """
+                <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'nonce-%s'; \
+                style-src 'unsafe-inline'; img-src data:; connect-src %s; base-uri 'none'; form-action 'none'">\
+                """.formatted(nonce, connect)).replace(RESOURCES, """
+                <style>%2$s</style>
+                <script nonce="%1$s">%3$s</script>
+                <script nonce="%1$s" type="importmap">{"imports":%4$s}</script>
+                %5$s
+                <script nonce="%1$s" type="module">import 'page/main.js';</script>\
+                """.formatted(nonce, styles, charts, modules, data));
     }
 
     /** A data: URL has no folder, so relative imports become names that the map resolves. */

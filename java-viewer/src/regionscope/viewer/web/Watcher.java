@@ -73,7 +73,7 @@ final class Watcher {
         if (problem != null) {
             json = state("failed", problem);
         } else if (source.live()) {
-            json = state(state.label(), state == JvmState.RUNNING ? null : state.sentence());
+            json = state(state.label(), null);
         } else {
             json = recorded();
         }
@@ -82,10 +82,9 @@ final class Watcher {
         return json;
     }
 
-    /** The SourceState of frames that were kept, with what had become of the JVM by the last of them. */
+    /** The SourceState of frames that were kept. */
     JsonObject recorded() {
-        JvmState state = latest.observedState();
-        return state("recording", source.warning().orElse(state == JvmState.RUNNING ? null : state.sentence()));
+        return state("recording", source.warning().orElse(null));
     }
 
     private static JsonObject state(String name, String message) {
