@@ -122,6 +122,13 @@ class ViewerTextTest {
     }
 
     @Test
+    void noFindingsIsNoAllClear() {
+        MadeCounters made = fresh(leak()).table("advice", "[{'kind':'nothing-to-gain','summary':'One node.'}]");
+        shows(Viewer.run("advise", made.table("verdict", "{'state':'rising','summary':'Up.'}").write()).ok(),
+                "no findings", "Verdict Up.");
+    }
+
+    @Test
     void withoutOneFromTheAgentItIsTheFirstFinding() {
         String growth = "com.shop.Shop.CARTS grows by 2 MiB/s, and retains 150 MiB. The rise has lasted 2 min.";
         assertVerdict("trouble: " + growth, fresh(leak()));

@@ -25,6 +25,11 @@ public final class AdviceView {
         if (findings.isEmpty()) {
             page.labelled("Advice", frame.table("advice").items().isEmpty()
                     ? "none yet; the agent works it out each second" : "no findings");
+            // That alone would read as an all-clear.
+            Verdict verdict = Verdict.of(frame);
+            if (frame.table("verdict").present() && verdict.state() != Verdict.State.CLEAR) {
+                page.labelled(Style.BOLD, "Verdict", verdict.summary(), Page.ALL);
+            }
         }
         int rank = 0;
         for (Node finding : findings) {
