@@ -20,35 +20,43 @@ static bool shares_more(const void *item, const void *other) {
     return ((const rs_field_group *)item)->bytes > ((const rs_field_group *)other)->bytes;
 }
 
-/* Each repeat is taken to lead to as much as the average object with the label that it met. */
-static void weigh_repeat(const rs_choice *state, const rs_edge *repeat, rs_index *index,
-                         rs_field_group *pairs, uint32_t *count) {
-    uint32_t from = repeat->label / 2;
-    uint32_t met = rs_label_met(repeat) / 2;
-    const rs_reach *reached = &state->labels[rs_label_met(repeat)];
-    uint32_t low = state->nodes[from].field;
-    uint32_t high = state->nodes[met].field;
-    if (low > high) {
-        low = high;
-        high = state->nodes[from].field;
-    }
-    /* A field takes over from a stack, and shares nothing with it. */
-    const rs_field *fields = state->mark->labels.fields.list;
-    bool overridden = (fields[low].kind == RS_HOLDER_STACK) != (fields[high].kind == RS_HOLDER_STACK);
-    if (!low || low == high || overridden || !reached->objects ||
-        reached->below < state->heap_bytes / SHARED_PART || is_above(state, met, from) ||
-        is_above(state, from, met))
-        return;
-    uint32_t *place = rs_index_place(index, (uint64_t)low << 32 | high);
+/* Starts zeroed but for the list, whose first place stays unused. */
+typedef struct pair_table {
+    rs_index index;
+    rs_field_group *list;
+    uint32_t count;
+} pair_table;
+
+static void credit_pair(pair_table *pairs, uint32_t field, uint32_t other, uint64_t bytes) {
+    uint32_t low = field < other ? field : other;
+    uint32_t high = field < other ? other : field;
+    uint32_t *place = rs_index_place(&pairs->index, (uint64_t)low << 32 | high);
     if (!place)
         return;
     if (!*place) {
-        *place = ++*count;
-        pairs[*place] = (rs_field_group){.fields = {low, high}};
+        *place = ++pairs->count;
+        pairs->list[*place] = (rs_field_group){.fields = {low, high}};
     }
+    pairs->list[*place].bytes += bytes;
+}
+
+/* Each repeat is taken to lead to as much as the average object with the label that it met. */
+static void weigh_repeat(const rs_choice *state, const rs_edge *repeat, pair_table *pairs) {
+    uint32_t from = repeat->label / 2;
+    uint32_t met = rs_label_met(repeat) / 2;
+    const rs_reach *reached = &state->labels[rs_label_met(repeat)];
+    uint32_t field = state->nodes[from].field;
+    uint32_t other = state->nodes[met].field;
+    /* A field takes over from a stack, and shares nothing with it. */
+    const rs_field *fields = state->mark->labels.fields.list;
+    bool overridden = (fields[field].kind == RS_HOLDER_STACK) != (fields[other].kind == RS_HOLDER_STACK);
+    if (!field || !other || field == other || overridden || !reached->objects ||
+        reached->below < state->heap_bytes / SHARED_PART || is_above(state, met, from) ||
+        is_above(state, from, met))
+        return;
     uint64_t share = UINT64_C(1) << repeat->rank;
-    pairs[*place].bytes +=
-        reached->below / reached->objects * (share < reached->objects ? share : reached->objects);
+    credit_pair(pairs, field, other,
+                reached->below / reached->objects * (share < reached->objects ? share : reached->objects));
 }
 
 static int by_target(const void *item, const void *other) {
@@ -77,29 +85,30 @@ static size_t thin_out(const rs_choice *state, const rs_edge *first, const rs_ed
     return (size_t)(repeat - first);
 }
 
-/* Returns the number of pairs, which begin at place 1. The repeats are sorted. */
-static uint32_t weigh_pairs(const rs_choice *state, const rs_edge *repeats, size_t count,
-                            rs_field_group *pairs) {
-    rs_index index = {0};
-    uint32_t seen = 0;
+/* They are sorted. */
+static void weigh_repeats(const rs_choice *state, const rs_edge *repeats, size_t count, pair_table *pairs) {
     for (size_t at = 0; at < count;) {
         rs_edge kept[RS_SHARED_NAMES];
         uint32_t kept_count = 0;
         at += thin_out(state, repeats + at, repeats + count, kept, &kept_count);
         for (uint32_t i = 0; i < kept_count; i++)
-            weigh_repeat(state, &kept[i], &index, pairs, &seen);
+            weigh_repeat(state, &kept[i], pairs);
     }
-    rs_index_clear(&index);
-    return seen;
 }
 
-static bool has(const rs_field_group *group, uint32_t field) {
-    return group->fields[0] == field || group->fields[1] == field || group->fields[2] == field;
+static void weigh_entrances(const rs_choice *state, pair_table *pairs) {
+    rs_field_group entrances[RS_MOST_STRUCTURES];
+    uint32_t count = rs_find_entrances(state, state->heap_bytes / SHARED_PART, entrances);
+    for (const rs_field_group *it = entrances; it < entrances + count; it++) {
+        for (size_t i = 1; i < RS_SHARED_NAMES && it->fields[i]; i++)
+            credit_pair(pairs, it->fields[0], it->fields[i], it->bytes);
+    }
 }
 
 static void add_group(rs_field_group *groups, uint32_t *count, rs_field_group group) {
     for (const rs_field_group *known = groups; known < groups + *count; known++) {
-        if (has(known, group.fields[0]) && has(known, group.fields[1]) && has(known, group.fields[2]))
+        if (rs_group_has(known, group.fields[0]) && rs_group_has(known, group.fields[1]) &&
+            rs_group_has(known, group.fields[2]))
             return;
     }
     groups[(*count)++] = group;
@@ -109,8 +118,8 @@ static void add_group(rs_field_group *groups, uint32_t *count, rs_field_group gr
  * third pair is measured too, to be taken off. */
 static void add_triple(rs_field_group *groups, uint32_t *count, const rs_field_group *larger,
                        const rs_field_group *smaller) {
-    bool first = has(larger, smaller->fields[0]);
-    if (first == has(larger, smaller->fields[1]) || smaller->bytes < larger->bytes / ALIKE_FACTOR)
+    bool first = rs_group_has(larger, smaller->fields[0]);
+    if (first == rs_group_has(larger, smaller->fields[1]) || smaller->bytes < larger->bytes / ALIKE_FACTOR)
         return;
     uint32_t common = smaller->fields[!first];
     uint32_t second = larger->fields[larger->fields[0] == common];
@@ -123,20 +132,23 @@ bool rs_find_groups(const rs_choice *state, rs_field_group groups[RS_MOST_GROUPS
     size_t total = 0;
     for (uint32_t i = 0; i < mark->plan.workers; i++)
         total += mark->workers[i].repeats.count;
-    size_t bytes = (total + 1) * (sizeof(rs_edge) + sizeof(rs_field_group));
+    size_t most_pairs = total + (size_t)RS_MOST_STRUCTURES * RS_SHARED_NAMES;
+    size_t bytes = total * sizeof(rs_edge) + (1 + most_pairs) * sizeof(rs_field_group);
     rs_edge *repeats = rs_reserve(bytes);
     if (!repeats)
         return false;
-    rs_field_group *pairs = (rs_field_group *)(repeats + total + 1);
+    pair_table pairs = {.list = (rs_field_group *)(repeats + total)};
     for (size_t i = 0, at = 0; i < mark->plan.workers; i++) {
         for (size_t k = 0; k < mark->workers[i].repeats.count; k++)
             repeats[at++] = mark->workers[i].repeats.list[k];
     }
     qsort(repeats, total, sizeof *repeats, by_target);
-    uint32_t seen = weigh_pairs(state, repeats, total, pairs);
-    for (uint32_t i = 1; i <= seen; i++) {
-        if (pairs[i].bytes >= state->heap_bytes / SHARED_PART)
-            rs_keep_largest(groups, count, RS_MOST_PAIRS, &pairs[i], sizeof *pairs, shares_more);
+    weigh_repeats(state, repeats, total, &pairs);
+    weigh_entrances(state, &pairs);
+    rs_index_clear(&pairs.index);
+    for (uint32_t i = 1; i <= pairs.count; i++) {
+        if (pairs.list[i].bytes >= state->heap_bytes / SHARED_PART)
+            rs_keep_largest(groups, count, RS_MOST_PAIRS, &pairs.list[i], sizeof *groups, shares_more);
     }
     for (uint32_t smaller = 1, kept = *count; smaller < kept; smaller++) {
         for (uint32_t larger = 0; larger < smaller && *count + 2 <= kept + 2 * RS_MOST_TRIPLES; larger++)

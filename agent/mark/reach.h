@@ -43,5 +43,16 @@ typedef struct rs_field_group {
     uint32_t fields[RS_SHARED_NAMES]; /* the last is 0 for two */
 } rs_field_group;
 
+static inline bool rs_group_has(const rs_field_group *group, uint32_t field) {
+    return group->fields[0] == field || group->fields[1] == field || group->fields[2] == field;
+}
+
+enum { RS_MOST_STRUCTURES = 3 };
+
+/* For each of the largest linked structures that have two or three ways in, those fields. Returns how many.
+ */
+uint32_t rs_find_entrances(const rs_choice *state, uint64_t least_bytes,
+                           rs_field_group entrances[RS_MOST_STRUCTURES]);
+
 /* Writes the likeliest. False if memory has run out. */
 bool rs_find_groups(const rs_choice *state, rs_field_group groups[RS_MOST_GROUPS], uint32_t *count);

@@ -62,6 +62,48 @@ static void a_soft_path_takes_over_from_a_stack(void **state) {
     assert_int_equal(check_holders(&mark, &candidates), 31);
 }
 
+/* Unlinks all, and then links the objects of one class both ways. Returns the list's bytes. */
+static uint64_t link_a_list(int class, int ends[2]) {
+    uint64_t bytes = 0;
+    memset(fake.targets, NOTHING, sizeof fake.targets);
+    ends[0] = ends[1] = NOTHING;
+    for (int i = 0; i < FAKE_OBJECTS; i++) {
+        if (fake.objects[i].class != class)
+            continue;
+        fake.targets[fake.objects[i].first] = ends[1];
+        *(ends[1] == NOTHING ? &ends[0] : &fake.targets[fake.objects[ends[1]].first + 1]) = i;
+        ends[1] = i;
+        bytes += fake.objects[i].bytes;
+    }
+    return bytes;
+}
+
+static void both_ends_of_a_list_that_is_linked_both_ways_keep_it_together(void **state) {
+    (void)state;
+    for (unsigned seed = 300; seed < 304; seed++) {
+        fake_build(seed, seed % FAKE_ENCODINGS);
+        int class = FIRST_PLAIN;
+        while (fake_is_plumbing(class) || fake_fixed_slots(class) < 2)
+            class ++;
+        const fake_object *mirror = &fake.objects[FIRST_PLAIN];
+        while (mirror->count < 2 || fake_is_plumbing((int)(mirror - fake.objects)))
+            mirror++;
+        int ends[2];
+        uint64_t bytes = link_a_list(class, ends);
+        memcpy(&fake.targets[mirror->first], ends, sizeof ends);
+        for (int i = 0; i < FAKE_ROOTS; i++)
+            fake.roots[i].object = 0;
+        for (int i = 0; i < FAKE_OBJECTS; i++)
+            fake_write(i);
+        scan(1 + seed % 2, true);
+        rs_retention retention = {0};
+        assert_true(rs_retention_sum(&retention, &mark, &candidates));
+        assert_true(retention.pair_count > 0);
+        assert_int_equal(retention.pairs[0].amount.bytes, bytes);
+        rs_retention_free(&retention);
+    }
+}
+
 static void pass_with_a_worker_for_units(rs_pass pass) {
     rs_mark_begin(&mark, pass);
     while (rs_mark_advance(mark.workers, RS_RANK_END)) {
@@ -137,6 +179,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_plain_scan_counts_what_the_reference_marker_reaches),
         cmocka_unit_test(each_holder_retains_what_goes_when_it_is_null),
+        cmocka_unit_test(both_ends_of_a_list_that_is_linked_both_ways_keep_it_together),
         cmocka_unit_test(a_soft_path_takes_over_from_a_stack),
         cmocka_unit_test(a_mirror_counts_once_though_a_workers_last_packet_relabels_it),
         cmocka_unit_test(a_misleading_reference_hides_no_object),
