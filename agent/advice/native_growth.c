@@ -117,13 +117,11 @@ static void write_owners(const rs_snapshot *snapshot, const rs_class_total *owne
 static void write_unexplained(const rs_snapshot *snapshot, rs_part part, rs_finding *finding, rs_json *json) {
     RS_APPEND(finding->summary, "Native memory %s malloc", part == RS_PART_MALLOC ? "from" : "outside");
     rs_append_outlook(&snapshot->memory, RS_RESOURCE_NATIVE, finding);
-    if (snapshot->memory.resources[RS_RESOURCE_NATIVE].trend.state == RS_TREND_LEAKING) {
+    if (snapshot->memory.resources[RS_RESOURCE_NATIVE].trend.state == RS_TREND_LEAKING)
         RS_APPEND(finding->summary, " No objects that the agent counts explain it.");
-        write_next_steps(snapshot, part, finding);
-    } else {
-        RS_APPEND(finding->action,
-                  "Ask again in a few minutes: the compilers' warm-up looks the same, and ends.");
-    }
+    write_next_steps(snapshot, part, finding);
+    if (finding->doubt)
+        RS_APPEND(finding->action, " The compilers' warm-up looks the same, but ends within a few minutes.");
     rs_json_null(json, "holder");
 }
 

@@ -73,6 +73,9 @@ static void a_leak_in_malloc_is_rising_then_found_then_withdrawn(void **state) {
     (void)state;
     assert_null(rise(RS_RESOURCE_NATIVE, 2 * MIB, 40));
     assert_int_equal(findings.list[0].doubt, RS_DOUBT_RISING);
+    assert_non_null(strstr(findings.list[0].action, "trim_native_heap"));
+    assert_non_null(
+        strstr(findings.list[0].action, "warm-up looks the same, but ends within a few minutes."));
     const rs_finding *finding = rise(RS_RESOURCE_NATIVE, 2 * MIB, 220);
     assert_non_null(finding);
     assert_non_null(strstr(finding->summary, "from malloc grows by 2.0 MiB a second"));
