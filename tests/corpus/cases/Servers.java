@@ -66,12 +66,14 @@ final class Servers {
                     ServerCnxnFactory.createFactory(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 10);
             connections.startup(server);
             client = new ZooKeeper("127.0.0.1:" + connections.getLocalPort(), 30_000, event -> { });
+            // The server keeps metrics for each name at the top level for good, even after a delete().
+            client.create("/jobs", new byte[0], ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
         }
 
         @Override
         void step(long number) throws Exception {
             for (int i = 0; i < 5; i++) {
-                String node = client.create("/job-", new byte[STEP_BYTES / 5], ZooDefs.Ids.OPEN_ACL_UNSAFE,
+                String node = client.create("/jobs/", new byte[STEP_BYTES / 5], ZooDefs.Ids.OPEN_ACL_UNSAFE,
                         CreateMode.PERSISTENT_SEQUENTIAL);
                 if (cured) {
                     client.delete(node, -1);

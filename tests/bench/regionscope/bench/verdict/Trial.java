@@ -25,8 +25,12 @@ final class Trial {
     record Answer(Score score, long seconds, long clearSeconds, long whySeconds, boolean line, String text) {
     }
 
-    /** The late seconds of an alarm are those after the program had said that its cause was over. */
-    record Calm(long alarmSeconds, long longestLateSeconds, long clearSeconds, String text) {
+    /**
+     * @param longestLateSeconds of an alarm, after the program had said that its cause was over
+     * @param firstClearSeconds negative if it never was
+     * @param unclearSeconds after that
+     */
+    record Calm(long alarmSeconds, long longestLateSeconds, long firstClearSeconds, long unclearSeconds, String text) {
     }
 
     private Trial() {
@@ -59,9 +63,9 @@ final class Trial {
     }
 
     /** The whole document, with its history, for working out why an answer was not right. */
-    private static void keep(Case fault, JsonObject document) {
+    private static void keep(String name, JsonObject document) {
         try {
-            Files.writeString(Build.DIR.resolve("bench-verdict/" + fault.name() + ".json"), document.toString());
+            Files.writeString(Build.DIR.resolve("bench-verdict/" + name + ".json"), document.toString());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -90,7 +94,7 @@ final class Trial {
                 rightAt = rightAt < 0 && score == Score.RIGHT ? secondsSince(start) : rightAt;
                 wrong = score == Score.WRONG ? verdict : wrong;
             }
-            keep(fault, target.json("status"));
+            keep(fault.name(), target.json("status"));
             target.kill();
             JsonObject verdict = wrong != null ? wrong : why.join().getAsJsonObject("verdict");
             return new Answer(score(fault, verdict), rightAt, clear, whySeconds.join(),
@@ -98,13 +102,14 @@ final class Trial {
         }
     }
 
-    static Calm ofHealthy(Launch launch, int seconds) {
+    static Calm ofHealthy(String name, Launch launch, int seconds) {
         try (Target target = launch.agent().start()) {
             target.expect("ready");
             long alarm = 0;
             long late = 0;
             long longestLate = 0;
-            long clear = 0;
+            long firstClear = -1;
+            long unclear = 0;
             long ends = 0;
             String text = "";
             for (long start = System.nanoTime(); secondsSince(start) < seconds;) {
@@ -115,10 +120,13 @@ final class Trial {
                 longestLate = Math.max(longestLate, late);
                 ends = endsNow;
                 alarm += alarmed ? 1 : 0;
-                clear += text(verdict, "state").equals("clear") ? 1 : 0;
+                boolean clear = text(verdict, "state").equals("clear");
+                firstClear = firstClear < 0 && clear ? secondsSince(start) : firstClear;
+                unclear += firstClear >= 0 && !clear ? 1 : 0;
                 text = alarmed || alarm == 0 ? words(verdict) : text;
             }
-            return new Calm(alarm, longestLate, clear, text);
+            keep(name + "-twin", target.json("status"));
+            return new Calm(alarm, longestLate, firstClear, unclear, text);
         }
     }
 }

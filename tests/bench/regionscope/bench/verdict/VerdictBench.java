@@ -44,7 +44,8 @@ public final class VerdictBench {
         VerdictBench bench = new VerdictBench(arguments);
         bench.part("faults", "answer | right after | `clear` for | `why` took | line", one -> !one.names().isEmpty(),
                 bench::fault);
-        bench.part("twins", "alarm | of which after its cause, at most | `clear` for", one -> true, bench::twin);
+        bench.part("twins", "alarm | of which after its cause, at most | `clear` after | then not for", one -> true,
+                bench::twin);
     }
 
     private int number(String setting) {
@@ -65,9 +66,11 @@ public final class VerdictBench {
     }
 
     private Row twin(Case one) {
-        Trial.Calm calm = Trial.ofHealthy(launch(one, true), number("twin-seconds"));
+        Trial.Calm calm = Trial.ofHealthy(one.name(), launch(one, true), number("twin-seconds"));
         return new Row(calm.alarmSeconds() == 0 ? "quiet" : "alarmed", calm.alarmSeconds() + " s | "
-                + calm.longestLateSeconds() + " s | " + calm.clearSeconds() + " s | " + calm.text());
+                + calm.longestLateSeconds() + " s | "
+                + (calm.firstClearSeconds() < 0 ? "never" : calm.firstClearSeconds() + " s") + " | "
+                + calm.unclearSeconds() + " s | " + calm.text());
     }
 
     private void part(String name, String columns, Predicate<Case> takesPart, Function<Case, Row> trial) {
