@@ -82,16 +82,32 @@ static int innermost(const suspects *all, standing least, int holder) {
     return holder;
 }
 
-/* A library's field is one holder for all of its users, so it need not lie within the one that grows. */
+static bool may_be_on_the_way(const rs_holder *holder, const char *step) {
+    for (uint32_t i = 0; i < holder->path_length; i++) {
+        if (strcmp(holder->path[i], step) == 0 || strcmp(holder->path[i], "...") == 0)
+            return true;
+    }
+    return false;
+}
+
+/* A library's field is one holder for all of its users, so it can retain all of one that leads to it. */
+static bool comes_before(const rs_holders *holders, int outer, int inner) {
+    const rs_holder *holder = &holders->list[outer];
+    return lies_within(holders, inner, outer) &&
+           (outer == inner || holder->kind != RS_HOLDER_FIELD || holder->instances <= 1 ||
+            may_be_on_the_way(&holders->list[inner], holder->name));
+}
+
+/* For the same reason it need not lie within the one that grows. It is then known by growing alike. */
 static int container_of(const suspects *all, int answer) {
     const rs_holder *list = all->holders->list;
     int container = innermost(all, OF_THE_JDK, answer);
-    for (int i = 0; container == answer && i < (int)all->holders->count; i++) {
+    for (int i = (int)all->holders->count; container == answer && i-- > 0;) {
         double ratio = all->amounts[i] / all->amounts[answer];
         if (standing_of(all, i) != NO_SUSPECT && standing_of(all, i) < standing_of(all, answer) &&
-            ratio >= ALIKE && ratio <= 1 / ALIKE && !lies_within(all->holders, answer, i) &&
+            ratio >= ALIKE && ratio <= 1 / ALIKE && !comes_before(all->holders, i, answer) &&
             strcmp(list[i].classes[0].name, list[answer].classes[0].name) == 0)
-            container = innermost(all, OF_THE_JDK, i);
+            container = lies_within(all->holders, answer, i) ? i : innermost(all, OF_THE_JDK, i);
     }
     return container;
 }
@@ -141,7 +157,7 @@ static rs_culprit one_holder(const suspects *all, int answer) {
     int trap = trap_around(all, container);
     if (trap >= 0 && (trap != answer || container == answer))
         container = trap;
-    answer = lies_within(all->holders, answer, container) ? container : answer;
+    answer = comes_before(all->holders, container, answer) ? container : answer;
     /* A field of Thread says less than which threads they are. */
     if (trap < 0 && standing_of(all, answer) == OF_THE_JDK && list[answer].within >= 0 &&
         list[list[answer].within].kind == RS_HOLDER_THREADS)
