@@ -13,6 +13,7 @@ static void digest(rs_context *context) {
 static void stop(rs_context *context) {
     context->snapshot->advice.findings.count = 0;
     context->snapshot->advice.failure_ms = 0;
+    context->snapshot->advice.settled_until_ns = 0;
     context->snapshot->verdict = (rs_verdict){0};
     memset(ranking.memos, 0, sizeof ranking.memos);
 }

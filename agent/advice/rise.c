@@ -1,6 +1,7 @@
 #include "advice/rise.h"
 
 #include "advice/blame.h"
+#include "advice/enlargement.h"
 #include "advice/fullness.h"
 #include "advice/timeline.h"
 #include "advice/trend.h"
@@ -27,22 +28,38 @@ static bool says_more(const rs_trend *trend, const rs_trend *other) {
     return trend->recurs != other->recurs ? other->recurs : trend->span > other->span;
 }
 
+/* Data that is handed over fills nothing, so a part's rise that the total does not bear out, like its new
+ * height, only rules out that all is steady. */
+static void weigh(const heap_series *heap, const rs_trend *trend, rs_trend *gravest) {
+    if (trend->state == RS_TREND_STEADY)
+        return;
+    if (trend->state == RS_TREND_UNKNOWN || rs_series_gain(&heap->occupied, trend->since) < trend->bytes / 2)
+        gravest->state = gravest->state == RS_TREND_STEADY ? RS_TREND_UNKNOWN : gravest->state;
+    else if (says_more(trend, gravest))
+        *gravest = *trend;
+}
+
 /* A part's own series shows a leak that the swings of other parts hide in the total, if it has been measured
- * lately. But data that is handed over fills nothing, so a rise that the total does not bear out, like a
- * part's new height, only rules out that all is steady. */
+ * lately. */
 static void consider_part(const heap_series *heap, const rs_series *part, double noise_bytes,
                           rs_trend *gravest) {
     if (part->count < 2)
         return;
     rs_trend trend = rs_trend_of(part, heap->room_bytes, noise_bytes, heap->before);
-    if (trend.state == RS_TREND_STEADY || end_of(&heap->occupied) - end_of(part) > trend.span / 3)
-        return;
-    if (trend.state == RS_TREND_UNKNOWN || rs_series_gain(&heap->occupied, trend.since) < trend.bytes / 2) {
-        gravest->state = gravest->state == RS_TREND_STEADY ? RS_TREND_UNKNOWN : gravest->state;
-        return;
-    }
-    if (says_more(&trend, gravest))
-        *gravest = trend;
+    if (end_of(&heap->occupied) - end_of(part) <= trend.span / 3)
+        weigh(heap, &trend, gravest);
+}
+
+static void consider_holder(const rs_snapshot *snapshot, const heap_series *heap, uint32_t holder,
+                            rs_trend *gravest) {
+    rs_series bytes;
+    rs_series objects;
+    rs_holder_series(&snapshot->history, holder, &bytes);
+    rs_object_series(&snapshot->history, holder, &objects);
+    consider_part(heap, &bytes, heap->noise_bytes, gravest);
+    rs_trend trend = rs_enlargement_trend(&bytes, &objects, end_of(&heap->occupied),
+                                          (double)snapshot->jvm.max_heap_bytes, heap->noise_bytes);
+    weigh(heap, &trend, gravest);
 }
 
 static rs_trend gravest_trend(const rs_snapshot *snapshot, const heap_series *heap) {
@@ -56,9 +73,8 @@ static rs_trend gravest_trend(const rs_snapshot *snapshot, const heap_series *he
         consider_part(heap, &part, rs_noise_bytes(&snapshot->jvm, 0), &gravest);
     }
     for (uint32_t i = 0; i < holders->count; i++) {
-        rs_holder_series(&snapshot->history, i, &part);
         if (!rs_holds_softly(&holders->list[i]))
-            consider_part(heap, &part, heap->noise_bytes, &gravest);
+            consider_holder(snapshot, heap, i, &gravest);
     }
     for (uint32_t i = 0; i < holders->shared_count; i++) {
         rs_shared_series(&snapshot->history, i, &part);
@@ -83,8 +99,8 @@ static rs_culprit blame_rise(const rs_snapshot *snapshot, const rs_trend *trend)
     rs_culprit culprit = history->rise.culprit;
     if (!culprit.name_count) {
         culprit = rs_blame_bytes(snapshot);
-        double others = (double)snapshot->scan.holders.live_bytes - (double)culprit.bytes;
-        if (!markings_with_holders(history, trend->since) || others >= trend->bytes)
+        double before = (double)rs_last_point(history)->live_bytes - trend->bytes;
+        if (!markings_with_holders(history, trend->since) || (double)culprit.bytes <= before)
             return (rs_culprit){0};
     }
     culprit.amount = trend->bytes_per_s;

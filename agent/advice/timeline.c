@@ -68,6 +68,10 @@ void rs_holder_series(const rs_history *history, uint32_t holder, rs_series *ser
     read_column(history, offsetof(rs_point, holders), history->holders, history->column_of[holder], series);
 }
 
+void rs_object_series(const rs_history *history, uint32_t holder, rs_series *series) {
+    read_column(history, offsetof(rs_point, objects), history->holders, history->column_of[holder], series);
+}
+
 void rs_shared_series(const rs_history *history, uint32_t shared, rs_series *series) {
     read_column(history, offsetof(rs_point, shared), history->shared, history->shared_column_of[shared],
                 series);

@@ -25,5 +25,8 @@ void rs_soft_series(const rs_history *history, rs_series *series);
 void rs_holder_series(const rs_history *history, uint32_t holder, rs_series *series);
 void rs_shared_series(const rs_history *history, uint32_t shared, rs_series *series);
 
+/* A holder's retained objects, at the times of its bytes. They mean nothing where those are 0. */
+void rs_object_series(const rs_history *history, uint32_t holder, rs_series *series);
+
 /* The most by which a figure of the heap may be off, or a change is too small to care about. */
 double rs_noise_bytes(const rs_jvm *jvm, uint64_t live_bytes);

@@ -4,8 +4,6 @@
 
 /* A rise is looked at in thirds of its time. Each must have this share of all that it has added. */
 #define LEAST_THIRD 0.15
-/* A rise that leaves room for longer than this is none. */
-#define HORIZON_SECONDS (60 * 86400.0)
 /* While it lasts, a warm-up or a batch looks like a leak. So a leak must have taken a share of the room that
  * it began with: this one after half a minute, half as much after four times as long, and never less than the
  * second. */
@@ -58,7 +56,7 @@ static stretch stretch_from(const rs_series *series, const rs_series *floor, uin
 }
 
 static bool climbs(const stretch *it, double room_bytes) {
-    return it->watched && it->bytes / it->span * HORIZON_SECONDS > room_bytes &&
+    return it->watched && it->bytes / it->span * RS_HORIZON_SECONDS > room_bytes &&
            fmin(it->thirds[0], fmin(it->thirds[1], it->thirds[2])) >= LEAST_THIRD * it->bytes;
 }
 

@@ -7,6 +7,8 @@
 
 /* No trend is told from less. */
 #define RS_TREND_SECONDS 15.0
+/* A rise that leaves room for longer than this is none. */
+#define RS_HORIZON_SECONDS (60 * 86400.0)
 
 /* room_bytes is what is left until the limit. noise_bytes is the most by which one figure may be off, either
  * way; it should also cover changes that are too small to care about. before is the last result, or zeroed:

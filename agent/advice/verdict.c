@@ -1,6 +1,7 @@
 #include "advice/verdict.h"
 
 #include "advice/failure.h"
+#include "advice/freshness.h"
 #include "advice/fullness.h"
 #include "advice/precedence.h"
 #include "advice/timeline.h"
@@ -39,5 +40,6 @@ void rs_advise(rs_ranking *ranking, rs_snapshot *snapshot) {
     rs_ranking_step(ranking, snapshot);
     rs_settle_precedence(&snapshot->advice.findings);
     rs_follow_failure(snapshot);
+    snapshot->advice.settled_until_ns = rs_settled_until_ns(snapshot);
     snapshot->verdict = verdict_of(snapshot);
 }

@@ -37,6 +37,7 @@ rs_activity rs_activity_now(const rs_snapshot *snapshot, const rs_means *means, 
                          .lost = collections->lost_in_10_seconds,
                          .wants_holders = snapshot->memory.wants_holders,
                          .watched = snapshot->now_ns < means->watched_until_ns,
+                         .settled_until_ns = snapshot->advice.settled_until_ns,
                          .scan_pause_ns = means->scan_pause_ns,
                          .spare_bytes = means->spare_bytes,
                          .needs_bytes = {rs_marking_needs(marked, false), rs_marking_needs(marked, true)}};

@@ -147,9 +147,11 @@ static rs_point *add_point(rs_snapshot *snapshot, uint64_t time_ns, uint64_t liv
                         .live_bytes = live_bytes,
                         .soft_bytes = soft_bytes,
                         .occupied_bytes = live_bytes - soft_bytes};
+    point->garbage_bytes = history->most_kept_bytes > live_bytes ? history->most_kept_bytes - live_bytes : 0;
     history->unchanged_ns = time_ns;
     history->kept_bytes = snapshot->collections.used_after_bytes;
     history->least_kept_bytes = history->kept_bytes > 0 ? (uint64_t)history->kept_bytes : live_bytes;
+    history->most_kept_bytes = history->least_kept_bytes;
     history->settled_bytes = snapshot->heap.used_bytes;
     history->revision++;
     return point;
@@ -209,9 +211,13 @@ void rs_history_add_holders(rs_snapshot *snapshot) {
     for (uint32_t i = count; i < RS_MAX_HOLDERS; i++)
         history->column_of[i] = RS_UNKNOWN;
     add_shared(history, holders);
-    for (uint32_t i = 0; i < count; i++)
-        history->points[history->point_count - 1].owners[history->column_of[i]] =
-            holders->list[i].instances < UINT32_MAX ? (uint32_t)holders->list[i].instances : UINT32_MAX;
-    history->points[history->point_count - 1].has_holders = true;
+    rs_point *point = &history->points[history->point_count - 1];
+    for (uint32_t i = 0; i < count; i++) {
+        const rs_holder *holder = &holders->list[i];
+        point->objects[history->column_of[i]] = holder->objects;
+        point->owners[history->column_of[i]] =
+            holder->instances < UINT32_MAX ? (uint32_t)holder->instances : UINT32_MAX;
+    }
+    point->has_holders = true;
     history->revision++;
 }

@@ -84,6 +84,8 @@ static bool carry_forward(rs_snapshot *snapshot) {
         history->kept_bytes = kept;
         if ((uint64_t)kept < history->least_kept_bytes)
             history->least_kept_bytes = (uint64_t)kept;
+        if ((uint64_t)kept > history->most_kept_bytes)
+            history->most_kept_bytes = (uint64_t)kept;
     }
     uint64_t step = snapshot->now_ns - history->unchanged_ns;
     if (!history->settled_bytes ||

@@ -21,6 +21,11 @@
 #define BURST_DEPTH_NS (0.5 * RS_SECOND)
 #define RESERVE_DEPTH_NS (15.0 * RS_SECOND)
 enum { RESERVE_SURVEYS = 12, RETRIES = 2 };
+#define URGENT_RESERVE 0.5 /* the part that is kept for what is urgent */
+
+/* Shares of the time for which figures hold, and of that for which the verdict has been open. */
+#define RENEWAL_AGE 0.75
+#define OPEN_GAP 0.5
 
 /* Shares of the maximum heap. */
 #define LARGE_STEP 0.1
@@ -69,10 +74,9 @@ static double reserve_left(const rs_schedule *schedule, const rs_activity *now) 
     return 1 - debt_of(&schedule->reserve, RESERVE_SHARE, now) / depth;
 }
 
-/* Half of the reserve is kept for what is urgent. */
 static bool can_afford(const rs_schedule *schedule, const rs_activity *now, rs_job job, rs_need need) {
     return need == RS_NEED_IN_TURN ||
-           (reserve_left(schedule, now) > (need == RS_NEED_URGENT ? 0 : 0.5) &&
+           (reserve_left(schedule, now) > (need == RS_NEED_URGENT ? 0 : URGENT_RESERVE) &&
             debt_of(&schedule->jobs[job].allowance, BURST_SHARE, now) < BURST_DEPTH_NS * now->cpus);
 }
 
@@ -121,9 +125,20 @@ static uint64_t gap_after(double cost_ns, double share) {
     return (uint64_t)fmin(fmax(cost_ns / share, SHORTEST_TURN_NS), LONGEST_TURN_NS);
 }
 
+/* Figures are renewed before they go stale. While they leave the verdict open, the gaps grow with that time.
+ * Either way the number of such surveys is only the logarithm of the time. */
+static uint64_t verdict_gap_ns(const rs_schedule *schedule, const rs_activity *now) {
+    double left_ns = (double)now->settled_until_ns - (double)schedule->began.now_ns;
+    return gap_after(left_ns > 0 ? RENEWAL_AGE * left_ns : -OPEN_GAP * left_ns, 1);
+}
+
+/* When figures are wanted out of turn; UINT64_MAX if they are not. */
 static uint64_t soon_ns(const rs_schedule *schedule, const rs_activity *now) {
-    return schedule->began.now_ns +
-           gap_after((double)schedule->jobs[RS_JOB_HOLDERS].cpu_ns, SOON_SHARE * now->cpus);
+    uint64_t began_ns = schedule->began.now_ns;
+    uint64_t for_verdict = now->settled_until_ns ? began_ns + verdict_gap_ns(schedule, now) : UINT64_MAX;
+    uint64_t for_doubt =
+        began_ns + gap_after((double)schedule->jobs[RS_JOB_HOLDERS].cpu_ns, SOON_SHARE * now->cpus);
+    return is_in_doubt(schedule, now) && for_doubt < for_verdict ? for_doubt : for_verdict;
 }
 
 /* A job that has failed is tried a few times without waiting, and holders follow a mere count. */
@@ -147,8 +162,7 @@ static rs_need need_of(const rs_schedule *schedule, const rs_options *options, c
     if (is_owed(schedule, job) || has_filled(schedule, now) || should_have_filled(schedule, now) ||
         (now->watched && job == RS_JOB_HOLDERS && now->now_ns - schedule->ended_ns >= WATCHED_GAP_NS))
         return RS_NEED_URGENT;
-    return active && now->now_ns >= soon_ns(schedule, now) && is_in_doubt(schedule, now) ? RS_NEED_SOON
-                                                                                         : RS_NEED_NONE;
+    return active && now->now_ns >= soon_ns(schedule, now) ? RS_NEED_SOON : RS_NEED_NONE;
 }
 
 static bool wants_last_resort(const rs_schedule *schedule, const rs_options *options,
@@ -198,7 +212,8 @@ rs_decision rs_schedule_decide(const rs_schedule *schedule, const rs_options *op
     explain(schedule, now, surveying, decision.reason);
     decision.short_of_memory = !surveying && !fits(schedule, now, RS_JOB_COUNT);
     uint64_t next_ns = schedule->ended_ns ? schedule->turn_ns : schedule->first_ns;
-    if (schedule->ended_ns && is_in_doubt(schedule, now) && soon_ns(schedule, now) < next_ns)
+    if (schedule->ended_ns && soon_ns(schedule, now) < next_ns &&
+        reserve_left(schedule, now) > URGENT_RESERVE)
         next_ns = soon_ns(schedule, now);
     decision.due_ns =
         options->scan == RS_SCAN_PERIODIC ? schedule->ended_ns + options->scan_period_ns : next_ns;
@@ -213,12 +228,12 @@ rs_decision rs_schedule_decide(const rs_schedule *schedule, const rs_options *op
     rs_job first = schedule->jobs[RS_JOB_COUNT].failures % (RETRIES + 1) ? RS_JOB_COUNT : RS_JOB_HOLDERS;
     for (int job = (int)first; job >= RS_JOB_COUNT && decision.job == RS_JOB_NONE; job--) {
         rs_need need = need_of(schedule, options, now, (rs_job)job);
-        if (surveying && !has_filled(schedule, now))
+        if (surveying && !has_filled(schedule, now) && !now->watched)
             need = RS_NEED_NONE;
         if (need && fits(schedule, now, (rs_job)job) && can_afford(schedule, now, (rs_job)job, need)) {
             decision.job = (rs_job)job;
             decision.need = need;
-            decision.pressing = need == RS_NEED_URGENT || schedule->jobs[job].failures ||
+            decision.pressing = need == RS_NEED_URGENT || now->watched || schedule->jobs[job].failures ||
                                 (schedule->ended_ns && has_filled(schedule, now));
         }
     }

@@ -18,12 +18,13 @@ typedef struct rs_activity {
     uint64_t kept_bytes; /* in use after the last collection; 0 before one */
     uint64_t max_bytes, tenured_bytes;
     rs_live_bound after_full;
-    rs_lost_time lost;       /* of late */
-    bool wants_holders;      /* memory outside the heap has risen since they were measured */
-    bool watched;            /* somebody is waiting for a verdict */
-    uint64_t scan_pause_ns;  /* that a scan with holders is expected to take */
-    uint64_t spare_bytes;    /* in the machine and the container */
-    uint64_t needs_bytes[2]; /* that should be to spare, by job */
+    rs_lost_time lost;         /* of late */
+    bool wants_holders;        /* memory outside the heap has risen since they were measured */
+    bool watched;              /* somebody is waiting for a verdict */
+    uint64_t settled_until_ns; /* the verdict needs newer figures from then on; 0 if it has not said */
+    uint64_t scan_pause_ns;    /* that a scan with holders is expected to take */
+    uint64_t spare_bytes;      /* in the machine and the container */
+    uint64_t needs_bytes[2];   /* that should be to spare, by job */
 } rs_activity;
 
 typedef enum rs_job { RS_JOB_COUNT, RS_JOB_HOLDERS, RS_JOB_LAST_RESORT, RS_JOB_NONE } rs_job;

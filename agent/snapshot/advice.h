@@ -47,4 +47,6 @@ typedef struct rs_advice {
     rs_finding doubt;     /* the gravest, and of those the one with most effect; see its own doubt */
     rs_finding failure;   /* why there was an OutOfMemoryError, as known at its time */
     int64_t failure_ms;   /* that error's timestamp */
+    /* Until when the heap's figures will settle the verdict; or since when they have not. Monotonic. */
+    uint64_t settled_until_ns;
 } rs_advice;

@@ -18,10 +18,12 @@ typedef struct rs_point {
     uint64_t soft_bytes;     /* the part that only soft references keep */
     uint64_t occupied_bytes; /* what no collection can free: live, less soft, plus humongous waste */
     bool marked;             /* otherwise the bytes are the collector's, and the rest is empty */
+    uint64_t garbage_bytes;  /* the most that collections had left since the point before, less live */
     uint64_t finalizable_objects;
     uint32_t repeated_loaders;
     bool has_holders;
     uint64_t holders[RS_HISTORY_HOLDERS]; /* retained bytes, by column */
+    uint64_t objects[RS_HISTORY_HOLDERS]; /* retained */
     uint32_t owners[RS_HISTORY_HOLDERS];  /* about how many objects have the holder's field */
     uint64_t shared[RS_MAX_SHARED];       /* what several fields keep together, by column */
     uint64_t classes[RS_HISTORY_CLASSES];
@@ -53,10 +55,11 @@ typedef struct rs_history {
     rs_peak dropped;                      /* of occupied_bytes */
     uint64_t marked_waste_bytes;          /* heap.humongous_waste_bytes at the last marking */
     uint64_t first_full_cycle; /* of the marking cycles in a row that have left the heap full; or 0 */
-    /* These four tell whether the last point still holds, and change without the revision. */
+    /* These five tell whether the last point still holds, and change without the revision. */
     uint64_t unchanged_ns;     /* up to then the heap was seen not to grow; at least the last point's time */
     int64_t kept_bytes;        /* collections.used_after_bytes, as last seen */
     uint64_t least_kept_bytes; /* the lowest of those since the last point */
+    uint64_t most_kept_bytes;  /* and the highest */
     uint64_t settled_bytes; /* in use at the last point, or after a later collection that showed no growth */
     rs_rise rise;
     /* For each of rs_holders.list; not a number where too little is known. */

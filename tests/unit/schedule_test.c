@@ -91,6 +91,16 @@ static void an_idle_jvm_is_looked_at_once(void **state) {
                      RS_JOB_NONE);
 }
 
+static void a_survey_that_somebody_waits_for_does_not_yield_even_in_its_turn(void **state) {
+    (void)state;
+    rs_schedule schedule = rs_schedule_start(0);
+    rs_activity now = at(5);
+    assert_false(decide(&schedule, now).pressing);
+    now.watched = true;
+    assert_true(decide(&schedule, now).pressing);
+    assert_int_equal(rs_schedule_decide(&schedule, &automatic, &now, true).job, RS_JOB_HOLDERS);
+}
+
 typedef struct course {
     uint64_t surveys, cpu_ns;
     uint64_t last_live_bytes, last_holders_bytes;
@@ -209,6 +219,39 @@ static void urgency_takes_a_quarter_of_a_cpu_for_a_bounded_time(void **state) {
     assert_in_range(follow(60, endless_rise, endless_rise).cpu_ns, 5 * RS_SECOND, (15 + 2) * RS_SECOND);
     assert_true(follow(24 * 3600, endless_rise, endless_rise).cpu_ns <
                 31 * RS_SECOND + 24 * HOUR / 2000 + 2 * 24 * HOUR / 1000);
+}
+
+/* A busy JVM whose turns are 12 minutes apart. Its figures settle the verdict from 15 s on, if at all, for
+ * two minutes or as long as they cover. Returns the seconds for which they did not. */
+static unsigned follow_verdict(bool settles, unsigned *surveys) {
+    rs_schedule schedule = rs_schedule_start(0);
+    uint64_t until_ns = 1;
+    unsigned open = 0;
+    for (int second = 3; second < 3600; second++) {
+        rs_activity now = keeping(second, GIB / 5);
+        now.settled_until_ns = until_ns;
+        if (survey(&schedule, now, GIB / 5, (rs_survey_cost){.cpu_ns = 1440 * RS_MS}) != RS_JOB_NONE) {
+            ++*surveys;
+            if (settles && second >= 3 + 15)
+                until_ns = now.now_ns + (second > 123 ? (uint64_t)second - 3 : 120) * RS_SECOND;
+        }
+        open += until_ns < now.now_ns;
+    }
+    return open;
+}
+
+static void costly_surveys_settle_the_verdict_soon_and_keep_it_so(void **state) {
+    (void)state;
+    unsigned surveys = 0;
+    assert_in_range(follow_verdict(true, &surveys), 15, 20);
+    assert_in_range(surveys, 5, 12);
+}
+
+static void a_verdict_that_never_settles_gets_ever_fewer_surveys(void **state) {
+    (void)state;
+    unsigned surveys = 0;
+    follow_verdict(false, &surveys);
+    assert_in_range(surveys, 10, 16);
 }
 
 static void assert_reason(const rs_schedule *schedule, rs_activity now, bool surveying, const char *text) {
@@ -373,6 +416,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scans_take_a_thousandth_of_the_time),
         cmocka_unit_test(an_idle_jvm_is_looked_at_once),
+        cmocka_unit_test(a_survey_that_somebody_waits_for_does_not_yield_even_in_its_turn),
         cmocka_unit_test(a_steady_heap_costs_a_thousandth_of_the_cpus_or_of_the_quota),
         cmocka_unit_test(the_largest_heap_has_its_turn_every_two_hours),
         cmocka_unit_test(the_figures_follow_a_leak),
@@ -380,6 +424,8 @@ int main(void) {
         cmocka_unit_test(costly_holders_hold_no_count_up_and_are_made_good_later),
         cmocka_unit_test(what_comes_and_goes_is_not_chased_beyond_half_the_reserve),
         cmocka_unit_test(urgency_takes_a_quarter_of_a_cpu_for_a_bounded_time),
+        cmocka_unit_test(costly_surveys_settle_the_verdict_soon_and_keep_it_so),
+        cmocka_unit_test(a_verdict_that_never_settles_gets_ever_fewer_surveys),
         cmocka_unit_test(a_survey_without_figures_is_followed_by_a_count_and_then_by_holders),
         cmocka_unit_test(surveys_that_keep_failing_wait_for_their_turn_or_a_fuller_heap),
         cmocka_unit_test(a_long_failure_does_not_lock_an_urgent_survey_out),

@@ -59,6 +59,25 @@ static void an_all_clear_needs_figures_that_are_fresh(void **state) {
     ASSERT_HAS(snapshot->verdict.summary, "The heap has filled by 150 MiB since");
 }
 
+static void keep(int64_t mib) {
+    snapshot->collections.used_after_bytes = mib * (int64_t)MIB;
+    pass(1);
+}
+
+static void promoted_garbage_overtakes_no_figures_from_its_third_swing(void **state) {
+    (void)state;
+    use(600);
+    for (int swing = -2; swing <= 3; swing++) {
+        keep(swing > 0 ? 400 : 120);
+        if (swing > 0)
+            ASSERT_STATE(swing < 3 ? RS_VERDICT_UNKNOWN : RS_VERDICT_CLEAR);
+        keep(120);
+        mark(10, 100);
+    }
+    keep(550);
+    ASSERT_HAS(snapshot->verdict.summary, "The heap has filled by 150 MiB since");
+}
+
 static void an_idle_jvm_is_clear_after_one_marking(void **state) {
     (void)state;
     use(200);
@@ -76,6 +95,50 @@ static void a_leak_is_rising_from_its_third_marking_and_is_no_finding_yet(void *
     ASSERT_HAS(snapshot->verdict.summary, "Shop.orders has risen by 6.0 MiB a second for 20 s");
     assert_string_equal(snapshot->verdict.holder, "Shop.orders");
     assert_null(world_finding(w, "growth"));
+}
+
+static void mark_buffer(uint64_t seconds, uint64_t mib) {
+    hold(0, "App.text", mib, NONE);
+    holders[0].objects = 2;
+    mark(seconds, 20 + mib);
+}
+
+static void an_array_that_doubles_is_never_clear_between_its_steps(void **state) {
+    (void)state;
+    for (uint64_t first = 5; first < 20; first += 2) {
+        rs_history_clear(&snapshot->history);
+        for (uint64_t second = first; second < 160; second += 5) {
+            uint64_t capacity = 20;
+            while (capacity < 4 * second)
+                capacity *= 2;
+            mark_buffer(5, capacity);
+            assert_int_not_equal(snapshot->verdict.state, RS_VERDICT_CLEAR);
+            if (second > 45)
+                assert_string_equal(snapshot->verdict.holder, "App.text");
+        }
+    }
+}
+
+static void an_array_that_has_stopped_doubling_is_clear_again_and_was_no_finding(void **state) {
+    (void)state;
+    for (uint64_t second = 10; second <= 200; second += 10) {
+        mark_buffer(10, second < 30 ? 40 : second < 50 ? 80 : 160);
+        assert_null(world_finding(w, "growth"));
+        if (second >= 130)
+            ASSERT_STATE(RS_VERDICT_CLEAR);
+    }
+}
+
+static void the_schedule_is_told_how_long_the_figures_settle_the_verdict(void **state) {
+    (void)state;
+    use(200);
+    mark(10, 100);
+    uint64_t open_since_ns = snapshot->advice.settled_until_ns;
+    assert_in_range(open_since_ns, 1, snapshot->now_ns);
+    mark(10, 100);
+    assert_int_equal(snapshot->advice.settled_until_ns, open_since_ns);
+    mark(10, 100);
+    assert_int_equal(snapshot->advice.settled_until_ns, snapshot->scan.time_ns + 120 * RS_SECOND);
 }
 
 static void growth_stays_without_surveys_and_goes_when_the_bytes_in_use_fall(void **state) {
@@ -177,6 +240,34 @@ static void the_applications_field_is_named_with_the_librarys_container_beside_i
         mark(10, 20 + 60 * step);
     }
     ASSERT_HAS(snapshot->verdict.summary, "shop.Mail.broker (in Queue.messages; one of 40 holds 95%) grows");
+}
+
+static void a_container_that_other_users_of_the_library_share_is_named_too(void **state) {
+    (void)state;
+    snapshot->application = (rs_application){.known = true, .pattern = "shop.*"};
+    for (uint64_t step = 1; step < 9; step++) {
+        hold(0, "com.google.common.cache.LocalCache.segments", 102 + 60 * step, NONE);
+        hold(1, "com.google.common.cache.LocalCache$Segment.table", 101 + 60 * step, 0);
+        hold(2, "shop.App.SETTINGS", 60 * step, 1);
+        holders[0].kind = RS_HOLDER_FIELD;
+        holders[0].instances = holders[1].instances = 3;
+        mark(10, 120 + 60 * step);
+    }
+    ASSERT_HAS(snapshot->verdict.summary, "shop.App.SETTINGS (in LocalCache$Segment.table) grows");
+    ASSERT_HAS(snapshot->verdict.action, "Build shop.App.SETTINGS with CacheBuilder.maximumSize()");
+}
+
+static void a_holder_that_was_measured_once_early_in_a_rise_is_not_blamed_for_its_size(void **state) {
+    (void)state;
+    mark(10, 130);
+    hold(0, "App.STEADY", 100, NONE);
+    mark(10, 160);
+    for (uint64_t step = 1; step < 5; step++) {
+        pass(8);
+        leave(&snapshot->collections.after_full, 160 + 30 * step);
+        ASSERT_STATE(RS_VERDICT_RISING);
+        assert_string_equal(snapshot->verdict.holder, "");
+    }
 }
 
 static void fields_of_the_jdk_that_keep_data_together_are_named_by_the_way_there(void **state) {
@@ -289,8 +380,12 @@ static void a_cause_ranks_above_the_pressure_and_that_above_lost_time(void **sta
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(an_all_clear_needs_figures_that_are_fresh),
+        TEST(promoted_garbage_overtakes_no_figures_from_its_third_swing),
         TEST(an_idle_jvm_is_clear_after_one_marking),
         TEST(a_leak_is_rising_from_its_third_marking_and_is_no_finding_yet),
+        TEST(an_array_that_doubles_is_never_clear_between_its_steps),
+        TEST(an_array_that_has_stopped_doubling_is_clear_again_and_was_no_finding),
+        TEST(the_schedule_is_told_how_long_the_figures_settle_the_verdict),
         TEST(growth_stays_without_surveys_and_goes_when_the_bytes_in_use_fall),
         TEST(full_collections_carry_a_leak_on_to_the_limit_and_it_stays_first),
         TEST(a_thrashing_jvm_that_was_marked_once_is_seen_to_grow),
@@ -299,6 +394,8 @@ int main(void) {
         TEST(fields_that_keep_data_only_together_are_all_named),
         TEST(a_field_behind_several_ways_to_it_is_named_alone_with_its_cure),
         TEST(the_applications_field_is_named_with_the_librarys_container_beside_it),
+        TEST(a_container_that_other_users_of_the_library_share_is_named_too),
+        TEST(a_holder_that_was_measured_once_early_in_a_rise_is_not_blamed_for_its_size),
         TEST(fields_of_the_jdk_that_keep_data_together_are_named_by_the_way_there),
         TEST(a_cache_of_small_soft_values_is_never_a_leak),
         TEST(what_a_lambda_captures_is_not_named_beside_a_field),
