@@ -270,10 +270,30 @@ static bool follow_stale_slots(rs_worker *worker) {
     return true;
 }
 
+/* Reading a slot again finds what has replaced its target, and the old one stays counted unless it has moved.
+ * What is replaced so soon is young, or lies among garbage, so those zones are marked afresh. */
+static void drop_short_lived(rs_tracer *tracer) {
+    rs_mark *mark = tracer->mark;
+    rs_zone *zones = mark->map.zones;
+    uint64_t dense_bytes = (UINT64_C(1) << mark->heap->unit_shift) / 2;
+    bool any_stale = false;
+    for (uint32_t zone = 0; zone < mark->map.zone_count; zone++)
+        any_stale |= zones[zone].stale;
+    /* With no stale zone only young ones have moved, and dropping an old one would make its sources stale. */
+    for (uint32_t zone = 0; zone < mark->map.zone_count; zone++)
+        zones[zone].moved =
+            zone &&
+            (zones[zone].young || (any_stale && rs_mark_zone_bytes(mark, mark->counts, zone) < dense_bytes));
+    drop_moved(tracer);
+}
+
 void rs_repair(rs_tracer *tracer) {
     rs_mark *mark = tracer->mark;
     RS_INVARIANT(rs_queues_idle(&mark->queues));
     rs_catch_up(tracer);
+    /* To an inspector, an object that counts twice is a copy. */
+    if (mark->plan.inspector)
+        drop_short_lived(tracer);
     rs_mark_set_rank(mark, RS_RANK_STRONG);
     mark->sure_roots_taken = mark->guessed_roots_taken = false;
     for (uint32_t unit = 0; tracer->lost.class_roots && unit < mark->heap->unit_count; unit++) {
