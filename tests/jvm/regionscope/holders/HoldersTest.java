@@ -34,7 +34,8 @@ class HoldersTest {
     @ParameterizedTest
     @MethodSource("setups")
     void aScanAndASurveyNameEachKind(LabSetup setup) {
-        try (Lab lab = Lab.launch(setup, "scan=off", "-Xms256m", "-XX:SoftRefLRUPolicyMSPerMB=100000")) {
+        // In a smaller heap ZGC would collect to warm up, and a stale word of a stack could then lead anywhere.
+        try (Lab lab = Lab.launch(setup, "scan=off", "-Xms256m", "-Xmx2g", "-XX:SoftRefLRUPolicyMSPerMB=100000")) {
             lab.connect();
             lab.ask("plant firm");
             lab.ask("gc");

@@ -23,8 +23,9 @@ class KeepersTest {
     /** For the collections around the pieces. */
     private static final int TRIMMINGS = 8000;
 
+    /** In a smaller heap ZGC would collect to warm up, and the entries of an instance that moves are unknown. */
     static Lab start(Vm vm) {
-        Lab lab = new Lab(Launch.of(vm, "Keepers").flags("-Xms256m", "-Xcheck:jni").agent("scan=off"));
+        Lab lab = new Lab(Launch.of(vm, "Keepers").flags("-Xms256m", "-Xmx2g", "-Xcheck:jni").agent("scan=off"));
         lab.connect();
         return lab;
     }
