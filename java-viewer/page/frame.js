@@ -34,6 +34,13 @@ export const touchesOf = memoised((/** @type {JavaThread[]} */ threads) => {
     return touches;
 });
 
+/**
+ * Changes when what shows a frame's tables is due to be drawn again. A running JVM's change about once a second,
+ * as does the age of its last survey: far less often than the frame.
+ * @param {Frame} frame
+ */
+export const tickOf = (frame) => (frame.present ? Math.floor((frame.timestamp - (frame.scan?.timestamp_ms ?? 0)) / 1000) : frame);
+
 /** @typedef {{from: number, to: number, count: number}} Edge */
 
 /** The references between different regions, the strongest first. */

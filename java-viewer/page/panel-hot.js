@@ -26,7 +26,7 @@ export const hotPanel = {
     name: 'Hot fields',
     render(frame, choice) {
         const why = whyNoSamples(frame);
-        if (why || !frame.hot) return [empty(why ?? 'No sample has fallen in the heap lately.')];
+        if (why || !frame.hot || !frame.sampling?.heap_samples) return [empty(why ?? 'No sample has fallen in the heap lately.')];
         const list = (/** @type {string} */ heading, /** @type {HotSpot[]} */ spots) =>
             listing([heading, 'Samples', 'Writes', 'Of heap samples'], spots, choice, {
                 key: (spot) => `${spot.region ?? title(spot)}`,

@@ -1,6 +1,7 @@
 // The open question's tab with its panels, and what the user has chosen in them.
 import { byId, element, fillSwitch, h, patch } from './dom.js';
 import { findingsOf } from './findings.js';
+import { tickOf } from './frame.js';
 import { startIcicle, tellPointed } from './icicle.js';
 import { QUESTIONS, leadingQuestion } from './questions.js';
 import { themeName } from './theme.js';
@@ -81,8 +82,7 @@ export class Panels {
         if (!this.#question) this.#open(leadingQuestion(frame));
         const question = /** @type {Question} */ (this.#question);
         const { advice, threads, selection, hot, classes, holders, allocations, pins, natives, scan, references, features, memory } = frame;
-        // A running JVM's tables change about once a second, as do the ages in them: far less often than the frame.
-        const tables = [frame.present ? Math.floor(frame.time / 1000) : frame, advice, threads, selection, hot, classes, holders, allocations,
+        const tables = [tickOf(frame), advice, threads, selection, hot, classes, holders, allocations,
             pins, natives, scan, references, features, memory, frame.waste_survey];
         const { all, deep } = this.#whole;
         whenChanged('tiles', [question, frame], () => patch(byId('tiles'), ...question.tiles(frame)));

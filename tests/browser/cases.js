@@ -59,13 +59,14 @@ export function cases(rig) {
     let page;
     before(async () => {
         const unsampled = { threads: threads(() => ({ samples: 0, regions: {} })), sampling: { window_ms: 60_000, samples: 0, heap_samples: 0, yield: null } };
+        const missed = { hot: { fields: [], classes: [], regions: [] }, sampling: { window_ms: 60_000, samples: 2000, heap_samples: 0, yield: 0 } };
         const moved = frame({ second: COLLECTED, regions: regions((index) => index === 10), links: [[10, 10, 9]] });
         page = await rig.open(await rig.report(rig.record(
             frame({ regions: regions(() => false), scan: null, matrix: { quality: 'unavailable', timestamp_ms: null }, scan_plan: { surveying: true }, ...unsampled }),
             scanned(SCANNED, LINKS),
             scanned(GROWN, [[1, 2, 1], ...LINKS, ...many(198, (index) => [3890 + index, 3891 + index, 1])]),
             scanned(SURVEYED, LINKS.slice(0, 1), { matrix: { quality: 'sampled', timestamp_ms: START } }),
-            { ...moved, tables: { ...scanned(COLLECTED, []).tables, threads: threads(() => ({ samples: 4, regions: {} })) } },
+            { ...moved, tables: { ...scanned(COLLECTED, []).tables, threads: threads(() => ({ samples: 4, regions: {} })), ...missed } },
         )), { viewport: { width: 1280, height: 800 } });
     });
     beforeEach(async () => {
@@ -87,6 +88,7 @@ export function cases(rig) {
             await goTo(page, second);
             await choose(page, 'Threads');
             assert.match(await textOf(page, panel('Threads')), sampled);
+            assert.match(await textOf(page, panel('Hot fields')), /No (sample has fallen in the heap|thread has been sampled) lately/);
             assert.match((await rowsOf(page, 'Threads'))[0], / 100 unknown /);
             await choose(page, 'Heap');
             assert.match(await textOf(page, panel('References')), references);
