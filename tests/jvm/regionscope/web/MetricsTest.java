@@ -48,6 +48,7 @@ final class MetricsTest {
             jvm.awaitStatus("advice", status -> !status.getAsJsonArray("advice").isEmpty());
             try (Child server = Viewer.start("serve", jvm.pid(), "--metrics", "127.0.0.1:0")) {
                 URI url = URI.create(server.readLine());
+                Await.until("the parts of the memory", () -> scrape(url).contains("part=\""));
                 assertFalse(scrape(url).contains("heap_live_bytes"), "an unknown figure has no sample");
 
                 JsonObject scanned = jvm.json("scan", "--max-pause", "60s");
