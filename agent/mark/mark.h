@@ -180,7 +180,7 @@ typedef struct rs_mark_plan {
     uint32_t (*pool_of_thread)(void *roots, uintptr_t thread); /* 0 if it is not known */
     void *roots;
     const _Atomic bool *interrupt;
-    /* If not NULL, each worker calls it every few thousand objects, and may be kept waiting there. */
+    /* If not NULL, each worker calls it every few hundred objects, and may be kept waiting there. */
     void (*pace)(void *pacer);
     void *pacer;
     struct rs_inspector *inspector; /* may be NULL */

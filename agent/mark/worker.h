@@ -9,7 +9,7 @@ bool rs_worker_look(rs_worker *worker);
 
 /* Counts steps of work, looks at the clock and the account now and then, and returns whether to go on. */
 static inline bool rs_worker_step(rs_worker *worker, uint32_t steps) {
-    enum { STEPS_A_LOOK = 2048 };
+    enum { STEPS_A_LOOK = 512 };
     worker->steps += steps;
     return worker->steps >= STEPS_A_LOOK ? rs_worker_look(worker) : rs_mark_running(worker->mark);
 }

@@ -10,8 +10,9 @@
 #define LONGEST_NAP_NS (20 * RS_MS)
 #define REVIEW_PERIOD_NS (50 * RS_MS)
 
-/* Of what the application leaves. The rest of the half is for the agent's own thread. */
-#define PART_TAKEN 0.4
+/* Of what the application leaves. The rest of the half is for the agent's own thread, and for the steps of a
+ * few milliseconds in which a survey cannot rest. */
+#define PART_TAKEN 0.35
 /* Of the quota, so that an application that leaves nothing still gets its figures in the end. */
 #define LEAST_PART (1.0 / 32)
 /* In each period the application's highest use fades, and trust returns, by this much. */

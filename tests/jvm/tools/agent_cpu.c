@@ -1,5 +1,5 @@
-/* Usage: agent_cpu PID. Until its standard input has a line, it watches the CPU time of the agent's threads
- * in that process. Then it prints the most that they took together in 100 ms, in microseconds. */
+/* Usage: agent_cpu PID PERIOD_MS. Until its standard input has a line, it watches the CPU time of the agent's
+ * threads in that process. Then it prints the most that they took together in a period, in microseconds. */
 #include <dirent.h>
 #include <poll.h>
 #include <stdint.h>
@@ -8,7 +8,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { MOST_THREADS = 4096, LOOKS = 64, LOOK_MS = 10, WINDOW_NS = 100000000 };
+enum { MOST_THREADS = 4096, LOOKS = 64, LOOKS_A_PERIOD = 10 };
 
 static struct {
     long tid;
@@ -61,12 +61,16 @@ static uint64_t look(const char *pid) {
 }
 
 int main(int count, char **arguments) {
+    if (count != 3)
+        return 1;
+    uint64_t period_ms = strtoull(arguments[2], NULL, 10);
+    uint64_t window_ns = period_ms * 1000000;
     uint64_t times[LOOKS] = {0};
     uint64_t sums[LOOKS] = {0};
     uint64_t most_ns = 0;
     uint64_t sum = 0;
     struct pollfd input = {.events = POLLIN};
-    for (size_t i = 0; count == 2 && poll(&input, 1, LOOK_MS) == 0; i++) {
+    for (size_t i = 0; poll(&input, 1, (int)(period_ms / LOOKS_A_PERIOD)) == 0; i++) {
         struct timespec now;
         sum += look(arguments[1]);
         clock_gettime(CLOCK_MONOTONIC, &now);
@@ -75,13 +79,13 @@ int main(int count, char **arguments) {
         /* From the last look that is a whole window back, scaled to the window. */
         for (size_t back = 1; back <= i && back < LOOKS; back++) {
             uint64_t span_ns = times[i % LOOKS] - times[(i - back) % LOOKS];
-            if (span_ns < WINDOW_NS)
+            if (span_ns < window_ns)
                 continue;
-            uint64_t taken_ns = (sum - sums[(i - back) % LOOKS]) * WINDOW_NS / span_ns;
+            uint64_t taken_ns = (sum - sums[(i - back) % LOOKS]) * window_ns / span_ns;
             most_ns = taken_ns > most_ns ? taken_ns : most_ns;
             break;
         }
     }
     printf("%llu\n", (unsigned long long)most_ns / 1000);
-    return count != 2;
+    return 0;
 }

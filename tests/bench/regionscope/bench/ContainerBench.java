@@ -25,10 +25,13 @@ public final class ContainerBench {
     private static final long QUIET_MILLIS = 15_000;
 
     private final LabBench bench;
+    /** Of the guest's quota. Emulation stretches all work, and so the period is stretched too. */
+    private final int periodMillis;
     private NumaGuest guest;
 
     private ContainerBench(String[] args) {
-        bench = new LabBench(args, ROWS, Map.of("objects", "4000000", "work", "250,1250"));
+        bench = new LabBench(args, ROWS, Map.of("objects", "4000000", "work", "250,1250", "period", "1000"));
+        periodMillis = bench.number("period");
     }
 
     public static void main(String[] args) throws IOException {
@@ -89,15 +92,15 @@ public final class ContainerBench {
             lab.ask("gc");
             group.quota(50);
             lab.configure("scan=1ms");
-            Process watch = new ProcessBuilder("sh", "-c", watching(Long.toString(lab.target.pid()))).start();
+            Process watch = new ProcessBuilder("sh", "-c", watching(Long.toString(lab.target.pid()), 100)).start();
             atMost("the agent's most CPU time in 100 ms", "%.1f ms",
                     Long.parseLong(watch.inputReader().readLine()) / 1e3, 25);
             report("surveys meanwhile", "%.0f", lab.view().real("scan_plan.surveys"));
         }
     }
 
-    private static String watching(String pid) {
-        return "sleep " + QUIET_MILLIS / 1000 + " | " + Build.tool("agent_cpu") + " " + pid;
+    private static String watching(String pid, int periodMillis) {
+        return "sleep " + QUIET_MILLIS / 1000 + " | " + Build.tool("agent_cpu") + " " + pid + " " + periodMillis;
     }
 
     /** The JVM is in a new group, with the agent's surveys off. */
@@ -121,6 +124,11 @@ public final class ContainerBench {
     private void leave(int mib) {
         guest.run("echo max >" + GROUP + "memory.max; echo 3 >/proc/sys/vm/drop_caches; echo $(($(<" + GROUP
                 + "memory.current) + (" + mib + " << 20))) >" + GROUP + "memory.max");
+    }
+
+    private void limit(double cpus) {
+        guest.run("echo " + Math.round(cpus * periodMillis * 1000) + " " + periodMillis * 1000 + " >" + GROUP
+                + "cpu.max");
     }
 
     private void end() {
@@ -155,12 +163,13 @@ public final class ContainerBench {
     }
 
     private void quota(String workMicros) {
-        heading("Half a CPU in the guest, and a request of %s us every 5 ms", workMicros);
+        heading("Half a CPU in the guest, in periods of %d ms, and a request of %s us every 5 ms", periodMillis,
+                workMicros);
         start("256m");
         ask("service 1000000");
         ask("gc");
         ask("requests " + workMicros);
-        guest.run("echo 50000 100000 >" + GROUP + "cpu.max");
+        limit(0.5);
         Await.sleep(5000);
         double[] without = watch();
         guest.request("scan=1ms");
@@ -168,8 +177,8 @@ public final class ContainerBench {
         report("99th percentile without surveys", "%.1f ms", without[0]);
         atMost("with back-to-back surveys", "%.1f ms", with[0], without[0] + 2);
         atMost("periods throttled, against those without", "%.0f", with[1], without[1]);
-        report("the agent's most CPU time in 100 ms, without surveys", "%.1f ms", without[2]);
-        atMost("with them", "%.1f ms", with[2], 25);
+        report("the agent's most CPU time in a period, without surveys", "%.1f ms", without[2]);
+        atMost("with them", "%.1f ms", with[2], periodMillis / 4.0);
         end();
     }
 
@@ -177,7 +186,7 @@ public final class ContainerBench {
     private double[] watch() {
         ask("latency 99");
         long throttled = figure("cpu.stat", "nr_throttled");
-        String micros = guest.run(watching("$JVM_PID")).get(0);
+        String micros = guest.run(watching("$JVM_PID", periodMillis)).get(0);
         return new double[] {ask("latency 99") / 1e6, figure("cpu.stat", "nr_throttled") - throttled,
             Long.parseLong(micros) / 1e3};
     }
@@ -191,14 +200,19 @@ public final class ContainerBench {
         Await.sleep(QUIET_MILLIS);
         long before = figure("cpu.stat", "usage_usec");
         Await.sleep(5000);
-        long quotaMicros = (figure("cpu.stat", "usage_usec") - before) / 50 + 50_000;
-        guest.run("echo " + quotaMicros + " 100000 >" + GROUP + "cpu.max");
+        double cpus = (figure("cpu.stat", "usage_usec") - before) / 5e6 + 0.5;
+        limit(cpus);
         leave(64);
+        Await.sleep(QUIET_MILLIS);
+        long periods = figure("cpu.stat", "nr_periods");
+        long throttled = figure("cpu.stat", "nr_throttled");
         guest.request("scan=auto");
         HeapView view = awaitSurvey(0);
-        report("quota", "%.0f ms", quotaMicros / 1e3);
+        report("quota, in periods of " + periodMillis + " ms", "%.2f CPUs", cpus);
+        report("periods throttled before the survey, of " + periods, "%.0f", throttled);
         atMost("killed", "%.0f", figure("memory.events", "oom_kill"), 0);
-        atMost("periods throttled", "%.0f", figure("cpu.stat", "nr_throttled"), 0);
+        atMost("periods throttled, of " + (figure("cpu.stat", "nr_periods") - periods), "%.0f",
+                figure("cpu.stat", "nr_throttled") - throttled, 0);
         report("largest holder, " + view.rows("holders").get(0).get("name").getAsString(), "%.0f MiB",
                 view.rows("holders").get(0).get("retained_bytes").getAsLong() / MIB);
         end();
