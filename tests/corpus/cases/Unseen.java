@@ -1,177 +1,226 @@
 package cases;
 
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.Set;
+import java.util.Timer;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.function.Predicate;
+import java.util.logging.Handler;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
 
-/** Leaks that were written after the rules. docs/benchmarks.md says for which of them a rule was changed. */
+/** Leaks that were written after the rules. docs/benchmarks.md has the result of their first run. */
 final class Unseen {
     private Unseen() {
     }
 
-    static final class Symbols {
-        final Map<String, String> interned = new ConcurrentHashMap<>();
+    static final class Upload {
+        final byte[] body = new byte[Service.STEP_BYTES / 10];
+        final long id;
+        int attempts;
+
+        Upload(long id) {
+            this.id = id;
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Upload && ((Upload) other).id == id;
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * Long.hashCode(id) + (Service.cured ? 0 : attempts);
+        }
     }
 
-    static final class Parser {
-        final Symbols symbols = new Symbols();
-    }
-
-    /** Small strings, three fields deep. */
-    static final class Interning extends Service {
-        static final Parser PARSER = new Parser();
+    /** A key changes while it is in a set, so remove() misses it. */
+    static final class MutableKeys extends Service {
+        final Set<Upload> inFlight = new HashSet<>();
 
         @Override
         void step(long number) {
-            for (int i = 0; i < 450; i++) {
-                String word = "request-" + (cured ? 0 : number) + "-" + i;
-                PARSER.symbols.interned.putIfAbsent(word, word);
+            for (int i = 0; i < 10; i++) {
+                Upload upload = new Upload(number * 10 + i);
+                inFlight.add(upload);
+                upload.attempts++;
+                inFlight.remove(upload);
             }
         }
     }
 
-    /** One array, which doubles. */
-    static final class Transcript extends Service {
-        final StringBuilder text = new StringBuilder();
+    /** Each failure has the one before as its cause. */
+    static final class Retries extends Service {
+        IOException lastFailure;
 
         @Override
         void step(long number) {
-            text.setLength(cured ? 0 : text.length());
-            text.append("x".repeat(STEP_BYTES));
+            for (int i = 0; i < 30; i++) {
+                lastFailure = new IOException("no answer to " + "?".repeat(900), cured ? null : lastFailure);
+            }
         }
     }
 
-    /** A consumer's thread has the queue too, and is too slow. */
-    static final class SlowConsumer extends Service {
-        final BlockingQueue<byte[]> events = new LinkedBlockingQueue<>(cured ? 100 : Integer.MAX_VALUE);
+    /** Each reload adds its rules to the old ones, and does not replace them. */
+    static final class Reloads extends Service {
+        Predicate<Integer> allowed = port -> true;
 
-        SlowConsumer() {
-            BlockingQueue<byte[]> queue = events;
-            daemon(() -> {
-                for (;; sleep(25)) {
-                    scratch = queue.poll();
+        @Override
+        void step(long number) {
+            for (int i = 0; i < 10; i++) {
+                boolean[] blocked = new boolean[STEP_BYTES / 10];
+                Predicate<Integer> rules = port -> !blocked[port];
+                allowed = cured ? rules : allowed.and(rules);
+            }
+        }
+    }
+
+    static final class JobLog extends Handler {
+        final char[] lines = new char[Service.STEP_BYTES / 4];
+
+        @Override
+        public void publish(LogRecord record) {
+            lines[0]++;
+        }
+
+        @Override
+        public void flush() {
+        }
+
+        @Override
+        public void close() {
+        }
+    }
+
+    /** Each job adds a handler to a logger, which the JDK's log manager knows too. */
+    static final class Logging extends Service {
+        static final Logger LOG = Logger.getLogger("jobs");
+
+        @Override
+        void step(long number) {
+            for (int i = 0; i < 2; i++) {
+                Handler handler = new JobLog();
+                LOG.addHandler(handler);
+                if (cured) {
+                    LOG.removeHandler(handler);
                 }
-            }, "consumer").start();
-        }
-
-        @Override
-        void step(long number) {
-            for (int i = 0; i < 12; i++) {
-                events.offer(new byte[STEP_BYTES / 10]);
             }
         }
     }
 
-    static final class Dialog {
-        final List<byte[]> images = new ArrayList<>(List.of(new byte[Service.STEP_BYTES]));
-        final Runnable onChange = images::clear;
-    }
+    /** Sixteen endpoints each keep every latency, in an array that grows by half. */
+    static final class Latencies extends Service {
+        final Endpoint[] endpoints = new Endpoint[16];
 
-    /** Each listener keeps a list of its dialog's. */
-    static final class Dialogs extends Service {
-        final List<Runnable> observers = new CopyOnWriteArrayList<>();
+        Latencies() {
+            Arrays.setAll(endpoints, i -> new Endpoint());
+        }
 
         @Override
         void step(long number) {
-            Dialog dialog = new Dialog();
-            observers.add(() -> dialog.onChange.run());
+            for (int i = 0; i < STEP_BYTES / Long.BYTES; i++) {
+                endpoints[i % endpoints.length].record(number);
+            }
+        }
+    }
+
+    static final class Endpoint {
+        long[] samples = new long[1024];
+        int count;
+
+        void record(long nanos) {
+            if (count == samples.length && Service.cured) {
+                count = 0;
+            } else if (count == samples.length) {
+                samples = Arrays.copyOf(samples, count + count / 2);
+            }
+            samples[count++] = nanos;
+        }
+    }
+
+    /** An ObjectOutputStream remembers all that was written to it. */
+    static final class Journal extends Service {
+        final ObjectOutputStream out = new ObjectOutputStream(OutputStream.nullOutputStream());
+
+        Journal() throws IOException {
+        }
+
+        @Override
+        void step(long number) throws IOException {
+            for (int i = 0; i < 10; i++) {
+                out.writeObject(new byte[STEP_BYTES / 10]);
+            }
             if (cured) {
-                observers.clear();
+                out.reset();
             }
         }
     }
 
-    /** Maps within a map, for a fixed number of tenants, beside a table that is built anew every five seconds. */
-    static final class Tenants extends Service {
-        final Map<Integer, Map<Long, byte[]>> tokens = new HashMap<>();
-        List<byte[]> rates;
+    /** The caller waits for each future itself, and never takes it from the completion service. */
+    static final class Thumbnails extends Service {
+        final CompletionService<byte[]> jobs = new ExecutorCompletionService<>(pool(2));
 
         @Override
-        void step(long number) {
-            if (number % 100 == 0) {
-                List<byte[]> fresh = new ArrayList<>();
-                while (fresh.size() < 2000 + number % 300 * 5) {
-                    fresh.add(new byte[5000]);
-                }
-                rates = fresh;
-            }
-            for (int tenant = 0; tenant < 25; tenant++) {
-                tokens.computeIfAbsent(tenant, key -> new HashMap<>()).put(cured ? 0 : number, new byte[2000]);
-            }
-        }
-    }
-
-    static final class Edit {
-        final byte[] before = new byte[1000];
-        Edit previous;
-        Edit next;
-    }
-
-    /** A list that is linked both ways, and held at both ends. */
-    static final class Undo extends Service {
-        Edit oldest = new Edit();
-        Edit latest = oldest;
-
-        @Override
-        void step(long number) {
+        void step(long number) throws Exception {
+            scratch = jobs.submit(() -> new byte[STEP_BYTES]).get();
             if (cured) {
-                oldest = latest;
-                oldest.previous = null;
-            }
-            for (int i = 0; i < 50; i++) {
-                latest.next = new Edit();
-                latest.next.previous = latest;
-                latest = latest.next;
+                jobs.take();
             }
         }
     }
 
-    static final class Branch {
-        final byte[] value = new byte[450];
-        Branch left;
-        Branch right;
+    static final class Widget {
+        final byte[] pixels = new byte[Service.STEP_BYTES / 10];
+        final List<Widget> children = new ArrayList<>();
+        final Widget parent;
+
+        Widget(Widget parent) {
+            this.parent = parent;
+            if (parent != null) {
+                parent.children.add(this);
+            }
+        }
     }
 
-    static final class Tree extends Service {
-        private final Random random = new Random(1);
-        Branch root = new Branch();
+    /** Tooltips are hidden, and never taken from their parent. The one with the focus leads back to all. */
+    static final class Tooltips extends Service {
+        final Widget window = new Widget(null);
+        Widget focused;
 
         @Override
         void step(long number) {
-            root = cured ? new Branch() : root;
-            for (int i = 0; i < 100; i++) {
-                Branch at = root;
-                while (at.left != null && at.right != null) {
-                    at = random.nextBoolean() ? at.left : at.right;
+            for (int i = 0; i < 10; i++) {
+                if (cured) {
+                    window.children.remove(focused);
                 }
-                if (at.left == null) {
-                    at.left = new Branch();
-                } else {
-                    at.right = new Branch();
-                }
+                focused = new Widget(window);
             }
         }
     }
 
-    /** Two leaks at once. Either is a right answer, and the field that has both is not. */
-    static final class Twins extends Service {
-        static final Books BOOKS = new Books();
+    /** Each connection has a Timer of its own, which is closed with it only in the twin. */
+    static final class Heartbeats extends Service {
+        final List<Timer> connections = new ArrayList<>();
 
         @Override
         void step(long number) {
-            BOOKS.sales.put(cured ? 0 : number, new byte[STEP_BYTES * 3 / 5]);
-            BOOKS.refunds.put(cured ? 0 : number, new long[STEP_BYTES / 20]);
+            if (number % 2 == 0) {
+                connect();
+            }
         }
-    }
 
-    static final class Books {
-        final Map<Long, byte[]> sales = new HashMap<>();
-        final Map<Long, long[]> refunds = new HashMap<>();
+        private void connect() {
+            connections.add(new Timer(true));
+            if (cured && connections.size() > 5) {
+                connections.remove(0).cancel();
+            }
+        }
     }
 }

@@ -23,16 +23,26 @@ final class Corpus {
                 of("topics", "Shapes$Topics", "Bound", "Shapes$", "Topic.waiting"),
                 of("own-caches", "Shapes$OwnCaches", "Bound", "Shapes$OwnCaches.step", "OwnCaches.quotes"),
                 of("local", "Shapes$Local", "local variable", "Shapes$", "stack of worker"),
-                of("beside-buffer", "Shapes$BesideBuffer", "Bound", "Shapes$BesideBuffer.step", "receipts")));
+                of("beside-buffer", "Shapes$BesideBuffer", "Bound", "Shapes$BesideBuffer.step", "receipts"),
+                of("interning", "Variants$Interning", "Bound", "Variants$Interning.step", "Symbols.interned"),
+                of("transcript", "Variants$Transcript", "Bound", "", "Transcript.text"),
+                of("slow-consumer", "Variants$SlowConsumer", "Bound", "Variants$SlowConsumer.step",
+                        "SlowConsumer.events"),
+                of("dialogs", "Variants$Dialogs", "Bound", "Variants$Dialog.", "Dialogs.observers"),
+                of("tenants", "Variants$Tenants", "Bound", "Variants$Tenants.step", "Tenants.tokens"),
+                of("undo", "Variants$Undo", "each of", "Variants$", "Undo.oldest", "Undo.latest"),
+                of("tree", "Variants$Tree", "Bound", "Variants$", "Tree.root"),
+                of("two-leaks", "Variants$Twins", "Bound", "Variants$Twins.step", "Variants$Books.")));
         GROUPS.put("unseen", List.of(
-                of("interning", "Unseen$Interning", "Bound", "Unseen$Interning.step", "Symbols.interned"),
-                of("transcript", "Unseen$Transcript", "Bound", "", "Transcript.text"),
-                of("slow-consumer", "Unseen$SlowConsumer", "Bound", "Unseen$SlowConsumer.step", "SlowConsumer.events"),
-                of("dialogs", "Unseen$Dialogs", "Bound", "Unseen$Dialog.", "Dialogs.observers"),
-                of("tenants", "Unseen$Tenants", "Bound", "Unseen$Tenants.step", "Tenants.tokens"),
-                of("undo", "Unseen$Undo", "each of", "Unseen$", "Undo.oldest", "Undo.latest"),
-                of("tree", "Unseen$Tree", "Bound", "Unseen$", "Tree.root"),
-                of("two-leaks", "Unseen$Twins", "Bound", "Unseen$Twins.step", "Unseen$Books.")));
+                of("mutable-keys", "Unseen$MutableKeys", "Bound", "Unseen$Upload.", "MutableKeys.inFlight"),
+                of("retries", "Unseen$Retries", "Bound", "Unseen$Retries.step", "Retries.lastFailure"),
+                of("reloads", "Unseen$Reloads", "Bound", "Unseen$Reloads.step", "Reloads.allowed"),
+                of("logging", "Unseen$Logging", "remove", "Unseen$JobLog.", "Logging.LOG"),
+                of("latencies", "Unseen$Latencies", "Bound", "", "Endpoint.samples"),
+                of("journal", "Unseen$Journal", "reset()", "Unseen$Journal.step", "Journal.out"),
+                of("thumbnails", "Unseen$Thumbnails", "remove", "Unseen$Thumbnails.", "Thumbnails.jobs"),
+                of("tooltips", "Unseen$Tooltips", "remove", "Unseen$Widget.", "Widget.children"),
+                of("heartbeats", "Unseen$Heartbeats", "cancel()", "", "Timer-*", "Heartbeats.connect")));
         GROUPS.put("real", List.of(
                 of("guava", "Libraries$Guava", "maximumSize", "Libraries$Guava.load", "Guava.SETTINGS"),
                 of("caffeine", "Libraries$Coffee", "maximumSize", "Libraries$Coffee.", "Coffee.searches"),
