@@ -40,6 +40,9 @@ static const rs_cure cures[] = {
      "Register each driver once, and call DriverManager.deregisterDriver() for one that is done with."},
     {"mbeans", "com.sun.jmx.mbeanserver.", NULL, "The MBean server",
      "Call MBeanServer.unregisterMBean() when the object behind an MBean is closed."},
+    {"object-stream", "java.io.ObjectOutputStream", NULL, NULL,
+     "Call reset() on the ObjectOutputStream in %s after each message: it keeps all that was written to it, "
+     "and so does its reader."},
     {"meters", "com.codahale.metrics.MetricRegistry", NULL, NULL, METERS},
     {"meters", "io.micrometer.core.instrument.MeterRegistry", NULL, NULL, METERS},
     {"guava-cache", "com.google.common.cache.", NULL, NULL, CACHE("CacheBuilder")},
