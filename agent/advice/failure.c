@@ -53,19 +53,26 @@ static bool rise_explains_it(const rs_snapshot *snapshot) {
 
 static void explain_unnamed(const rs_snapshot *snapshot, rs_finding *cause) {
     const rs_history *history = &snapshot->history;
-    if (!history->point_count || rs_is_crowded(&snapshot->jvm, (double)rs_strong_bytes(snapshot))) {
+    const rs_point *last = history->point_count ? rs_last_point(history) : NULL;
+    while (last && last > history->points &&
+           last->time_ns + AT_THE_ERROR_NS >= snapshot->out_of_memory.time_ns)
+        last--;
+    if (!last || rs_is_crowded(&snapshot->jvm, (double)(last->live_bytes - last->soft_bytes))) {
         RS_APPEND(cause->summary, "No one field is known to have filled the heap.");
         RS_APPEND(cause->action, "See what holds the heap: regionscope holders %d --now", snapshot->jvm.pid);
         return;
     }
-    const rs_point *last = rs_last_point(history);
-    while (last > history->points && last->time_ns + AT_THE_ERROR_NS >= snapshot->out_of_memory.time_ns)
-        last--;
     RS_APPEND(cause->summary, "Live data took only %s of %s, %s before: much was asked for at once.",
               rs_bytes_words((double)last->live_bytes).text,
               rs_bytes_words((double)snapshot->jvm.max_heap_bytes).text,
               rs_time_words(rs_seconds(snapshot->now_ns - last->time_ns)).text);
     RS_APPEND(cause->action, "See what that thread reads or builds whole, and work on it in parts.");
+}
+
+/* Holders from before the heap filled would put the blame on what was there all along. */
+static bool has_holders_of_a_full_heap(const rs_snapshot *snapshot) {
+    return rs_is_crowded(&snapshot->jvm, (double)rs_strong_bytes(snapshot)) &&
+           rs_is_crowded(&snapshot->jvm, (double)snapshot->scan.holders.live_bytes);
 }
 
 /* What grew last is to blame, and the largest holder only if nothing is known to have grown. */
@@ -77,7 +84,7 @@ static void explain_heap(const rs_snapshot *snapshot, rs_finding *cause) {
     } else if (rise_explains_it(snapshot)) {
         culprit = snapshot->history.rise.culprit;
         RS_APPEND(deed.text, "had been growing by %s, to", rs_rate_words(culprit.amount).text);
-    } else if (rs_is_crowded(&snapshot->jvm, (double)rs_strong_bytes(snapshot))) {
+    } else if (has_holders_of_a_full_heap(snapshot)) {
         culprit = rs_blame_bytes(snapshot);
         RS_APPEND(deed.text, "held");
     }

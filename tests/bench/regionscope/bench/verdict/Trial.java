@@ -58,7 +58,10 @@ final class Trial {
         if (fault.isAnsweredBy(summary, text(verdict, "action"))) {
             return Score.RIGHT;
         }
-        boolean onTrack = text(verdict, "holder").isEmpty() || fault.names().stream().anyMatch(summary::contains);
+        // After an error the summary has the thread, whatever it blames.
+        String holder = text(verdict, "holder");
+        String blamed = text(verdict, "state").equals("failed") ? holder : summary;
+        boolean onTrack = holder.isEmpty() || fault.names().stream().anyMatch(blamed::contains);
         return onTrack ? Score.VAGUE : Score.WRONG;
     }
 
