@@ -317,8 +317,25 @@ static double lasting_rate_of(const rs_series *series, double since) {
     return series->count && rs_recurs(series, since) ? 0 : rate_of(series, since);
 }
 
+/* What swings is passed over in the holders around it too, where the sum may not yet show that it does. */
+static void take_off_swings(const rs_history *history, double since, suspects *all) {
+    const rs_holder *list = all->holders->list;
+    rs_series series;
+    for (uint32_t i = 0; i < all->holders->count; i++) {
+        if (all->amounts[i] > 0 || all->payloads[i] || list[i].within < 0 ||
+            all->amounts[list[i].within] <= 0)
+            continue;
+        rs_holder_series(history, i, &series);
+        double swing = fmax(0, rate_of(&series, since));
+        for (int outer = list[i].within; outer >= 0; outer = list[outer].within)
+            all->amounts[outer] -= swing;
+    }
+}
+
 rs_culprit rs_blame_growth(const rs_snapshot *snapshot, double since, double bytes_per_s, bool lasting_only) {
     suspects all = suspects_since(snapshot, since, lasting_only ? lasting_rate_of : rate_of);
+    if (lasting_only)
+        take_off_swings(&snapshot->history, since, &all);
     return blame(&all, bytes_per_s);
 }
 

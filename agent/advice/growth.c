@@ -63,7 +63,7 @@ void rs_find_growth(const rs_snapshot *snapshot, rs_findings *findings) {
     double occupied =
         fmax(marked, fmin(marked + age * trend->bytes_per_s, (double)snapshot->heap.used_bytes));
     double room = fmax(0, (double)snapshot->jvm.max_heap_bytes - occupied);
-    double seconds_left = room / trend->bytes_per_s;
+    double seconds_left = room / fmax(trend->bytes_per_s, bytes_per_s_of(rise));
     bool sure = trend->points >= SURE_POINTS && (trend->span >= SURE_SECONDS || trend->bytes >= room);
     finding->doubt = trend->state == RS_TREND_RISING ? RS_DOUBT_RISING : RS_NO_DOUBT;
     finding->effect = finding->doubt ? rs_urgency(seconds_left) : 1;

@@ -340,6 +340,40 @@ static void an_error_that_no_marking_saw_coming_blames_no_steady_holder(void **s
     ASSERT_HAS(snapshot->verdict.summary, "much was asked for at once");
 }
 
+static void a_full_collection_at_the_error_puts_no_blame_on_older_holders(void **state) {
+    (void)state;
+    hold(0, "App.CACHE", 600, NONE);
+    mark(10, 620);
+    pass(5);
+    fail_in("export");
+    leave(&snapshot->collections.after_full, 1020);
+    assert_string_equal(snapshot->verdict.holder, "");
+    ASSERT_HAS(snapshot->verdict.summary, "much was asked for at once");
+}
+
+static void a_buffer_that_swings_puts_no_blame_on_the_holder_around_it(void **state) {
+    (void)state;
+    const uint64_t buffer[] = {88, 66, 20, 120};
+    for (uint64_t step = 0; step < RS_COUNT(buffer); step++) {
+        hold(0, "App.SERVICE", 22 + 18 * step + buffer[step], NONE);
+        hold(1, "Service.buffer", buffer[step], 0);
+        hold(2, "Service.receipts", 21 + 18 * step, 0);
+        mark(5, 100 + 18 * step + buffer[step]);
+    }
+    ASSERT_STATE(RS_VERDICT_RISING);
+    assert_string_equal(snapshot->verdict.holder, "Service.receipts");
+}
+
+static void the_time_left_is_no_more_than_the_named_rate_allows(void **state) {
+    (void)state;
+    for (uint64_t step = 0; step < 4; step++) {
+        hold(0, "App.orders", 100 + 60 * step, NONE);
+        mark(10, 304 + 40 * step);
+    }
+    ASSERT_HAS(snapshot->verdict.summary,
+               "6.0 MiB a second for 30 s: at that rate the heap of 1.0 GiB is full in about 100 s");
+}
+
 static void an_error_outside_the_heap_is_not_put_down_to_the_heap(void **state) {
     (void)state;
     leak_orders(10, 14);
@@ -401,6 +435,9 @@ int main(void) {
         TEST(what_a_lambda_captures_is_not_named_beside_a_field),
         TEST(an_error_is_put_down_to_what_grew_last),
         TEST(an_error_that_no_marking_saw_coming_blames_no_steady_holder),
+        TEST(a_full_collection_at_the_error_puts_no_blame_on_older_holders),
+        TEST(a_buffer_that_swings_puts_no_blame_on_the_holder_around_it),
+        TEST(the_time_left_is_no_more_than_the_named_rate_allows),
         TEST(an_error_outside_the_heap_is_not_put_down_to_the_heap),
         TEST(two_region_sizes_are_never_advised_at_once),
         TEST(a_cause_ranks_above_the_pressure_and_that_above_lost_time),
