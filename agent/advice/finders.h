@@ -20,6 +20,7 @@ static inline uint64_t rs_finding_key(const char *name) {
 }
 
 void rs_find_growth(const rs_snapshot *snapshot, rs_findings *findings);
+void rs_find_refused_reads(const rs_snapshot *snapshot, rs_findings *findings);
 void rs_find_missing_figures(const rs_snapshot *snapshot, rs_findings *findings);
 void rs_find_heap_pressure(const rs_snapshot *snapshot, rs_findings *findings);
 void rs_find_waste(const rs_snapshot *snapshot, rs_findings *findings);

@@ -15,6 +15,7 @@ static const struct {
     bool wavers; /* its evidence changes from second to second */
 } finders[] = {
     {rs_find_growth, false},
+    {rs_find_refused_reads, false}, /* of equal doubts, the first is kept */
     {rs_find_missing_figures, false},
     {rs_find_heap_pressure, true},
     {rs_find_waste, false},

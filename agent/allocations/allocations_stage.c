@@ -30,9 +30,12 @@ static struct schedule {
     uint64_t resume_ns;
 } schedule;
 
-static const char *obstacle(const rs_jvm *jvm) {
-    return jvm->release < FIRST_RELEASE ? "this JVM cannot sample allocations: that needs JDK 11 or later"
-                                        : NULL;
+static const char *obstacle(const rs_context *context) {
+    const rs_jvm *jvm = &context->snapshot->jvm;
+    if (jvm->release < FIRST_RELEASE)
+        return "this JVM cannot sample allocations: that needs JDK 11 or later";
+    /* Without safe reads, the threads that ran before an attach are unknown, and none of their samples counts. */
+    return context->late ? jvm->reads_obstacle : NULL;
 }
 
 static void stop_following(rs_context *context) {
@@ -57,7 +60,7 @@ static const char *begin(rs_context *context, uint64_t span_ns) {
                              .most_followed_bytes = most_followed_bytes(&snapshot->jvm)};
     stop_following(context);
     rs_tlab_open(snapshot->jvm.release);
-    const char *failure = obstacle(&snapshot->jvm);
+    const char *failure = obstacle(context);
     failure = failure ? failure : rs_allocation_sampler_open(context->jvmti, context->jni, &plan);
     rs_feature_set(&snapshot->features, RS_FEATURE_ALLOCATIONS, failure);
     uint64_t now_ns = rs_now_ns();
@@ -105,7 +108,7 @@ const char *rs_allocations_now(rs_context *context, uint64_t duration_ns) {
 
 static void start(rs_context *context) {
     schedule = (struct schedule){0};
-    rs_feature_set(&context->snapshot->features, RS_FEATURE_ALLOCATIONS, obstacle(&context->snapshot->jvm));
+    rs_feature_set(&context->snapshot->features, RS_FEATURE_ALLOCATIONS, obstacle(context));
 }
 
 static void configure(rs_context *context) {

@@ -8,6 +8,7 @@
 #include "hotspot/regions.h"
 #include "hotspot/vmstructs.h"
 #include "os/clock.h"
+#include "os/memory.h"
 #include "os/process.h"
 #include "snapshot/stage.h"
 
@@ -44,6 +45,7 @@ static void identify(jvmtiEnv *jvmti, rs_jvm *jvm) {
     jvm->max_heap_bytes = (uint64_t)rs_flag("MaxHeapSize", 0);
     jvm->tenured_bytes = jvm->max_heap_bytes;
     jvm->pid = rs_process_id();
+    jvm->reads_obstacle = rs_safe_reads_obstacle();
 }
 
 static bool follow_pauses(jvmtiEnv *jvmti, jvmtiEventMode mode) {

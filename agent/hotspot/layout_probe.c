@@ -93,8 +93,9 @@ static bool passes_self_check(JNIEnv *jni) {
 const char *rs_layout_open(JNIEnv *jni) {
     if (rs_layout_is_open())
         return NULL;
-    if (!rs_word_at((uintptr_t) & (uintptr_t){1}))
-        return "the process_vm_readv system call is not allowed here";
+    const char *obstacle = rs_safe_reads_obstacle();
+    if (obstacle)
+        return obstacle;
     if (!rs_layout_read_tables())
         return "this JVM does not describe its object layout";
     for (int attempt = 0; attempt < ATTEMPTS && !rs_layout_is_open(); attempt++) {

@@ -32,8 +32,10 @@ uint64_t rs_parts_of(const rs_split *split, bool valid, const rs_counts *counts,
         }
     }
     parts[RS_PART_OTHER] += rest;
-    parts[RS_PART_FILES] +=
-        (int64_t)(totals->file_bytes + (heap_is_file ? split->shared_bytes : totals->shared_bytes));
+    parts[RS_PART_FILES] += (int64_t)totals->file_bytes;
+    /* Without a split, shared memory may be ZGC's heap. */
+    parts[valid ? RS_PART_FILES : RS_PART_OTHER] +=
+        (int64_t)(heap_is_file ? split->shared_bytes : totals->shared_bytes);
     uint64_t sum = 0;
     for (rs_part part = 0; part <= RS_PART_OTHER; part++)
         sum += parts[part] > 0 ? (uint64_t)parts[part] : 0;

@@ -109,6 +109,15 @@ static void count_mapping(rs_walk *walk, const rs_mapping *mapping, void *argume
     }
 }
 
+static const char *count_mappings(rs_split *split, bool seeks_glibc) {
+    claims all = {.split = split, .seeks_glibc = seeks_glibc};
+    list_claims(&all);
+    const char *failure = all.failed ? "there is no memory for the list of the JVM's ranges"
+                                     : rs_walk_mappings(count_mapping, &all);
+    free(all.list);
+    return failure;
+}
+
 /* The mappings of other allocators have no sign, so as much of the unnamed memory is theirs as they say. */
 static void credit_allocator(rs_split *split, uint64_t its_bytes) {
     uint64_t *bytes = split->bytes;
@@ -125,11 +134,9 @@ uint64_t rs_split_heap_file_bytes(void) {
 const char *rs_split_measure(rs_split *split) {
     *split = (rs_split){0};
     uint64_t allocator_bytes = rs_allocator_bytes();
-    claims all = {.split = split, .seeks_glibc = !allocator_bytes};
-    list_claims(&all);
-    const char *failure = all.failed ? "there is no memory for the list of the JVM's ranges"
-                                     : rs_walk_mappings(count_mapping, &all);
-    free(all.list);
+    /* The JVM's ranges and glibc's headers take safe reads. Without them the heap would count as other. */
+    const char *failure = rs_safe_reads_obstacle();
+    failure = failure ? failure : count_mappings(split, !allocator_bytes);
     if (!rs_totals_read(&split->totals))
         return "the JVM could not read /proc/self/status";
     credit_allocator(split, allocator_bytes);

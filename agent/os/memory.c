@@ -74,6 +74,11 @@ bool rs_read_safely(void *into, uintptr_t from, size_t bytes) {
     return rs_read_own_memory(&local, &remote, 1) == (ssize_t)bytes;
 }
 
+const char *rs_safe_reads_obstacle(void) {
+    const uintptr_t probe = 1;
+    return rs_word_at((uintptr_t)&probe) ? NULL : "the process_vm_readv system call is not allowed here";
+}
+
 void rs_read_batch(rs_read *reads, size_t count) {
     enum { AT_ONCE = 256 };
     if (!count)

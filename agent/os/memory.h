@@ -26,7 +26,10 @@ void rs_release_unpaid(void *start, size_t bytes);
 /* Copies from an address that may be unmapped. It is a system call, and safe in a signal handler. */
 bool rs_read_safely(void *into, uintptr_t from, size_t bytes);
 
-/* The same if careful; otherwise a plain copy, for memory that is known to be there. */
+/* Why every such copy fails, as under some seccomp filters; NULL if they work. */
+const char *rs_safe_reads_obstacle(void);
+
+/* As rs_read_safely if careful; otherwise a plain copy, for memory that is known to be there. */
 static inline bool rs_copy_from(void *into, uintptr_t from, size_t bytes, bool careful) {
     if (careful)
         return rs_read_safely(into, from, bytes);

@@ -100,15 +100,14 @@ static void follow_need(rs_context *context) {
 /* Returns what stands in the way, or NULL. */
 static const char *start_sampling(rs_context *context) {
     rs_snapshot *snapshot = context->snapshot;
-    uint64_t probe = 0;
     if (!context->options->sample_hz)
         return "sample=off";
+    if (snapshot->jvm.reads_obstacle)
+        return snapshot->jvm.reads_obstacle;
     if (snapshot->features.reason[RS_FEATURE_THREADS][0])
         return "this JVM's threads cannot be followed";
     if (snapshot->features.reason[RS_FEATURE_REGIONS][0])
         return "this collector's regions cannot be read";
-    if (!rs_read_safely(&probe, (uintptr_t)&sampling, sizeof probe))
-        return "process_vm_readv is not allowed";
     sampling.decoder = rs_sparse_reserve(sizeof *sampling.decoder);
     if (!sampling.decoder || !rs_sparse_open(sampling.decoder, offsetof(rs_decoder, window.samples)) ||
         !rs_sampler_open())

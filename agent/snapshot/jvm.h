@@ -29,6 +29,7 @@ typedef struct rs_jvm {
     bool use_numa;            /* the effective value, which the JVM may have turned off */
     bool use_numa_requested;  /* the user gave -XX:+UseNUMA */
     bool pins_regions;        /* a JNI critical section pins its region, and holds up no collection */
+    const char *reads_obstacle; /* a literal: why the agent may not read its memory safely; else NULL */
     uint64_t max_heap_bytes;
     uint64_t tenured_bytes;    /* the most room for long-lived data */
     int64_t section_retries;   /* GCLockerRetryAllocationCount; RS_UNKNOWN where it has no effect */

@@ -170,7 +170,7 @@ static void without_a_split_nothing_is_guessed(void **state) {
     assert_int_equal(
         rs_parts_of(&split, false, &(rs_counts){.max_heap_bytes = 256, .direct_bytes = 9}, parts), 325);
     for (rs_part part = 0; part <= RS_PART_OTHER; part++)
-        assert_int_equal(parts[part], part == RS_PART_OTHER ? 300 : part == RS_PART_FILES ? 25 : RS_UNKNOWN);
+        assert_int_equal(parts[part], part == RS_PART_OTHER ? 305 : part == RS_PART_FILES ? 20 : RS_UNKNOWN);
 }
 
 int main(void) {

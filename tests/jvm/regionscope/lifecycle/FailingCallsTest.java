@@ -4,6 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static regionscope.support.Residents.at;
+import static regionscope.support.ViewerChecks.lacks;
+import static regionscope.support.ViewerChecks.shows;
 
 import com.google.gson.JsonObject;
 import java.util.List;
@@ -12,6 +14,7 @@ import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 import regionscope.support.Await;
 import regionscope.support.Build;
+import regionscope.support.Collector;
 import regionscope.support.Command;
 import regionscope.support.Launch;
 import regionscope.support.Residents;
@@ -115,8 +118,30 @@ class FailingCallsTest {
             assertTrue(at(status, "heap.used_bytes").getAsLong() > 0);
             assertTrue(at(status, "heap.live_bytes").isJsonNull());
             assertFalse(at(status, "features.sampling.available").getAsBoolean());
+            assertWhyNamesTheCall(target);
             assertEquals(new Result(0, "ready\ndone\n", ""), target.finish());
         }
+    }
+
+    @Test
+    void afterAnAttachToZgcTheRefusedCallIsTheReasonForAllThatIsUnknown() {
+        Launch launch = Residents.on(new Vm(17, Collector.ZGC))
+                .wrapper(Build.tool("deny_calls"), "errno", "process_vm_readv");
+        try (Target target = Residents.ready(launch)) {
+            assertWhyNamesTheCall(target);
+            Residents.assertOneLine(target.viewer("allocations").err(), "process_vm_readv");
+            shows(target.viewer("allocations", "--last").ok(), "unavailable: the process_vm_readv");
+            lacks(target.viewer("status", "--json").ok(), "self-check");
+        }
+    }
+
+    /** The watch is longer than a test may wait. */
+    private static void assertWhyNamesTheCall(Target target) {
+        JsonObject answer = target.json("why", "--duration", "1h");
+        assertEquals("unknown", at(answer, "verdict.state").getAsString());
+        shows(at(answer, "verdict.summary").getAsString(), "process_vm_readv", "holders");
+        shows(at(answer, "verdict.action").getAsString(), "seccomp");
+        shows(target.viewer("memory").ok(), "heap unknown", "No split the process_vm_readv");
     }
 
     /** The calls that systemd's SystemCallFilter=~@resources answers by killing. HotSpot makes none of them. */

@@ -98,13 +98,18 @@ final class WhyCommand implements Runnable {
 
     private void watch(Source source, Duration limit, Progress progress, String doing, Predicate<Frame> goOn) {
         source.follow(POLL, limit, frame -> {
-            boolean waiting = goOn.test(frame);
+            boolean waiting = goOn.test(frame) && canLearnMore(frame);
             if (waiting) {
                 progress.show(doing + " for up to " + Units.duration(limit.toMillis()), Verdict.of(frame).summary());
                 hurry(source.control().orElseThrow());
             }
             return waiting;
         });
+    }
+
+    /** With neither surveys nor the parts of memory, waiting settles nothing. */
+    private static boolean canLearnMore(Frame frame) {
+        return !frame.at("features.scan.reason").present() || !frame.at("features.memory.reason").present();
     }
 
     /** The request is short and is renewed, so that the extra surveys end soon after the viewer does. */
