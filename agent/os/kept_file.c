@@ -102,20 +102,41 @@ const char *rs_kept_save(const char *path, int source, size_t bytes) {
     return error ? rs_error_text(error) : NULL;
 }
 
-bool rs_kept_contains(const char *path, const char *text) {
+static int open_counters(const char *path, int access) {
+    return check_replaceable(path) ? -1 : open(path, access | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+}
+
+/* -1 if it is not there. */
+static off_t offset_of(int fd, const char *text) {
     enum { OVERLAP = 64 };
-    int fd = check_replaceable(path) ? -1 : open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    char buffer[RS_STREAM_SIZE];
+    ssize_t count = sizeof buffer;
+    for (off_t at = 0; count == sizeof buffer; at += count - OVERLAP) {
+        count = pread(fd, buffer, sizeof buffer, at);
+        const char *found = count > 0 ? memmem(buffer, (size_t)count, text, strlen(text)) : NULL;
+        if (found)
+            return at + (found - buffer);
+    }
+    return -1;
+}
+
+bool rs_kept_contains(const char *path, const char *text) {
+    int fd = open_counters(path, O_RDONLY);
     if (fd < 0)
         return false;
-    char buffer[RS_STREAM_SIZE];
-    bool found = false;
-    ssize_t count = sizeof buffer;
-    for (off_t at = 0; !found && count == sizeof buffer; at += count - OVERLAP) {
-        count = pread(fd, buffer, sizeof buffer, at);
-        found = count > 0 && memmem(buffer, (size_t)count, text, strlen(text));
-    }
+    bool found = offset_of(fd, text) >= 0;
     close(fd);
     return found;
+}
+
+void rs_kept_amend(const char *path, const char *sign, const char *text, const char *new_text) {
+    int fd = open_counters(path, O_RDWR);
+    if (fd < 0)
+        return;
+    off_t at = offset_of(fd, sign) < 0 ? -1 : offset_of(fd, text);
+    if (at >= 0)
+        (void)rs_write_at(fd, new_text, strlen(text), (size_t)at);
+    close(fd);
 }
 
 const char *rs_kept_move(const char *path, const char *to) {

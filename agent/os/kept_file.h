@@ -19,5 +19,9 @@ const char *rs_kept_try(const char *path);
 /* Whether it is a counter file that holds a text of under 64 bytes. */
 bool rs_kept_contains(const char *path, const char *text);
 
+/* Overwrites a text with one of the same length, in a counter file that holds the sign too. Both are of under
+ * 64 bytes. Any other file is left alone. */
+void rs_kept_amend(const char *path, const char *sign, const char *text, const char *new_text);
+
 /* Renames the file, on the same terms as rs_kept_save replaces one. */
 const char *rs_kept_move(const char *path, const char *to);

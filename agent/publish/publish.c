@@ -7,6 +7,7 @@
 #include "publish/mirror.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <string.h>
 
 #define RECORD_SUFFIX ".oom"
@@ -27,6 +28,12 @@ static struct {
     bool is_ours; /* what lies at the path, if anything */
     bool failure_told;
 } kept;
+
+/* The last file that was left as it was at an error. */
+static struct {
+    char path[PATH_MAX]; /* empty if there is none */
+    char sign[64];       /* the error's time, which a file that another JVM has put there lacks */
+} frozen;
 
 static void leave_folder(const char *cause) {
     rs_log("cannot use %.*s: %s; the counters are kept in memory, where the viewer finds them by pid",
@@ -158,6 +165,9 @@ static void write_kept(rs_snapshot *snapshot, rs_occasion occasion) {
     /* Whatever comes after the error would overwrite its explanation. */
     bool freeze = occasion == RS_ON_OUT_OF_MEMORY && !problem;
     if (freeze) {
+        memcpy(frozen.path, kept.path, sizeof frozen.path);
+        (void)snprintf(frozen.sign, sizeof frozen.sign, "\"timestamp_ms\":%" PRId64 ",\"thread\"",
+                       snapshot->out_of_memory.timestamp_ms);
         kept.path[0] = '\0';
         rs_feature_set(&snapshot->features, RS_FEATURE_FILE,
                        "it holds the state at the first OutOfMemoryError; give file= again to go on");
@@ -176,4 +186,7 @@ void rs_publish(rs_context *context, rs_occasion occasion) {
     write_live(snapshot, occasion != RS_ON_REFRESH || keep_is_due(snapshot, occasion));
     if (live.counters.fd >= 0 && keep_is_due(snapshot, occasion))
         write_kept(snapshot, occasion);
+    _Static_assert(sizeof RS_STATE_RUNNING == sizeof RS_STATE_EXITED, "one is written over the other");
+    if (occasion == RS_ON_EXIT && frozen.path[0])
+        rs_kept_amend(frozen.path, frozen.sign, RS_STATE_RUNNING, RS_STATE_EXITED);
 }

@@ -22,5 +22,8 @@ typedef struct rs_run {
 #define RS_SAW_OUT_OF_MEMORY "\"out_of_memory\":true"
 #define RS_DIED_NEARLY_FULL "\"state\":\"running\",\"heap_nearly_full\":true"
 #define RS_DIED_IN_FULL_CONTAINER "\"container_nearly_full\":true,\"state\":\"running\""
+/* The first becomes the second in a record that is otherwise not written again. */
+#define RS_STATE_RUNNING "\"state\":\"running\",\"heap_nearly_full\""
+#define RS_STATE_EXITED "\"state\":\"exited\" ,\"heap_nearly_full\""
 
 void rs_run_begin(rs_run *run, const rs_context *context, rs_options_writer *write_options);

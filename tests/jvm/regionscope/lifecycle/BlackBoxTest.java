@@ -72,6 +72,8 @@ class BlackBoxTest {
 
             JsonObject kept = Viewer.json("status", target.folder().resolve("kept"));
             assertTrue(at(kept, "jvm.out_of_memory").getAsBoolean());
+            assertEquals("exited", at(kept, "jvm.observed_state").getAsString());
+            assertTrue(at(kept, "verdict.summary").getAsString().startsWith("When last seen: Out of memory"));
             JsonObject largest = kept.getAsJsonArray("classes").get(0).getAsJsonObject();
             assertEquals("[LResident$Leak;", largest.get("name").getAsString());
             assertTrue(largest.get("bytes").getAsLong() > 15 << 20, largest::toString);
@@ -131,6 +133,9 @@ class BlackBoxTest {
             }
             target.finish().ok();
             assertEquals(2, at(Viewer.json("status", target.folder().resolve("second")), "scan.number").getAsInt());
+            JsonObject first = Viewer.json("status", target.folder().resolve("first"));
+            assertEquals("saved", at(first, "jvm.observed_state").getAsString(), "it was not told of the exit");
+            assertTrue(at(first, "verdict.summary").getAsString().startsWith("When last seen: Out of memory"));
         }
     }
 

@@ -54,7 +54,7 @@ public record Frame(long sequence, long timestampMs, long readMs, int status, lo
     /** What the viewer that read the frame saw of the JVM, or else what the agent wrote. */
     public JvmState observedState() {
         Node jvm = table("jvm");
-        return JvmState.named(jvm.get("observed_state").text(jvm.get("state").text("running")));
+        return refined(JvmState.named(jvm.get("observed_state").text(jvm.get("state").text("running"))));
     }
 
     /** Whether the agent may still publish. */
@@ -68,7 +68,7 @@ public record Frame(long sequence, long timestampMs, long readMs, int status, lo
 
     public Frame observed(JvmState state) {
         JsonObject jvm = jvm();
-        jvm.addProperty("observed_state", state.label());
+        jvm.addProperty("observed_state", refined(state).label());
         return withJvm(jvm);
     }
 
@@ -127,6 +127,13 @@ public record Frame(long sequence, long timestampMs, long readMs, int status, lo
         var changed = new LinkedHashMap<>(tables);
         changed.put(name, AsciiJson.text(table));
         return new Frame(sequence, timestampMs, readMs, status, regionBytes, regions, references, changed);
+    }
+
+    /** The agent leaves `file=` as it is at the heap's first error. Any later frame has that feature off. */
+    private JvmState refined(JvmState state) {
+        return state == JvmState.ENDED && "heap".equals(at("out_of_memory.kind").text())
+                && !"none".equals(at("agent.options.file").text("none")) && at("features.file.available").isTrue()
+                ? JvmState.SAVED : state;
     }
 
     private JsonObject jvm() {

@@ -12,6 +12,8 @@ public enum JvmState {
     EXITED("The JVM has exited."),
     STOPPED("The agent was stopped."),
     ENDED("The JVM ended without closing this file: it died or was killed."),
+    /** The JVM is gone, and its file does not say how. */
+    SAVED("This file was saved at the OutOfMemoryError, and holds nothing later. The JVM no longer runs."),
     UNKNOWN("This file was not closed, and whether its JVM still runs cannot be seen from here.");
 
     private final String sentence;
@@ -41,6 +43,6 @@ public enum JvmState {
 
     /** Whether the agent is known to publish no more. */
     public boolean over() {
-        return this == EXITED || this == STOPPED || this == ENDED;
+        return this == EXITED || this == STOPPED || this == ENDED || this == SAVED;
     }
 }

@@ -39,7 +39,7 @@ public record Verdict(State state, String summary, Node details) {
         return switch (frame.observedState()) {
             case RUNNING, IDLE -> new Verdict(state, summary, details);
             case ENDED -> new Verdict(State.FAILED, "The JVM ended abruptly. " + lastSeen, details);
-            case EXITED -> new Verdict(state, lastSeen, details);
+            case EXITED, SAVED -> new Verdict(state, lastSeen, details);
             // The JVM may run on, and an all-clear needs fresh figures.
             case STOPPED, SUSPENDED, UNKNOWN ->
                 new Verdict(state == State.CLEAR ? State.UNKNOWN : state, lastSeen, details);

@@ -41,7 +41,7 @@ public final class Summary {
         if (!frame.statusNames().isEmpty()) {
             line.add(DOT).add(Style.YELLOW, "GC: " + String.join(", ", frame.statusNames()));
         }
-        if (state == JvmState.ENDED || state == JvmState.SUSPENDED || state == JvmState.UNKNOWN) {
+        if (List.of(JvmState.ENDED, JvmState.SAVED, JvmState.SUSPENDED, JvmState.UNKNOWN).contains(state)) {
             page.labelled("", state.sentence());
         }
         if ("false".equals(jvm.get("tested").text())) {

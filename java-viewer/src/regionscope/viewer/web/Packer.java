@@ -13,6 +13,7 @@ import regionscope.viewer.frame.Frame;
 import regionscope.viewer.frame.Kind;
 import regionscope.viewer.frame.Node;
 import regionscope.viewer.frame.Region;
+import regionscope.viewer.frame.Verdict;
 import regionscope.viewer.view.Fact;
 import regionscope.viewer.view.HolderTree;
 
@@ -42,7 +43,7 @@ final class Packer {
         put("fate", fate, () -> GSON.toJson(fate));
         // What the terminal works out too is worked out here, so that the page cannot differ from it.
         put("verdict", Arrays.asList(tables.get("verdict"), tables.get("jvm"), tables.get("advice"),
-                tables.get("out_of_memory"), fate), () -> Fate.verdict(frame).json().toString());
+                tables.get("out_of_memory"), fate), () -> Verdict.of(frame).json().toString());
         put("advice", Arrays.asList(tables.get("advice")), () -> advice(frame));
         put("nesting", Arrays.asList(tables.get("holders"), tables.get("holding"),
                 frame.table("verdict").get("holder").text()), () -> {
