@@ -65,3 +65,19 @@ void rs_failed_stack_capture(jvmtiEnv *jvmti, JNIEnv *jni, jint skipped, rs_out_
         error->omitted_frames = (uint32_t)(whole - name_frames(&stack, error));
     free(many);
 }
+
+bool rs_failed_stack_has_caller(const rs_out_of_memory *error) {
+    for (uint32_t i = 0; i < error->depth; i++) {
+        if (error->stack[i][0] != '.' && !rs_belongs_to_jdk(error->stack[i]))
+            return true;
+    }
+    return false;
+}
+
+bool rs_failed_stack_is_handlers(const rs_out_of_memory *error) {
+    for (uint32_t i = 0; i < error->depth; i++) {
+        if (strstr(error->stack[i], "java.lang.Thread.dispatchUncaughtException"))
+            return true;
+    }
+    return false;
+}

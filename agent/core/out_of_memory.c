@@ -14,6 +14,8 @@
 
 #define LONGEST_HOLD_NS (30 * RS_SECOND)
 #define LEAST_GAP_NS RS_SECOND
+/* A JVM with a full heap can take minutes to end a thread. */
+#define AFTERMATH_NS (300 * RS_SECOND)
 
 static const jvmtiCapabilities CAPABILITIES = {.can_generate_resource_exhaustion_heap_events = 1,
                                                .can_generate_resource_exhaustion_threads_events = 1};
@@ -25,6 +27,11 @@ static _Atomic uint64_t count;
 /* Only failing threads take this lock. The error is too large for a stack that may be nearly used up. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static rs_out_of_memory latest;
+static struct {
+    uint64_t time_ns;
+    rs_out_of_memory_kind kind;
+    bool has_caller;
+} posted;
 
 static void describe(jvmtiEnv *jvmti, JNIEnv *jni, jint skipped_frames, rs_out_of_memory *error) {
     error->timestamp_ms = rs_wall_ms();
@@ -36,6 +43,20 @@ static void describe(jvmtiEnv *jvmti, JNIEnv *jni, jint skipped_frames, rs_out_o
         (*jni)->DeleteLocalRef(jni, self);
     }
     rs_failed_stack_capture(jvmti, jni, skipped_frames, error);
+}
+
+/* An error brings on others, whose stacks would hide the one that says where it began. */
+static bool is_aftermath(const rs_out_of_memory *error) {
+    return error->time_ns < posted.time_ns + AFTERMATH_NS &&
+           (rs_failed_stack_is_handlers(error) ||
+            (error->kind == posted.kind && posted.has_caller && !rs_failed_stack_has_caller(error)));
+}
+
+static void post(const rs_out_of_memory *error, uint64_t until_ns) {
+    posted.time_ns = error->time_ns;
+    posted.kind = error->kind;
+    posted.has_caller = rs_failed_stack_has_caller(error);
+    rs_mailbox_out_of_memory(error, until_ns);
 }
 
 static void report(jvmtiEnv *jvmti, JNIEnv *jni, rs_out_of_memory_kind kind, const char *message,
@@ -51,7 +72,8 @@ static void report(jvmtiEnv *jvmti, JNIEnv *jni, rs_out_of_memory_kind kind, con
         latest.kind = kind;
         (void)snprintf(latest.message, sizeof latest.message, "%s", message);
         describe(jvmti, jni, skipped_frames, &latest);
-        rs_mailbox_out_of_memory(&latest, held ? now_ns + LONGEST_HOLD_NS : 0);
+        if (first || held || !is_aftermath(&latest))
+            post(&latest, held ? now_ns + LONGEST_HOLD_NS : 0);
     }
     pthread_mutex_unlock(&lock);
 }

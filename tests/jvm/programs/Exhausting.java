@@ -27,10 +27,14 @@ public final class Exhausting {
                     exhaust(command);
                 } catch (OutOfMemoryError e) {
                     message[0] = e.getMessage();
+                    if (command.equals("uncaught")) {
+                        throw e;
+                    }
                 } catch (ReflectiveOperationException e) {
                     throw new IllegalStateException(e);
                 }
             }, command);
+            thread.setUncaughtExceptionHandler((failed, error) -> failAgain());
             thread.start();
             thread.join();
             if (command.equals("metaspace")) {
@@ -43,6 +47,7 @@ public final class Exhausting {
     private static void exhaust(String command) throws ReflectiveOperationException {
         switch (command) {
             case "heap":
+            case "uncaught":
                 System.out.println(new long[TOO_MANY].length);
                 break;
             case "metaspace":
@@ -64,6 +69,16 @@ public final class Exhausting {
                 break;
             default:
                 throw new OutOfMemoryError("made up");
+        }
+    }
+
+    /** After more than the second within which the agent takes errors for one. */
+    private static void failAgain() {
+        try {
+            Thread.sleep(1100);
+            System.out.println(new long[TOO_MANY].length);
+        } catch (InterruptedException | OutOfMemoryError expected) {
+            return;
         }
     }
 

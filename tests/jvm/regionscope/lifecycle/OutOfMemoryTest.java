@@ -61,6 +61,13 @@ class OutOfMemoryTest {
 
             target.ask("library");
             assertEquals("direct", at(awaitError(target, "library"), "out_of_memory.kind").getAsString());
+
+            target.ask("uncaught");
+            // The answer to a request comes after any error that was posted.
+            target.viewer("attach", "scan=off").ok();
+            JsonObject status = awaitError(target, "uncaught");
+            assertEquals(4, at(status, "out_of_memory.count").getAsInt());
+            assertTrue(stack(status).get(0).startsWith("Exhausting.exhaust:"), "not the handler's: " + stack(status));
         }
     }
 
