@@ -1,5 +1,6 @@
 /* container-limit: the kernel will kill the JVM, or would once the heap had grown to its maximum. */
 #include "advice/finders.h"
+#include "advice/live_step.h"
 #include "advice/resources.h"
 #include "advice/wording.h"
 
@@ -68,7 +69,7 @@ static void write_rise(const rs_snapshot *snapshot, const budget *it, const char
               finding->doubt ? "at that rate " : "", rs_bytes_words(it->limit).text,
               rs_time_words(rs_room_of(memory, RS_RESOURCE_CONTAINER).amount / trend->bytes_per_s).text);
     if (part)
-        RS_APPEND(finding->action, "Stop that growth: regionscope memory %d shows the parts.",
+        rs_append_live_step(finding, "Stop that growth: regionscope memory on this file shows the parts.", "Stop that growth: regionscope memory %d shows the parts.",
                   snapshot->jvm.pid);
     else
         RS_APPEND(finding->action,

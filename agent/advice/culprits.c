@@ -1,6 +1,7 @@
 #include "advice/culprits.h"
 
 #include "advice/cures.h"
+#include "advice/live_step.h"
 #include "advice/wording.h"
 
 #include <inttypes.h>
@@ -152,7 +153,7 @@ const char *rs_site_frame(const rs_snapshot *snapshot, const rs_allocation_site 
 
 static void append_how_to_sample(const rs_snapshot *snapshot, rs_finding *finding) {
     if (snapshot->jvm.release >= FIRST_SAMPLING_RELEASE)
-        RS_APPEND(finding->action, " To find the line that allocates them: regionscope allocations %d",
+        rs_append_live_step(finding, " To find the line that allocates them, run it with the agent option allocations=on.", " To find the line that allocates them: regionscope allocations %d",
                   snapshot->jvm.pid);
 }
 

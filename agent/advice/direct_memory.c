@@ -2,6 +2,7 @@
 #include "advice/blame.h"
 #include "advice/culprits.h"
 #include "advice/finders.h"
+#include "advice/live_step.h"
 #include "advice/resources.h"
 #include "advice/wording.h"
 
@@ -47,7 +48,7 @@ static void write_action(const rs_snapshot *snapshot, const rs_culprit *culprit,
     else if (culprit->name_count)
         rs_append_cure(snapshot, culprit, finding);
     else
-        RS_APPEND(finding->action, "See which holders keep native bytes: regionscope holders %d --now.",
+        rs_append_live_step(finding, "See which holders kept native bytes: run regionscope holders on this file.", "See which holders keep native bytes: regionscope holders %d --now.",
                   snapshot->jvm.pid);
     if (!dead && !finding->doubt)
         RS_APPEND(finding->action, " If they are all needed, raise -XX:MaxDirectMemorySize.");

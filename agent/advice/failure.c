@@ -3,6 +3,7 @@
 #include "advice/blame.h"
 #include "advice/culprits.h"
 #include "advice/fullness.h"
+#include "advice/live_step.h"
 #include "advice/timeline.h"
 
 #include <math.h>
@@ -59,7 +60,7 @@ static void explain_unnamed(const rs_snapshot *snapshot, rs_finding *cause) {
         last--;
     if (!last || rs_is_crowded(&snapshot->jvm, (double)(last->live_bytes - last->soft_bytes))) {
         RS_APPEND(cause->summary, "No one field is known to have filled the heap.");
-        RS_APPEND(cause->action, "See what holds the heap: regionscope holders %d --now", snapshot->jvm.pid);
+        rs_append_live_step(cause, "See what held the heap: run regionscope holders on this file.", "See what holds the heap: regionscope holders %d --now", snapshot->jvm.pid);
         return;
     }
     RS_APPEND(cause->summary, "Live data took only %s of %s, %s before: much was asked for at once.",

@@ -3,6 +3,7 @@
 #include "advice/culprits.h"
 #include "advice/finders.h"
 #include "advice/fullness.h"
+#include "advice/live_step.h"
 #include "advice/timeline.h"
 #include "advice/trend.h"
 
@@ -79,8 +80,7 @@ void rs_find_growth(const rs_snapshot *snapshot, rs_findings *findings) {
         rs_append_cure(snapshot, culprit, finding);
         rs_append_retained_site(snapshot, site, finding);
     } else {
-        RS_APPEND(finding->action,
-                  "See which holders and classes have grown: regionscope holders %d --since %dm",
+        rs_append_live_step(finding, "See which holders and classes had grown: run regionscope holders --since 1h on this file.", "See which holders and classes have grown: regionscope holders %d --since %dm",
                   snapshot->jvm.pid, (int)((rs_seconds(snapshot->now_ns) - trend->since) / 60) + 1);
     }
 

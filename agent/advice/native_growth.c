@@ -2,6 +2,7 @@
 #include "advice/blame.h"
 #include "advice/culprits.h"
 #include "advice/finders.h"
+#include "advice/live_step.h"
 #include "advice/resources.h"
 #include "advice/wording.h"
 
@@ -28,21 +29,19 @@ static bool has_other_cause(const rs_memory *memory) {
 static void write_next_steps(const rs_snapshot *snapshot, rs_part part, rs_finding *finding) {
     const char *allocator = snapshot->memory.allocator;
     if (part == RS_PART_OTHER) {
-        RS_APPEND(finding->action,
-                  "A native library maps memory by itself, or brings its own allocator. See which mappings "
-                  "grow with "
-                  "pmap -x %d, and who makes them with async-profiler's -e mmap.",
-                  snapshot->jvm.pid);
+        RS_APPEND(finding->action, "A native library maps memory by itself, or brings its own allocator. See which mappings grow ");
+        rs_append_live_step(finding, "in its next run with pmap -x", "with pmap -x %d", snapshot->jvm.pid);
+        RS_APPEND(finding->action, ", and who makes them with async-profiler's -e mmap.");
         return;
     }
-    if (strcmp(allocator, "glibc") == 0)
-        RS_APPEND(finding->action,
-                  "First see whether glibc only keeps freed memory: if jcmd %d System.trim_native_heap gives "
-                  "it back, "
-                  "set MALLOC_ARENA_MAX=2 or -XX:TrimNativeHeapInterval=10000. Otherwise close ",
-                  snapshot->jvm.pid);
-    else
+    if (strcmp(allocator, "glibc") == 0) {
+        RS_APPEND(finding->action, "First see whether glibc only keeps freed memory: ");
+        rs_append_live_step(finding, "if, in its next run, jcmd's", "if jcmd %d", snapshot->jvm.pid);
+        RS_APPEND(finding->action, " System.trim_native_heap gives it back, set MALLOC_ARENA_MAX=2 or "
+                                   "-XX:TrimNativeHeapInterval=10000. Otherwise close ");
+    } else {
         RS_APPEND(finding->action, "Close ");
+    }
     RS_APPEND(finding->action,
               "whatever wraps native memory: streams, codecs, a database's handles. "
               "-XX:NativeMemoryTracking=summary "

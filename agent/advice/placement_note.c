@@ -1,6 +1,7 @@
 /* nothing-to-gain and not-enough-data: why there is no advice on placement. */
 #include "advice/evidence.h"
 #include "advice/finders.h"
+#include "advice/live_step.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -77,7 +78,7 @@ static void explain_no_data(const rs_snapshot *snapshot, rs_finding *finding, rs
         (void)snprintf(finding->summary, sizeof finding->summary,
                        "Placement cannot be judged without samples: %s.",
                        *reason ? reason : "sampling is off");
-        (void)snprintf(finding->action, sizeof finding->action, "regionscope attach %d sample=250hz",
+        rs_append_live_step(finding, "Run it with the agent option sample=250hz.", "regionscope attach %d sample=250hz",
                        snapshot->jvm.pid);
         return;
     }
@@ -86,8 +87,7 @@ static void explain_no_data(const rs_snapshot *snapshot, rs_finding *finding, rs
                    "placement by: a region needs %d.",
                    placement->demand.total, RS_FIRM_SAMPLES);
     uint64_t seconds = placement->window_ns / 1000000000;
-    (void)snprintf(finding->action, sizeof finding->action,
-                   "Let the application run under load, or keep samples for longer: "
+    rs_append_live_step(finding, "Run it under load, or with a longer window=.", "Let the application run under load, or keep samples for longer: "
                    "regionscope attach %d window=%" PRIu64 "s",
                    snapshot->jvm.pid, seconds < 60 ? 60 : 2 * seconds);
 }

@@ -4,6 +4,7 @@
 #include "advice/evidence.h"
 #include "advice/finders.h"
 #include "advice/grouping.h"
+#include "advice/live_step.h"
 #include "advice/policy.h"
 
 /* The part of the cost that a plan must save, both in its trial and on the present window. */
@@ -92,7 +93,7 @@ static void describe_moves(const rs_snapshot *snapshot, const outline *plan, rs_
         (void)snprintf(finding->action, sizeof finding->action,
                        "None: apply=memory is on, and acts when the window is full.");
     else
-        (void)snprintf(finding->action, sizeof finding->action, "%sregionscope attach %d apply=memory",
+        rs_append_live_step(finding, "Run it with the agent option apply=memory.", "%sregionscope attach %d apply=memory",
                        placement->topology->foreign ? "On that machine, without topology=: "
                        : placement->pages_known     ? ""
                                                     : "Allow the system calls move_pages, mbind and "

@@ -32,6 +32,8 @@ typedef struct rs_finding {
     char holder[RS_NAME_SIZE]; /* the field to change; empty if it names none */
     char summary[768];         /* its first sentence stands alone, as the verdict */
     char action[768];
+    char live_step[512];    /* the part of the action that needs the running JVM; empty if none does */
+    const char *later_step; /* a literal: what stands for that part once the JVM is gone */
     char evidence[4096]; /* a whole JSON object */
     uint16_t regions[RS_FINDING_REGIONS];
     uint32_t region_count;

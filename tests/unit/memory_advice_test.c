@@ -1,4 +1,5 @@
 /* What the findings about a filling heap say, when they keep quiet, and how they rank. */
+#include "advice/live_step.h"
 #include "advice/rise.h"
 #include "heap_world.h"
 
@@ -63,6 +64,10 @@ static void growth_without_holders_says_so(void **state) {
     ASSERT_HAS(found("growth")->summary, "Live data grows by 6.0 MiB a second:");
     ASSERT_HAS(found("growth")->evidence, "\"holder\":null");
     ASSERT_HAS(found("growth")->action, "regionscope holders 4711 --since 2m");
+    char later[sizeof found("growth")->action];
+    assert_true(rs_write_later_action(found("growth"), later, sizeof later));
+    ASSERT_HAS(later, "on this file");
+    assert_null(strstr(later, "4711"));
 }
 
 static void a_soft_cache_and_data_that_changes_hands_are_no_growth(void **state) {

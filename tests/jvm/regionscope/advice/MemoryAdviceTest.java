@@ -79,6 +79,7 @@ class MemoryAdviceTest {
             }, seen -> seen.has(CHURN) && !seen.evidence(CHURN, "object_bytes").isJsonNull());
             assertEquals(600_016, advice.evidence(CHURN, "object_bytes").getAsLong());
             assertTrue(advice.text(CHURN, "action").endsWith("regionscope allocations " + target.pid()));
+            assertTrue(advice.text(CHURN, "later_action").endsWith("the agent option allocations=on."));
             flag = advice.text(CHURN, "action").split(" ")[0];
             long logged = humongousCollections(target);
             assertEquals(logged, surveyed(target).evidence(CHURN, "humongous_collections").getAsLong(), logged / 10.0);

@@ -74,6 +74,17 @@ class JvmStateTest {
         lacks(Viewer.run("status", kept).ok(), "abruptly", "without closing");
     }
 
+    @Test
+    void onlyAJvmThatRunsIsToldToActOnItsPid() {
+        String finding = "{'state':'trouble','summary':'Full.','action':'Ask it.','later_action':'Read the file.'}";
+        MadeCounters made = new MadeCounters().table("verdict", finding).table("advice", "[" + finding + "]")
+                .set("regionscope.regions.timestamp", System.currentTimeMillis() + 600_000);
+        shows(Viewer.run("why", made.table("jvm", "{'state':'running'}").write()).ok(), "Next Ask it.");
+        Path dead = made.table("jvm", "{'state':'exited'}").write();
+        shows(Viewer.run("why", dead).ok(), "Next Read the file.");
+        shows(Viewer.run("advise", dead).ok(), "Action Read the file.");
+    }
+
     private static String state(Path file) {
         return Viewer.json("status", file).getAsJsonObject("jvm").get("observed_state").getAsString();
     }

@@ -1,5 +1,6 @@
 package regionscope.viewer.frame;
 
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -69,7 +70,7 @@ public record Frame(long sequence, long timestampMs, long readMs, int status, lo
     public Frame observed(JvmState state) {
         JsonObject jvm = jvm();
         jvm.addProperty("observed_state", refined(state).label());
-        return withJvm(jvm);
+        return state.over() || state == JvmState.UNKNOWN ? LaterActions.applied(withJvm(jvm)) : withJvm(jvm);
     }
 
     /** The same frame, for when the viewer knows more than the agent could write: that its JVM was killed. */
@@ -123,7 +124,7 @@ public record Frame(long sequence, long timestampMs, long readMs, int status, lo
         return then == null ? null : Math.max(0, readMs - then);
     }
 
-    public Frame withTable(String name, JsonObject table) {
+    public Frame withTable(String name, JsonElement table) {
         var changed = new LinkedHashMap<>(tables);
         changed.put(name, AsciiJson.text(table));
         return new Frame(sequence, timestampMs, readMs, status, regionBytes, regions, references, changed);
