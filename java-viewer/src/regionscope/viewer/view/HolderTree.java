@@ -14,6 +14,7 @@ import regionscope.viewer.frame.Node;
 public final class HolderTree {
     /** Far more than the agent lists. */
     private static final int MOST = 1024;
+    private static final double NEARLY_ALL = 0.9;
 
     /** `branches` are largest first. */
     record Branch(Node holder, List<Branch> branches) {
@@ -74,7 +75,7 @@ public final class HolderTree {
         Node holder = branch.holder();
         return holder.get("application").present() && !holder.get("application").isTrue()
                 && "field".equals(holder.get("kind").text()) && !holder.get("entries").present()
-                && (branch.bytes() >= outer.bytes() * 0.9 || packageOf(branch.name()).equals(packageOf(outer.name())));
+                && (branch.bytes() >= outer.bytes() * NEARLY_ALL || packageOf(branch.name()).equals(packageOf(outer.name())));
     }
 
     /** Whether a group's fields are all of one package of a library's. */
@@ -92,12 +93,15 @@ public final class HolderTree {
         return folded;
     }
 
-    /** The pairs and triples of holders that together retain more than any one does alone. */
+    /**
+     * The pairs and triples of holders that together retain clearly more than any one does alone. One of nearly the
+     * same size mostly just leads to that holder.
+     */
     public static List<Node> leadingPairs(Frame frame) {
-        List<Node> holders = frame.table("holders").items();
-        long single = holders.isEmpty() ? 0 : holders.get(0).get("retained_bytes").orZero();
+        List<Node> largest = Words.largest(frame.table("holders"), "retained_bytes", 1);
+        long single = largest.isEmpty() ? 0 : largest.get(0).get("retained_bytes").orZero();
         List<Node> pairs = frame.table("holding").get("shared").items();
-        pairs.removeIf(pair -> pair.get("bytes").orZero() <= single);
+        pairs.removeIf(pair -> pair.get("bytes").orZero() * NEARLY_ALL <= single);
         return pairs;
     }
 
@@ -129,7 +133,7 @@ public final class HolderTree {
         for (Branch inner = branch; !inner.branches().isEmpty();) {
             inner = inner.branches().get(0);
             if (!folded.contains(inner.name())) {
-                return inner.bytes() >= branch.bytes() * 0.9;
+                return inner.bytes() >= branch.bytes() * NEARLY_ALL;
             }
         }
         return false;

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import regionscope.viewer.frame.Frame;
 import regionscope.viewer.frame.Node;
+import regionscope.viewer.frame.Verdict;
 import regionscope.viewer.text.Line;
 import regionscope.viewer.text.Names;
 import regionscope.viewer.text.Page;
@@ -45,7 +46,7 @@ public final class HoldersView {
         leading = Words.first(HolderTree.leadingPairs(frame), 1);
     }
 
-    /** At most `most` holders, each with what it consists of and the way to it. */
+    /** The `most` largest holders and the one that the verdict blames, each with what it consists of and the way to it. */
     public void draw(int most, boolean insides) {
         Summary.outOfMemory(page, frame, ERROR_FRAMES);
         if (!frame.table("holders").present()) {
@@ -60,7 +61,7 @@ public final class HoldersView {
         details = true;
         var listed = new ArrayList<>(tree.all());
         listed.removeIf(branch -> !insides && tree.folded().contains(branch.name()));
-        rows(Words.first(listed, most), "holder, which alone keeps that much alive");
+        rows(with(Words.first(listed, most), Verdict.of(frame).holder()), "holder, which alone keeps that much alive");
         if (holding.get("unheld_bytes").present()) {
             figures(holding.get("unheld_bytes").whole(), "").add(Style.DIM, "no single holder");
         }
@@ -77,16 +78,21 @@ public final class HoldersView {
 
     /** The largest in full, and with them the holder of this name, which may be null. */
     void around(String name, int most) {
-        var chosen = new ArrayList<>(tree.telling(most));
+        List<Branch> chosen = with(tree.telling(most), name);
+        details = true;
+        if (!chosen.isEmpty()) {
+            rows(chosen, "largest holders (" + Words.qualityAndAge(frame, holding) + ")");
+        }
+    }
+
+    private List<Branch> with(List<Branch> largest, String name) {
+        var chosen = new ArrayList<>(largest);
         for (Branch branch : tree.all()) {
             if (branch.name().equals(name)) {
                 chosen.add(branch);
             }
         }
-        details = true;
-        if (!chosen.isEmpty()) {
-            rows(chosen, "largest holders (" + Words.qualityAndAge(frame, holding) + ")");
-        }
+        return chosen;
     }
 
     private String whyUnknown() {
@@ -220,8 +226,8 @@ public final class HoldersView {
             label = "";
         }
         var missing = new ArrayList<String>();
-        if (listed > most) {
-            missing.add(Units.count((long) listed - most, "smaller holder") + " (-n " + listed + " shows all)");
+        if (listed > shown.size()) {
+            missing.add(Units.count((long) listed - shown.size(), "smaller holder") + " (-n " + listed + " shows all)");
         }
         if (folded > 0) {
             missing.add(Units.count(folded, "row")
