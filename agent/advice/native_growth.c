@@ -61,8 +61,9 @@ static void write_zlib(const rs_snapshot *snapshot, rs_finding *finding, rs_json
     long long objects = (long long)(deflates ? streams.deflaters : streams.inflaters);
     RS_APPEND(finding->summary, "The native memory of %s objects%s%s", name, culprit.name_count ? " in " : "",
               culprit.names[0]);
-    rs_append_outlook(memory, RS_RESOURCE_NATIVE, finding);
-    RS_APPEND(finding->summary, " %lld of them are alive.", objects);
+    rs_words alive = {""};
+    RS_APPEND(alive.text, " %lld of them are alive.", objects);
+    rs_append_outlook_and(memory, RS_RESOURCE_NATIVE, alive.text, finding);
     RS_APPEND(finding->action,
               "Call end() on each %s when it is done with, or close() on the stream that made it", name);
     RS_APPEND(finding->action, "%s%s.", culprit.name_count ? ", and remove it from " : "", culprit.names[0]);
@@ -102,10 +103,10 @@ static void write_owners(const rs_snapshot *snapshot, const rs_class_total *owne
     rs_culprit culprit = rs_blame_amounts(snapshot, amounts, (double)owner->objects);
     RS_APPEND(finding->summary, "Native memory, most likely that of the %s objects%s%s,", owner->name,
               culprit.name_count ? " in " : "", culprit.names[0]);
-    rs_append_outlook(&snapshot->memory, RS_RESOURCE_NATIVE, finding);
-    RS_APPEND(finding->summary,
-              " %llu of them are alive, and objects with a cleaner or a finalizer multiply.",
+    rs_words alive = {""};
+    RS_APPEND(alive.text, " %llu of them are alive, and objects with a cleaner or a finalizer multiply.",
               (unsigned long long)owner->objects);
+    rs_append_outlook_and(&snapshot->memory, RS_RESOURCE_NATIVE, alive.text, finding);
     RS_APPEND(finding->action, "Close each %s when it is done with%s%s.", owner->name,
               culprit.name_count ? ", and remove it from " : "", culprit.names[0]);
     rs_cite_culprit(snapshot, &culprit, finding, json);
@@ -115,9 +116,8 @@ static void write_owners(const rs_snapshot *snapshot, const rs_class_total *owne
 
 static void write_unexplained(const rs_snapshot *snapshot, rs_part part, rs_finding *finding, rs_json *json) {
     RS_APPEND(finding->summary, "Native memory %s malloc", part == RS_PART_MALLOC ? "from" : "outside");
-    rs_append_outlook(&snapshot->memory, RS_RESOURCE_NATIVE, finding);
-    if (snapshot->memory.resources[RS_RESOURCE_NATIVE].trend.state == RS_TREND_LEAKING)
-        RS_APPEND(finding->summary, " No objects that the agent counts explain it.");
+    bool lasting = snapshot->memory.resources[RS_RESOURCE_NATIVE].trend.state == RS_TREND_LEAKING;
+    rs_append_outlook_and(&snapshot->memory, RS_RESOURCE_NATIVE, lasting ? " No objects that the agent counts explain it." : "", finding);
     write_next_steps(snapshot, part, finding);
     if (finding->doubt)
         RS_APPEND(finding->action, " The compilers' warm-up looks the same, but ends within a few minutes.");

@@ -112,14 +112,14 @@ static rs_words rate_words(rs_resource resource, double per_s) {
     return resource == RS_RESOURCE_THREADS ? words : rs_rate_words(per_s);
 }
 
-void rs_append_outlook(const rs_memory *memory, rs_resource resource, rs_finding *finding) {
+void rs_append_outlook_and(const rs_memory *memory, rs_resource resource, const char *more, rs_finding *finding) {
     const rs_watched *watched = &memory->resources[resource];
     const rs_gauge *container = &memory->resources[RS_RESOURCE_CONTAINER].gauge;
     rs_room room = rs_room_of(memory, resource);
     if (watched->trend.state < RS_TREND_RISING) {
-        RS_APPEND(finding->summary, " is at %d%% of the limit of %s (%s).",
+        RS_APPEND(finding->summary, " is at %d%% of the limit of %s (%s).%s",
                   rs_percent((double)watched->gauge.used / (double)watched->gauge.limit),
-                  amount_words(resource, (double)watched->gauge.limit).text, watched->gauge.limit_name);
+                  amount_words(resource, (double)watched->gauge.limit).text, watched->gauge.limit_name, more);
         return;
     }
     rs_words rate = rate_words(resource, watched->trend.bytes_per_s);
@@ -140,7 +140,11 @@ void rs_append_outlook(const rs_memory *memory, rs_resource resource, rs_finding
             RS_APPEND(finding->summary, "the machine's memory is used up");
         RS_APPEND(finding->summary, " in about %s", rs_time_words(seconds_left(memory, resource)).text);
     }
-    RS_APPEND(finding->summary, ".%s", finding->doubt ? " It may yet level off." : "");
+    RS_APPEND(finding->summary, ".%s%s", more, finding->doubt ? " It may yet level off." : "");
+}
+
+void rs_append_outlook(const rs_memory *memory, rs_resource resource, rs_finding *finding) {
+    rs_append_outlook_and(memory, resource, "", finding);
 }
 
 rs_json rs_resource_evidence(const rs_memory *memory, rs_resource resource, rs_finding *finding) {

@@ -53,6 +53,7 @@ static struct stage {
     uint64_t paid_until_ns;   /* the CPU time of the splits so far has been earned by then */
     uint64_t malloc_at_netty_search;
     int metaspace_searches;
+    bool asked; /* a request is being answered: its split waits for no allowance, and takes none */
 } state;
 
 static bool differs(int64_t now, int64_t before, int64_t least) {
@@ -139,7 +140,7 @@ static void split_into_parts(rs_context *context, reading *now) {
         state.paid_until_ns = earliest_ns;
     double cost_ns = (double)(rs_thread_cpu_ns() - began_ns);
     state.steady_split_ns = snapshot->now_ns + LONGEST_PERIOD + (uint64_t)(cost_ns / STEADY_CPU_SHARE);
-    state.paid_until_ns += (uint64_t)(cost_ns / SPLIT_CPU_SHARE);
+    state.paid_until_ns += state.asked ? 0 : (uint64_t)(cost_ns / SPLIT_CPU_SHARE);
     if ((int64_t)(state.paid_until_ns - snapshot->now_ns) > (int64_t)LONGEST_PERIOD)
         state.paid_until_ns = snapshot->now_ns + LONGEST_PERIOD;
     state.split_ns = snapshot->now_ns;
@@ -175,7 +176,7 @@ static bool renew(rs_context *context) {
     }
     now.direct = rs_direct_memory_gauge(context->jvmti, context->jni);
     bool moved = now_ns >= state.steady_split_ns || has_moved(&now, &state.last);
-    if (moved && state.split_ns && (int64_t)(now_ns - state.paid_until_ns) < 0 &&
+    if (moved && state.split_ns && !state.asked && (int64_t)(now_ns - state.paid_until_ns) < 0 &&
         !is_pressing(memory, &now, &state.last))
         return false;
     if (moved)
@@ -212,6 +213,7 @@ static void digest(rs_context *context) {
         return;
     uint64_t began_ns = rs_thread_cpu_ns();
     memory->revision += renew(context);
+    state.asked = false;
     rs_causes_follow(context);
     memory->cpu_ns += rs_thread_cpu_ns() - began_ns;
 }
@@ -233,6 +235,11 @@ static void start(rs_context *context) {
     memory->parts[RS_PART_CODE].limit_bytes = rs_flag("ReservedCodeCacheSize", RS_UNKNOWN);
 }
 
+static void configure(rs_context *context) {
+    (void)context;
+    state.asked = state.split_ns != 0;
+}
+
 static void stop(rs_context *context) {
     if (context->exiting)
         return;
@@ -242,4 +249,4 @@ static void stop(rs_context *context) {
     memset(&context->snapshot->memory, 0, sizeof context->snapshot->memory);
 }
 
-const rs_stage rs_memory_stage = {.start = start, .digest = digest, .stop = stop};
+const rs_stage rs_memory_stage = {.start = start, .configure = configure, .digest = digest, .stop = stop};

@@ -3,6 +3,7 @@ package regionscope.memory;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static regionscope.support.Memory.MIB;
+import static regionscope.support.ViewerChecks.lacks;
 
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -106,6 +107,11 @@ final class MemoryPartsTest {
             assertTrue(Pattern.compile("direct-buffers +20 MiB +\\d+% +64 MiB").matcher(text).find(), text);
             text = target.viewer("status").ok();
             assertTrue(Pattern.compile("(?m)^Memory +\\d+ MiB resident.* heap 6").matcher(text).find(), text);
+            lacks(text, "mirror");
+            for (int mib = 24; mib <= 32; mib += 4) {
+                target.ask("direct-buffers 4");
+                assertEquals(mib * MIB, Memory.in(target.json("memory")).part("direct-buffers"), MIB, "with no wait");
+            }
         }
     }
 }

@@ -101,6 +101,13 @@ final class WhyTest {
     }
 
     @Test
+    void theAdviceAddsToTheVerdictWithoutRepeatingIt() {
+        Path file = leak().table("verdict", "{'state':'trouble','kind':'growth',"
+                + "'summary':'com.shop.Shop.CARTS grows by 2 MiB/s, and retains 150 MiB.'}").write();
+        shows(Viewer.run("why", file).ok(), "Advice growth: The rise has lasted 2 min.");
+    }
+
+    @Test
     void namesStayTextInMarkdown() {
         String name = "*a* <img src=x> [b](http://c) ``` \\u001b\\n# d";
         Path file = leak().table("verdict", "{'state':'failed','summary':'" + name + "','action':'Close A$B.'}")

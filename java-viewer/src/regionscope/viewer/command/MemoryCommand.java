@@ -2,7 +2,9 @@ package regionscope.viewer.command;
 
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import regionscope.viewer.Failure;
 import regionscope.viewer.frame.Frame;
+import regionscope.viewer.jvm.Control;
 import regionscope.viewer.view.MemoryView;
 
 @Command(name = "memory", description = "Resident memory by part, with each part's limit and trend.")
@@ -16,8 +18,18 @@ final class MemoryCommand implements Runnable {
     @Override
     public void run() {
         target.use(source -> {
+            source.control().ifPresent(MemoryCommand::renew);
             Frame frame = source.latest();
             output.print(frame, false, (page, rows) -> MemoryView.draw(page, frame, source.live()));
         });
+    }
+
+    /** The agent answers any request with a new split, if the memory has moved. */
+    private static void renew(Control control) {
+        try {
+            control.send("");
+        } catch (Failure unreachable) {
+            // The last figures are shown, with their age.
+        }
     }
 }

@@ -67,17 +67,28 @@ public final class AdviceView {
         int end = page.height() + lines;
         List<Node> findings = Findings.of(frame);
         // The verdict has the gist of its finding, so the rest of that is the first to give way.
-        if (!findings.isEmpty() && Words.name(findings.get(0).get("kind")).equals(verdict.kind())
-                && (lines < ROOMY || verdict.summary().endsWith(Words.name(findings.get(0).get("summary"))))) {
+        if (!findings.isEmpty() && Words.name(findings.get(0).get("kind")).equals(verdict.kind()) && lines < ROOMY) {
             findings.remove(0);
         }
+        findings.removeIf(finding -> beyond(verdict, finding).isEmpty());
         if (verdict.action() != null) {
             page.labelled(Style.BOLD, "Next", verdict.action(), findings.isEmpty() ? lines : (lines + 1) / 2);
         }
-        brief(page, findings, end - page.height());
+        brief(page, findings, verdict, end - page.height());
     }
 
-    static void brief(Page page, List<Node> findings, int lines) {
+    /** A finding's summary, less the start of it that the verdict ends with. */
+    static String beyond(Verdict verdict, Node finding) {
+        String summary = Words.name(finding.get("summary"));
+        for (int end = summary.length(); end > 0; end = summary.lastIndexOf(' ', end - 1)) {
+            if (verdict.summary().endsWith(summary.substring(0, end))) {
+                return summary.substring(end).strip();
+            }
+        }
+        return summary;
+    }
+
+    static void brief(Page page, List<Node> findings, Verdict verdict, int lines) {
         int end = page.height() + lines;
         List<Node> shown = Words.first(findings, lines);
         for (int i = 0; i < shown.size(); i++) {
@@ -87,7 +98,7 @@ public final class AdviceView {
             String label = i > 0 ? "" : shown.size() < findings.size() ? "Advice (" + findings.size() + ")" : "Advice";
             Line line = page.line().add(Style.BOLD, label).padTo(Page.MARGIN);
             line.add(style(finding), Words.name(finding.get("kind"))).add(": ");
-            page.wrap(line, Page.MARGIN + 2, Words.name(finding.get("summary")), share);
+            page.wrap(line, Page.MARGIN + 2, beyond(verdict, finding), share);
         }
     }
 

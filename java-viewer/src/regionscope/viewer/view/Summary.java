@@ -140,10 +140,14 @@ public final class Summary {
         }
     }
 
-    /** Features that are off, those with the same reason together. */
+    /** Features that are off, those with the same reason together. No command needs the mirror. */
     static void unavailable(Page page, Frame frame, int mostLines) {
+        Map<String, Node> features = frame.table("features").members();
+        if (!"shenandoah".equals(frame.at("agent.options.mirror").text())) {
+            features.remove("mirror");
+        }
         var byReason = new LinkedHashMap<String, List<String>>();
-        for (Map.Entry<String, Node> feature : frame.table("features").members().entrySet()) {
+        for (Map.Entry<String, Node> feature : features.entrySet()) {
             if (!feature.getValue().get("available").isTrue()) {
                 String reason = Words.name(feature.getValue().get("reason"));
                 byReason.putIfAbsent(reason, new ArrayList<>());
