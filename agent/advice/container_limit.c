@@ -69,8 +69,8 @@ static void write_rise(const rs_snapshot *snapshot, const budget *it, const char
               finding->doubt ? "at that rate " : "", rs_bytes_words(it->limit).text,
               rs_time_words(rs_room_of(memory, RS_RESOURCE_CONTAINER).amount / trend->bytes_per_s).text);
     if (part)
-        rs_append_live_step(finding, "Stop that growth: regionscope memory on this file shows the parts.", "Stop that growth: regionscope memory %d shows the parts.",
-                  snapshot->jvm.pid);
+        rs_append_live_step(finding, "Stop that growth: regionscope memory on this file shows the parts.",
+                            "Stop that growth: regionscope memory %d shows the parts.", snapshot->jvm.pid);
     else
         RS_APPEND(finding->action,
                   "Look for other processes in the container, and for files in its tmpfs or /dev/shm.");

@@ -153,8 +153,9 @@ const char *rs_site_frame(const rs_snapshot *snapshot, const rs_allocation_site 
 
 static void append_how_to_sample(const rs_snapshot *snapshot, rs_finding *finding) {
     if (snapshot->jvm.release >= FIRST_SAMPLING_RELEASE)
-        rs_append_live_step(finding, " To find the line that allocates them, run it with the agent option allocations=on.", " To find the line that allocates them: regionscope allocations %d",
-                  snapshot->jvm.pid);
+        rs_append_live_step(
+            finding, " To find the line that allocates them, run it with the agent option allocations=on.",
+            " To find the line that allocates them: regionscope allocations %d", snapshot->jvm.pid);
 }
 
 void rs_append_site(const rs_snapshot *snapshot, const char *class_name, const char *frame,

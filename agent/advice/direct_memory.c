@@ -48,8 +48,9 @@ static void write_action(const rs_snapshot *snapshot, const rs_culprit *culprit,
     else if (culprit->name_count)
         rs_append_cure(snapshot, culprit, finding);
     else
-        rs_append_live_step(finding, "See which holders kept native bytes: run regionscope holders on this file.", "See which holders keep native bytes: regionscope holders %d --now.",
-                  snapshot->jvm.pid);
+        rs_append_live_step(
+            finding, "See which holders kept native bytes: run regionscope holders on this file.",
+            "See which holders keep native bytes: regionscope holders %d --now.", snapshot->jvm.pid);
     if (!dead && !finding->doubt)
         RS_APPEND(finding->action, " If they are all needed, raise -XX:MaxDirectMemorySize.");
 }

@@ -60,7 +60,8 @@ static void explain_unnamed(const rs_snapshot *snapshot, rs_finding *cause) {
         last--;
     if (!last || rs_is_crowded(&snapshot->jvm, (double)(last->live_bytes - last->soft_bytes))) {
         RS_APPEND(cause->summary, "No one field is known to have filled the heap.");
-        rs_append_live_step(cause, "See what held the heap: run regionscope holders on this file.", "See what holds the heap: regionscope holders %d --now", snapshot->jvm.pid);
+        rs_append_live_step(cause, "See what held the heap: run regionscope holders on this file.",
+                            "See what holds the heap: regionscope holders %d --now", snapshot->jvm.pid);
         return;
     }
     RS_APPEND(cause->summary, "Live data took only %s of %s, %s before: much was asked for at once.",

@@ -93,6 +93,7 @@ void rs_find_missing_figures(const rs_snapshot *snapshot, rs_findings *findings)
         RS_APPEND(finding->summary, " More figures are due in %s.",
                   rs_time_words(ceil(rs_seconds(snapshot->scan.plan.due_ns - snapshot->now_ns))).text);
     else if (!snapshot->scan.plan.due_ns && !snapshot->features.reason[RS_FEATURE_SCAN][0])
-        rs_append_live_step(finding, "To have live bytes counted, run it with the agent option scan=auto.", "No survey is planned. Count the live bytes now: regionscope scan %d",
-                  snapshot->jvm.pid);
+        rs_append_live_step(finding, "To have live bytes counted, run it with the agent option scan=auto.",
+                            "No survey is planned. Count the live bytes now: regionscope scan %d",
+                            snapshot->jvm.pid);
 }

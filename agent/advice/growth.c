@@ -80,8 +80,11 @@ void rs_find_growth(const rs_snapshot *snapshot, rs_findings *findings) {
         rs_append_cure(snapshot, culprit, finding);
         rs_append_retained_site(snapshot, site, finding);
     } else {
-        rs_append_live_step(finding, "See which holders and classes had grown: run regionscope holders --since 1h on this file.", "See which holders and classes have grown: regionscope holders %d --since %dm",
-                  snapshot->jvm.pid, (int)((rs_seconds(snapshot->now_ns) - trend->since) / 60) + 1);
+        rs_append_live_step(
+            finding,
+            "See which holders and classes had grown: run regionscope holders --since 1h on this file.",
+            "See which holders and classes have grown: regionscope holders %d --since %dm", snapshot->jvm.pid,
+            (int)((rs_seconds(snapshot->now_ns) - trend->since) / 60) + 1);
     }
 
     rs_json json = rs_json_into(finding->evidence, sizeof finding->evidence);

@@ -152,7 +152,8 @@ static void find_unmarked_waste(const rs_snapshot *snapshot, rs_findings *findin
                    "Humongous objects, live or not, waste %" PRIu64 " MiB, %d%% of the maximum heap. A scan "
                    "would name their class and the region size that suits them.",
                    (uint64_t)waste / RS_MIB, rs_percent(finding->effect));
-    rs_append_live_step(finding, "Run it again, and then regionscope scan on its pid.", "regionscope scan %d", snapshot->jvm.pid);
+    rs_append_live_step(finding, "Run it again, and then regionscope scan on its pid.", "regionscope scan %d",
+                        snapshot->jvm.pid);
     (void)snprintf(finding->evidence, sizeof finding->evidence,
                    "{\"class\":null,\"waste_bytes\":%" PRId64 "}", waste);
 }

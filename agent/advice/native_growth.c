@@ -29,7 +29,9 @@ static bool has_other_cause(const rs_memory *memory) {
 static void write_next_steps(const rs_snapshot *snapshot, rs_part part, rs_finding *finding) {
     const char *allocator = snapshot->memory.allocator;
     if (part == RS_PART_OTHER) {
-        RS_APPEND(finding->action, "A native library maps memory by itself, or brings its own allocator. See which mappings grow ");
+        RS_APPEND(
+            finding->action,
+            "A native library maps memory by itself, or brings its own allocator. See which mappings grow ");
         rs_append_live_step(finding, "in its next run with pmap -x", "with pmap -x %d", snapshot->jvm.pid);
         RS_APPEND(finding->action, ", and who makes them with async-profiler's -e mmap.");
         return;
@@ -117,7 +119,8 @@ static void write_owners(const rs_snapshot *snapshot, const rs_class_total *owne
 static void write_unexplained(const rs_snapshot *snapshot, rs_part part, rs_finding *finding, rs_json *json) {
     RS_APPEND(finding->summary, "Native memory %s malloc", part == RS_PART_MALLOC ? "from" : "outside");
     bool lasting = snapshot->memory.resources[RS_RESOURCE_NATIVE].trend.state == RS_TREND_LEAKING;
-    rs_append_outlook_and(&snapshot->memory, RS_RESOURCE_NATIVE, lasting ? " No objects that the agent counts explain it." : "", finding);
+    rs_append_outlook_and(&snapshot->memory, RS_RESOURCE_NATIVE,
+                          lasting ? " No objects that the agent counts explain it." : "", finding);
     write_next_steps(snapshot, part, finding);
     if (finding->doubt)
         RS_APPEND(finding->action, " The compilers' warm-up looks the same, but ends within a few minutes.");

@@ -78,8 +78,8 @@ static void explain_no_data(const rs_snapshot *snapshot, rs_finding *finding, rs
         (void)snprintf(finding->summary, sizeof finding->summary,
                        "Placement cannot be judged without samples: %s.",
                        *reason ? reason : "sampling is off");
-        rs_append_live_step(finding, "Run it with the agent option sample=250hz.", "regionscope attach %d sample=250hz",
-                       snapshot->jvm.pid);
+        rs_append_live_step(finding, "Run it with the agent option sample=250hz.",
+                            "regionscope attach %d sample=250hz", snapshot->jvm.pid);
         return;
     }
     (void)snprintf(finding->summary, sizeof finding->summary,
@@ -87,9 +87,10 @@ static void explain_no_data(const rs_snapshot *snapshot, rs_finding *finding, rs
                    "placement by: a region needs %d.",
                    placement->demand.total, RS_FIRM_SAMPLES);
     uint64_t seconds = placement->window_ns / 1000000000;
-    rs_append_live_step(finding, "Run it under load, or with a longer window=.", "Let the application run under load, or keep samples for longer: "
-                   "regionscope attach %d window=%" PRIu64 "s",
-                   snapshot->jvm.pid, seconds < 60 ? 60 : 2 * seconds);
+    rs_append_live_step(finding, "Run it under load, or with a longer window=.",
+                        "Let the application run under load, or keep samples for longer: "
+                        "regionscope attach %d window=%" PRIu64 "s",
+                        snapshot->jvm.pid, seconds < 60 ? 60 : 2 * seconds);
 }
 
 /* Once nothing-to-gain has been said, half the evidence keeps it. */

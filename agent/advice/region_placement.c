@@ -93,12 +93,13 @@ static void describe_moves(const rs_snapshot *snapshot, const outline *plan, rs_
         (void)snprintf(finding->action, sizeof finding->action,
                        "None: apply=memory is on, and acts when the window is full.");
     else
-        rs_append_live_step(finding, "Run it with the agent option apply=memory.", "%sregionscope attach %d apply=memory",
-                       placement->topology->foreign ? "On that machine, without topology=: "
-                       : placement->pages_known     ? ""
-                                                    : "Allow the system calls move_pages, mbind and "
-                                                      "get_mempolicy, then: ",
-                       snapshot->jvm.pid);
+        rs_append_live_step(finding, "Run it with the agent option apply=memory.",
+                            "%sregionscope attach %d apply=memory",
+                            placement->topology->foreign ? "On that machine, without topology=: "
+                            : placement->pages_known     ? ""
+                                                         : "Allow the system calls move_pages, mbind and "
+                                                           "get_mempolicy, then: ",
+                            snapshot->jvm.pid);
 }
 
 static void write_evidence(const rs_snapshot *snapshot, const outline *plan, rs_policy policy,

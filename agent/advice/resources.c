@@ -112,7 +112,8 @@ static rs_words rate_words(rs_resource resource, double per_s) {
     return resource == RS_RESOURCE_THREADS ? words : rs_rate_words(per_s);
 }
 
-void rs_append_outlook_and(const rs_memory *memory, rs_resource resource, const char *more, rs_finding *finding) {
+void rs_append_outlook_and(const rs_memory *memory, rs_resource resource, const char *more,
+                           rs_finding *finding) {
     const rs_watched *watched = &memory->resources[resource];
     const rs_gauge *container = &memory->resources[RS_RESOURCE_CONTAINER].gauge;
     rs_room room = rs_room_of(memory, resource);

@@ -56,7 +56,8 @@ rs_finding *rs_resource_finding(const rs_memory *memory, rs_resource resource, c
  * without a rise how near that is. */
 void rs_append_outlook(const rs_memory *memory, rs_resource resource, rs_finding *finding);
 /* The same, with more sentences on that subject before the caution that ends a doubt. */
-void rs_append_outlook_and(const rs_memory *memory, rs_resource resource, const char *more, rs_finding *finding);
+void rs_append_outlook_and(const rs_memory *memory, rs_resource resource, const char *more,
+                           rs_finding *finding);
 
 /* Opens a finding's evidence with the resource's figures. */
 rs_json rs_resource_evidence(const rs_memory *memory, rs_resource resource, rs_finding *finding);

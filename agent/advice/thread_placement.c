@@ -75,7 +75,8 @@ static void write_action(const rs_snapshot *snapshot, rs_finding *finding) {
     bool with_memory = placement->grouping.memory_follows && !placement->topology->domains_are_caches &&
                        !snapshot->jvm.use_numa;
     const char *apply = with_memory ? "all" : "threads";
-    const char *later = with_memory ? "Run it with the agent option apply=all." : "Run it with the agent option apply=threads.";
+    const char *later = with_memory ? "Run it with the agent option apply=all."
+                                    : "Run it with the agent option apply=threads.";
     char tasksets[sizeof finding->action / 2] = "";
     if (placement->topology->foreign)
         (void)snprintf(finding->action, sizeof finding->action,
@@ -84,11 +85,10 @@ static void write_action(const rs_snapshot *snapshot, rs_finding *finding) {
         (void)snprintf(finding->action, sizeof finding->action,
                        "None: apply= is on for threads, and acts when the window is full.");
     else if (write_tasksets(snapshot, tasksets, sizeof tasksets))
-        rs_append_live_step(finding, later, "regionscope attach %d apply=%s   # or, by hand: %s", snapshot->jvm.pid, apply,
-                       tasksets);
+        rs_append_live_step(finding, later, "regionscope attach %d apply=%s   # or, by hand: %s",
+                            snapshot->jvm.pid, apply, tasksets);
     else
-        rs_append_live_step(finding, later, "regionscope attach %d apply=%s",
-                       snapshot->jvm.pid, apply);
+        rs_append_live_step(finding, later, "regionscope attach %d apply=%s", snapshot->jvm.pid, apply);
 }
 
 static void write_group(rs_json *json, const rs_snapshot *snapshot, const rs_group *group) {

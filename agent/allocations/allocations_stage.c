@@ -34,7 +34,8 @@ static const char *obstacle(const rs_context *context) {
     const rs_jvm *jvm = &context->snapshot->jvm;
     if (jvm->release < FIRST_RELEASE)
         return "this JVM cannot sample allocations: that needs JDK 11 or later";
-    /* Without safe reads, the threads that ran before an attach are unknown, and none of their samples counts. */
+    /* Without safe reads, the threads that ran before an attach are unknown, and none of their samples
+     * counts. */
     return context->late ? jvm->reads_obstacle : NULL;
 }
 

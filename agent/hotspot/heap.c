@@ -102,7 +102,8 @@ const char *rs_heap_open(rs_snapshot *snapshot) {
     snapshot->jvm.collector = ops->collector;
     snapshot->jvm.concurrent = !ops->stops_to_move;
     if (!open_collector(ops, snapshot))
-        return snapshot->jvm.reads_obstacle ? snapshot->jvm.reads_obstacle : "the collector's tables failed the layout self-check";
+        return snapshot->jvm.reads_obstacle ? snapshot->jvm.reads_obstacle
+                                            : "the collector's tables failed the layout self-check";
     atomic_store_explicit(&active, ops, memory_order_release);
     return NULL;
 }

@@ -19,5 +19,6 @@ static const rs_figure ERROR[] = {
     {0}};
 
 RS_TABLE(out_of_memory, RS_DIGESTED, RS_OBJECT(rs_snapshot, out_of_memory, ERROR), RS_PARTS,
-         "The last [`OutOfMemoryError`](out-of-memory.md) that the agent saw, other than one that only followed from another.",
+         "The last [`OutOfMemoryError`](out-of-memory.md) that the agent saw, other than one that only "
+         "followed from another.",
          RS_WHEN(rs_snapshot, out_of_memory.timestamp_ms));

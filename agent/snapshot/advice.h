@@ -34,7 +34,7 @@ typedef struct rs_finding {
     char action[768];
     char live_step[512];    /* the part of the action that needs the running JVM; empty if none does */
     const char *later_step; /* a literal: what stands for that part once the JVM is gone */
-    char evidence[4096]; /* a whole JSON object */
+    char evidence[4096];    /* a whole JSON object */
     uint16_t regions[RS_FINDING_REGIONS];
     uint32_t region_count;
 } rs_finding;

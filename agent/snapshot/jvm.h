@@ -25,10 +25,10 @@ typedef struct rs_jvm {
     bool remaps_pages;      /* the collector maps its memory to new addresses as it goes */
     bool sized_regions;     /* an object over half a region takes whole ones, of -XX:G1HeapRegionSize */
     bool numa_allocates;    /* with UseNUMA a thread allocates on its own node */
-    bool use_numa_by_default; /* the collector turns UseNUMA on by itself, and the user did not forbid it */
-    bool use_numa;            /* the effective value, which the JVM may have turned off */
-    bool use_numa_requested;  /* the user gave -XX:+UseNUMA */
-    bool pins_regions;        /* a JNI critical section pins its region, and holds up no collection */
+    bool use_numa_by_default;   /* the collector turns UseNUMA on by itself, and the user did not forbid it */
+    bool use_numa;              /* the effective value, which the JVM may have turned off */
+    bool use_numa_requested;    /* the user gave -XX:+UseNUMA */
+    bool pins_regions;          /* a JNI critical section pins its region, and holds up no collection */
     const char *reads_obstacle; /* a literal: why the agent may not read its memory safely; else NULL */
     uint64_t max_heap_bytes;
     uint64_t tenured_bytes;    /* the most room for long-lived data */

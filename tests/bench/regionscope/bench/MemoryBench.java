@@ -44,7 +44,7 @@ public final class MemoryBench {
     /** Figures from after the program has done all that it was asked to. */
     private static Memory settled(Target target) {
         Await.sleep(2500);
-        return Memory.in(target.json("memory"));
+        return Memory.in(target.json("status"));
     }
 
     private static Memory startedWith(String... flags) {
@@ -106,7 +106,7 @@ public final class MemoryBench {
             System.out.println("\n| server | resident | sum against the kernel | `other` at the end, at most |"
                     + " `rising` | findings |\n| --- | --- | --- | --- | --- | --- |");
             targets.forEach((name, target) -> {
-                Memory memory = Memory.in(target.json("memory"));
+                Memory memory = Memory.in(target.json("status"));
                 Watch watch = watches.get(name);
                 System.out.printf("| %s | %d MiB | %+.1f%% | %.1f%%, %.1f%% | %d s | %s |%n", name, memory.sum() / MIB,
                         100.0 * memory.sum() / Memory.byKernel(target.pid()) - 100,
@@ -140,7 +140,7 @@ public final class MemoryBench {
             Memory first = settled(target);
             double with = Long.parseLong(target.ask("stall " + STALL_SECONDS)) / 1e6;
             Await.sleep(30_000);
-            Memory before = Memory.in(target.json("memory"));
+            Memory before = Memory.in(target.json("status"));
             Memory after = Memory.next(target);
             System.out.printf("%nWith %d MiB resident, the longest wait of a thread that maps memory is %.2f ms, and"
                     + " %.2f ms without the agent; splits took %.0f ms of CPU time meanwhile.%n"

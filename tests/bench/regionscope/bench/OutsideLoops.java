@@ -45,7 +45,7 @@ final class OutsideLoops {
     }
 
     private static String size(Target target) {
-        Memory memory = Memory.in(target.json("memory"));
+        Memory memory = Memory.in(target.json("status"));
         return (memory.sum() - memory.part("heap")) / MIB + " MiB beside the heap and " + memory.number("threads")
                 + " threads at " + SECONDS + " s";
     }

@@ -4,6 +4,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import regionscope.viewer.Failure;
 import regionscope.viewer.frame.Frame;
+import regionscope.viewer.frame.JvmState;
 import regionscope.viewer.jvm.Control;
 import regionscope.viewer.view.MemoryView;
 
@@ -18,7 +19,9 @@ final class MemoryCommand implements Runnable {
     @Override
     public void run() {
         target.use(source -> {
-            source.control().ifPresent(MemoryCommand::renew);
+            if (source.control().isPresent() && source.latest().observedState() == JvmState.RUNNING) {
+                renew(source.control().get());
+            }
             Frame frame = source.latest();
             output.print(frame, false, (page, rows) -> MemoryView.draw(page, frame, source.live()));
         });

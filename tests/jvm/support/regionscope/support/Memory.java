@@ -19,7 +19,7 @@ public record Memory(JsonObject table) {
     /** Waits for figures that were taken after now. Something must have moved, or that takes a minute. */
     public static Memory next(Target target) {
         long now = System.currentTimeMillis();
-        return Await.until("new figures", () -> in(target.json("memory")), seen -> seen.number("timestamp_ms") > now);
+        return Await.until("new figures", () -> in(target.json("status")), seen -> seen.number("timestamp_ms") > now);
     }
 
     /** The kernel's own sum, by a walk that the agent does not use. A page that is mapped thrice counts once. */
