@@ -70,25 +70,26 @@ public final class AdviceView {
         if (!findings.isEmpty() && Words.name(findings.get(0).get("kind")).equals(verdict.kind()) && lines < ROOMY) {
             findings.remove(0);
         }
-        findings.removeIf(finding -> beyond(verdict, finding).isEmpty());
+        findings.removeIf(finding -> beyond(verdict.summary(), finding).isEmpty());
         if (verdict.action() != null) {
             page.labelled(Style.BOLD, "Next", verdict.action(), findings.isEmpty() ? lines : (lines + 1) / 2);
         }
-        brief(page, findings, verdict, end - page.height());
+        brief(page, findings, verdict.summary(), end - page.height());
     }
 
-    /** A finding's summary, less the start of it that the verdict ends with. */
-    static String beyond(Verdict verdict, Node finding) {
+    /** A finding's summary, less the start of it that `said` ends with. */
+    static String beyond(String said, Node finding) {
         String summary = Words.name(finding.get("summary"));
         for (int end = summary.length(); end > 0; end = summary.lastIndexOf(' ', end - 1)) {
-            if (verdict.summary().endsWith(summary.substring(0, end))) {
+            if (said.endsWith(summary.substring(0, end))) {
                 return summary.substring(end).strip();
             }
         }
         return summary;
     }
 
-    static void brief(Page page, List<Node> findings, Verdict verdict, int lines) {
+    /** `said` is the summary of the verdict, if the page has that, and otherwise empty. */
+    static void brief(Page page, List<Node> findings, String said, int lines) {
         int end = page.height() + lines;
         List<Node> shown = Words.first(findings, lines);
         for (int i = 0; i < shown.size(); i++) {
@@ -98,7 +99,7 @@ public final class AdviceView {
             String label = i > 0 ? "" : shown.size() < findings.size() ? "Advice (" + findings.size() + ")" : "Advice";
             Line line = page.line().add(Style.BOLD, label).padTo(Page.MARGIN);
             line.add(style(finding), Words.name(finding.get("kind"))).add(": ");
-            page.wrap(line, Page.MARGIN + 2, beyond(verdict, finding), share);
+            page.wrap(line, Page.MARGIN + 2, beyond(said, finding), share);
         }
     }
 

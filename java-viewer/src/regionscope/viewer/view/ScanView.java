@@ -39,7 +39,7 @@ public final class ScanView {
         List<Node> findings = Findings.of(frame);
         if (!findings.isEmpty()) {
             page.line();
-            AdviceView.brief(page, findings, ADVICE_LINES);
+            AdviceView.brief(page, findings, "", ADVICE_LINES);
         }
     }
 

@@ -87,8 +87,8 @@ public final class WhyView {
         line(page);
         Summary.outOfMemory(page, frame, ERROR_FRAMES);
         List<Node> findings = Findings.of(frame);
-        findings.removeIf(finding -> AdviceView.beyond(verdict, finding).isEmpty());
-        AdviceView.brief(page, findings, verdict, ADVICE_LINES);
+        findings.removeIf(finding -> AdviceView.beyond(verdict.summary(), finding).isEmpty());
+        AdviceView.brief(page, findings, verdict.summary(), ADVICE_LINES);
         page.gap();
         new HoldersView(page, frame).around(verdict.holder(), MOST_HOLDERS);
         page.gap();
