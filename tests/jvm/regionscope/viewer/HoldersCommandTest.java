@@ -65,7 +65,7 @@ class HoldersCommandTest {
                 .table("holders", "[{'name':'A.buffers','retained_bytes':10,'native_bytes':900},"
                         + "{'name':'M.sessions','retained_bytes':500},{'name':'B.list','retained_bytes':90},"
                         + "{'name':'C.streams','retained_bytes':8}]");
-        String pair = "{'live_bytes':1000,'shared':[{'names':['X.one','X.two'],'bytes':%d}]}";
+        String pair = "{'live_bytes':1000,'shared':[{'names':['X.one','X.two'],'application':false,'bytes':%d}]}";
         shows(Viewer.run("holders", made.table("holding", pair.formatted(520)).write(), "-n", 2).ok(),
                 "keeps that much alive 10 B 1% A.buffers", "C.streams", "1 smaller holder (-n 4");
         shows(Viewer.run("holders", made.table("holding", pair.formatted(600)).write()).ok(),

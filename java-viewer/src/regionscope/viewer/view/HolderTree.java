@@ -73,15 +73,19 @@ public final class HolderTree {
     /** A library's field that is no collection, and only leads on: within its package, or to nearly the same data. */
     private static boolean isInside(Branch branch, Branch outer) {
         Node holder = branch.holder();
-        return holder.get("application").present() && !holder.get("application").isTrue()
-                && "field".equals(holder.get("kind").text()) && !holder.get("entries").present()
+        return isLibrarys(holder) && "field".equals(holder.get("kind").text()) && !holder.get("entries").present()
                 && (branch.bytes() >= outer.bytes() * NEARLY_ALL || packageOf(branch.name()).equals(packageOf(outer.name())));
     }
 
     /** Whether a group's fields are all of one package of a library's. */
     static boolean isInside(Node group) {
-        return group.get("application").present() && !group.get("application").isTrue()
+        return isLibrarys(group)
                 && Words.texts(group.get("names")).stream().map(HolderTree::packageOf).distinct().count() == 1;
+    }
+
+    /** For a holder or a group. An older agent does not say. */
+    private static boolean isLibrarys(Node row) {
+        return row.get("application").present() && !row.get("application").isTrue();
     }
 
     private static String packageOf(String name) {
@@ -94,15 +98,22 @@ public final class HolderTree {
     }
 
     /**
-     * The pairs and triples of holders that together retain clearly more than any one does alone. One of nearly the
-     * same size mostly just leads to that holder.
+     * The first pairs and triples of holders, for as long as they retain more together than any one does alone. A
+     * library's must do so clearly, unless it is blamed: one of nearly the same size is only the way to that holder.
      */
     public static List<Node> leadingPairs(Frame frame) {
         List<Node> largest = Words.largest(frame.table("holders"), "retained_bytes", 1);
         long single = largest.isEmpty() ? 0 : largest.get(0).get("retained_bytes").orZero();
-        List<Node> pairs = frame.table("holding").get("shared").items();
-        pairs.removeIf(pair -> pair.get("bytes").orZero() * NEARLY_ALL <= single);
-        return pairs;
+        String blamed = frame.at("verdict.holder").text("");
+        var leading = new ArrayList<Node>();
+        for (Node pair : frame.at("holding.shared").items()) {
+            boolean aside = isLibrarys(pair) && !Words.texts(pair.get("names")).contains(blamed);
+            if (pair.get("bytes").orZero() * (aside ? NEARLY_ALL : 1) <= single) {
+                break;
+            }
+            leading.add(pair);
+        }
+        return leading;
     }
 
     /** "Index.byId and Index.byName". */
