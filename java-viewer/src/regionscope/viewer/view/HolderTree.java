@@ -74,7 +74,8 @@ public final class HolderTree {
     private static boolean isInside(Branch branch, Branch outer) {
         Node holder = branch.holder();
         return isLibrarys(holder) && "field".equals(holder.get("kind").text()) && !holder.get("entries").present()
-                && (branch.bytes() >= outer.bytes() * NEARLY_ALL || packageOf(branch.name()).equals(packageOf(outer.name())));
+                && (branch.bytes() >= outer.bytes() * NEARLY_ALL
+                        || packageOf(branch.name()).equals(packageOf(outer.name())));
     }
 
     /** Whether a group's fields are all of one package of a library's. */

@@ -46,7 +46,7 @@ public final class HoldersView {
         leading = Words.first(HolderTree.leadingPairs(frame), 1);
     }
 
-    /** The `most` largest holders and the one that the verdict blames, each with what it consists of and the way to it. */
+    /** The `most` largest holders and the blamed one, each with what it consists of and the way to it. */
     public void draw(int most, boolean insides) {
         Summary.outOfMemory(page, frame, ERROR_FRAMES);
         if (!frame.table("holders").present()) {
