@@ -85,6 +85,14 @@ static void a_leak_in_malloc_is_rising_then_found_then_withdrawn(void **state) {
     assert_null(finding);
 }
 
+static void the_caution_of_a_doubt_comes_last(void **state) {
+    (void)state;
+    memory->resources[RS_RESOURCE_NATIVE].fate = RS_FATE_KEPT;
+    for (int i = 0; i < 20 && (!findings.count || findings.list[0].doubt != RS_DOUBT_RISING); i++)
+        rise(RS_RESOURCE_NATIVE, 2 * MIB, 2);
+    assert_non_null(strstr(findings.list[0].summary, "of them are alive. It may yet level off."));
+}
+
 static void dead_buffers_matter_only_if_the_jvm_may_not_collect(void **state) {
     (void)state;
     memory->resources[RS_RESOURCE_DIRECT].gauge.limit = 256 * MIB;
@@ -177,6 +185,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_warm_up_of_malloc_is_a_finding),
         cmocka_unit_test_setup(a_leak_in_malloc_is_rising_then_found_then_withdrawn, set_up),
+        cmocka_unit_test_setup(the_caution_of_a_doubt_comes_last, set_up),
         cmocka_unit_test_setup(dead_buffers_matter_only_if_the_jvm_may_not_collect, set_up),
         cmocka_unit_test_setup(a_start_up_loads_classes_of_many_names_and_a_leak_of_one, set_up),
         cmocka_unit_test_setup(a_pool_may_fill_unless_its_limit_is_near, set_up),
