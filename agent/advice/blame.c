@@ -336,6 +336,9 @@ rs_culprit rs_blame_growth(const rs_snapshot *snapshot, double since, double byt
     suspects all = suspects_since(snapshot, since, lasting_only ? lasting_rate_of : rate_of);
     if (lasting_only)
         take_off_swings(&snapshot->history, since, &all);
+    /* A group that is first measured during a rise seems to have gained all that it has at once. */
+    for (uint32_t i = 0; i < all.holders->shared_count; i++)
+        all.shared_amounts[i] = fmin(all.shared_amounts[i], bytes_per_s);
     return blame(&all, bytes_per_s);
 }
 

@@ -228,6 +228,19 @@ static void a_field_behind_several_ways_to_it_is_named_alone_with_its_cure(void 
     ASSERT_HAS(found("growth")->evidence, "\"trap\":\"sessions\"");
 }
 
+static void a_group_that_is_first_measured_during_a_rise_takes_no_blame_from_a_field(void **state) {
+    (void)state;
+    for (uint64_t step = 1; step < 9; step++) {
+        hold(0, "org.mq.Queue.messages", 300 + 30 * step, NONE);
+        snapshot->scan.holders.shared_count = step > 4;
+        snapshot->scan.holders.shared[0] = (rs_shared_holding){
+            .names = {"java.mq.Cursor.all", "java.mq.Cursor.current"}, .bytes = (299 + 30 * step) * MIB};
+        mark(10, 320 + 30 * step);
+        if (step > 2)
+            assert_string_equal(snapshot->verdict.holder, "org.mq.Queue.messages");
+    }
+}
+
 static void the_applications_field_is_named_with_the_librarys_container_beside_it(void **state) {
     (void)state;
     snapshot->application = (rs_application){.known = true, .pattern = "shop.*"};
@@ -427,6 +440,7 @@ int main(void) {
         TEST(a_full_collection_that_keeps_a_soft_cache_is_no_pressure),
         TEST(fields_that_keep_data_only_together_are_all_named),
         TEST(a_field_behind_several_ways_to_it_is_named_alone_with_its_cure),
+        TEST(a_group_that_is_first_measured_during_a_rise_takes_no_blame_from_a_field),
         TEST(the_applications_field_is_named_with_the_librarys_container_beside_it),
         TEST(a_container_that_other_users_of_the_library_share_is_named_too),
         TEST(a_holder_that_was_measured_once_early_in_a_rise_is_not_blamed_for_its_size),
