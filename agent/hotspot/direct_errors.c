@@ -60,9 +60,7 @@ void rs_direct_errors_watch(jvmtiEnv *jvmti, JNIEnv *jni, rs_direct_error_listen
         hook.jvmti = jvmti;
         hook.listener = listener;
         hook.fill = (fill_function *)rs_vm_symbol(FUNCTION);
-        jclass type = (*jni)->FindClass(jni, "java/lang/OutOfMemoryError");
-        (*jni)->ExceptionClear(jni);
-        hook.error_class = (*jni)->NewGlobalRef(jni, type);
+        hook.error_class = (*jni)->NewGlobalRef(jni, rs_vm_boot_class(jni, "java/lang/OutOfMemoryError"));
     }
     if (hook.error_class && hook.fill)
         rs_import_redirect(LIBRARY, FUNCTION, (void *)hook.fill, (void *)fill_and_look);

@@ -21,7 +21,7 @@ static _Atomic uintptr_t jni_offset;
 static void find_fields(JNIEnv *jni) {
     os_thread_offset = rs_vm_offset("JavaThread", "_osthread");
     tid_offset = rs_vm_offset("OSThread", "_thread_id");
-    jclass type = (*jni)->FindClass(jni, "java/lang/Thread");
+    jclass type = rs_vm_boot_class(jni, "java/lang/Thread");
     if (type)
         name_field = (*jni)->GetFieldID(jni, type, "name", "Ljava/lang/String;");
     if (name_field)

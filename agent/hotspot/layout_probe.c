@@ -37,19 +37,13 @@ uintptr_t rs_klass_of(JNIEnv *jni, jclass mirror) {
     return rs_klasses_of(jni, &mirror, 1, &klass) ? klass : 0;
 }
 
-static jclass find_class(JNIEnv *jni, const char *name) {
-    jclass found = (*jni)->FindClass(jni, name);
-    (*jni)->ExceptionClear(jni);
-    return found;
-}
-
 static uintptr_t find_klass(JNIEnv *jni, const char *name) {
-    jclass found = find_class(jni, name);
+    jclass found = rs_vm_boot_class(jni, name);
     return found ? rs_klass_of(jni, found) : 0;
 }
 
 static uint32_t field_offset(JNIEnv *jni, const char *class_name, const char *name, const char *signature) {
-    jclass holder = find_class(jni, class_name);
+    jclass holder = rs_vm_boot_class(jni, class_name);
     jfieldID field = holder ? (*jni)->GetFieldID(jni, holder, name, signature) : NULL;
     (*jni)->ExceptionClear(jni);
     return (uint32_t)((uintptr_t)field >> FIELD_ID_SHIFT);
@@ -79,7 +73,7 @@ static bool read_classes(JNIEnv *jni, rs_layout *layout) {
 
 /* A mirror must read as one, and String must have its one reference field where JNI says it is. */
 static bool passes_self_check(JNIEnv *jni) {
-    jclass string = find_class(jni, "java/lang/String");
+    jclass string = rs_vm_boot_class(jni, "java/lang/String");
     uint32_t value = field_offset(jni, "java/lang/String", "value", "[B");
     value = value ? value : field_offset(jni, "java/lang/String", "value", "[C");
     rs_object mirror = {0};

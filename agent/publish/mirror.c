@@ -13,6 +13,9 @@
 
 /* Making thousands of counters takes the JVM tens of milliseconds, which a short run should not pay. */
 #define DELAY (2 * RS_SECOND)
+/* It also allocates for each, and in a heap that is fuller than this, each allocation can cost a collection.
+ */
+#define FULLEST_HEAP 0.8
 
 enum { TIMESTAMP, MAX_REGIONS, REGION_SIZE, STATUS, HEADER_COUNT };
 static const char *const HEADER_NAMES[] = {"timestamp", "max_regions", "region_size", "status"};
@@ -175,6 +178,11 @@ static const char *obstacle(rs_mirror_mode mode, uint32_t regions) {
     return reason;
 }
 
+static bool has_heap_to_spare(const rs_snapshot *snapshot) {
+    return !(snapshot->heap.status & RS_STATUS_PAUSE) &&
+           (double)snapshot->heap.used_bytes < FULLEST_HEAP * (double)snapshot->jvm.max_heap_bytes;
+}
+
 void rs_mirror_update(rs_context *context, const char *path, rs_occasion occasion) {
     rs_snapshot *snapshot = context->snapshot;
     if (occasion == RS_ON_REFRESH && (!mirror.shown || mirror.scan_number == snapshot->scan.number))
@@ -187,6 +195,8 @@ void rs_mirror_update(rs_context *context, const char *path, rs_occasion occasio
     if (!reason && !mirror.sequence && occasion != RS_ON_REQUEST &&
         snapshot->now_ns - mirror.opened_ns < DELAY)
         return;
+    if (!reason && !mirror.sequence && !has_heap_to_spare(snapshot))
+        reason = "its counters are made once the heap is less full; the counter file has everything";
     if (!reason && !make_common(context->jni))
         reason = "no room in the JVM's PerfDataMemorySize; the counter file has everything";
     if (reason)

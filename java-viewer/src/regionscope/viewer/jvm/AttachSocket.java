@@ -22,6 +22,8 @@ final class AttachSocket {
     static final int LONGEST_ARGUMENT = 1024;
 
     private static final Duration PATIENCE = Duration.ofSeconds(30);
+    /** In a JVM that does little but collect, each step of the load waits for a collection. */
+    private static final Duration LOAD_PATIENCE = Duration.ofMinutes(2);
     /** A JVM that has only just started sets up its signals within this time. */
     private static final Duration START_UP = Duration.ofSeconds(3);
     private static final int LONGEST_ANSWER = 1 << 14;
@@ -63,15 +65,15 @@ final class AttachSocket {
             channel.write(StandardCharsets.UTF_8.encode(String.join("\0", "1", "load", library, "true", options, "")));
             channel.configureBlocking(false);
             var answer = ByteBuffer.allocate(LONGEST_ANSWER);
-            var deadline = new Deadline(PATIENCE);
+            var deadline = new Deadline(LOAD_PATIENCE);
             var stillness = new Stillness(process);
             while (answer.hasRemaining() && channel.read(answer) >= 0) {
                 if (stillness.lasts()) {
                     throw stillness.failure();
                 }
                 if (!deadline.nap()) {
-                    throw new Failure(name + " did not answer within " + PATIENCE.toSeconds() + " s; it may still"
-                            + " load the agent, which 'regionscope list' will show");
+                    throw new Failure(name + " did not answer within " + LOAD_PATIENCE.toSeconds() + " s; it may"
+                            + " still load the agent, which 'regionscope list' will show");
                 }
             }
             return StandardCharsets.UTF_8.decode(answer.flip()).toString().lines().toList();
