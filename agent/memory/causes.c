@@ -9,6 +9,7 @@
 #include "memory/census.h"
 #include "os/clock.h"
 
+#include <math.h>
 #include <string.h>
 
 #define CENSUS_PERIOD (4 * RS_SECOND)
@@ -23,6 +24,7 @@
 typedef struct marking {
     uint64_t number; /* of its holders; 0 for none */
     double all, live;
+    double older; /* the part of all that is older than the marking, which cannot have missed it */
     double cleaners;
     rs_amounts amounts;
     uint64_t keys[sizeof(rs_amounts) / sizeof(double)]; /* of their names; 0 in unused places */
@@ -110,10 +112,12 @@ static void note_marking(const rs_snapshot *snapshot, rs_resource resource, mark
     const rs_holders *holders = &scan->holders;
     into->number = holders->number;
     if (resource == RS_RESOURCE_METASPACE) {
-        into->all = scan->repeated_loaders.all_classes;
+        into->older = into->all = scan->repeated_loaders.all_classes;
         into->live = scan->repeated_loaders.live_classes;
     } else {
-        into->all = (double)snapshot->memory.resources[resource].gauge.used;
+        double used = (double)snapshot->memory.resources[resource].gauge.used;
+        into->older = fmin(into->all, used);
+        into->all = used;
         into->live = resource == RS_RESOURCE_DIRECT ? (double)holders->native_bytes
                                                     : rs_zlib_bytes(rs_live_zlib_streams(scan));
     }
@@ -136,6 +140,14 @@ static double amount_before(const marking *before, uint64_t key) {
     return 0;
 }
 
+static rs_fate fate_since(const marking *before, const marking *latest) {
+    double kept = latest->live - before->live;
+    if (latest->all > before->all && 2 * kept >= latest->all - before->all)
+        return RS_FATE_KEPT;
+    return latest->older > before->all && 2 * kept < latest->older - before->all ? RS_FATE_NOT_KEPT
+                                                                                 : RS_FATE_UNKNOWN;
+}
+
 /* Compares the latest marking with the last one before the rise was noticed. */
 static void compare_markings(rs_snapshot *snapshot, rs_resource resource) {
     const rs_holders *holders = &snapshot->scan.holders;
@@ -152,9 +164,7 @@ static void compare_markings(rs_snapshot *snapshot, rs_resource resource) {
     if (!is_new && !catches_up)
         return;
     watched->added = latest->all - before->all;
-    watched->fate = watched->added <= 0                                   ? RS_FATE_UNKNOWN
-                    : 2 * (latest->live - before->live) >= watched->added ? RS_FATE_KEPT
-                                                                          : RS_FATE_NOT_KEPT;
+    watched->fate = fate_since(before, latest);
     watched->cleaners_added = latest->cleaners - before->cleaners;
     for (size_t i = 0; i < RS_COUNT(latest->keys); i++) {
         double gain = latest->amounts[i] - amount_before(before, latest->keys[i]);
