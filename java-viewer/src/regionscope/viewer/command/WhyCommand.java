@@ -82,8 +82,8 @@ final class WhyCommand implements Runnable {
     private void investigate(Source source) {
         Duration limit = duration == null ? USUAL_WATCH : duration;
         try (var progress = new Progress(spec.commandLine().getErr())) {
-            watch(source, limit, progress, "Watching",
-                    frame -> Verdict.of(frame).state() == Verdict.State.UNKNOWN);
+            watch(source, limit, progress, "Watching", WhyCommand::isOpen);
+            boolean settled = !isOpen(source.latest());
             Duration surveyWait = limit.compareTo(SURVEY_WAIT) < 0 ? limit : SURVEY_WAIT;
             watch(source, surveyWait, progress, "Looking for the holder", WhyCommand::awaitsHolder);
             if (source.latest().running()) {
@@ -93,7 +93,15 @@ final class WhyCommand implements Runnable {
             if (frame.running() && WhyView.needsSamples(frame)) {
                 findLine(source, progress);
             }
+            // The figures that came meanwhile may have opened the verdict again.
+            if (settled) {
+                watch(source, surveyWait, progress, "Watching", WhyCommand::isOpen);
+            }
         }
+    }
+
+    private static boolean isOpen(Frame frame) {
+        return Verdict.of(frame).state() == Verdict.State.UNKNOWN;
     }
 
     private void watch(Source source, Duration limit, Progress progress, String doing, Predicate<Frame> goOn) {
