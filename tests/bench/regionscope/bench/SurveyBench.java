@@ -266,6 +266,8 @@ public final class SurveyBench {
                     ? view.rows("holders").get(0).get("name").getAsString() : "NO HOLDER",
                             view.number("scan_plan.scans")),
                     "%.1f s", (System.nanoTime() - start) / 1e9, 15);
+            // It could take minutes to exit.
+            lab.target.kill();
         }
     }
 
