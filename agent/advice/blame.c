@@ -261,12 +261,37 @@ static bool group_says_more(const suspects *all, int group, int answer) {
            own >= (standing_of(all, answer) == OF_THE_APPLICATION ? 2 : 1);
 }
 
+static bool retains_its_owners(const rs_holder *holder) {
+    for (uint32_t i = 0; i < holder->class_count; i++) {
+        size_t length = strlen(holder->classes[i].name);
+        if (strncmp(holder->name, holder->classes[i].name, length) == 0 && holder->name[length] == '.')
+            return true;
+    }
+    return false;
+}
+
+/* In a tree whose nodes point to their parents, each way in leads to all of it. The field of the children is
+ * in ever more objects too, but it is no payload: it is what collects them. */
+static suspects with_children(const suspects *all, int group) {
+    suspects more = *all;
+    for (uint32_t i = 0; i < all->holders->count; i++) {
+        if (all->amounts[i] >= ALIKE * all->shared_amounts[group] &&
+            retains_its_owners(&all->holders->list[i]))
+            more.payloads[i] = false;
+    }
+    return more;
+}
+
 static rs_culprit blame(const suspects *all, double whole) {
     int answer = best_holder(all, whole);
     int group = best_group(all, whole);
-    if (group >= 0 && group_says_more(all, group, answer))
-        return several_holders(all, (uint32_t)group);
-    return answer < 0 ? (rs_culprit){0} : one_holder(all, answer);
+    if (group < 0 || !group_says_more(all, group, answer))
+        return answer < 0 ? (rs_culprit){0} : one_holder(all, answer);
+    suspects more = with_children(all, group);
+    int children = best_holder(&more, whole);
+    return children >= 0 && all->payloads[children] != more.payloads[children]
+               ? one_holder(&more, children)
+               : several_holders(all, (uint32_t)group);
 }
 
 static const rs_point *last_with_holders(const rs_history *history) {

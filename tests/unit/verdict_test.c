@@ -215,6 +215,21 @@ static void fields_that_keep_data_only_together_are_all_named(void **state) {
     ASSERT_HAS(found("growth")->evidence, "\"holders\":[\"Bus.listeners\",\"Theme.painted\"]");
 }
 
+static void a_tree_with_several_ways_in_is_put_down_to_its_children(void **state) {
+    (void)state;
+    snapshot->scan.holders.shared_count = 1;
+    for (uint64_t step = 1; step < 9; step++) {
+        hold(0, "Part.parts", 59 * step, NONE);
+        holders[0].kind = RS_HOLDER_FIELD;
+        holders[0].instances = 1000 * step;
+        holders[0].classes[holders[0].class_count++] = (rs_holder_class){.name = "Part", .bytes = MIB};
+        snapshot->scan.holders.shared[0] =
+            (rs_shared_holding){.names = {"Plan.top", "Plan.selected"}, .bytes = 60 * step * MIB};
+        mark(10, 20 + 60 * step);
+    }
+    assert_string_equal(snapshot->verdict.holder, "Part.parts");
+}
+
 static void a_field_behind_several_ways_to_it_is_named_alone_with_its_cure(void **state) {
     (void)state;
     snapshot->scan.holders.shared_count = 1;
@@ -439,6 +454,7 @@ int main(void) {
         TEST(stalls_and_two_cycles_that_free_little_show_a_full_heap),
         TEST(a_full_collection_that_keeps_a_soft_cache_is_no_pressure),
         TEST(fields_that_keep_data_only_together_are_all_named),
+        TEST(a_tree_with_several_ways_in_is_put_down_to_its_children),
         TEST(a_field_behind_several_ways_to_it_is_named_alone_with_its_cure),
         TEST(a_group_that_is_first_measured_during_a_rise_takes_no_blame_from_a_field),
         TEST(the_applications_field_is_named_with_the_librarys_container_beside_it),
