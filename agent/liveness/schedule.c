@@ -132,12 +132,16 @@ static uint64_t verdict_gap_ns(const rs_schedule *schedule, const rs_activity *n
     return gap_after(left_ns > 0 ? RENEWAL_AGE * left_ns : -OPEN_GAP * left_ns, 1);
 }
 
-/* When figures are wanted out of turn; UINT64_MAX if they are not. */
+/* When figures are wanted out of turn; UINT64_MAX if they are not. A doubt has to wait for its share of the
+ * CPUs, but for the three surveys that the first verdict needs. */
 static uint64_t soon_ns(const rs_schedule *schedule, const rs_activity *now) {
     uint64_t began_ns = schedule->began.now_ns;
     uint64_t for_verdict = now->settled_until_ns ? began_ns + verdict_gap_ns(schedule, now) : UINT64_MAX;
     uint64_t for_doubt =
         began_ns + gap_after((double)schedule->jobs[RS_JOB_HOLDERS].cpu_ns, SOON_SHARE * now->cpus);
+    bool stays_open =
+        now->settled_until_ns <= began_ns && began_ns >= schedule->first_ns + 2 * SHORTEST_TURN_NS;
+    for_verdict = stays_open && for_verdict < for_doubt ? for_doubt : for_verdict;
     return is_in_doubt(schedule, now) && for_doubt < for_verdict ? for_doubt : for_verdict;
 }
 
