@@ -25,6 +25,7 @@ typedef enum rs_edge_kind {
     RS_EDGE_OBJECT,     /* position is that of the target */
     RS_EDGE_SLOT,       /* position is that of the reference */
     RS_EDGE_STALE_SLOT, /* the same, and it is to be read again */
+    RS_EDGE_ELEMENTS,   /* position is that of some elements of an array, and label their number */
     RS_EDGE_GONE
 } rs_edge_kind;
 

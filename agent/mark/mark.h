@@ -33,7 +33,7 @@ typedef enum rs_packet_kind {
     RS_PACKET_SLICE,     /* its address */
     RS_PACKET_UNIT,      /* of classes, whose roots are to be taken */
     RS_PACKET_POSTPONED, /* a bin with references whose turn has come */
-    RS_PACKET_STALE      /* a bin whose black objects a survey is to read again */
+    RS_PACKET_STALE      /* a position, from which a survey is to read its bin's black objects again */
 } rs_packet_kind;
 
 enum { RS_PACKET_KIND_BITS = 3 };

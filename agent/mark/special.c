@@ -179,19 +179,25 @@ static uint64_t black_pairs(const rs_heap_map *map, size_t word) {
     return marks & marks >> 1 & RS_EVEN_BITS;
 }
 
-void rs_rescan_bin(rs_worker *worker, size_t bin) {
+void rs_rescan_bin(rs_worker *worker, uint64_t start) {
     const rs_heap_map *map = &worker->mark->map;
-    uint64_t start = (uint64_t)bin << map->bin_shift;
+    size_t bin = start >> map->bin_shift;
     if (!(map->bins[bin].written & RS_MARKS) || !rs_zone_at(map, start))
         return;
     rs_worker_enter(worker, start);
-    size_t cards = rs_worker_copy_cards(worker, bin, map->marks);
-    size_t first = rs_bit_of(map, start) / 64;
-    for (size_t word = first; word < first + rs_bin_cards(map) * RS_CARD_WORDS; word++) {
-        for (uint64_t black = black_pairs(map, word); black; black &= black - 1)
-            rescan_pair(worker, rs_lowest_position(map, word, black));
+    worker->steps += (uint32_t)rs_worker_copy_cards(worker, bin, map->marks) * STEPS_A_CARD;
+    for (size_t word = rs_bit_of(map, start) / 64; word < rs_bit_of(map, rs_bin_end(map, start)) / 64;
+         word++) {
+        for (uint64_t black = black_pairs(map, word); black; black &= black - 1) {
+            uint64_t position = rs_lowest_position(map, word, black);
+            if (position < start)
+                continue;
+            rescan_pair(worker, position);
+            /* That object could not be read, so none of its references is counted yet. */
+            if (worker->cache->interrupted) {
+                rs_worker_push(worker, rs_packet(RS_PACKET_STALE, position));
+                return;
+            }
+        }
     }
-    if (worker->cache->interrupted)
-        rs_worker_push(worker, rs_packet(RS_PACKET_STALE, bin));
-    worker->steps += (uint32_t)cards * STEPS_A_CARD;
 }

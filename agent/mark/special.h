@@ -9,9 +9,9 @@
  * is no object after all or every object of that class has to come here. */
 const rs_class *rs_scan_any_object(rs_worker *worker, uint64_t position, uint32_t label);
 
-/* In a survey: follows the references of a bin's black objects again, and does not count the objects. It
- * leaves out the slices of large arrays. */
-void rs_rescan_bin(rs_worker *worker, size_t bin);
+/* In a survey: follows the references of the black objects from a position to the end of its bin again, and
+ * does not count the objects. It leaves out the slices of large arrays. */
+void rs_rescan_bin(rs_worker *worker, uint64_t start);
 
 /* For one that was postponed. */
 void rs_resume_any_object(rs_worker *worker, uint64_t position, const rs_object_view *object);

@@ -59,12 +59,29 @@ static size_t load_last_bin(rs_worker *worker, const rs_edges *edges) {
     return rest;
 }
 
+static void postpone_elements(rs_worker *worker, uint64_t start, uint64_t count) {
+    const rs_mark *mark = worker->mark;
+    uint64_t size = mark->heap->layout.reference_size;
+    for (uint64_t at = start, end = start + count * size, stop = 0; at < end; at = stop) {
+        stop = end_in_bin(&mark->map, at, end);
+        rs_worker_note(
+            worker, &worker->relabelled,
+            (rs_edge){.position = at, .label = (uint32_t)((stop - at) / size), .kind = RS_EDGE_ELEMENTS});
+    }
+}
+
+/* An array's elements have no source but themselves. Only they can lie on a page that is not copied yet; if a
+ * pause comes before it is, the rest of them go back on the list. */
 static void uncount_slots(rs_worker *worker, uint64_t source, uint64_t start, uint64_t count) {
     rs_mark *mark = worker->mark;
     rs_scanner scanner = rs_scanner_open(worker);
     rs_variant variant = rs_variant_of(mark);
-    for (uint64_t at = start; at < start + count * rs_slot_size(variant); at += rs_slot_size(variant)) {
+    for (uint64_t at = start; count; at += rs_slot_size(variant), count--) {
         const char *slot = rs_view(worker, at, rs_slot_size(variant));
+        if (!slot && worker->cache->interrupted) {
+            postpone_elements(worker, at, count);
+            return;
+        }
         uint64_t target = 0;
         uint32_t zone =
             slot && rs_decode(&scanner, variant, slot, &target) ? rs_zone_of_object(&mark->map, target) : 0;
@@ -92,28 +109,36 @@ static void uncount_references(rs_worker *worker, uint64_t position, const rs_ob
         uncount_slots(worker, position, position + runs[i].offset, runs[i].count);
 }
 
-void rs_uncount_relabelled(rs_worker *worker) {
+static void uncount_object(rs_worker *worker, rs_edge edge) {
     const rs_heap_map *map = &worker->mark->map;
+    rs_object_view object = rs_worker_object_at(worker, edge.position);
+    if (!object.class) {
+        if (worker->cache && worker->cache->interrupted)
+            rs_worker_note(worker, &worker->relabelled, edge);
+        return;
+    }
+    if (object.class->role)
+        rs_count_off_heap(worker, edge.position, &object, edge.label, -1);
+    uint32_t cell = rs_worker_cell(worker, edge.label, object.class->id);
+    uint64_t end = edge.position + object.bytes;
+    for (uint64_t at = edge.position; at < end; at = rs_bin_end(map, at))
+        adjust(worker, at, cell, -(int64_t)(end_in_bin(map, at, end) - at), -(at == edge.position));
+    if (worker->cache)
+        uncount_references(worker, edge.position, &object);
+}
+
+void rs_uncount_relabelled(rs_worker *worker) {
     rs_edges *edges = &worker->relabelled;
     if (worker->cache && edges->count)
         qsort(edges->list, edges->count, sizeof *edges->list, by_falling_position);
-    for (size_t unloaded = edges->count; edges->count; edges->count--) {
+    for (size_t unloaded = edges->count; edges->count && !(worker->cache && worker->cache->interrupted);) {
         if (worker->cache && edges->count == unloaded)
             unloaded = load_last_bin(worker, edges);
-        rs_edge edge = edges->list[edges->count - 1];
-        rs_object_view object = rs_worker_object_at(worker, edge.position);
-        if (!object.class && worker->cache && worker->cache->interrupted)
-            return;
+        rs_edge edge = edges->list[--edges->count];
+        if (edge.kind == RS_EDGE_ELEMENTS)
+            uncount_slots(worker, RS_NO_SLOT, edge.position, edge.label);
+        else
+            uncount_object(worker, edge);
         rs_worker_step(worker, 1);
-        if (!object.class)
-            continue;
-        if (object.class->role)
-            rs_count_off_heap(worker, edge.position, &object, edge.label, -1);
-        uint32_t cell = rs_worker_cell(worker, edge.label, object.class->id);
-        uint64_t end = edge.position + object.bytes;
-        for (uint64_t at = edge.position; at < end; at = rs_bin_end(map, at))
-            adjust(worker, at, cell, -(int64_t)(end_in_bin(map, at, end) - at), -(at == edge.position));
-        if (worker->cache)
-            uncount_references(worker, edge.position, &object);
     }
 }

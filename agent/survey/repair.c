@@ -222,7 +222,8 @@ static void rescan_stale_zones(rs_mark *mark) {
     }
     for (size_t i = 0; i < map->used_bin_count; i++) {
         if (map->zones[map->bin_zones[map->used_bins[i]]].stale)
-            rs_worker_push(mark->workers, rs_packet(RS_PACKET_STALE, map->used_bins[i]));
+            rs_worker_push(mark->workers,
+                           rs_packet(RS_PACKET_STALE, (uint64_t)map->used_bins[i] << map->bin_shift));
     }
     for (uint32_t zone = 0; zone < map->zone_count; zone++) {
         if (atomic_exchange(&map->zones[zone].stale, false)) {

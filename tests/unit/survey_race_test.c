@@ -2,6 +2,7 @@
  * 1 to 8 workers, by the seed. */
 #include "fake_heap_checks.h"
 #include "mark/cells.h"
+#include "mark/worker.h"
 #include "survey/trace.h"
 
 enum { OLD_REGIONS = FAKE_REGIONS - FAKE_YOUNG_REGIONS, SMALL = 1000 };
@@ -166,6 +167,46 @@ static void it_finds_each_moved_object_again_and_counts_it_once(void **state) {
     }
 }
 
+static void pause_now_and_then(void) {
+    if (collections_left && ++looks % looks_between == 0) {
+        collections_left--;
+        fake.pauses += 2;
+    }
+}
+
+static void a_pause_while_references_are_uncounted_leaves_none_counted_twice(void **state) {
+    (void)state;
+    for (unsigned seed = 0; seed < FAKE_ENCODINGS; seed++) {
+        prepare(seed, 1, true);
+        assert_int_equal(trace(RS_PASS_PATHS), RS_TRACE_WHOLE);
+        choose();
+        fake.on_pause_count = pause_now_and_then;
+        collections_left = 2000;
+        looks_between = 11;
+        assert_int_equal(trace(RS_PASS_SETS), RS_TRACE_WHOLE);
+        assert_true(rs_count_by_class(&mark));
+        check_references(&mark);
+    }
+}
+
+static void a_pause_while_a_zone_is_read_again_leaves_no_reference_counted_twice(void **state) {
+    (void)state;
+    for (unsigned seed = 0; seed < FAKE_ENCODINGS; seed++) {
+        prepare(seed, 1, false);
+        assert_int_equal(trace(RS_PASS_PLAIN), RS_TRACE_WHOLE);
+        for (uint32_t zone = 1; zone < mark.map.zone_count; zone++)
+            mark.map.zones[zone].stale = true;
+        rs_tracer tracer = {.task = &task, .mark = &mark, .epochs = epochs};
+        rs_repair(&tracer);
+        fake.on_pause_count = pause_now_and_then;
+        collections_left = 2000;
+        looks_between = 2 + seed;
+        rs_work_off(&tracer);
+        rs_mark_flush(&mark);
+        check_references(&mark);
+    }
+}
+
 static void move_everything_now_and_then(void) {
     if (++looks % looks_between)
         return;
@@ -250,6 +291,8 @@ int main(void) {
         cmocka_unit_test(with_nothing_moving_it_finds_what_a_scan_does),
         cmocka_unit_test(with_the_last_surveys_candidates_one_pass_gives_everything),
         cmocka_unit_test(it_finds_each_moved_object_again_and_counts_it_once),
+        cmocka_unit_test(a_pause_while_references_are_uncounted_leaves_none_counted_twice),
+        cmocka_unit_test(a_pause_while_a_zone_is_read_again_leaves_no_reference_counted_twice),
         cmocka_unit_test(a_collector_that_keeps_overtaking_it_gets_no_figures),
         cmocka_unit_test(it_ends_when_it_is_stopped_at_any_point),
         cmocka_unit_test(a_pass_that_finds_less_than_expected_is_run_again)};
