@@ -63,7 +63,8 @@ void rs_stack_word_addresses(uintptr_t word, bool careful, uintptr_t addresses[R
     for (int i = 0; i < RS_Z_GENERATIONS; i++)
         addresses[i] =
             tables_at(offset)[i].source ? rs_z_forwarded(&tables_at(offset)[i], offset, careful) : 0;
-    /* The old copy of an object stays where it was until something else is put there. */
-    if (!(addresses[RS_Z_YOUNG] | addresses[RS_Z_OLD]) || rs_z_is_allocated(offset))
+    /* The old copy of an object stays where it was until something else is put there, and so outlasts the
+     * table that says where it went. */
+    if (rs_z_is_allocated(offset))
         addresses[RS_Z_GENERATIONS] = word;
 }

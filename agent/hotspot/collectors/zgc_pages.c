@@ -251,8 +251,10 @@ bool rs_z_pages_moving(void) {
 }
 
 bool rs_z_is_allocated(uintptr_t offset) {
-    uintptr_t page = rs_z_granules[offset >> RS_Z_GRANULE_SHIFT].page;
-    return page && (rs_z.page.top < 0 || offset < rs_word_at(page + (uintptr_t)rs_z.page.top));
+    const rs_z_granule *granule = &rs_z_granules[offset >> RS_Z_GRANULE_SHIFT];
+    uintptr_t page = granule->page;
+    return page && (rs_z.page.top < 0 || offset < granule->top ||
+                    offset < rs_word_at(page + (uintptr_t)rs_z.page.top));
 }
 
 void rs_z_pages_visit(rs_space_visitor *visitor, void *argument) {

@@ -76,7 +76,7 @@ class KeepersTest {
 
     private static void assertLoaders(HeapView view) {
         JsonObject threads = view.holder("threads pool-*-thread-*");
-        assertEquals(5, threads.get("loaders").getAsLong());
+        assertEquals(5, threads.get("loaders").getAsLong(), () -> threads + " in " + view);
         assertEquals(6, threads.get("instances").getAsLong());
         assertEquals("java.lang.Thread.contextClassLoader", threads.get("through").getAsString());
     }
