@@ -59,7 +59,7 @@ static void guess_words(rs_worker *worker, const rs_slice *slice) {
 
 void rs_guess_frames(rs_worker *worker, const rs_slice *slice) {
     guess_words(worker, slice);
-    if (worker->cache && worker->cache->interrupted)
+    if (rs_worker_interrupted(worker))
         rs_worker_push(worker, rs_packet(RS_PACKET_SLICE, (uintptr_t)slice));
 }
 
@@ -82,7 +82,7 @@ static void guess_chunk(rs_worker *worker, uint64_t position, const rs_object_vi
                         all.label);
     else if (mark->rank >= RS_RANK_GUESSED)
         guess_words(worker, &all);
-    if (mark->rank < RS_RANK_GUESSED || (worker->cache && worker->cache->interrupted))
+    if (mark->rank < RS_RANK_GUESSED || rs_worker_interrupted(worker))
         rs_postpone(mark, position, RS_RANK_GUESSED);
 }
 

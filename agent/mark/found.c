@@ -95,7 +95,7 @@ void rs_mark_reject(rs_worker *worker, uint64_t position) {
     rs_mark *mark = worker->mark;
     rs_heap_map *map = &mark->map;
     uint64_t bit = rs_bit_of(map, position);
-    bool again = worker->cache && worker->cache->interrupted;
+    bool again = rs_worker_interrupted(worker);
     if (mark->pass != RS_PASS_PLAIN) {
         reset_labelled(worker, position, again);
     } else {

@@ -50,7 +50,7 @@ static void resume_object(rs_worker *worker, uint64_t position, rs_resume *resum
     rs_object_view object = rs_worker_object_at(worker, position);
     if (object.class)
         resume(worker, position, &object);
-    if (worker->cache && worker->cache->interrupted)
+    if (rs_worker_interrupted(worker))
         rs_postpone(worker->mark, position, worker->mark->rank);
     rs_worker_step(worker, STEPS);
 }

@@ -78,7 +78,7 @@ static void uncount_slots(rs_worker *worker, uint64_t source, uint64_t start, ui
     rs_variant variant = rs_variant_of(mark);
     for (uint64_t at = start; count; at += rs_slot_size(variant), count--) {
         const char *slot = rs_view(worker, at, rs_slot_size(variant));
-        if (!slot && worker->cache->interrupted) {
+        if (!slot && rs_worker_interrupted(worker)) {
             postpone_elements(worker, at, count);
             return;
         }
@@ -113,7 +113,7 @@ static void uncount_object(rs_worker *worker, rs_edge edge) {
     const rs_heap_map *map = &worker->mark->map;
     rs_object_view object = rs_worker_object_at(worker, edge.position);
     if (!object.class) {
-        if (worker->cache && worker->cache->interrupted)
+        if (rs_worker_interrupted(worker))
             rs_worker_note(worker, &worker->relabelled, edge);
         return;
     }
@@ -131,7 +131,7 @@ void rs_uncount_relabelled(rs_worker *worker) {
     rs_edges *edges = &worker->relabelled;
     if (worker->cache && edges->count)
         qsort(edges->list, edges->count, sizeof *edges->list, by_falling_position);
-    for (size_t unloaded = edges->count; edges->count && !(worker->cache && worker->cache->interrupted);) {
+    for (size_t unloaded = edges->count; edges->count && !rs_worker_interrupted(worker);) {
         if (worker->cache && edges->count == unloaded)
             unloaded = load_last_bin(worker, edges);
         rs_edge edge = edges->list[--edges->count];

@@ -50,6 +50,11 @@ static inline void rs_sums_add(rs_sums *sums, uint32_t key, uint64_t amount) {
     sums->sums[key] = sum + amount;
 }
 
+/* Whether a pause has cut a survey's reading short, so that what is not copied yet has to wait. */
+static inline bool rs_worker_interrupted(const rs_worker *worker) {
+    return worker->cache && worker->cache->interrupted;
+}
+
 /* What the worker counts from now on belongs to the zone of this position. */
 static inline void rs_worker_enter(rs_worker *worker, uint64_t position) {
     uint32_t zone = rs_zone_at(&worker->mark->map, position);
