@@ -1,5 +1,6 @@
 package regionscope.bench;
 
+import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,8 +48,9 @@ final class ViewerBench {
     /** The JVM is suspended while it is looked at, so that it disturbs neither tool. */
     private static void status(String heap) {
         try (Target target = workload(ROWS / 3, heap).start()) {
-            target.awaitStatus("samples", document ->
-                    document.getAsJsonObject("sampling").get("samples").getAsLong() > 1500);
+            JsonObject first = target.awaitStatus("samples", document -> document.has("sampling"));
+            // The tables of samples are at their largest after a whole window.
+            Await.sleep(first.getAsJsonObject("sampling").get("window_ms").getAsLong());
             int regions = target.json("scan", "--max-pause", "10s").getAsJsonArray("regions").size();
             do {
                 signal(target, "CONT");
