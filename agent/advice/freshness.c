@@ -86,7 +86,7 @@ void rs_find_missing_figures(const rs_snapshot *snapshot, rs_findings *findings)
     RS_APPEND(finding->summary, "%s: %s.", missing.text[0] ? missing.text : "The figures may be behind",
               rs_fullness_words(snapshot).text);
     if (reason[0])
-        RS_APPEND(finding->summary, " There are no newer ones: %s.", reason);
+        RS_APPEND(finding->summary, " There are no newer figures: %s.", reason);
     else if (snapshot->scan.plan.surveying)
         RS_APPEND(finding->summary, " A survey is under way.");
     else if (snapshot->scan.plan.due_ns > snapshot->now_ns)

@@ -20,7 +20,7 @@
 /* The depths of the allowances, for each CPU. The reserve also holds at least so many surveys. */
 #define BURST_DEPTH_NS (0.5 * RS_SECOND)
 #define RESERVE_DEPTH_NS (15.0 * RS_SECOND)
-enum { RESERVE_SURVEYS = 12, RETRIES = 2 };
+enum { RESERVE_SURVEYS = 12, RETRIES = 2, RISES_FOR_VERDICT = 3 };
 #define URGENT_RESERVE 0.5 /* the part that is kept for what is urgent */
 
 /* Shares of the time for which figures hold, and of that for which the verdict has been open. */
@@ -277,6 +277,7 @@ void rs_schedule_found(rs_schedule *schedule, const rs_activity *now, rs_job job
         bool rose = (double)live_bytes > (double)schedule->highest_live_bytes * (1 + NOISE);
         schedule->rise_bytes_per_ns =
             rose ? (double)(live_bytes - record->live_bytes) / (double)(now->now_ns - record->at.now_ns) : 0;
+        schedule->rises = rose ? schedule->rises + 1 : 0;
     }
     /* A survey that finds less than such a collection has traced the heap again before it says so. */
     bool contradicted = now->after_full.count != schedule->began.after_full.count &&
@@ -322,6 +323,16 @@ void rs_schedule_surveyed(rs_schedule *schedule, const rs_activity *now, const r
 
 void rs_schedule_scanned(rs_schedule *schedule, const rs_activity *now, uint64_t duration_ns) {
     end_turn(schedule, now, (uint64_t)fmax((double)duration_ns / IN_TURN_SHARE, SHORTEST_TURN_NS));
+}
+
+bool rs_schedule_is_outrun(const rs_schedule *schedule, const rs_activity *now) {
+    double waited_ns = (double)now->now_ns -
+                       fmax((double)schedule->began.now_ns, (double)schedule->jobs[RS_JOB_COUNT].at.now_ns);
+    double rise = fmax((double)now->kept_bytes - (double)schedule->highest_kept_bytes,
+                       schedule->rise_bytes_per_ns * waited_ns);
+    return schedule->job == RS_JOB_HOLDERS && schedule->rise_bytes_per_ns != 0 &&
+           schedule->rises < RISES_FOR_VERDICT && waited_ns >= LATE_NS &&
+           rise >= LARGE_STEP * (double)now->max_bytes;
 }
 
 bool rs_is_starved(const rs_survey_progress *survey) {

@@ -64,6 +64,7 @@ typedef struct rs_schedule {
     /* A heap that goes up and down is marked out of turn only above these, the highest of this turn. */
     uint64_t highest_kept_bytes, highest_live_bytes;
     double rise_bytes_per_ns; /* of the live bytes, if the last count was the highest; negative if unknown */
+    unsigned rises;           /* counts in a row that were the highest */
 } rs_schedule;
 
 enum { RS_REASON_BYTES = 256 };
@@ -107,6 +108,11 @@ void rs_schedule_surveyed(rs_schedule *schedule, const rs_activity *now, const r
 
 /* After a scan that nobody asked for took this long; 0 for one that somebody did. */
 void rs_schedule_scanned(rs_schedule *schedule, const rs_activity *now, uint64_t duration_ns);
+
+/* Whether the survey under way should give its holders up for a new count. In a heap that changes fast they
+ * can take many times as long, and the verdict cannot tell of a rise until it has been counted a few times.
+ */
+bool rs_schedule_is_outrun(const rs_schedule *schedule, const rs_activity *now);
 
 typedef struct rs_survey_progress {
     uint64_t wall_ns, cpu_ns;

@@ -11,6 +11,7 @@
 #include <math.h>
 
 #define STARVED_TEXT "it was starved of CPU, or the collector never rested"
+#define OUTRUN_TEXT "the heap filled meanwhile, and a new count came first"
 /* A survey is slow at less than this share of a CPU, after so long. */
 #define SLOW_CPU_SHARE 0.25
 #define SLOW_NS (2 * RS_SECOND)
@@ -52,7 +53,7 @@ static void take_results(rs_surveying *surveying, rs_snapshot *snapshot) {
 }
 
 static void end(rs_surveying *surveying, rs_snapshot *snapshot, const rs_survey_state *survey) {
-    const char *failure = surveying->starved && survey->failure ? STARVED_TEXT : survey->failure;
+    const char *failure = surveying->given_up && survey->failure ? surveying->given_up : survey->failure;
     rs_survey_finish();
     if (surveying->for_waste) {
         rs_waste_take(snapshot, failure, survey->cpu_ns);
@@ -145,10 +146,13 @@ bool rs_surveying_watch(rs_surveying *surveying, rs_snapshot *snapshot) {
     rs_survey_expect(rs_schedule_expected(surveying->schedule, &now),
                      now.after_full.count != surveying->schedule->began.after_full.count);
     /* It may take long even to end, so it is not waited for. */
-    surveying->starved |= rs_is_starved(
-        &(rs_survey_progress){survey.wall_ns, survey.cpu_ns,
-                              paused_ns(&snapshot->collections) - surveying->paused_ns, survey.paced});
-    if (surveying->starved)
+    if (rs_is_starved(&(rs_survey_progress){survey.wall_ns, survey.cpu_ns,
+                                            paused_ns(&snapshot->collections) - surveying->paused_ns,
+                                            survey.paced}))
+        surveying->given_up = STARVED_TEXT;
+    else if (!surveying->for_waste && rs_schedule_is_outrun(surveying->schedule, &now))
+        surveying->given_up = OUTRUN_TEXT;
+    if (surveying->given_up)
         rs_survey_interrupt();
     return true;
 }

@@ -13,10 +13,10 @@ typedef struct rs_surveying {
     rs_job job;
     rs_need need;
     bool pressing;
-    bool for_waste;     /* it is no job of the schedule's */
-    bool counted;       /* its counts are in the snapshot */
-    bool starved;       /* it has been told to give up for that */
-    uint64_t paused_ns; /* by the collector, before it began */
+    bool for_waste;       /* it is no job of the schedule's */
+    bool counted;         /* its counts are in the snapshot */
+    const char *given_up; /* why it has been told to, or NULL */
+    uint64_t paused_ns;   /* by the collector, before it began */
 } rs_surveying;
 
 /* Without counts it publishes only holders, beside the counts of a scan. */

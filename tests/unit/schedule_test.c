@@ -412,6 +412,37 @@ static void a_survey_starves_without_cpu_or_amid_pauses_but_not_under_a_quota(vo
     assert_true(rs_is_starved(&(rs_survey_progress){10 * RS_SECOND, RS_SECOND, 6 * RS_SECOND, false}));
 }
 
+/* A survey begins at that time, and has not ended so many seconds later. */
+static bool is_outrun(rs_schedule schedule, rs_job job, rs_activity began, double seconds,
+                      uint64_t kept_bytes) {
+    rs_schedule_began(&schedule, &began, job, RS_NEED_URGENT);
+    rs_activity now = keeping((double)began.now_ns / RS_SECOND + seconds, kept_bytes);
+    return rs_schedule_is_outrun(&schedule, &now);
+}
+
+static void holders_give_way_until_a_fast_rise_has_been_counted_three_times(void **state) {
+    (void)state;
+    rs_schedule schedule = rs_schedule_start(0);
+    assert_true(is_outrun(schedule, RS_JOB_HOLDERS, keeping(3, GIB / 8), 11, GIB / 4));
+    assert_false(is_outrun(schedule, RS_JOB_HOLDERS, keeping(3, GIB / 8), 9, GIB / 4));
+    assert_false(is_outrun(schedule, RS_JOB_HOLDERS, keeping(3, GIB / 8), 100, GIB / 5));
+    assert_false(is_outrun(schedule, RS_JOB_COUNT, keeping(3, GIB / 8), 11, GIB / 4));
+    for (unsigned count = 1; count <= 4; count++) {
+        rs_activity now = keeping(10.0 * count, GIB / 8 * count);
+        assert_int_equal(survey(&schedule, now, now.kept_bytes, costly), RS_JOB_HOLDERS);
+        /* From the second count on the rate is known, though garbage should hide the rise. */
+        assert_int_equal(is_outrun(schedule, RS_JOB_HOLDERS, now, 11, count == 1 ? GIB : 0), count < 4);
+    }
+}
+
+static void garbage_alone_does_not_take_the_holders_from_a_steady_heap(void **state) {
+    (void)state;
+    rs_schedule schedule = rs_schedule_start(0);
+    survey(&schedule, keeping(3, GIB / 8), GIB / 8, costly);
+    assert_int_equal(survey(&schedule, keeping(13, GIB / 4), GIB / 8, costly), RS_JOB_HOLDERS);
+    assert_false(is_outrun(schedule, RS_JOB_HOLDERS, keeping(30, GIB / 4), 60, GIB / 4 * 3));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scans_take_a_thousandth_of_the_time),
@@ -434,6 +465,8 @@ int main(void) {
         cmocka_unit_test(only_a_jvm_that_thrashes_and_has_no_holders_gets_the_last_resort),
         cmocka_unit_test(a_count_that_a_full_collection_contradicts_says_what_it_missed),
         cmocka_unit_test(a_survey_starves_without_cpu_or_amid_pauses_but_not_under_a_quota),
+        cmocka_unit_test(holders_give_way_until_a_fast_rise_has_been_counted_three_times),
+        cmocka_unit_test(garbage_alone_does_not_take_the_holders_from_a_steady_heap),
         cmocka_unit_test(a_full_collection_says_what_to_expect)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
