@@ -52,6 +52,14 @@ void *rs_sparse_reserve(size_t bytes) {
     return NULL;
 }
 
+void *rs_sparse_reserve_with_head(size_t bytes, size_t head_bytes) {
+    void *start = rs_sparse_reserve(bytes);
+    if (start && rs_sparse_open(start, head_bytes))
+        return start;
+    rs_sparse_release(start);
+    return NULL;
+}
+
 bool rs_sparse_open(void *start, size_t bytes) {
     size_t size = rs_page_size();
     reservation *whole = find((uintptr_t)start);

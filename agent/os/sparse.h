@@ -7,6 +7,8 @@
 
 /* NULL on failure. */
 void *rs_sparse_reserve(size_t bytes);
+/* The same, with its first bytes open. */
+void *rs_sparse_reserve_with_head(size_t bytes, size_t head_bytes);
 /* Accepts NULL. */
 void rs_sparse_release(void *start);
 

@@ -79,12 +79,9 @@ static rs_critical_callbacks callbacks = {.tid = rs_java_thread_own_tid,
 static bool reserve(void) {
     if (shared)
         return true;
-    struct shared *fresh = rs_sparse_reserve(sizeof *fresh);
-    if (!fresh || !rs_sparse_open(fresh, offsetof(struct shared, records.list))) {
-        rs_sparse_release(fresh);
+    shared = rs_sparse_reserve_with_head(sizeof *shared, offsetof(struct shared, records.list));
+    if (!shared)
         return false;
-    }
-    shared = fresh;
     shared->records.make_writable = rs_sparse_open;
     sources = (rs_pin_sources){&shared->records, &shared->timeline, 1};
     origin = read_clocks();

@@ -108,9 +108,9 @@ static const char *start_sampling(rs_context *context) {
         return "this JVM's threads cannot be followed";
     if (snapshot->features.reason[RS_FEATURE_REGIONS][0])
         return "this collector's regions cannot be read";
-    sampling.decoder = rs_sparse_reserve(sizeof *sampling.decoder);
-    if (!sampling.decoder || !rs_sparse_open(sampling.decoder, offsetof(rs_decoder, window.samples)) ||
-        !rs_sampler_open())
+    sampling.decoder =
+        rs_sparse_reserve_with_head(sizeof *sampling.decoder, offsetof(rs_decoder, window.samples));
+    if (!sampling.decoder || !rs_sampler_open())
         return "there is no memory for samples";
     if (!rs_signal_claim(rs_sampler_tick))
         return "every real-time signal is in use";

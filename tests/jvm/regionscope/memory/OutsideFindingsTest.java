@@ -24,6 +24,13 @@ final class OutsideFindingsTest {
             new Run(OutsideCases.DIRECT, new Vm(11, Collector.SERIAL)),
             new Run(OutsideCases.UNRELEASED, new Vm(8, Collector.PARALLEL)));
 
+    /** JDK 11's ZGC unloads no classes, so there no field is what keeps them. */
+    private static Run on(Vm vm, Case fault) {
+        boolean keptForGood = fault == OutsideCases.CLASSES && vm.equals(new Vm(11, Collector.ZGC));
+        return new Run(keptForGood ? new Case(fault.name(), fault.program(), fault.cure(), fault.site(),
+                List.of("$Proxy*"), fault.flags()) : fault, vm);
+    }
+
     private static String text(JsonObject verdict, String key) {
         return verdict.get(key).isJsonNull() ? "" : verdict.get(key).getAsString();
     }
@@ -58,7 +65,7 @@ final class OutsideFindingsTest {
     @Test
     void eachCauseIsNamedBeforeTheError() {
         for (List<Run> together : Soak.pick(List.of(SHORT),
-                Vm.covering().map(vm -> SHORT.stream().map(run -> new Run(run.fault(), vm)).toList()).toList())) {
+                Vm.covering().map(vm -> SHORT.stream().map(run -> on(vm, run.fault())).toList()).toList())) {
             answerAll(together);
         }
     }
