@@ -87,7 +87,8 @@ class EstimateTest {
             long least = lab.holders().retained("LabMoving.pending");
             long surveyed = lab.surveyWithHolders().retained("LabMoving.pending");
             long most = lab.holders().retained("LabMoving.pending");
-            assertTrue(least > 15_000_000 && least <= surveyed && surveyed <= most + most / 100,
+            // With compact headers, a future and its completion take 48 bytes.
+            assertTrue(least > 300_000 * 48 && least <= surveyed && surveyed <= most + most / 100,
                     least + ", " + surveyed + ", " + most);
         }
     }
