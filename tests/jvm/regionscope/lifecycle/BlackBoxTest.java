@@ -107,7 +107,9 @@ class BlackBoxTest {
     @MethodSource("stopping")
     void aJvmThatExitsOnTheErrorLeavesAFileThatShowsTheFullHeap(Vm vm) {
         Path file = Scratch.folder().resolve("kept");
-        Launch launch = Residents.on(vm).flags("-Xmx64m", "-XX:+ExitOnOutOfMemoryError")
+        // JDK 11's ZGC keeps so much in reserve that the program would not start in less.
+        String heap = vm.equals(new Vm(11, Collector.ZGC)) ? "-Xmx256m" : "-Xmx64m";
+        Launch launch = Residents.on(vm).flags(heap, "-XX:+ExitOnOutOfMemoryError")
                 .agent("scan=off,interval=1h,file=" + file);
         try (Target target = Residents.publishing(launch)) {
             target.send("drip");
