@@ -43,9 +43,11 @@ static void find_counters(void) {
 void rs_gc_state_open(void) {
     if (!cause_codes) {
         find_counters();
-        /* They are not exported, and follow the two counts of collections. */
+        /* They are not exported. They follow the two counts of collections, and from JDK 26 a word more. */
+        const int *release = rs_vm_static("Abstract_VM_Version", "_vm_major_version");
         const uintptr_t *heap = rs_vm_static("Universe", "_collectedHeap");
-        cause_codes = &RS_FIELD(uint32_t, *heap, rs_vm_offset("CollectedHeap", "_total_collections")) + 2;
+        cause_codes = &RS_FIELD(uint32_t, *heap, rs_vm_offset("CollectedHeap", "_total_collections")) +
+                      (release && *release >= 26 ? 4 : 2);
     }
     seen.concurrent_pauses = counters.concurrent_pauses ? *counters.concurrent_pauses : 0;
 }
