@@ -87,8 +87,9 @@ class EstimateTest {
             long least = lab.holders().retained("LabMoving.pending");
             long surveyed = lab.surveyWithHolders().retained("LabMoving.pending");
             long most = lab.holders().retained("LabMoving.pending");
-            // With compact headers, a future and its completion take 48 bytes.
-            assertTrue(least > 300_000 * 48 && least <= surveyed && surveyed <= most + most / 100,
+            // From JDK 27 headers are compact, and a future and its completion take 48 bytes.
+            long planted = vm.jdk() >= 27 ? 300_000 * 48 : 15_000_000;
+            assertTrue(least > planted && least <= surveyed && surveyed <= most + most / 100,
                     least + ", " + surveyed + ", " + most);
         }
     }

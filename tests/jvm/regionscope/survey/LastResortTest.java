@@ -23,7 +23,11 @@ class LastResortTest {
     }
 
     private static Lab thrashing(Vm vm, String options) {
-        Lab lab = new Lab(Launch.of(vm, "Spiral", 90).flags("-Xms64m", "-Xmx64m", "-XX:-UseGCOverheadLimit"));
+        // ZGC cannot fill a small heap so far: the program would run out before it is ready.
+        boolean zgc = vm.collector() == Collector.ZGC || vm.collector() == Collector.ZGC_GENERATIONAL;
+        String heap = zgc ? "512m" : "64m";
+        Lab lab = new Lab(Launch.of(vm, "Spiral", zgc ? 80 : 90)
+                .flags("-Xms" + heap, "-Xmx" + heap, "-XX:-UseGCOverheadLimit"));
         lab.configure(options);
         return lab;
     }
