@@ -93,7 +93,7 @@ static void start(rs_context *context) {
     empty(collections);
     if (!snapshot->heap.count)
         return;
-    rs_gc_state_open();
+    rs_gc_state_open(snapshot->jvm.release);
     ring.read = ring.written;
     begun = false;
     in_pause = false;

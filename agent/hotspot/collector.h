@@ -9,6 +9,8 @@ typedef struct rs_collector_ops {
     const char *name;
     rs_collector collector;
     bool stops_to_move; /* objects move only in pauses, and the JVM counts the full ones */
+    /* Each collection's pause has a cause, so that one without belongs to a concurrent cycle. */
+    bool collects_with_cause;
 
     /* Finds the tables in the JVM's CollectedHeap. It sets shape's unit_shift (0 lets heap.c choose), and
      * may change the rest of it. False if the layout is not the expected one. */
@@ -20,7 +22,7 @@ typedef struct rs_collector_ops {
     void (*refresh)(void); /* on the agent's thread, before each refresh's visit */
     void (*pause_start)(void);
     void (*pause_finish)(void); /* in the pause: renews the epochs of what it moved or freed */
-    /* After pause_finish: what that pause was, where the JVM's counts do not tell. */
+    /* After pause_finish: what that pause was, if the collector does not stop to move. */
     rs_collection_kind (*pause_kind)(void);
     /* After pause_finish: whether that pause was one of a marking of the whole heap, where not all are. */
     bool (*marked_whole_heap)(void);

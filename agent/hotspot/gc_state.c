@@ -13,7 +13,6 @@
 static struct {
     const volatile char *cause, *last_cause;
     const volatile int64_t *pauses[RS_COLLECTION_CONCURRENT], *pause_ns[RS_COLLECTION_CONCURRENT];
-    const volatile int64_t *concurrent_pauses; /* G1's, from JDK 11; it may rise just before the event */
     bool count_pauses;
 } counters;
 
@@ -23,7 +22,6 @@ static const volatile uint32_t *cause_codes;
 /* What the events have shown. Only the thread that runs the pauses writes it. */
 static struct {
     _Atomic uint64_t pauses[RS_COLLECTION_KINDS], pause_ns[RS_COLLECTION_KINDS], cycles, marking_pauses;
-    int64_t concurrent_pauses;
     uint32_t collections_before, full_before;
     bool marking_before;
 } seen;
@@ -35,21 +33,18 @@ static void find_counters(void) {
     counters.pauses[RS_COLLECTION_FULL] = rs_perf_memory_find("sun.gc.collector.1.invocations");
     counters.pause_ns[RS_COLLECTION_YOUNG] = rs_perf_memory_find("sun.gc.collector.0.time");
     counters.pause_ns[RS_COLLECTION_FULL] = rs_perf_memory_find("sun.gc.collector.1.time");
-    counters.concurrent_pauses = rs_perf_memory_find("sun.gc.collector.2.invocations");
     counters.count_pauses = rs_heap_collector()->stops_to_move && counters.pauses[0] && counters.pauses[1] &&
                             counters.pause_ns[0] && counters.pause_ns[1];
 }
 
-void rs_gc_state_open(void) {
-    if (!cause_codes) {
-        find_counters();
-        /* They are not exported. They follow the two counts of collections, and from JDK 26 a word more. */
-        const int *release = rs_vm_static("Abstract_VM_Version", "_vm_major_version");
-        const uintptr_t *heap = rs_vm_static("Universe", "_collectedHeap");
-        cause_codes = &RS_FIELD(uint32_t, *heap, rs_vm_offset("CollectedHeap", "_total_collections")) +
-                      (release && *release >= 26 ? 4 : 2);
-    }
-    seen.concurrent_pauses = counters.concurrent_pauses ? *counters.concurrent_pauses : 0;
+void rs_gc_state_open(int release) {
+    if (cause_codes)
+        return;
+    find_counters();
+    /* They are not exported. They follow the two counts of collections, and from JDK 26 a word more. */
+    const uintptr_t *heap = rs_vm_static("Universe", "_collectedHeap");
+    cause_codes = &RS_FIELD(uint32_t, *heap, rs_vm_offset("CollectedHeap", "_total_collections")) +
+                  (release >= 26 ? 4 : 2);
 }
 
 static bool copy_cause(char cause[RS_CAUSE_SIZE], const volatile char *counter) {
@@ -60,6 +55,12 @@ static bool copy_cause(char cause[RS_CAUSE_SIZE], const volatile char *counter) 
     if (strcmp(cause, NO_CAUSE) == 0)
         cause[0] = '\0';
     return cause[0];
+}
+
+/* Without counters the JVM leaves the last cause as it began, which is the code for none. */
+static bool has_cause(void) {
+    char cause[RS_CAUSE_SIZE];
+    return counters.cause ? copy_cause(cause, counters.cause) : cause_codes[0] != cause_codes[1];
 }
 
 static bool is_marking(const rs_collector_ops *ops) {
@@ -82,11 +83,9 @@ static void read_totals(const rs_collector_ops *ops, rs_gc_state *state) {
 
 void rs_gc_state_read(rs_gc_state *state) {
     const rs_collector_ops *ops = rs_heap_collector();
-    bool has_cause = copy_cause(state->cause, counters.cause);
-    if (!has_cause)
+    state->in_cycle = !ops->stops_to_move && has_cause();
+    if (!copy_cause(state->cause, counters.cause))
         (void)copy_cause(state->cause, counters.last_cause);
-    /* Without counters the JVM leaves the last cause as it began, which is the code for none. */
-    state->in_cycle = !ops->stops_to_move && (counters.cause ? has_cause : cause_codes[0] != cause_codes[1]);
     state->freeing = state->in_cycle && ops->is_freeing();
     state->stalled = ops->is_stalled && ops->is_stalled();
     state->used_bytes = ops->used_bytes();
@@ -113,36 +112,28 @@ static void count(rs_collection_kind kind, uint64_t pauses, uint64_t length_ns) 
     seen.pause_ns[kind] += length_ns;
 }
 
-static bool counted_a_concurrent_pause(void) {
-    int64_t before = seen.concurrent_pauses;
-    seen.concurrent_pauses = *counters.concurrent_pauses;
-    return seen.concurrent_pauses != before;
-}
-
 /* The JVM also reports pauses in which it decided against collecting; those are not counted. One pause can
- * hold a young collection and then full ones, and without counters its time all goes to the full ones. */
-static void count_stopping(const rs_collector_ops *ops, uint64_t length_ns) {
+ * hold a young collection and then full ones, whose time then all goes to the full ones. */
+static void count_collections(uint64_t length_ns) {
     uint32_t all = rs_heap_collections() - seen.collections_before;
     uint64_t full = rs_heap_full_collections() - seen.full_before;
-    bool ended_marking = !full && seen.marking_before && !is_marking(ops);
-    if (counters.count_pauses) {
-        if (counters.concurrent_pauses ? counted_a_concurrent_pause() : ended_marking)
-            count(RS_COLLECTION_CONCURRENT, 1, length_ns);
-    } else if (full) {
+    if (full) {
         count(RS_COLLECTION_FULL, full, length_ns);
         count(RS_COLLECTION_YOUNG, all > full ? all - full : 0, 0);
-    } else if (all || ended_marking) {
-        count(ops->pause_kind ? ops->pause_kind() : RS_COLLECTION_YOUNG, 1, length_ns);
+    } else if (all) {
+        count(RS_COLLECTION_YOUNG, 1, length_ns);
     }
 }
 
 void rs_gc_state_after_pause(const rs_gc_state *before, rs_gc_state *state) {
     const rs_collector_ops *ops = rs_heap_collector();
     uint64_t length_ns = rs_now_ns() - before->ns;
-    if (ops->stops_to_move)
-        count_stopping(ops, length_ns);
-    else
+    if (!ops->stops_to_move)
         count(ops->pause_kind ? ops->pause_kind() : RS_COLLECTION_CONCURRENT, 1, length_ns);
+    else if (ops->collects_with_cause && !has_cause())
+        count(RS_COLLECTION_CONCURRENT, 1, length_ns);
+    else
+        count_collections(length_ns);
     bool collected = !ops->stops_to_move && rs_heap_collections() != seen.collections_before;
     if (collected || (!seen.marking_before && is_marking(ops)))
         seen.cycles++;

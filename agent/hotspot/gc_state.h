@@ -20,7 +20,7 @@ typedef struct rs_gc_state {
 } rs_gc_state;
 
 /* Call it once the heap is open, before the others. */
-void rs_gc_state_open(void);
+void rs_gc_state_open(int release);
 
 /* Whether a collection has begun since the JVM started. Under -XX:-UsePerfData it misses Shenandoah's. */
 bool rs_gc_has_collected(void);

@@ -32,8 +32,6 @@ static struct {
     _Atomic bool *uncommitted;
     _Atomic contents *seen; /* by region, at the last look */
     const volatile size_t *used;
-    bool marked_before_pause;
-    uintptr_t young_before_pause; /* any one such region, or 0 */
 } g1;
 
 static rs_kind kind_of(uint32_t tag) {
@@ -253,34 +251,15 @@ static uint32_t status(void) {
     return rs_thread_data_byte(g1.marking) ? RS_STATUS_MARKING : 0;
 }
 
-static bool is_young(uintptr_t region) {
-    rs_kind kind = region && g1.tag >= 0 ? kind_of(RS_FIELD(uint32_t, region, g1.tag)) : RS_KIND_UNKNOWN;
-    return kind == RS_KIND_EDEN || kind == RS_KIND_SURVIVOR;
-}
-
-static void note_before_pause(void) {
-    renew_changed();
-    g1.marked_before_pause = status();
-    g1.young_before_pause = 0;
-    for (size_t i = g1.count; i-- > 0 && !g1.young_before_pause;)
-        g1.young_before_pause = is_young(region_at(i)) ? region_at(i) : 0;
-}
-
-/* Remark ends the marking. Neither it nor Cleanup empties the young regions, as a young collection does. */
-static rs_collection_kind pause_kind(void) {
-    return (g1.marked_before_pause && !status()) || is_young(g1.young_before_pause) ? RS_COLLECTION_CONCURRENT
-                                                                                    : RS_COLLECTION_YOUNG;
-}
-
 const rs_collector_ops rs_g1 = {.flag = "UseG1GC",
                                 .name = "G1",
                                 .collector = RS_COLLECTOR_G1,
                                 .stops_to_move = true,
+                                .collects_with_cause = true,
                                 .open = open_g1,
                                 .visit = visit_g1,
                                 .refresh = refresh,
                                 .used_bytes = used_bytes,
-                                .pause_start = note_before_pause,
+                                .pause_start = renew_changed,
                                 .pause_finish = renew_changed,
-                                .pause_kind = pause_kind,
                                 .status = status};

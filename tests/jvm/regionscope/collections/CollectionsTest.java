@@ -42,7 +42,7 @@ class CollectionsTest {
     @MethodSource("regionscope.support.Vm#covering")
     void pausesAgreeWithTheLog(Vm vm) throws IOException {
         try (Target target = start(vm)) {
-            JsonObject status = workAndCompareCounts(target, true);
+            JsonObject status = workAndCompareCounts(target);
             List<Pause> logged = GcLog.read(vm, target.folder());
             List<Group> groups = groups(status);
             assertEquals("jvm-start", at(status, "heap.pauses_since").getAsString());
@@ -64,7 +64,7 @@ class CollectionsTest {
     @MethodSource("withoutCounters")
     void withoutTheJvmsCountersOnlyTheCausesAreUnknown(Vm vm) {
         try (Target target = start(vm, "-XX:-UsePerfData")) {
-            List<Group> groups = groups(workAndCompareCounts(target, false));
+            List<Group> groups = groups(workAndCompareCounts(target));
             assertTrue(groups.stream().allMatch(group -> group.cause == null), groups::toString);
         }
     }
@@ -106,13 +106,11 @@ class CollectionsTest {
         return Residents.publishing(launch.flags("-XX:InitiatingHeapOccupancyPercent=1").agent(QUIET));
     }
 
-    private static JsonObject workAndCompareCounts(Target target, boolean counters) {
+    private static JsonObject workAndCompareCounts(Target target) {
         List.of("keep 400000", "small 200", "humongous 300", "small 50", "gc").forEach(target::ask);
         return Await.until("the log's pauses", () -> {
             JsonObject status = target.json("status");
             List<Pause> logged = GcLog.read(target.vm(), target.folder());
-            // Only a counter tells of G1's cleanup on JDK 25.
-            logged.removeIf(pause -> !counters && target.vm().jdk() >= 25 && "Cleanup".equals(pause.title()));
             compare(target.vm(), status, logged);
             return status;
         }, status -> true);

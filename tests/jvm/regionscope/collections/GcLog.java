@@ -25,7 +25,7 @@ final class GcLog {
             "\\[(Full GC|GC remark|GC pause|GC)(?: " + CAUSE + ")?.*?(?:->(\\d+)([KM])\\(\\w+\\))?, ([\\d.]+) secs]");
 
     /** The cause and the bytes are null where the log does not give them. */
-    record Pause(String title, String kind, String cause, double millis, Long usedAfter) {
+    record Pause(String kind, String cause, double millis, Long usedAfter) {
     }
 
     private GcLog() {
@@ -57,7 +57,7 @@ final class GcLog {
                         : title.startsWith("Full") || title.startsWith("Degenerated") ? "full" : "concurrent";
                 Matcher cause = LAST_CAUSE.matcher(title);
                 boolean named = (title.startsWith("Young") || title.startsWith("Full")) && cause.matches();
-                pauses.add(new Pause(title, kind, named ? cause.group(1) : cycleCauses.get(pause.group(1)),
+                pauses.add(new Pause(kind, named ? cause.group(1) : cycleCauses.get(pause.group(1)),
                         Double.parseDouble(pause.group(4)),
                         pause.group(3) == null ? null : Long.parseLong(pause.group(3)) << 20));
             }
@@ -73,7 +73,7 @@ final class GcLog {
             String kind = Map.of("Full GC", "full", "GC remark", "concurrent").getOrDefault(pause.group(1), "young");
             Long used = pause.group(3) == null ? null
                     : Long.parseLong(pause.group(3)) << ("K".equals(pause.group(4)) ? 10 : 20);
-            pauses.add(new Pause(pause.group(1), kind, pause.group(2),
+            pauses.add(new Pause(kind, pause.group(2),
                     Double.parseDouble(pause.group(5)) * 1000, used));
         }
         return pauses;
