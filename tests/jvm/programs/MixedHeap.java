@@ -4,6 +4,7 @@ import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
@@ -14,7 +15,8 @@ import java.util.function.Supplier;
 /**
  * Usage: {@code MixedHeap SEED}. Builds clusters that hold each other through loaders and references of every kind,
  * and roots some in fields, frames, thread locals, JNI and virtual threads. It then drops some roots, so that their
- * garbage is still there, and prints "ready".
+ * garbage is still there, and prints "ready". After a line of input its soft references hold strongly, so that the JVM
+ * counts their referents even if its collector clears them when asked to collect, and it prints "hardened".
  */
 public final class MixedHeap {
     static class Item {
@@ -53,11 +55,21 @@ public final class MixedHeap {
         }
     }
 
+    private static final class Soft extends SoftReference<Object> {
+        Object hard;
+
+        Soft(Object target) {
+            super(target);
+            SOFT.add(new WeakReference<>(this));
+        }
+    }
+
     private static final int CLUSTERS = 400;
     private static final int LINK_KINDS = 11;
     private static final int ROOT_KINDS = 6;
     private static final List<Object> KEPT = new ArrayList<>();
     private static final List<Object> DROPPED = new ArrayList<>();
+    private static final List<WeakReference<Soft>> SOFT = new ArrayList<>();
     private static final ThreadLocal<Object> LOCAL = new ThreadLocal<>();
     private static final boolean VIRTUAL = Double.parseDouble(System.getProperty("java.specification.version")) >= 21;
     private static Random random;
@@ -76,6 +88,9 @@ public final class MixedHeap {
         }
         DROPPED.clear();
         System.out.println(KEPT.contains(MixedHeap.class) ? "ready" : "failed");
+        System.in.read();
+        SOFT.stream().map(WeakReference::get).filter(Objects::nonNull).forEach(soft -> soft.hard = soft.get());
+        System.out.println("hardened");
         System.in.read();
     }
 
@@ -117,7 +132,7 @@ public final class MixedHeap {
             case 0:
                 return new WeakReference<>(target);
             case 1:
-                return new SoftReference<>(target);
+                return new Soft(target);
             case 2:
                 return new PhantomReference<>(new Object[] {target}, queue);
             case 3:

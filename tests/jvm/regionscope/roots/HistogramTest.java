@@ -108,10 +108,8 @@ class HistogramTest {
         return folder;
     }
 
-    /** JDK 11's Shenandoah clears the soft references as it makes the histogram, with any amount of room. */
     static Stream<Arguments> seeds() {
-        Stream<Vm> vms = Vm.covering().filter(vm -> !vm.equals(new Vm(11, Collector.SHENANDOAH)));
-        return vms.flatMap(vm -> IntStream.range(0, Soak.pick(1, 8))
+        return Vm.covering().flatMap(vm -> IntStream.range(0, Soak.pick(1, 8))
                 .mapToObj(round -> Arguments.of(vm, vm.jdk() * 100 + vm.collector().ordinal() * 10 + round)));
     }
 
@@ -122,6 +120,8 @@ class HistogramTest {
         try (Lab lab = new Lab(Launch.of(vm, "MixedHeap", seed).agent(QUIET))) {
             lab.connect();
             List<HeapView> views = List.of(lab.scan(), lab.survey());
+            lab.target.send("");
+            lab.target.expect("hardened");
             ClassHistogram histogram = ClassHistogram.afterCollection(lab.target);
             assertTrue(items.stream().allMatch(histogram.objects()::containsKey), "each colour has a root");
             views.forEach(view -> histogram.assertClasses(view, items));
