@@ -35,7 +35,7 @@ static const struct {
     {"java.util.Vector*", RS_TRAIT_INSIDES},
     {"java.util.Optional", RS_TRAIT_INSIDES},
     {"java.util.KeyValueHolder", RS_TRAIT_INSIDES},
-    {"java.lang.String", RS_TRAIT_INSIDES},
+    {"java.lang.String", RS_TRAIT_INSIDES | RS_TRAIT_STRING},
     {"java.lang.StringBuffer", RS_TRAIT_INSIDES},
     {"java.lang.AbstractStringBuilder", RS_TRAIT_INSIDES},
     {"java.lang.ThreadLocal$*", RS_TRAIT_INSIDES},

@@ -103,7 +103,7 @@ static uint32_t field_at(rs_classes *classes, const rs_class_info *info, const r
     if (inherited >= 0)
         return super->fields ? super->fields[inherited] : 0;
     if (info->traits.flags & RS_TRAIT_INSIDES)
-        return 0;
+        return info->traits.flags & RS_TRAIT_STRING ? classes->string_field : 0;
     /* Classes of one name and size are taken for copies of one class, whose fields count together. */
     return rs_fields_id(classes->fields, info->traits.name_key + rs_mix(info->shape.bytes),
                         (rs_field){.kind = RS_HOLDER_FIELD,

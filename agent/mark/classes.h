@@ -49,6 +49,8 @@ typedef struct rs_class_table {
 typedef struct rs_classes {
     const rs_heap_description *heap;
     rs_fields *fields; /* NULL if neither traits nor fields are wanted */
+    /* The field by which a string leads to its array; 0 leaves it unnamed. Set it before a class is read. */
+    uint32_t string_field;
     rs_class_table table;
     uint32_t limit, count;
     _Atomic bool overflowed, out_of_room; /* a class was left out for want of a place, or of memory */

@@ -43,6 +43,7 @@ enum {
     RS_TRAIT_PLUMBING_STATICS = 2,
     RS_TRAIT_SERVES = 4, /* those that it declares lead from a thread back to what it works for */
     RS_TRAIT_HEADS = 8,  /* its instances, and its subclasses', hold the heads of lists: see watched.h */
+    RS_TRAIT_STRING = 16,
 };
 
 /* What a class's instances mean to the holders. Subclasses inherit it. */

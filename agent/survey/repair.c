@@ -280,11 +280,12 @@ static void drop_short_lived(rs_tracer *tracer) {
     bool any_stale = false;
     for (uint32_t zone = 0; zone < mark->map.zone_count; zone++)
         any_stale |= zones[zone].stale;
+    /* A slot whose target was newer than the map is remembered as leading to zone 0. */
+    zones[0].moved = true;
     /* With no stale zone only young ones have moved, and dropping an old one would make its sources stale. */
-    for (uint32_t zone = 0; zone < mark->map.zone_count; zone++)
+    for (uint32_t zone = 1; zone < mark->map.zone_count; zone++)
         zones[zone].moved =
-            zone &&
-            (zones[zone].young || (any_stale && rs_mark_zone_bytes(mark, mark->counts, zone) < dense_bytes));
+            zones[zone].young || (any_stale && rs_mark_zone_bytes(mark, mark->counts, zone) < dense_bytes);
     drop_moved(tracer);
 }
 

@@ -1,7 +1,5 @@
 #include "waste/meter.h"
 
-#include "mark/found.h"
-
 #include <stdlib.h>
 
 /* The sample of strings has a place for so many bytes of the heap, within limits. */
@@ -63,19 +61,24 @@ static void put_aside(rs_meter_worker *own, const rs_probe *probe) {
         finish_waiting(own);
 }
 
-/* Whether a string is the first to lead to its array. The marker marks one of the worker's own bin at once,
- * but any other only after more strings have come. */
-static bool claim_array(rs_worker *worker, uint64_t array, uint32_t label) {
-    if (rs_is_marked(&worker->mark->map, array))
-        return false;
-    if (array - worker->own.start >= worker->own.reach)
-        rs_mark_grey(worker, array, label | 1);
-    return true;
+/* An array counts by itself, for the string that first led to it, since either can move without the other. */
+static void count_if_of_string(rs_meter *meter, rs_worker *worker, const rs_class *class, const char *array,
+                               uint64_t position, uint32_t label) {
+    rs_mark *mark = worker->mark;
+    const rs_path *path = &mark->labels.paths.nodes[label / 2];
+    if (path->field == mark->classes.string_field)
+        rs_add_sum(&meter->workers[worker->index].prober.adder, rs_zone_at(&mark->map, position),
+                   rs_site_of(&meter->sites, mark, 2 * path->parent), RS_STRING_ARRAYS,
+                   rs_object_bytes(&mark->heap->layout, &class->shape, array), 1);
 }
 
 static void inspect(rs_inspector *self, rs_worker *worker, const rs_class *class, const char *object,
                     uint64_t position, uint32_t label) {
     rs_meter *meter = (rs_meter *)self;
+    if (class->shape.form == RS_FORM_VALUE_ARRAY) {
+        count_if_of_string(meter, worker, class, object, position, label);
+        return;
+    }
     rs_meter_worker *own = &meter->workers[worker->index];
     const rs_type *type = rs_type_of(&meter->types, worker->mark, class);
     if (!type) {
@@ -86,10 +89,8 @@ static void inspect(rs_inspector *self, rs_worker *worker, const rs_class *class
                       .type = type,
                       .site = rs_site_of(&meter->sites, worker->mark, label),
                       .owner_bytes = (uint16_t) class->shape.bytes};
-    if (!rs_probe_begin(&own->prober, object, &probe))
-        return;
-    probe.first = type->structure == RS_STRING && claim_array(worker, probe.target, label);
-    if (!rs_probe_finish(&own->prober, worker->cache, true, &probe))
+    if (rs_probe_begin(&own->prober, object, &probe) &&
+        !rs_probe_finish(&own->prober, worker->cache, true, &probe))
         put_aside(own, &probe);
 }
 
@@ -107,14 +108,6 @@ static bool has_moved(const rs_heap_map *map, uint64_t position) {
     return map->zones[rs_zone_at(map, position)].moved;
 }
 
-static bool outlasts_move(const rs_heap_map *map, rs_probe *probe) {
-    if (probe->target != RS_MOVED_TARGET && has_moved(map, probe->target))
-        probe->target = RS_MOVED_TARGET;
-    if (has_moved(map, probe->owner))
-        probe->owner_bytes = 0;
-    return probe->owner_bytes || (probe->first && probe->target != RS_MOVED_TARGET);
-}
-
 static void forget(rs_inspector *self, rs_mark *mark, bool all) {
     rs_meter *meter = (rs_meter *)self;
     const rs_heap_map *map = &mark->map;
@@ -128,7 +121,9 @@ static void forget(rs_inspector *self, rs_mark *mark, bool all) {
         size_t count = all ? 0 : own->waiting_count;
         own->waiting_count = 0;
         for (rs_probe *probe = own->waiting; probe < own->waiting + count; probe++) {
-            if (outlasts_move(map, probe))
+            if (probe->target != RS_MOVED_TARGET && has_moved(map, probe->target))
+                probe->target = RS_MOVED_TARGET;
+            if (!has_moved(map, probe->owner))
                 own->waiting[own->waiting_count++] = *probe;
         }
     }
@@ -154,8 +149,9 @@ rs_meter *rs_meter_open(rs_mark *mark, rs_waste_facts facts) {
     meter->facts = facts;
     meter->worker_count = mark->plan.workers;
     rs_sites_open(&meter->sites);
+    mark->classes.string_field = rs_fields_id(&mark->labels.fields, 0, (rs_field){.kind = RS_HOLDER_FIELD});
     bool whole =
-        meter->inspector.ignored && rs_types_open(&meter->types, mark) &&
+        mark->classes.string_field && meter->inspector.ignored && rs_types_open(&meter->types, mark) &&
         rs_totals_open(&meter->sums.totals, mark->map.zone_limit, RS_MAX_SITES * RS_MEASURES, true) &&
         rs_distinct_open(&meter->sums.contents, values_for(facts.used_bytes));
     for (uint32_t i = 0; whole && i < meter->worker_count; i++) {

@@ -78,15 +78,7 @@ static void finish_string(attempt *at, uint64_t position, const rs_object_view *
             return;
         hash = rs_hash_contents(hash, contents, piece);
     }
-    /* The array counts for as long as its mark stays, even if the string moves. */
-    if (probe->first)
-        rs_add_sum(&prober->adder, rs_zone_at(&at->mark->map, position), probe->site, RS_STRING_ARRAYS,
-                   array->bytes, 1);
-    if (!probe->owner_bytes)
-        return;
     add(prober, probe, RS_STRING_OBJECTS, probe->owner_bytes, 1);
-    if (probe->first)
-        add(prober, probe, RS_STRING_ARRAYS_BY_OWNER, array->bytes, 1);
     rs_add_value(&prober->adder, hash, probe->site, probe->owner_bytes + array->bytes);
     if (prober->facts.could_deduplicate)
         rs_add_value(&prober->adder, hash, RS_WHOLE_HEAP, array->bytes);

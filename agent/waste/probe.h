@@ -13,10 +13,7 @@ typedef struct rs_probe {
     uint64_t target, owner; /* positions */
     const rs_type *type;
     int32_t size;
-    uint16_t site;
-    uint16_t
-        owner_bytes; /* 0 for a string that has moved away from its array, which alone is left to count */
-    bool first;      /* no other string has led to this array */
+    uint16_t site, owner_bytes;
 } rs_probe;
 
 /* Of the running JVM. */

@@ -39,15 +39,11 @@ static bool is_significant(double saved, double all, double stride) {
     return saved > SIGNIFICANT * sqrt(all * stride);
 }
 
-static double array_bytes(const amount *sums) {
-    return fmax((double)sums[RS_STRING_ARRAYS].bytes, (double)sums[RS_STRING_ARRAYS_BY_OWNER].bytes);
-}
-
 /* Interning leaves one string and one array for each distinct value. Arrays that another field's strings
  * have too are counted there, so a site may have fewer than it would need. */
 static saving duplicates(const amount *sums, const rs_estimate *distinct, double stride) {
     amount strings = sums[RS_STRING_OBJECTS];
-    double arrays = array_bytes(sums);
+    double arrays = (double)sums[RS_STRING_ARRAYS].bytes;
     double string_bytes = strings.objects ? (double)strings.bytes / (double)strings.objects : 0;
     double copies = fmax(0, (double)strings.objects - distinct->values);
     double saved =
@@ -74,7 +70,7 @@ static saving spare_capacity(const amount *sums) {
 static int64_t deduplication_bytes(const rs_meter *meter, const amount *sums, const rs_estimate *distinct) {
     double arrays = 0;
     for (size_t site = 0; site < meter->sites.count; site++)
-        arrays += array_bytes(&sums[site * RS_MEASURES]);
+        arrays += (double)sums[site * RS_MEASURES + RS_STRING_ARRAYS].bytes;
     double saved = arrays - distinct[RS_WHOLE_HEAP].bytes;
     if (!meter->facts.could_deduplicate)
         return RS_UNKNOWN;

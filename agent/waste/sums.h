@@ -8,9 +8,6 @@
 typedef enum rs_measure {
     RS_STRING_OBJECTS,
     RS_STRING_ARRAYS, /* each for the first string that leads to it */
-    /* The same again, in the string's zone. If only one of the two moves, the array is not counted anew, and
-     * the sum in the zone of the other still has it. */
-    RS_STRING_ARRAYS_BY_OWNER,
     RS_EMPTY,
     RS_SPARE_IN_LISTS,
     RS_SPARE_IN_MAPS,

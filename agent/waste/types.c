@@ -69,7 +69,8 @@ static bool recognise(const rs_mark *mark, const rs_class *class, rs_type *type)
     uintptr_t klass = mark->classes.infos[class->id].klass;
     char name[RS_NAME_SIZE];
     /* All these classes are plumbing, without a field that could be a holder. */
-    if (class->shape.form != RS_FORM_INSTANCE || class->fields || !class->shape.run_count ||
+    bool plumbing = !class->fields || class->traits & RS_TRAIT_STRING;
+    if (class->shape.form != RS_FORM_INSTANCE || !plumbing || !class->shape.run_count ||
         !rs_klass_name(klass, name, sizeof name))
         return false;
     for (size_t i = 0; i < RS_COUNT(KNOWN); i++) {

@@ -113,8 +113,8 @@ final class WasteTest {
     }
 
     static Stream<Vm> movers() {
-        return Soak.pick(Stream.of(Vm.DEFAULT, new Vm(21, Collector.SERIAL), new Vm(21, Collector.SHENANDOAH)),
-                Vm.covering());
+        return Soak.pick(Stream.of(Vm.DEFAULT, new Vm(21, Collector.SERIAL), new Vm(21, Collector.SHENANDOAH),
+                new Vm(25, Collector.ZGC_GENERATIONAL)), Vm.covering());
     }
 
     /** With a small eden, collections come in the middle of each survey. */
