@@ -40,12 +40,12 @@ class HoldersTest {
             lab.ask("plant firm");
             lab.ask("gc");
             lab.ask("plant soft");
-            lab.eventually(view -> assertEachKind(lab.holders(), "exact"));
-            assertEachKind(lab.surveyWithHolders(), "estimated");
+            lab.eventually(view -> assertEachKind(lab.holders(), "exact", setup.vm()));
+            assertEachKind(lab.surveyWithHolders(), "estimated", setup.vm());
         }
     }
 
-    private static void assertEachKind(HeapView view, String quality) {
+    private static void assertEachKind(HeapView view, String quality, Vm vm) {
         assertEquals(quality, view.text("holders_quality"), view::toString);
         assertPieces(view, "LabHolders.carts", "static", 160);
         assertPieces(view, "LabHolders$Cart.lines", "field", 160);
@@ -70,7 +70,7 @@ class HoldersTest {
         assertTrue(inItsRegions >= 160 * PIECE, view::toString);
 
         assertShared(view);
-        assertLoaders(view);
+        assertLoaders(view, vm);
         assertEquals(5 << 20, view.holder("LabHolders.BUFFERS").get("native_bytes").getAsLong());
         assertFalse(view.json.toString().contains("secret-key"), "no object's contents are published");
         for (JsonObject holder : view.rows("holders")) {
@@ -96,11 +96,16 @@ class HoldersTest {
         assertTrue(view.number("holding.unheld_bytes") >= 60 * PIECE, view::toString);
     }
 
-    private static void assertLoaders(HeapView view) {
+    private static void assertLoaders(HeapView view, Vm vm) {
         JsonObject parts = view.holder("LabLoaders$Plugin.parts");
-        assertEquals("LabHolders.PLUGINS", parts.get("within").getAsString(), view::toString);
         assertEquals(6 * 20_001, parts.get("retained_objects").getAsLong());
-        assertEquals(6, view.holder("LabHolders.PLUGINS").get("loaders").getAsLong());
+        if (vm.unloadsClasses()) {
+            assertEquals("LabHolders.PLUGINS", parts.get("within").getAsString(), view::toString);
+            assertEquals(6, view.holder("LabHolders.PLUGINS").get("loaders").getAsLong());
+        } else {
+            assertTrue(parts.get("within").isJsonNull(), view::toString);
+            assertNull(view.holder("LabHolders.PLUGINS"));
+        }
         List<JsonObject> rows = view.rows("classes").stream()
                 .filter(row -> row.get("name").getAsString().equals("LabLoaders$Part")).toList();
         assertEquals(1, rows.size());

@@ -10,7 +10,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import regionscope.support.Collector;
 import regionscope.support.HeapView;
 import regionscope.support.Lab;
 import regionscope.support.Launch;
@@ -36,8 +35,7 @@ class KeepersTest {
         try (Lab lab = start(vm)) {
             for (HeapView view : List.of(lab.holders(), lab.surveyWithHolders())) {
                 assertThreads(view);
-                // JDK 11's ZGC unloads no classes, so nothing retains a loader.
-                if (!vm.equals(new Vm(11, Collector.ZGC))) {
+                if (vm.unloadsClasses()) {
                     assertLoaders(view);
                 }
                 assertInstances(view);

@@ -24,9 +24,8 @@ final class OutsideFindingsTest {
             new Run(OutsideCases.DIRECT, new Vm(11, Collector.SERIAL)),
             new Run(OutsideCases.UNRELEASED, new Vm(8, Collector.PARALLEL)));
 
-    /** JDK 11's ZGC unloads no classes, so there no field is what keeps them. */
     private static Run on(Vm vm, Case fault) {
-        boolean keptForGood = fault == OutsideCases.CLASSES && vm.equals(new Vm(11, Collector.ZGC));
+        boolean keptForGood = fault == OutsideCases.CLASSES && !vm.unloadsClasses();
         return new Run(keptForGood ? new Case(fault.name(), fault.program(), fault.cure(), fault.site(),
                 List.of("$Proxy*"), fault.flags()) : fault, vm);
     }

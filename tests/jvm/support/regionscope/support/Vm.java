@@ -53,6 +53,11 @@ public record Vm(int jdk, Collector collector) {
                 && collector.existsIn(jdk) && SHIPPED.computeIfAbsent(this, Vm::shipped);
     }
 
+    /** Where it does not, every loader is live and no field retains one. */
+    public boolean unloadsClasses() {
+        return jdk != 11 || collector != Collector.ZGC;
+    }
+
     public List<String> flags() {
         return collector.flags(jdk);
     }
