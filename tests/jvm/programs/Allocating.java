@@ -17,7 +17,7 @@ public final class Allocating {
     private Allocating() {
     }
 
-    /** 32 bytes, with a header of 8 or 12. */
+    /** 32 bytes, with a header of 8 or 12; 40 with one of 16. */
     static final class Small {
         private long first;
         private long second;

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import regionscope.support.Build;
+import regionscope.support.ClassHistogram;
 import regionscope.support.Collector;
 import regionscope.support.Launch;
 import regionscope.support.Residents;
@@ -30,7 +31,7 @@ import regionscope.support.Vm;
 class AllocationsTest {
     private static final String QUIET = "scan=off,sample=off,mirror=off";
     private static final int ROUNDS = 120;
-    private static final Map<String, Integer> MIB_PER_ROUND = Map.of("[B", 4, "[I", 3, "[J", 2, "Allocating$Small", 1);
+    private static final int SMALL_PER_ROUND = 32_768;
     private static final Map<String, String> SOURCE = Map.of("[B", "new byte[", "[I", "new int[", "[J", "new long[",
             "Allocating$Small", "new Small()");
 
@@ -52,9 +53,9 @@ class AllocationsTest {
             assertEquals(List.of(), sites(status, "[C"));
             assertOnlyWhatIsKeptStays(target);
 
-            MIB_PER_ROUND.forEach((type, mib) -> {
+            bytesPerRound(target).forEach((type, perRound) -> {
                 JsonObject site = sites(status, type).get(0);
-                double truth = (double) ROUNDS * mib * (1 << 20);
+                double truth = (double) ROUNDS * perRound;
                 double fiveErrors = 5 / Math.sqrt(site.get("samples").getAsDouble());
                 assertTrue(fiveErrors < 0.8, site::toString);
                 double bytes = site.get("bytes").getAsDouble();
@@ -110,6 +111,13 @@ class AllocationsTest {
             assertRefused(target.viewer("attach", "allocations-now=1s"), "JDK 11");
             assertTrue(at(target.json("status"), "features.allocations.reason").getAsString().contains("JDK 11"));
         }
+    }
+
+    private static Map<String, Long> bytesPerRound(Target target) {
+        String small = "Allocating$Small";
+        ClassHistogram kept = ClassHistogram.afterCollection(target);
+        return Map.of("[B", 4L << 20, "[I", 3L << 20, "[J", 2L << 20,
+                small, SMALL_PER_ROUND * kept.bytes().get(small) / kept.objects().get(small));
     }
 
     private static void assertOnlyWhatIsKeptStays(Target target) {
