@@ -26,20 +26,20 @@ import regionscope.support.Vm;
 /** The application runs, whatever fails under the agent. */
 class FailingCallsTest {
     private static final String MARK = "failcall: ";
+    /** The calls vary with the classes that the JVM has loaded by then, so one run without a failure is not the end. */
+    private static final int RUNS_PAST_THE_END = Soak.pick(3, 50);
 
     /** The JVM's exit waits for the agent's first pass, so each run covers a whole start and stop. */
     @Test
     void startUpSurvivesTheFailureOfEachCallInTurn() {
         Set<String> failed = new TreeSet<>();
-        for (int number = 1;; number++) {
+        for (int number = 1, last = 0; number <= last + RUNS_PAST_THE_END; number++) {
             Result result = failing(Soak.pick("site", "call"), number)
                     .agent("file=kept-%t,natives=java.io.*").run();
             assertEquals(Residents.READY, result.ok(), result.err());
             assertTrue(result.err().lines().allMatch(line -> line.startsWith(MARK) || line.startsWith("regionscope: ")),
                     result.err());
-            if (!result.err().contains(MARK)) {
-                break;
-            }
+            last = result.err().contains(MARK) ? number : last;
             result.err().lines().filter(line -> line.startsWith(MARK))
                     .forEach(line -> failed.add(line.substring(MARK.length())));
         }

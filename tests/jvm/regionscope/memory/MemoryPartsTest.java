@@ -13,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import regionscope.support.Await;
+import regionscope.support.Collector;
 import regionscope.support.Launch;
 import regionscope.support.Memory;
 import regionscope.support.Target;
@@ -63,7 +64,9 @@ final class MemoryPartsTest {
             assertEquals(Long.parseLong(target.ask("committed-metaspace")), memory.number("metaspace_committed_bytes"),
                     MIB);
             String report = target.diagnose("VM.native_memory", "summary");
-            assertEquals(tracked(report, "Java Heap", "committed"), memory.part("heap"), 2 * MIB, report);
+            // JDK 11's ZGC commits all of -Xms, and tracks only the part that it has mapped.
+            long heap = vm.equals(new Vm(11, Collector.ZGC)) ? 64 * MIB : tracked(report, "Java Heap", "committed");
+            assertEquals(heap, memory.part("heap"), 2 * MIB, report);
             assertEquals(tracked(report, "Code", "mmap: reserved=\\d+KB, committed"), memory.part("code"), MIB, report);
             if (!vm.collector().name().startsWith("ZGC")) {
                 assertTrue(memory.part("collector") >= 64 * MIB / 512, "at least a byte for each card: " + memory);

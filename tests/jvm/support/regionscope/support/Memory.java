@@ -24,8 +24,15 @@ public record Memory(JsonObject table) {
 
     /** The kernel's own sum, by a walk that the agent does not use. A page that is mapped thrice counts once. */
     public static long byKernel(long pid) {
-        return kernelFigure(pid, "smaps_rollup", "Pss_Anon:") + kernelFigure(pid, "smaps_rollup", "Pss_Shmem:")
+        return kernelFigure(pid, "smaps_rollup", "Pss_Anon:")
+                + Math.max(kernelFigure(pid, "smaps_rollup", "Pss_Shmem:"), heapFileBytes(pid))
                 + kernelFigure(pid, "smaps_rollup", "Private_Hugetlb:") + kernelFigure(pid, "status", "RssFile:");
+    }
+
+    /** JDK 11's ZGC takes the pages of its heap's file from the kernel long before it touches them. */
+    private static long heapFileBytes(long pid) {
+        return 512 * Command.run("find", "/proc/" + pid + "/fd", "-lname", "/memfd:java_heap*", "-exec", "stat", "-Lc",
+                "%b", "{}", "+").out().lines().mapToLong(Long::parseLong).sum();
     }
 
     private static long kernelFigure(long pid, String file, String key) {
