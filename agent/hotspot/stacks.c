@@ -155,7 +155,17 @@ typedef struct guess {
     uintptr_t seen[REMEMBERED]; /* some of the methods and tables of constants that need no second visit */
     known_map maps[REMEMBERED];
     rs_stack stack;
+    uintptr_t colour; /* of the thread at hand */
 } guess;
+
+static uintptr_t frame_word(guess *state, uintptr_t at) {
+    return rs_coloured_if_moved(rs_stack_word(&state->stack, at), state->colour);
+}
+
+static bool guess_frame_pointer(guess *state, const rs_frame *frame) {
+    return rs_visit_stack_word(rs_coloured_if_moved(frame->fp, state->colour), true, rs_relay_root,
+                               &state->relay);
+}
 
 static bool is_new(guess *state, uintptr_t address) {
     uintptr_t *place = &state->seen[address / WORD % REMEMBERED];
@@ -187,21 +197,21 @@ static const rs_oop_map *map_of(guess *state, const rs_frame *frame) {
 static bool guess_mapped(guess *state, const rs_frame *frame, const rs_oop_map *map) {
     for (unsigned i = 0; i < map->count; i++) {
         uintptr_t at = frame->start + map->places[i] * sizeof(uint32_t);
-        uintptr_t word = rs_stack_word(&state->stack, at / WORD * WORD);
+        uintptr_t word = frame_word(state, at / WORD * WORD);
         if (map->narrow >> i & 1)
             word = rs_narrow_address((uint32_t)(word >> at % WORD * CHAR_BIT));
         if (!rs_guess_pointer(word, rs_relay_root, &state->relay))
             return false;
     }
-    return !map->in_register || rs_visit_stack_word(frame->fp, true, rs_relay_root, &state->relay);
+    return !map->in_register || guess_frame_pointer(state, frame);
 }
 
 static bool guess_unmapped(guess *state, const rs_frame *frame) {
     for (uintptr_t at = frame->start; at < frame->end; at += WORD) {
-        if (!rs_visit_stack_word(rs_stack_word(&state->stack, at), true, rs_relay_root, &state->relay))
+        if (!rs_visit_stack_word(frame_word(state, at), true, rs_relay_root, &state->relay))
             return false;
     }
-    return rs_visit_stack_word(frame->fp, true, rs_relay_root, &state->relay);
+    return guess_frame_pointer(state, frame);
 }
 
 /* The JVM's report is complete for local variables, and leaves out the dead ones. The word at the frame
@@ -209,8 +219,7 @@ static bool guess_unmapped(guess *state, const rs_frame *frame) {
 static bool guess_interpreted(guess *state, const rs_frame *frame) {
     uintptr_t end = state->reported && frame->locals ? frame->locals : frame->end;
     for (uintptr_t at = frame->start; at < end; at += WORD) {
-        if (at != frame->fp &&
-            !rs_guess_pointer(rs_stack_word(&state->stack, at), rs_relay_root, &state->relay))
+        if (at != frame->fp && !rs_guess_pointer(frame_word(state, at), rs_relay_root, &state->relay))
             return false;
     }
     return true;
@@ -238,6 +247,7 @@ static bool guess_thread(guess *state, const char *copy) {
                               relay))
         return false;
     begin_stack(&state->stack, relay->root.owner, copy);
+    state->colour = rs_thread_colour(copy);
     uintptr_t base = state->stack.base;
     if (is_running_java(copy))
         return guess_unmapped(state, &(rs_frame){.start = base - OUTERMOST_BYTES, .end = base});

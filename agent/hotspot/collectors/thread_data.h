@@ -1,5 +1,5 @@
-/* G1 and Shenandoah copy their phase into every JavaThread, for the barriers to test. It is read from the
- * agent's own thread. Private to hotspot/. */
+/* The collectors copy their phase or colour into every JavaThread, for the barriers to test. A phase is read
+ * from the agent's own thread. Private to hotspot/. */
 #pragma once
 
 #include <stddef.h>

@@ -1,5 +1,6 @@
 /* ZGC: pages scattered over a large address space, packed into stable slots. */
 #include "hotspot/collector.h"
+#include "hotspot/collectors/thread_data.h"
 #include "hotspot/collectors/zgc_ageing.h"
 #include "hotspot/collectors/zgc_pages.h"
 #include "hotspot/flags.h"
@@ -46,6 +47,7 @@ static bool open_zgc(uintptr_t heap, rs_heap_shape *shape, rs_snapshot *snapshot
     colour.now = rs_z.generational && snapshot->jvm.tested ? rs_z.store_mask : NULL;
     if (colour.now)
         rs_z_ageing_open();
+    rs_z.thread_masks = colour.now ? rs_thread_data_offset(snapshot->jvm.release) : -1;
     snapshot->jvm.generational = rs_z.generational;
     snapshot->jvm.pauses_unprompted = true;
     snapshot->jvm.remaps_pages = true;

@@ -1,13 +1,18 @@
 #include "hotspot/collectors/zgc_colours.h"
 
 #include "hotspot/collectors/zgc_forwarding.h"
+#include "hotspot/vmstructs.h"
 
 /* With generations, the low 16 bits are the colour. */
-enum { COLOUR_BITS = 16, OLD_TO_OLD = 0x30 };
+enum { COLOUR_BITS = 16, OLD_TO_OLD = 0x30, REMAP_BITS = 0xf << RS_Z_REMAP_SHIFT };
 enum { YOUNG_MOVES = 1 << RS_Z_YOUNG, OLD_MOVES = 1 << RS_Z_OLD };
 
 bool rs_references_are_coloured(void) {
     return rs_z_granules != NULL;
+}
+
+static int address_shift(int moves) {
+    return RS_ZGC_FIXED_SHIFT ? RS_ZGC_FIXED_SHIFT : RS_Z_REMAP_SHIFT + 1 + moves;
 }
 
 uintptr_t rs_uncoloured(uintptr_t reference) {
@@ -16,7 +21,7 @@ uintptr_t rs_uncoloured(uintptr_t reference) {
     int moves = rs_z_moves_seen(reference);
     if (!(reference >> COLOUR_BITS) || moves < 0)
         return 0;
-    return reference >> (RS_ZGC_FIXED_SHIFT ? RS_ZGC_FIXED_SHIFT : RS_Z_REMAP_SHIFT + 1 + moves);
+    return reference >> address_shift(moves);
 }
 
 static const rs_z_forwarding *tables_at(uintptr_t offset) {
@@ -50,6 +55,26 @@ uintptr_t rs_plain_address(uintptr_t reference) {
     if (!rs_references_are_coloured())
         return reference;
     return rs_heap_contains(reference) ? rs_z_address(reference) : 0;
+}
+
+uintptr_t rs_thread_colour(const char *thread) {
+    if (!rs_z.generational || rs_z.thread_masks < 0)
+        return 0;
+    uintptr_t good = RS_FIELD(uintptr_t, thread, rs_z.thread_masks);
+    uintptr_t bad = RS_FIELD(uintptr_t, thread, rs_z.thread_masks + sizeof good);
+    return (good ^ bad) == REMAP_BITS && rs_z_moves_seen(good) >= 0 ? good : 0;
+}
+
+uintptr_t rs_coloured_if_moved(uintptr_t word, uintptr_t colour) {
+    if (!colour || !rs_heap_contains(word))
+        return word;
+    int seen = rs_z_moves_seen(colour);
+    int missed = seen ^ rs_z_moves_seen(*rs_z.good_mask);
+    for (int i = 0; i < RS_Z_GENERATIONS; i++) {
+        if (missed & 1 << i && tables_at(word & rs_z.offset_mask)[i].source)
+            return word << address_shift(seen) | colour;
+    }
+    return word;
 }
 
 void rs_stack_word_addresses(uintptr_t word, bool careful, uintptr_t addresses[RS_STACK_CANDIDATES]) {

@@ -20,5 +20,13 @@ uintptr_t rs_plain_address(uintptr_t reference);
 #define RS_STACK_CANDIDATES 3
 void rs_stack_word_addresses(uintptr_t word, bool careful, uintptr_t addresses[RS_STACK_CANDIDATES]);
 
+/* With generations, the colour that a copy of a JavaThread has, and otherwise 0. The thread takes the new one
+ * before it touches its frames, so they have missed any move that this has. */
+uintptr_t rs_thread_colour(const char *thread);
+
+/* Gives a word of that thread's frames the colour, if that shows its object to have moved since. It then
+ * stands for the new place alone. */
+uintptr_t rs_coloured_if_moved(uintptr_t word, uintptr_t colour);
+
 /* Without forwarding, and safe anywhere: where the object was when the reference was stored. */
 uintptr_t rs_uncoloured(uintptr_t reference);

@@ -28,6 +28,7 @@ typedef struct rs_z_tables {
     const volatile uintptr_t *bad_mask; /* a reference with one of these bits may be out of date */
     const volatile uintptr_t *good_mask;
     const volatile uintptr_t *store_mask; /* with generations: the whole colour of a new reference */
+    ptrdiff_t thread_masks; /* with generations: a thread's own good mask, and then its bad one; else -1 */
     const int *small_alignment_shift;
 
     uintptr_t used; /* the first of used_count byte counts, one for each NUMA partition */

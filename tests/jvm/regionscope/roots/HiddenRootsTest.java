@@ -37,6 +37,10 @@ class HiddenRootsTest {
             lab.jcmd("VM.version");
             // The JVM's report comes last, since it makes the objects that the compiler had done without.
             HeapView survey = lab.survey();
+            if (vm.collector() == Collector.ZGC_GENERATIONAL) {
+                // A scan's safepoint updates only the top frames, and the rest may lead to old copies. This does all.
+                lab.jcmd("Thread.print");
+            }
             HeapView automatic = lab.automaticScan();
             HeapView exact = lab.scan();
             ClassHistogram histogram = ClassHistogram.afterCollection(lab.target);
@@ -55,6 +59,18 @@ class HiddenRootsTest {
             // These collectors leave no map of a parked virtual thread's frames.
             assertEquals(vm.jdk() >= 21 && vm.collector().concurrent() ? "approximate" : "exact",
                     exact.text("heap.live_quality"));
+        }
+    }
+
+    /** ZGC leaves a thread's frames as they were until the thread runs, or until the next marking. */
+    @ParameterizedTest
+    @MethodSource("regionscope.support.Vm#covering")
+    void whatHasMovedUnderASleepingThreadCountsOnce(Vm vm) {
+        try (Lab lab = new Lab(Launch.of(vm, "Sleepers").flags("-Xmx2g").agent("scan=off,sample=off"))) {
+            lab.connect();
+            for (HeapView view : List.of(lab.survey(), lab.automaticScan(), lab.scan())) {
+                assertEquals(100, view.objects("Sleepers$Item"), view::toString);
+            }
         }
     }
 
