@@ -53,15 +53,15 @@ final class ViewerBench {
             Await.sleep(first.getAsJsonObject("sampling").get("window_ms").getAsLong());
             int regions = target.json("scan", "--max-pause", "10s").getAsJsonArray("regions").size();
             do {
-                signal(target, "CONT");
+                target.thaw();
                 Await.sleep(20);
-                signal(target, "STOP");
+                target.freeze();
             } while (target.viewer("status").status() != 0);
             try {
                 LabBench.heading("status of H2, %,d regions: median CPU of %d interleaved runs", regions, RUNS);
                 compare(target);
             } finally {
-                signal(target, "CONT");
+                target.thaw();
             }
         }
     }
@@ -109,9 +109,5 @@ final class ViewerBench {
 
     private static double median(double[] values) {
         return LabBench.median(Arrays.stream(values));
-    }
-
-    private static void signal(Target target, String name) {
-        Command.run("sh", "-c", "kill -s " + name + " " + target.pid()).ok();
     }
 }

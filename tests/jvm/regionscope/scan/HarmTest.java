@@ -122,9 +122,9 @@ class HarmTest {
                         && Command.run("sh", "-c", "grep -qs regionscope-1 " + workers + "/*/comm").status() != 0) {
                     Thread.onSpinWait();
                 }
-                Command.run("kill", "-STOP", lab.target.pid()).ok();
+                lab.target.freeze();
                 Await.sleep(stopMs);
-                Command.run("kill", "-CONT", lab.target.pid()).ok();
+                lab.target.thaw();
                 scan.join();
                 return lab.await("the scan", view -> view.scanNumber() > before);
             }, view -> view.real("scan.pause_ms") >= stopMs);

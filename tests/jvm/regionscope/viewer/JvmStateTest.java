@@ -12,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import regionscope.support.Await;
-import regionscope.support.Command;
 import regionscope.support.MadeCounters;
 import regionscope.support.Scratch;
 import regionscope.support.Target;
@@ -36,7 +35,7 @@ class JvmStateTest {
             assertEquals("running", state(aged(with(jvm, "boot_id", "'another machine'"), 0)));
             assertEquals("unknown", state(aged(with(jvm, "start_ticks", "null"), 20_000)), "as release 0.1.0 wrote");
 
-            Command.run("sh", "-c", "kill -STOP " + target.pid()).ok();
+            target.freeze();
             try {
                 Await.until("the stop", () -> state(kept).equals("suspended"));
             } finally {

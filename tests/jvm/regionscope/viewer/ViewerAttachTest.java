@@ -129,13 +129,13 @@ class ViewerAttachTest {
                     .findFirst().orElseThrow();
             refused(Viewer.run("attach", tid), 1, "thread of process " + target.pid());
             target.awaitStatus("the agent", document -> true);
-            Command.run("sh", "-c", "kill -STOP " + target.pid()).ok();
+            target.freeze();
             try {
                 Await.until("the stop", () -> Files.readString(Path.of("/proc/" + target.pid() + "/stat"))
                         .contains(") T"));
                 refused(target.viewer("scan"), 1, "suspended");
             } finally {
-                Command.run("sh", "-c", "kill -CONT " + target.pid()).ok();
+                target.thaw();
             }
         }
     }

@@ -110,6 +110,15 @@ public class Child implements AutoCloseable {
         return waitFor();
     }
 
+    /** Stops it with SIGSTOP, as a debugger or a container's freezer would, until it is thawed. */
+    public void freeze() {
+        Command.run("sh", "-c", "kill -STOP " + pid()).ok();
+    }
+
+    public void thaw() {
+        Command.run("sh", "-c", "kill -CONT " + pid()).ok();
+    }
+
     /** Waits for its end, and fails if it hangs. */
     public Result waitFor() {
         if (!Await.uninterrupted(() -> process.waitFor(patience.toMillis(), TimeUnit.MILLISECONDS))) {
