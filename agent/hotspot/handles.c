@@ -6,6 +6,7 @@
 #include "hotspot/vmstructs.h"
 #include "os/memory.h"
 
+#include <string.h>
 #include <strings.h>
 
 enum { WORD = sizeof(uintptr_t), MAX_BLOCKS = 1 << 24, MAX_LOCAL_BLOCKS = 1 << 20 };
@@ -182,25 +183,39 @@ bool rs_visit_jvm_handles(rs_address_visitor *visitor, void *argument) {
 }
 
 /* An area is a list of chunks, which is in use up to a mark in its current one. */
-bool rs_guess_handle_area(uintptr_t area, rs_address_visitor *visitor, void *argument) {
+typedef struct handle_area {
+    uintptr_t first, current, mark, end;
+} handle_area;
+
+/* The JVM has a word of flags before these, and the area's size either before or after them. */
+static bool read_area(uintptr_t address, handle_area *area) {
+    uintptr_t words[6];
+    if (!rs_read_safely(words, address, sizeof words))
+        return false;
+    bool size_last = words[5] < words[4];
+    memcpy(area, words + (size_last ? 1 : 2), sizeof *area);
+    return true;
+}
+
+bool rs_guess_handle_area(uintptr_t address, rs_address_visitor *visitor, void *argument) {
     enum { MOST_CHUNKS = 4096, LARGEST_CHUNK = 1 << 20 };
-    struct {
-        uintptr_t flags, first, current, mark;
-    } arena;
+    handle_area area;
     struct {
         uintptr_t next, bytes;
     } chunk;
-    if (!rs_read_safely(&arena, area, sizeof arena) || arena.mark == arena.first + sizeof chunk)
+    if (!read_area(address, &area) || area.mark == area.first + sizeof chunk)
         return true;
-    uintptr_t at = arena.first;
+    uintptr_t at = area.first;
     for (int i = 0; i < MOST_CHUNKS && rs_read_safely(&chunk, at, sizeof chunk); i++, at = chunk.next) {
+        /* From JDK 25 the header has a word more, which as a guess does no harm. */
+        uintptr_t most = chunk.bytes + sizeof(uintptr_t);
         uintptr_t start = at + sizeof chunk;
-        uintptr_t bytes = at == arena.current ? arena.mark - start : chunk.bytes;
-        if (bytes > chunk.bytes || bytes > LARGEST_CHUNK)
+        uintptr_t bytes = at == area.current ? area.mark - start : most;
+        if (bytes > most || bytes > LARGEST_CHUNK)
             break;
         if (!rs_guess_pointers(start, start + bytes, visitor, argument))
             return false;
-        if (at == arena.current)
+        if (at == area.current)
             break;
     }
     return true;

@@ -29,4 +29,4 @@ typedef struct rs_handle_block {
 
 /* A thread's JNI references, and the handles of the JVM's code that it is running. Accepts 0. */
 bool rs_guess_local_handles(uintptr_t block, rs_address_visitor *visitor, void *argument);
-bool rs_guess_handle_area(uintptr_t area, rs_address_visitor *visitor, void *argument);
+bool rs_guess_handle_area(uintptr_t address, rs_address_visitor *visitor, void *argument);

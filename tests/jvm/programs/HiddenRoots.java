@@ -43,6 +43,8 @@ public final class HiddenRoots {
 
     static final class ByOuterJniFrame { }
 
+    static final class ByJvmHandle { }
+
     public static final class ByLinkedLoader { }
 
     public static final class ByDelegatingLoader { }
@@ -288,6 +290,25 @@ public final class HiddenRoots {
         startBlocked(() -> takeOver().run());
         RootsNative.enterMonitor(fill(ByJniMonitor.class));
         startBlocked(() -> RootsNative.holdLocally(() -> fill(ByOuterJniFrame.class), HiddenRoots::block));
+        startBlocked(HiddenRoots::callThroughTheJvm);
+    }
+
+    /** The JVM has a handle for each argument of a call that it makes. */
+    private static void callThroughTheJvm() {
+        Object[] arguments = new Object[2];
+        arguments[0] = arguments;
+        arguments[1] = fill(ByJvmHandle.class);
+        try {
+            HiddenRoots.class.getDeclaredMethod("letGo", Object[].class, Object.class).invoke(null, arguments);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    static void letGo(Object[] arguments, Object held) {
+        arguments[1] = null;
+        held = null;
+        block();
     }
 
     /** The thread that queues references gets stuck in one batch, and the JVM keeps the next for it. */

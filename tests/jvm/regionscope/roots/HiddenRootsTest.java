@@ -26,7 +26,7 @@ class HiddenRootsTest {
     private static final long COUNT = 4000;
     private static final List<String> WAYS = List.of("ByScalarReplaced", "ByMountedScalarReplaced", "ByOperand",
             "ByQueue", "ByQueuedPhantom", "ByPendingInHandler", "ByPendingInJvm", "ByJniMonitor", "ByOuterJniFrame",
-            "ByLinkedLoader", "ByDelegatingLoader", "ByRunningMethod", "ByParkedCompiledMethod");
+            "ByJvmHandle", "ByLinkedLoader", "ByDelegatingLoader", "ByRunningMethod", "ByParkedCompiledMethod");
 
     @ParameterizedTest
     @MethodSource("regionscope.support.Vm#covering")
@@ -90,7 +90,8 @@ class HiddenRootsTest {
     private static Launch launch(Vm vm, Object... arguments) {
         return Launch.of(vm, "HiddenRoots", arguments)
                 .flags("-Xbatch", "-XX:-TieredCompilation", "-XX:CompileCommand=quiet",
-                        "-XX:CompileCommand=dontinline,HiddenRoots*::opaque*")
+                        "-XX:CompileCommand=dontinline,HiddenRoots*::opaque*",
+                        "-Djdk.reflect.useNativeAccessorOnly=true")
                 .flags(vm.jdk() > 8 ? List.of("--add-opens=java.base/java.lang.ref=ALL-UNNAMED") : List.of());
     }
 
