@@ -168,6 +168,8 @@ class ScanMatrixTest {
         assertEquals("exact", scanned.text("references_quality"), "a scan replaces the survey");
         assertFalse(scanned.has("matrix.reached_bytes"), scanned.toString());
         oracle.assertScan(scanned, STALE);
+        // The total would follow the bytes in use down, if the collection left even a few less.
+        lab.ask("arrays 16 65536");
         lab.ask("gc");
         lab.ask("layout " + folder.resolve("after"));
         Set<Integer> vacated = oracle.vacated(folder.resolve("after"));
