@@ -168,8 +168,10 @@ static value flags_after(const rs_instruction *step, const machine *state) {
     return (value){flags, WHOLE};
 }
 
+typedef enum course { STAYS, LEAVES, MAY_LEAVE } course;
+
 /* Parity is not followed. */
-static bool surely_not_taken(const rs_instruction *branch, const machine *state, value flags) {
+static course course_at(const rs_instruction *branch, const machine *state, value flags) {
     if (branch->source.number != RS_NO_REGISTER) {
         value tested = source_of(branch, state);
         flags = (value){tested.bits ? 0 : RS_FLAG_ZERO, tested.known == WHOLE ? WHOLE : UNKNOWN};
@@ -181,11 +183,15 @@ static bool surely_not_taken(const rs_instruction *branch, const machine *state,
     bool less = negative != overflow;
     const bool holds[] = {overflow, below, zero, below || zero, negative, false, less, less || zero};
     unsigned pair = branch->condition / 2;
-    return flags.known && pair != RS_IF_PARITY / 2 && holds[pair] == (branch->condition & 1);
+    if (!flags.known || pair == RS_IF_PARITY / 2)
+        return MAY_LEAVE;
+    return holds[pair] == (branch->condition & 1) ? STAYS : LEAVES;
 }
 
-/* Fills in the registers before each step. Returns the number of steps that ran or are sure to. */
-static unsigned replay(const rs_trace *trace, const rs_cpu_state *saved, machine states[MOST_STEPS + 1]) {
+/* Fills in the registers before each step. Returns the number of steps that ran or are sure to, and tells the
+ * course that the thread takes after them. */
+static unsigned replay(const rs_trace *trace, const rs_cpu_state *saved, machine states[MOST_STEPS + 1],
+                       course *then) {
     for (unsigned i = 0; i < RS_REGISTERS; i++)
         states[trace->behind].registers[i] = (value){saved->registers[i], WHOLE};
     for (unsigned i = trace->behind; i > 0; i--)
@@ -197,7 +203,8 @@ static unsigned replay(const rs_trace *trace, const rs_cpu_state *saved, machine
     value flags = {saved->flags, WHOLE};
     for (unsigned i = trace->behind; i < trace->count; i++) {
         const rs_instruction *step = &trace->steps[i];
-        if (step->operation == RS_OP_BRANCH && !surely_not_taken(step, &states[i], flags))
+        *then = step->operation == RS_OP_BRANCH ? course_at(step, &states[i], flags) : STAYS;
+        if (*then != STAYS)
             return i;
         if (step->sets_flags)
             flags = flags_after(step, &states[i]);
@@ -255,7 +262,8 @@ bool rs_find_use(const rs_trace *trace, const rs_cpu_state *state, bool java,
                  bool (*wanted)(uintptr_t address), rs_use *use) {
     machine states[MOST_STEPS + 1];
     uintptr_t addresses[MOST_STEPS] = {0};
-    unsigned count = replay(trace, state, states);
+    course then = STAYS;
+    unsigned count = replay(trace, state, states, &then);
     unsigned best = count;
     for (unsigned i = 0; i < count; i++) {
         if (!trace->steps[i].bytes)
@@ -270,8 +278,10 @@ bool rs_find_use(const rs_trace *trace, const rs_cpu_state *state, bool java,
         if (best == count || rank_of(i, trace->behind) < rank_of(best, trace->behind))
             best = i;
     }
-    if (best == count)
+    if (best == count) {
+        *use = (rs_use){.turns = then == LEAVES ? trace->turns | 1U << (count - trace->behind) : 0};
         return false;
+    }
 
     *use = (rs_use){.address = addresses[best], .bytes = trace->steps[best].bytes};
     for (unsigned i = 0; i < count; i++) {

@@ -9,6 +9,8 @@ typedef struct rs_use {
     uint8_t bytes;
     bool loads; /* these cover all that the trace does with the address, so a++ is both */
     bool stores;
+    rs_turns
+        turns; /* if there is none, but the thread is sure to leave the trace: those to look again with */
 } rs_use;
 
 /* Finds the nearest access to a wanted address that the thread made or is sure to make. It never guesses

@@ -43,13 +43,23 @@ static void place_in_region(const batch *work, const rs_capture *capture, rs_sam
                     (kind == RS_KIND_FREE && !work->decoder->concurrent); /* emptied just now */
 }
 
+/* NULL if the thread was near no access to the heap. */
+static const rs_place *find_use(rs_decoder *decoder, const rs_capture *capture, rs_use *use) {
+    *use = (rs_use){0};
+    do {
+        const rs_place *place = rs_place_of(&decoder->places, &decoder->names, capture, use->turns);
+        if (!place || rs_find_use(&place->trace, &capture->state, place->java, rs_heap_contains, use))
+            return place;
+    } while (use->turns);
+    return NULL;
+}
+
 static void decode(const batch *work, const rs_capture *capture, rs_sample *sample) {
     rs_decoder *decoder = work->decoder;
     decoder->no_decoder = decoder->no_decoder || !rs_instructions_open();
-    const rs_place *place =
-        decoder->no_decoder ? NULL : rs_place_of(&decoder->places, &decoder->names, capture);
     rs_use use;
-    if (!place || !rs_find_use(&place->trace, &capture->state, place->java, rs_heap_contains, &use))
+    const rs_place *place = decoder->no_decoder ? NULL : find_use(decoder, capture, &use);
+    if (!place)
         return;
     sample->address = use.address;
     sample->bytes = use.bytes;

@@ -48,12 +48,13 @@ static bool copy_code(uintptr_t pc, uintptr_t begin, uintptr_t end, uint8_t *buf
     return true;
 }
 
-const rs_place *rs_place_of(rs_places *places, rs_names *names, const rs_capture *capture) {
+const rs_place *rs_place_of(rs_places *places, rs_names *names, const rs_capture *capture, rs_turns turns) {
     uintptr_t pc = capture->state.pc;
-    rs_place *place = &places->places[slot_of(pc, RS_PLACES)];
+    rs_place *place = &places->places[slot_of(pc + turns, RS_PLACES)];
     if (!capture->has_code)
         return NULL;
-    if (place->pc == pc && memcmp(place->code, capture->code, sizeof place->code) == 0)
+    if (place->pc == pc && place->trace.turns == turns &&
+        memcmp(place->code, capture->code, sizeof place->code) == 0)
         return place;
 
     rs_code code;
@@ -71,6 +72,6 @@ const rs_place *rs_place_of(rs_places *places, rs_names *names, const rs_capture
 
     *place = (rs_place){.pc = pc, .java = java, .method = method_of(places, names, &code)};
     memcpy(place->code, capture->code, sizeof place->code);
-    rs_trace_build(&listing, &place->trace);
+    rs_trace_build(&listing, turns, &place->trace);
     return place;
 }

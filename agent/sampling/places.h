@@ -30,4 +30,4 @@ typedef struct rs_places {
 } rs_places;
 
 /* NULL if the code that the thread was running is no longer there. Valid until the next call. */
-const rs_place *rs_place_of(rs_places *places, rs_names *names, const rs_capture *capture);
+const rs_place *rs_place_of(rs_places *places, rs_names *names, const rs_capture *capture, rs_turns turns);

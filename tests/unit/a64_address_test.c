@@ -1,5 +1,5 @@
 /* The aarch64 decoder, on any processor, against instructions from GNU's assembler with known addresses. */
-#include "arch/address.h"
+#include "listing_use.h"
 
 #include "unit.h"
 
@@ -42,13 +42,10 @@ static rs_use use_with(const char *before, const char *after, uint64_t flags) {
     pclose(assembler);
     assert_true(count >= 2);
 
-    rs_trace trace;
-    rs_trace_build(&(rs_listing){(const uint8_t *)(words + 1), (count - 1) * sizeof *words, words[0], true},
-                   &trace);
+    rs_listing listing = {(const uint8_t *)(words + 1), (count - 1) * sizeof *words, words[0], true};
     rs_cpu_state state = registers;
     state.flags = flags;
-    rs_use use = {0};
-    return rs_find_use(&trace, &state, true, in_heap, &use) ? use : (rs_use){0};
+    return listing_use(&listing, &state, true, in_heap);
 }
 
 #define USE(before, after) use_with(before, after, 0)
@@ -142,6 +139,7 @@ static void decides_branches_from_what_is_known(void **state) {
     EXPECT(0, "", "cmp w1, w4; b.ls 9f; ldr w0, [x6]");
     EXPECT(0, "", "cbz x11, 9f; ldr w0, [x6]");
     EXPECT(HEAP + 0x1000, "", "cbz x6, 9f; tbnz w1, 1, 9f; ldr w0, [x6]");
+    EXPECT(HEAP + 0x2000, "", "cbnz x6, 1f; ldr w0, [x6]; 1: ldr w0, [x7]");
     EXPECT(0, "", "tbnz x6, 33, 9f; ldr w0, [x6]");
     EXPECT(0, "", "fcmp d0, d1; b.eq 9f; ldr w0, [x6]");
     EXPECT(0, "", "ldr w1, [sp]; cbz w1, 9f; ldr w0, [x6]");

@@ -1,5 +1,5 @@
 /* The x86-64 decoder, against assembled instructions with known addresses. */
-#include "arch/address.h"
+#include "listing_use.h"
 
 #include "unit.h"
 
@@ -24,12 +24,10 @@ static const rs_cpu_state registers = {.registers = {[0] = 77,
                                                      [10] = HEAP + 0x4000}};
 
 static rs_use use_in(const uint8_t *begin, const uint8_t *pc, const uint8_t *end, uint64_t flags, bool java) {
-    rs_trace trace;
-    rs_trace_build(&(rs_listing){begin, (size_t)(end - begin), (size_t)(pc - begin), true}, &trace);
     rs_cpu_state state = registers;
     state.flags = flags;
-    rs_use use = {0};
-    return rs_find_use(&trace, &state, java, in_heap, &use) ? use : (rs_use){0};
+    return listing_use(&(rs_listing){begin, (size_t)(end - begin), (size_t)(pc - begin), true}, &state, java,
+                       in_heap);
 }
 
 /* Assembles two pieces of code as data, and asks about an interrupt between them. */
@@ -142,6 +140,19 @@ static void decides_branches_from_what_is_known(void **state) {
     EXPECT(0, "", "sub ecx, 5; je 9f; mov eax, [rsi]");
 }
 
+static void follows_a_branch_that_is_sure_to_be_taken(void **state) {
+    (void)state;
+    EXPECT(HEAP + 0x2000, "", "test ecx, ecx; jne 1f; mov eax, [rsi]; 1: mov eax, [rdi]");
+    EXPECT(HEAP + 0x4000, "", "jne 1f; ret; 1: cmp ecx, edx; jl 2f; mov eax, [rsi]; 2: mov eax, [r10]");
+    EXPECT(HEAP + 0x2000, "1: mov eax, [rsi]; call rax", "cmp ecx, 5; jl 1b; mov eax, [rdi]");
+    EXPECT(0, "", "cmp eax, [rsp]; jne 1f; mov eax, [rsi]; 1: mov eax, [rdi]");
+    /* After a volatile store that ends an else, nothing tells which way the thread came. */
+    EXPECT(HEAP + 0x100E,
+           "1: test edx, edx; jne 2f; mov [rsi+12], bx; jmp 8f; 2: mov [rsi+14], bx;"
+           "lock add dword ptr [rsp-64], 0",
+           "inc ecx; cmp ecx, edx; jl 1b");
+}
+
 static void is_not_misled_by_the_tail_of_a_constant(void **state) {
     (void)state;
     /* Its last two bytes read as mov eax, [rsi]. */
@@ -163,6 +174,7 @@ int main(void) {
                                        cmocka_unit_test(never_uses_a_register_that_was_lost),
                                        cmocka_unit_test(stays_on_the_path_that_is_certain),
                                        cmocka_unit_test(decides_branches_from_what_is_known),
+                                       cmocka_unit_test(follows_a_branch_that_is_sure_to_be_taken),
                                        cmocka_unit_test(is_not_misled_by_the_tail_of_a_constant)};
     return cmocka_run_group_tests(tests, open_decoder, NULL);
 }

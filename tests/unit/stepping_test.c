@@ -1,6 +1,6 @@
 /* The decoder, against the processor: compiled code runs one instruction at a time over protected memory,
  * so that page faults give every true address. The decoder is then asked at every instruction. */
-#include "arch/address.h"
+#include "listing_use.h"
 #include "os/memory.h"
 
 #include "unit.h"
@@ -162,11 +162,10 @@ static void check(void (*work)(void)) {
     size_t found = 0;
     for (size_t i = 0; i < step_count; i++) {
         uint8_t code[2 * REACH];
-        rs_trace trace;
-        rs_use use;
         assert_true(rs_read_safely(code, steps[i].state.pc - REACH, sizeof code));
-        rs_trace_build(&(rs_listing){.code = code, .size = sizeof code, .pc = REACH}, &trace);
-        if (!rs_find_use(&trace, &steps[i].state, false, in_arena, &use))
+        rs_listing listing = {.code = code, .size = sizeof code, .pc = REACH};
+        rs_use use = listing_use(&listing, &steps[i].state, false, in_arena);
+        if (!use.address)
             continue;
         found++;
         if (!touched_near(i, use.address))

@@ -54,7 +54,9 @@ class AccessTest {
             checkPrivateArrays(target);
             Samples seen = run(target, "fields");
             for (String side : List.of("left", "right")) {
-                JsonObject field = seen.hot("fields").get(texts(seen.hot("fields"), "field").indexOf(side));
+                JsonObject field = seen.hot("fields").stream()
+                        .filter(row -> texts(List.of(row), "field").contains(side)).findFirst()
+                        .orElseThrow(() -> new AssertionError("no field " + side + " in " + seen));
                 assertEquals("AccessLab$Adjacent", field.get("class").getAsString());
                 assertEquals(List.of(side.equals("left") ? "fields-0" : "fields-1"),
                         texts(list(field, "threads"), "name"));
