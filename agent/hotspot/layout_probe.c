@@ -11,25 +11,38 @@ enum { ATTEMPTS = 16 };
 /* HotSpot's id for an instance field is its offset, shifted past two tag bits. */
 enum { FIELD_ID_SHIFT = 2 };
 
-bool rs_klasses_of(JNIEnv *jni, const jclass *mirrors, size_t count, uintptr_t *found) {
+/* False if a mirror may have moved between the read of its address and that of its field. */
+static bool read_klasses(JNIEnv *jni, const jclass *mirrors, size_t count, uintptr_t *found) {
     rs_read reads[RS_KLASSES_AT_ONCE];
     uint32_t offset = rs_heap_layout.mirror_klass_offset;
-    /* A mirror may move between the read of its address and that of its field. */
-    for (int attempt = 0; count && attempt < ATTEMPTS; attempt++) {
-        uint64_t pauses = rs_heap_pause_count();
-        /* A call into the JVM waits for a pause to end, and brings this thread's handles up to date. Until
-         * then, a concurrent collector leaves them pointing at memory that it may have used again. */
-        (*jni)->DeleteLocalRef(jni, (*jni)->NewLocalRef(jni, mirrors[0]));
-        for (size_t i = 0; i < count; i++)
-            reads[i] = (rs_read){&found[i], rs_handle_address(mirrors[i]) + offset, sizeof *found, false};
-        rs_read_batch(reads, count);
-        bool still = pauses % 2 == 0 && pauses == rs_heap_pause_count();
-        for (size_t i = 0; still && i < count; i++)
-            still = reads[i].done && reads[i].from == rs_handle_address(mirrors[i]) + offset;
-        if (still)
-            return true;
+    uint64_t pauses = rs_heap_pause_count();
+    /* A call into the JVM waits for a pause to end, and brings this thread's handles up to date. Until
+     * then, a concurrent collector leaves them pointing at memory that it may have used again. */
+    (*jni)->DeleteLocalRef(jni, (*jni)->NewLocalRef(jni, mirrors[0]));
+    for (size_t i = 0; i < count; i++)
+        reads[i] = (rs_read){&found[i], rs_handle_address(mirrors[i]) + offset, sizeof *found, false};
+    rs_read_batch(reads, count);
+    bool still = pauses % 2 == 0 && pauses == rs_heap_pause_count();
+    for (size_t i = 0; still && i < count; i++)
+        still = reads[i].done && reads[i].from == rs_handle_address(mirrors[i]) + offset;
+    return still;
+}
+
+/* A JVM that thrashes leaves less time between its pauses than all of them take, so the pieces shrink. */
+bool rs_klasses_of(JNIEnv *jni, const jclass *mirrors, size_t count, uintptr_t *found) {
+    size_t piece = count;
+    size_t done = 0;
+    for (int failures = 0; done < count && failures < ATTEMPTS;) {
+        piece = piece < count - done ? piece : count - done;
+        if (read_klasses(jni, &mirrors[done], piece, &found[done])) {
+            done += piece;
+            failures = 0;
+        } else {
+            piece = (piece + 1) / 2;
+            failures++;
+        }
     }
-    return !count;
+    return done == count;
 }
 
 uintptr_t rs_klass_of(JNIEnv *jni, jclass mirror) {
