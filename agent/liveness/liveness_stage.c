@@ -109,8 +109,12 @@ void rs_scan_interrupt(void) {
 
 static void scan_as_last_resort(rs_context *context, const rs_decision *decision) {
     rs_activity now = rs_activity_now(context->snapshot, &stage.means, true);
+    const rs_scan_plan *plan = &context->snapshot->scan.plan;
+    uint64_t pauses = plan->scans + plan->abandoned;
     rs_schedule_began(&stage.schedule, &now, decision->job, decision->need);
     scan(context, &(rs_scan_order){false, true, decision->pause_limit_ns, stage.frames, true}, decision->job);
+    now = rs_activity_now(context->snapshot, &stage.means, false);
+    rs_schedule_tried_last_resort(&stage.schedule, &now, plan->scans + plan->abandoned != pauses);
 }
 
 /* In its turn a job is a scan as far as pause= allows, and leaves the rest to a survey. */

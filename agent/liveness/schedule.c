@@ -178,7 +178,7 @@ static bool wants_last_resort(const rs_schedule *schedule, const rs_options *opt
     bool known = holders->at.now_ns && (now->now_ns - holders->at.now_ns < now->lost.span_ns ||
                                         !has_risen(holders->live_bytes, now->kept_bytes, LARGE_STEP, now));
     return options->pause_ns && options->scan != RS_SCAN_OFF && thrashing && !known &&
-           (!schedule->last_resort_ns || now->now_ns - schedule->last_resort_ns >= LAST_RESORT_GAP_NS) &&
+           now->now_ns >= schedule->last_resort_ns &&
            now->scan_pause_ns <= LAST_RESORT_PAUSES * now->lost.longest_ns &&
            fits(schedule, now, RS_JOB_HOLDERS);
 }
@@ -264,8 +264,6 @@ void rs_schedule_began(rs_schedule *schedule, const rs_activity *now, rs_job job
     }
     if (now->kept_bytes > schedule->highest_kept_bytes)
         schedule->highest_kept_bytes = now->kept_bytes;
-    if (job == RS_JOB_LAST_RESORT)
-        schedule->last_resort_ns = now->now_ns;
     schedule->job = job;
     schedule->began = *now;
 }
@@ -323,6 +321,13 @@ void rs_schedule_surveyed(rs_schedule *schedule, const rs_activity *now, const r
 
 void rs_schedule_scanned(rs_schedule *schedule, const rs_activity *now, uint64_t duration_ns) {
     end_turn(schedule, now, (uint64_t)fmax((double)duration_ns / IN_TURN_SHARE, SHORTEST_TURN_NS));
+}
+
+/* Each try ends the survey under way, so even those that pause nothing are few. */
+void rs_schedule_tried_last_resort(rs_schedule *schedule, const rs_activity *now, bool paused) {
+    bool again = !paused && schedule->last_resort_failures < RETRIES;
+    schedule->last_resort_failures = again ? schedule->last_resort_failures + 1 : 0;
+    schedule->last_resort_ns = now->now_ns + (again ? SHORTEST_TURN_NS : LAST_RESORT_GAP_NS);
 }
 
 bool rs_schedule_is_outrun(const rs_schedule *schedule, const rs_activity *now) {

@@ -59,8 +59,9 @@ typedef struct rs_schedule {
     rs_job job;                 /* the last one; RS_JOB_NONE for a scan that was asked for */
     rs_activity began;          /* when it began */
     uint64_t ended_ns;
-    uint64_t last_resort_ns;
-    uint64_t missed_bytes; /* by the last count, going by a full collection while it ran */
+    uint64_t last_resort_ns;       /* the earliest for the next */
+    unsigned last_resort_failures; /* tries since the last long wait, none of which paused the JVM */
+    uint64_t missed_bytes;         /* by the last count, going by a full collection while it ran */
     /* A heap that goes up and down is marked out of turn only above these, the highest of this turn. */
     uint64_t highest_kept_bytes, highest_live_bytes;
     double rise_bytes_per_ns; /* of the live bytes, if the last count was the highest; negative if unknown */
@@ -108,6 +109,9 @@ void rs_schedule_surveyed(rs_schedule *schedule, const rs_activity *now, const r
 
 /* After a scan that nobody asked for took this long; 0 for one that somebody did. */
 void rs_schedule_scanned(rs_schedule *schedule, const rs_activity *now, uint64_t duration_ns);
+
+/* After a try at the last resort, which may have given up before it paused the JVM. */
+void rs_schedule_tried_last_resort(rs_schedule *schedule, const rs_activity *now, bool paused);
 
 /* Whether the survey under way should give its holders up for a new count. In a heap that changes fast they
  * can take many times as long, and the verdict cannot tell of a rise until it has been counted a few times.

@@ -369,11 +369,23 @@ static void only_a_jvm_that_thrashes_and_has_no_holders_gets_the_last_resort(voi
     assert_false(is_last_resort(&schedule, now));
 
     now = thrashing(20);
-    rs_schedule_began(&schedule, &now, RS_JOB_LAST_RESORT, RS_NEED_URGENT);
+    rs_schedule_tried_last_resort(&schedule, &now, true);
     assert_false(is_last_resort(&schedule, thrashing(619)));
     assert_true(is_last_resort(&schedule, thrashing(620)));
     rs_schedule_found(&schedule, &now, RS_JOB_HOLDERS, now.kept_bytes);
     assert_false(is_last_resort(&schedule, thrashing(3600)));
+}
+
+static void a_last_resort_that_paused_nothing_is_tried_twice_more(void **state) {
+    (void)state;
+    rs_schedule schedule = rs_schedule_start(0);
+    const double tries[] = {20, 30, 40, 640, 650};
+    for (size_t i = 0; i + 1 < RS_COUNT(tries); i++) {
+        rs_activity now = thrashing(tries[i]);
+        rs_schedule_tried_last_resort(&schedule, &now, false);
+        assert_false(is_last_resort(&schedule, thrashing(tries[i + 1] - 1)));
+        assert_true(is_last_resort(&schedule, thrashing(tries[i + 1])));
+    }
 }
 
 static void a_full_collection_says_what_to_expect(void **state) {
@@ -463,6 +475,7 @@ int main(void) {
         cmocka_unit_test(figures_are_late_ten_seconds_after_the_heap_has_filled),
         cmocka_unit_test(short_of_memory_it_does_less_and_says_why),
         cmocka_unit_test(only_a_jvm_that_thrashes_and_has_no_holders_gets_the_last_resort),
+        cmocka_unit_test(a_last_resort_that_paused_nothing_is_tried_twice_more),
         cmocka_unit_test(a_count_that_a_full_collection_contradicts_says_what_it_missed),
         cmocka_unit_test(a_survey_starves_without_cpu_or_amid_pauses_but_not_under_a_quota),
         cmocka_unit_test(holders_give_way_until_a_fast_rise_has_been_counted_three_times),
