@@ -57,10 +57,10 @@ static bool copy_cause(char cause[RS_CAUSE_SIZE], const volatile char *counter) 
     return cause[0];
 }
 
-/* Without counters the JVM leaves the last cause as it began, which is the code for none. */
-static bool has_cause(void) {
-    char cause[RS_CAUSE_SIZE];
-    return counters.cause ? copy_cause(cause, counters.cause) : cause_codes[0] != cause_codes[1];
+/* Whether there is one now. Without counters it has no text, and the JVM leaves the last cause as it began,
+ * which is the code for none. */
+static bool read_cause(char cause[RS_CAUSE_SIZE]) {
+    return copy_cause(cause, counters.cause) || (!counters.cause && cause_codes[0] != cause_codes[1]);
 }
 
 static bool is_marking(const rs_collector_ops *ops) {
@@ -83,8 +83,9 @@ static void read_totals(const rs_collector_ops *ops, rs_gc_state *state) {
 
 void rs_gc_state_read(rs_gc_state *state) {
     const rs_collector_ops *ops = rs_heap_collector();
-    state->in_cycle = !ops->stops_to_move && has_cause();
-    if (!copy_cause(state->cause, counters.cause))
+    bool caused = read_cause(state->cause);
+    state->in_cycle = !ops->stops_to_move && caused;
+    if (!caused)
         (void)copy_cause(state->cause, counters.last_cause);
     state->freeing = state->in_cycle && ops->is_freeing();
     state->stalled = ops->is_stalled && ops->is_stalled();
@@ -130,7 +131,7 @@ void rs_gc_state_after_pause(const rs_gc_state *before, rs_gc_state *state) {
     uint64_t length_ns = rs_now_ns() - before->ns;
     if (!ops->stops_to_move)
         count(ops->pause_kind ? ops->pause_kind() : RS_COLLECTION_CONCURRENT, 1, length_ns);
-    else if (ops->collects_with_cause && !has_cause())
+    else if (ops->collects_with_cause && !read_cause(state->cause))
         count(RS_COLLECTION_CONCURRENT, 1, length_ns);
     else
         count_collections(length_ns);

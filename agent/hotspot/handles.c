@@ -184,7 +184,7 @@ bool rs_visit_jvm_handles(rs_address_visitor *visitor, void *argument) {
 
 /* An area is a list of chunks, which is in use up to a mark in its current one. */
 typedef struct handle_area {
-    uintptr_t first, current, mark, end;
+    uintptr_t first, current, mark;
 } handle_area;
 
 /* The JVM has a word of flags before these, and the area's size either before or after them. */
