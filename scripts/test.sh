@@ -71,6 +71,7 @@ run_jvm() {
     "$build/tests/harness" regionscope.support.Runner "$log" "$@" || result=$?
     read -ra counts <"$log" || true
     tally jvm "$result" "${counts[@]}"
+    mapfile -t -s 1 -O "${#failures[@]}" failures <"$log"
 }
 
 run_browser() {
@@ -130,6 +131,6 @@ for name in "$@"; do
 done
 ((${#java_tests[@]} == 0)) || run_jvm "${java_tests[@]}"
 
-((failed == 0)) || echo "Failures in: ${failures[*]}"
+((failed == 0)) || printf 'FAIL  %s\n' "${failures[@]}"
 echo "$passed passed, $failed failed, $skipped skipped"
 ((failed == 0))

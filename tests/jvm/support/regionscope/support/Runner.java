@@ -25,7 +25,7 @@ import org.junit.platform.launcher.core.LauncherFactory;
 
 /**
  * Runs JUnit with one line for each test as it ends. Usage: {@code Runner COUNTS [CLASS[#METHOD-PREFIX]...]};
- * the file COUNTS receives the numbers passed, failed and skipped.
+ * the file COUNTS receives the numbers passed, failed and skipped, and then a line for each failure.
  */
 public final class Runner implements TestExecutionListener {
     private final Map<TestIdentifier, Long> started = new ConcurrentHashMap<>();
@@ -48,7 +48,8 @@ public final class Runner implements TestExecutionListener {
                 .configurationParameter("junit.jupiter.execution.parallel.config.fixed.max-pool-size", "3")
                 .build(), runner);
         runner.failures.forEach(name -> System.out.println("failed: " + name));
-        Files.writeString(Path.of(args[0]), runner.passed + " " + runner.failures.size() + " " + runner.skipped + "\n");
+        Files.writeString(Path.of(args[0]), runner.passed + " " + runner.failures.size() + " " + runner.skipped + "\n"
+                + String.join("\n", runner.failures));
         System.exit(runner.failures.isEmpty() ? 0 : 1);
     }
 
@@ -78,7 +79,7 @@ public final class Runner implements TestExecutionListener {
                 && problem.getMessage().contains("at least one set of arguments")) {
             executionSkipped(test, "none of its JVMs was asked for");
         } else {
-            failures.add(name(test));
+            failures.add(String.format("%s: %.300s", name(test), problem).replaceAll("\\s+", " "));
             System.out.printf("FAIL  %s (%.1f s)%n", name(test), seconds);
             dropForeignFrames(problem);
             problem.printStackTrace(System.out);
