@@ -119,6 +119,7 @@ static uint64_t read_page(size_t index) {
     granule->kind = (uint8_t)kind_of(page);
     if (rs_z.generational && rs_z.page.top >= 0) {
         granule->age = RS_FIELD(uint8_t, page, rs_z.page.type + 2);
+        granule->filling = granule->top != RS_FIELD(uint64_t, page, rs_z.page.top);
         granule->top = RS_FIELD(uint64_t, page, rs_z.page.top);
     }
     return ((granule->page >> 1) * 0x9e3779b1 + ((uint64_t)sequence << 8) + granule->kind) | UINT64_C(1)
@@ -150,10 +151,12 @@ static void update_granule(size_t index, bool stale) {
         copy.moving |= granule->forwarding[0].unfinished || granule->forwarding[1].unfinished;
         return;
     }
-    /* A page that stays in the table is used again only after a pause, or after its objects have left. */
+    /* A page that stays in the table is used again only after a pause, or after its objects have left.
+     * One that is being filled is read until its top rests, since that top must tell it again when it ages.
+     */
     uint64_t identity = granule->identity;
     bool same = true;
-    if (page != granule->page || stale || granule->moving || !identity) {
+    if (page != granule->page || stale || granule->moving || granule->filling || !identity) {
         const rs_z_granule before = {
             .identity = identity, .first = granule->first, .age = granule->age, .top = granule->top};
         granule->page = page;

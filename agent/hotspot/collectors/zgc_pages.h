@@ -25,6 +25,7 @@ typedef struct rs_z_granule {
     uint32_t first;    /* the page's first granule */
     uint8_t kind;      /* rs_kind */
     bool moving;
+    bool filling;          /* with generations: its top had changed at the last reading */
     uint8_t age;           /* with generations: 0 for a new page, up to 15 for an old one */
     uint64_t top;          /* with generations: of its objects, when the page was read */
     _Atomic uint32_t slot; /* 1 + its place among our regions, for as long as the page lives; else 0 */
