@@ -283,7 +283,8 @@ bool rs_find_use(const rs_trace *trace, const rs_cpu_state *state, bool java,
         return false;
     }
 
-    *use = (rs_use){.address = addresses[best], .bytes = trace->steps[best].bytes};
+    *use = (rs_use){
+        .address = addresses[best], .bytes = trace->steps[best].bytes, .ordered = trace->steps[best].ordered};
     for (unsigned i = 0; i < count; i++) {
         use->loads |= addresses[i] == use->address && trace->steps[i].loads;
         use->stores |= addresses[i] == use->address && trace->steps[i].stores;

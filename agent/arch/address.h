@@ -9,6 +9,7 @@ typedef struct rs_use {
     uint8_t bytes;
     bool loads; /* these cover all that the trace does with the address, so a++ is both */
     bool stores;
+    bool ordered;
     rs_turns
         turns; /* if there is none, but the thread is sure to leave the trace: those to look again with */
 } rs_use;

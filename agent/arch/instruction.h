@@ -64,6 +64,7 @@ typedef struct rs_instruction {
     uint8_t condition; /* rs_condition */
     bool wide;         /* the operation has 64 bits, not 32 */
     bool loads, stores;
+    bool ordered; /* an acquire or a release, as AArch64 has for a volatile field */
     bool sets_flags;
 } rs_instruction;
 

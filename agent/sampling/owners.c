@@ -84,11 +84,12 @@ static const rs_captured_object *only_owner(rs_owners *owners, const rs_capture 
     return owner ? owner : mirror;
 }
 
-/* Until a new object's header is written, that memory holds the header of whatever died there. */
+/* Until a new object's header is written, that memory holds the header of whatever died there. That
+ * is a plain store: an ordered one goes to a field, though a register points right at it too. */
 static bool may_be_new(const rs_capture *capture, const rs_use *use) {
     for (uint32_t i = 0; i < capture->object_count; i++) {
         if (capture->objects[i].start == use->address)
-            return use->stores && !use->loads;
+            return use->stores && !use->loads && !use->ordered;
     }
     return false;
 }

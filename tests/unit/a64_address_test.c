@@ -67,6 +67,8 @@ static void tells_reads_from_writes(void **state) {
     (void)state;
     assert_false(USE("ldar w0, [x6]", "").stores);
     assert_false(USE("stlr w0, [x6]", "").loads);
+    assert_true(USE("stlr w0, [x6]", "").ordered);
+    assert_false(USE("str x0, [x6]", "").ordered);
     assert_true(USE("ldaddal w0, w1, [x6]", "").stores);
     assert_true(USE("ldaxr w0, [x6]", "add w0, w0, 1; stlxr w8, w0, [x6]").stores);
     assert_false(USE("ldr w0, [x6, 12]", "str w0, [x6, 16]").stores);

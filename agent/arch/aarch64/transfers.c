@@ -28,6 +28,7 @@ static rs_operation exclusive(uint32_t word, rs_instruction *into) {
     bool pair = !ordered && rs_bits(word, 21, 1);
     bool swaps = rs_bits(word, 21, 1) && (ordered || !rs_bits(word, 31, 1));
     set_access(into, pair ? 8U << rs_bits(word, 30, 1) : 1U << rs_bits(word, 30, 2), rs_bits(word, 22, 1));
+    into->ordered = ordered;
     if (swaps) {
         into->loads = into->stores = true;
         mark_loaded(word, RS_A64_RM, into);
