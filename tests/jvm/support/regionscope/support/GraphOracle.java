@@ -65,7 +65,9 @@ public final class GraphOracle {
             // Shenandoah gives up a region that has no room for a buffer, with a tail that is never used.
             long end = collector.equals("Shenandoah")
                     ? Math.max(exact.regions.get(region).used(), regionBytes - MIN_BUFFER_BYTES) : regionBytes;
+            // A gap at the start is not the end of a buffer: a collector has moved the JVM's objects there.
             boolean filled = widestGap(region, end) < MIN_BUFFER_BYTES
+                    && extents.get(region).stream().anyMatch(part -> part.start == 0)
                     && (gaps || covered(region) == exact.regions.get(region).used());
             // The first object is the one that the rest of the program points at.
             if (filled && region != liveAddresses.get(0) / regionBytes) {
