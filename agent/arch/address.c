@@ -279,7 +279,9 @@ bool rs_find_use(const rs_trace *trace, const rs_cpu_state *state, bool java,
             best = i;
     }
     if (best == count) {
-        *use = (rs_use){.turns = then == LEAVES ? trace->turns | 1U << (count - trace->behind) : 0};
+        /* The turns only grow, so a search ends even if the code changes between its traces. */
+        unsigned turn = 1U << (count - trace->behind);
+        *use = (rs_use){.turns = then == LEAVES && turn > trace->turns ? trace->turns | turn : 0};
         return false;
     }
 

@@ -10,8 +10,7 @@ typedef struct rs_use {
     bool loads; /* these cover all that the trace does with the address, so a++ is both */
     bool stores;
     bool ordered;
-    rs_turns
-        turns; /* if there is none, but the thread is sure to leave the trace: those to look again with */
+    rs_turns turns; /* without an address: those to look again with, if the thread surely leaves the trace */
 } rs_use;
 
 /* Finds the nearest access to a wanted address that the thread made or is sure to make. It never guesses

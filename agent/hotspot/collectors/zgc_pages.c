@@ -152,8 +152,7 @@ static void update_granule(size_t index, bool stale) {
         return;
     }
     /* A page that stays in the table is used again only after a pause, or after its objects have left.
-     * One that is being filled is read until its top rests, since that top must tell it again when it ages.
-     */
+     * One that is filling is read until its top rests: once it has aged, it is known by that top. */
     uint64_t identity = granule->identity;
     bool same = true;
     if (page != granule->page || stale || granule->moving || granule->filling || !identity) {
