@@ -90,16 +90,27 @@ class HarmTest {
                 Lab lab = new Lab(Launch.of(vm, "HeapLab").flags(flags).env("MALLOC_ARENA_MAX", "1")
                         .agent("scan=off"))) {
             lab.connect();
+            lab.await("a sample, which loads the decoder", view -> {
+                for (int i = 0; i < 200; i++) {
+                    bare.ask("used");
+                    lab.ask("used");
+                }
+                return view.number("sampling.samples") > 0;
+            });
             for (Lab each : new Lab[] {bare, lab}) {
-                each.ask("shape random 500000");
-                each.ask("gc");
                 assumeTrue(each.ask("lock-memory " + (MCL_CURRENT | MCL_FUTURE)) == 0, "locking memory needs root");
             }
+            long atRest = kib(lab, "VmRSS") - kib(bare, "VmRSS");
+            // From its first collection on, one JVM differs from its twin by megabytes, so it is its own baseline.
+            lab.ask("shape random 500000");
+            lab.ask("gc");
+            Files.writeString(Path.of("/proc/" + lab.target.pid() + "/clear_refs"), "5");
+            long before = kib(lab, "VmRSS");
             for (int round = 0; round < 2; round++) {
                 assertEquals(500_000, lab.surveyWithHolders().objects("LabShapes$Node"));
             }
             assertEquals(500_000, lab.holders().objects("LabShapes$Node"));
-            long added = kib(lab, "VmHWM") - kib(bare, "VmHWM");
+            long added = atRest + kib(lab, "VmHWM") - before;
             assertTrue(added < MOST_KIB, added + " KiB more than without the agent, at most");
         }
     }
